@@ -1,0 +1,41 @@
+import { lintSource } from '@secretlint/core';
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type { Secret } from './detector';
+import { redact, replaceSecrets } from './redact';
+import { isPlaceholder } from './values';
+
+// Nothing that the hook loads may import this file: secretlint takes longer to load than a hook call may last.
+
+/** Some of its rules are not linear, so it never sees more than this at once. */
+const PIECE = 16_000;
+const OVERLAP = 1000;
+/** Its profiler keeps a record of every call, so the rest of a longer text has our own patterns alone. */
+const MOST_SCANNED = 1_000_000;
+
+/**
+ * With `filter-comments`, a comment in the text would turn the scan off. The rules for addresses and PEM blocks
+ * report the whole of what our own patterns have already judged, marks and variables included.
+ */
+const LEFT_OUT = /filter-comments|basicauth|connection-string|privatekey/;
+const RULES = rules.filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule) => ({ id: rule.meta.id, rule }));
+
+/** `redact`, and then secretlint over what is left. */
+export async function redactThoroughly(text: string): Promise<string> {
+  const clean = redact(text);
+  const found: Secret[] = [];
+  for (let from = 0; from < Math.min(clean.length, MOST_SCANNED); from += PIECE) {
+    found.push(...(await scan(clean.slice(from, from + PIECE + OVERLAP), from)));
+  }
+  return replaceSecrets(clean, found);
+}
+
+/** Only the ranges are used: secretlint's messages repeat the secret. */
+async function scan(content: string, offset: number): Promise<Secret[]> {
+  const { messages } = await lintSource({
+    source: { content, filePath: 'text', contentType: 'text' },
+    options: { config: { rules: RULES }, noPhysicFilePath: true },
+  });
+  return messages
+    .filter(({ range: [start, end] }) => !isPlaceholder(content.slice(start, end)))
+    .map(({ range: [start, end] }) => ({ start: offset + start, end: offset + end, kind: 'secret' }));
+}

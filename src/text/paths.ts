@@ -1,0 +1,46 @@
+import { posix, win32 } from 'node:path';
+
+// A transcript may come from another system, so a path's own shape decides its rules, never this platform.
+
+function isWindowsPath(path: string): boolean {
+  return /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i.test(path);
+}
+
+const rulesFor = (path: string): typeof posix => (isWindowsPath(path) ? win32 : posix);
+
+export function isAbsolutePath(path: string): boolean {
+  return rulesFor(path).isAbsolute(path);
+}
+
+/** `path` from `folder` with forward slashes, `''` for the folder itself, or undefined when it lies outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  if (!isAbsolutePath(folder) || !isAbsolutePath(path) || isWindowsPath(folder) !== isWindowsPath(path)) {
+    return undefined;
+  }
+  const rules = rulesFor(folder);
+  const steps = rules.relative(folder, path);
+  const parts = steps.split(rules.sep);
+  return parts[0] === '..' || rules.isAbsolute(steps) ? undefined : parts.join('/');
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return pathWithin(folder, path) !== undefined;
+}
+
+export function samePath(first: string, second: string): boolean {
+  return first === second || pathWithin(first, second) === '';
+}
+
+/** `path` made absolute against `folder`, where that is known. */
+export function resolvePath(folder: string | null, path: string): string {
+  return folder === null || isAbsolutePath(path) ? path : rulesFor(folder).join(folder, path);
+}
+
+/** Short inside `folder`, whole outside it. */
+export function displayPath(folder: string | null, path: string): string {
+  return (folder === null ? undefined : pathWithin(folder, path)) || path;
+}
+
+export function baseName(path: string): string {
+  return win32.basename(path);
+}
