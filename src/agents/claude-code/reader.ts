@@ -1,0 +1,123 @@
+import type { Emit, SessionFacts } from '../../session/events';
+import { fingerprint } from '../../text/fingerprint';
+import { asObject, asString, type JsonObject } from '../../text/json';
+import { parseTime } from '../../text/time';
+import type { Reader, Reading } from '../agent';
+import { timed } from '../events';
+import { endTurn } from '../turn';
+import { readLocalCommand, readQueued, readQueueOperation, readUser } from './prompts';
+import { readAssistant, readModelAttachment } from './replies';
+import { canSkip, READ_ATTACHMENTS, unread } from './skip';
+import { openState, saveState, uuidKey, type State } from './state';
+
+export const READER: Reader = { open, canSkip, unread };
+
+function open(emit: Emit, saved?: unknown): Reading {
+  let at: number | undefined;
+  const state = openState((event) => emit(timed(event, at)), saved);
+  return {
+    read(record) {
+      at = parseTime(record.timestamp);
+      readRecord(state, record, at);
+    },
+    save: () => saveState(state),
+  };
+}
+
+function readRecord(state: State, record: JsonObject, at: number | undefined): void {
+  switch (record.type) {
+    case 'user':
+      return admit(state, record, at) ? readUser(state, record) : undefined;
+    case 'assistant':
+      return admit(state, record, at) ? readAssistant(state, record) : undefined;
+    case 'system':
+      return admit(state, record, at) ? readSystem(state, record) : undefined;
+    case 'attachment': {
+      const attachment = asObject(record.attachment);
+      if (!READ_ATTACHMENTS.has(asString(attachment.type) ?? '') || !admit(state, record, at)) return;
+      return attachment.type === 'model' ? readModelAttachment(state, attachment) : readQueued(state, attachment);
+    }
+    case 'progress':
+      // A Stop hook starts only after a finished reply, so interrupting the hook cuts no work short.
+      return asObject(record.data).hookEvent === 'Stop' && admit(state, record, at)
+        ? endTurn(state, 'done')
+        : undefined;
+    case 'queue-operation':
+      return readQueueOperation(state, record);
+    case 'custom-title':
+      return readTitle(state, record.customTitle, 3);
+    case 'ai-title':
+      return readTitle(state, record.aiTitle, 2);
+    case 'summary':
+      // Clients also write other sessions' titles here; the leaf tells whose it is.
+      return state.seen.has(uuidKey(record.leafUuid)) ? readTitle(state, record.summary, 1) : undefined;
+  }
+}
+
+/** Whether a chained record is new and the main thread's. Emits what its envelope says of the session. */
+function admit(state: State, record: JsonObject, at: number | undefined): boolean {
+  if (record.isSidechain !== true) {
+    if (isRepeat(state, uuidKey(record.uuid), at)) return false;
+    readFacts(state, record, false);
+    return true;
+  }
+  if (state.marks.sessionId === '' && 'agentId' in record) readFacts(state, record, true);
+  return false;
+}
+
+/** A repeated stretch of history is known by one remembered uuid, and lasts until the time moves on. */
+function isRepeat({ marks, seen, seenPrompts }: State, key: string, at: number | undefined): boolean {
+  if (key === '') return false;
+  if (seen.has(key)) return true;
+  marks.repeating = seenPrompts.has(key) || (marks.repeating && at !== undefined && at <= marks.latestAt);
+  if (marks.repeating) return true;
+  seen.set(key, 1);
+  if (at !== undefined && at > marks.latestAt) marks.latestAt = at;
+  return false;
+}
+
+function readFacts({ marks, emit }: State, record: JsonObject, subagent: boolean): void {
+  let facts: SessionFacts | undefined;
+  const { sessionId, cwd, gitBranch } = record;
+  if (typeof sessionId === 'string' && sessionId !== marks.sessionId) {
+    marks.sessionId = sessionId;
+    const forkedFrom = asString(asObject(record.forkedFrom).sessionId);
+    facts = forkedFrom ? { sessionId, forkedFrom } : { sessionId };
+  }
+  // Later records follow the shell's `cd`.
+  if (!marks.hasFolder && typeof cwd === 'string' && cwd !== '') {
+    marks.hasFolder = true;
+    facts = { ...facts, cwd };
+  }
+  if (record.type === 'user' && typeof gitBranch === 'string' && gitBranch !== '') {
+    const branch = fingerprint(gitBranch);
+    if (branch !== marks.branch) facts = { ...facts, branch: gitBranch };
+    marks.branch = branch;
+  }
+  if (subagent !== marks.subagent) facts = { ...facts, subagent };
+  marks.subagent = subagent;
+  if (facts) emit({ kind: 'meta', ...facts });
+}
+
+function readTitle({ marks, emit }: State, title: unknown, rank: number): void {
+  if (typeof title !== 'string' || title.trim() === '' || rank < marks.titleRank) return;
+  const mark = fingerprint(title);
+  if (mark !== marks.title) emit({ kind: 'meta', title });
+  marks.titleRank = rank;
+  marks.title = mark;
+}
+
+function readSystem(state: State, record: JsonObject): void {
+  switch (record.subtype) {
+    case 'compact_boundary': {
+      const { trigger } = asObject(record.compactMetadata);
+      state.marks.tokens = 0;
+      return state.emit({ kind: 'compaction', ...((trigger === 'auto' || trigger === 'manual') && { trigger }) });
+    }
+    case 'turn_duration':
+    case 'stop_hook_summary':
+      return endTurn(state, 'done');
+    case 'local_command':
+      return readLocalCommand(state, asString(record.content) ?? '');
+  }
+}

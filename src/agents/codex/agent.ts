@@ -1,0 +1,23 @@
+import { isObject, type JsonObject } from '../../text/json';
+import type { Agent } from '../agent';
+import { AGENT_NAMES } from '../names';
+import { LOCATOR } from './locator';
+import { isBareHeader, READER } from './reader';
+import { WINDOWS } from './windows';
+
+const OWN_TYPES = new Set<unknown>(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
+
+function isOwnRecord(record: JsonObject): boolean {
+  return (OWN_TYPES.has(record.type) && isObject(record.payload)) || record.record_type === 'state';
+}
+
+export const CODEX: Agent = {
+  id: 'codex',
+  name: AGENT_NAMES.codex,
+  packetTitle: 'Codex Context Handoff',
+  recognises: (head) =>
+    head.some((record) => isOwnRecord(record) || (isBareHeader(record) && 'instructions' in record)),
+  reader: READER,
+  locator: LOCATOR,
+  windows: WINDOWS,
+};

@@ -1,0 +1,122 @@
+import type { Emit, EventOf } from '../../session/events';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { baseName } from '../../text/paths';
+import { parseTime } from '../../text/time';
+import { timed } from '../events';
+import { callReader } from './calls';
+import { editedPathOf, readAppliedEdit, readParts } from './parts';
+
+/** What the requests so far leave for the next. */
+export interface History {
+  modelId?: string;
+  /** The rounds, or else the texts, of the summaries that were counted. */
+  summaries: Set<string>;
+}
+
+const COPILOT = /^(?:github\.copilot|setup)\b/i;
+const NAMED_PARTICIPANT = /\.(?:workspace|vscode|terminal\w*)$/;
+// Older versions do not mark a click with `confirmation`.
+const BUTTON = /^@agent (?:Try Again|(?:Continue|Pause|Cancel|Accept): ".*")$/;
+const [PENDING, CANCELLED, FAILED, NEEDS_INPUT] = [0, 2, 3, 4];
+
+export function readRequest(request: JsonObject, id: string, history: History, emitAt: Emit): void {
+  let at = parseTime(request.timestamp);
+  const emit: Emit = (event) => emitAt(timed(event, at));
+  const result = asObject(request.result);
+  const metadata = asObject(result.metadata);
+  const text = asString(request.message)?.trim();
+  const participant = asString(asObject(request.agent).id) ?? 'github.copilot';
+  const isCopilot = COPILOT.test(participant);
+
+  if (isCopilot && asObject(request.slashCommand).name === 'compact') {
+    const instructions = text?.replace(/^(?:@\w+ )?\/compact/, '').trim();
+    if (text && instructions) emit({ kind: 'user-words', via: 'command', text });
+    return readSummary(asObject(metadata.summary), 'manual', history, emit);
+  }
+  if (text !== undefined && !request.confirmation && !request.isSystemInitiated && !BUTTON.test(text)) {
+    emit({ kind: 'prompt', text, ...((!isCopilot || NAMED_PARTICIPANT.test(participant)) && { aside: true }) });
+  }
+  // What another extension answers is not the agent's work, and may even quote its canary.
+  if (isCopilot) {
+    readModel(request, metadata, history, emit);
+    readResponse(request, id, history, emit);
+    const tokens = [request, metadata, asObject(result.usage)]
+      .map(({ promptTokens }) => asNumber(promptTokens))
+      .find(Boolean);
+    if (tokens) emit({ kind: 'usage', tokens });
+  }
+  at = parseTime(asObject(request.modelState).completedAt) ?? at;
+  const end = endOf(request);
+  if (end) emit(end);
+}
+
+function readModel(request: JsonObject, metadata: JsonObject, history: History, emit: Emit): void {
+  const modelId = asString(request.modelId);
+  if (!modelId) return;
+  const picked = baseName(modelId);
+  const chosen = history.modelId !== undefined && history.modelId !== modelId && picked !== 'auto';
+  history.modelId = modelId;
+  emit({
+    kind: 'model',
+    model: (picked === 'auto' && asString(metadata.resolvedModel)) || picked,
+    ...(chosen && { chosen }),
+  });
+}
+
+function readResponse(request: JsonObject, id: string, history: History, emit: Emit): void {
+  const metadata = asObject(asObject(request.result).metadata);
+  const parts = asArray(request.response).map(asObject);
+  const rounds = asArray(metadata.toolCallRounds).map(asObject);
+  const listed = [...asArray(metadata.summaries), metadata.summary].map(asObject);
+  const summaries = new Map(listed.map((summary) => [summary.toolCallRoundId, summary]));
+  const roundIds = new Set(rounds.flatMap((round) => round.id ?? []));
+  for (const summary of listed) {
+    if (!roundIds.has(summary.toolCallRoundId ?? '')) readSummary(summary, 'auto', history, emit);
+  }
+
+  const isEmpty = rounds.every((round) => !round.response && asArray(round.toolCalls).length === 0);
+  if (isEmpty) readParts(parts, id, emit);
+  const readCall = callReader(metadata, parts, emit);
+  const edited = new Set<string>();
+  for (const round of rounds) {
+    const text = asString(round.response)?.trim();
+    if (text) emit({ kind: 'reply', text });
+    for (const path of asArray(round.toolCalls).map(asObject).flatMap(readCall)) edited.add(pathKey(path));
+    readSummary(
+      { toolCallRoundId: round.id, text: round.summary ?? summaries.get(round.id ?? '')?.text },
+      'auto',
+      history,
+      emit,
+    );
+  }
+  if (isEmpty) return;
+  parts.forEach((part, index) => {
+    if (!edited.has(pathKey(editedPathOf(part) ?? ''))) readAppliedEdit(part, `${id}:${index}`, emit);
+  });
+}
+
+/** A call and its shown edit spell a Windows path differently. */
+function pathKey(path: string): string {
+  return path.replaceAll('\\', '/').toLowerCase();
+}
+
+function readSummary(summary: JsonObject, trigger: 'auto' | 'manual', history: History, emit: Emit): void {
+  const text = asString(summary.text);
+  const key = asString(summary.toolCallRoundId) ?? text;
+  if (!text || key === undefined || (trigger === 'auto' && history.summaries.has(key))) return;
+  history.summaries.add(key);
+  emit({ kind: 'compaction', trigger });
+  emit({ kind: 'summary', text });
+}
+
+function endOf(request: JsonObject): EventOf<'turn-end'> | undefined {
+  const state = asObject(request.modelState).value;
+  const { errorDetails, metadata } = asObject(request.result);
+  const error = asString(asObject(errorDetails).message);
+  const stopped =
+    request.isCanceled || state === CANCELLED || error === 'Canceled' || asObject(metadata).maxToolCallsExceeded;
+  if (stopped) return { kind: 'turn-end', outcome: 'interrupted' };
+  if (errorDetails || state === FAILED) return { kind: 'turn-end', outcome: 'failed', error };
+  const running = !request.result && (state === undefined || state === PENDING || state === NEEDS_INPUT);
+  return running ? undefined : { kind: 'turn-end', outcome: 'done' };
+}

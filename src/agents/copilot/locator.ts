@@ -1,0 +1,40 @@
+import { asString, parseJson } from '../../text/json';
+import { baseName, resolvePath } from '../../text/paths';
+import type { Locator } from '../agent';
+
+const EVENTS_FILE = 'events.jsonl';
+
+export const LOCATOR: Locator = {
+  homes: ({ home, env }) => [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())],
+  layouts: [
+    [/^session-state$/, /^[^.]/, /^events\.jsonl$/],
+    [/^session-state$/, /\.jsonl$/],
+  ],
+  idFromPath: (file) =>
+    baseName(file) === EVENTS_FILE ? baseName(resolvePath(file, '..')) : baseName(file).replace(/\.jsonl$/, ''),
+  foldersOf(file, readText) {
+    if (baseName(file) !== EVENTS_FILE) return [];
+    const yaml = readText(resolvePath(file, '../workspace.yaml')) ?? '';
+    const folder = scalarOf(yaml, 'cwd') || scalarOf(yaml, 'git_root');
+    return folder ? [folder] : [];
+  },
+  sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+};
+
+/** A top-level YAML string. A YAML library would be loaded by every hook call for two keys. */
+function scalarOf(yaml: string, key: string): string | undefined {
+  const lines = yaml.replace(/^\uFEFF/, '').split('\n');
+  const first = lines.findIndex((line) => line.startsWith(`${key}:`));
+  if (first === -1) return undefined;
+  const next = lines.findIndex((line, index) => index > first && /^\S/.test(line));
+  const value = lines
+    .slice(first, next === -1 ? undefined : next)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ')
+    .slice(key.length + 1)
+    .trim()
+    .replace(/^[>|][+-]? /, '');
+  if (value.startsWith('"')) return asString(parseJson(value));
+  return value.startsWith("'") ? value.slice(1, -1).replaceAll("''", "'") : value;
+}

@@ -1,0 +1,159 @@
+import type { Emit } from '../../session/events';
+import { fingerprint } from '../../text/fingerprint';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { parseTime } from '../../text/time';
+import type { Reader } from '../agent';
+import { answerPermission, askPermission, endCall, endSubagent, readNotification, startCall } from './calls';
+import { restoreState, type State } from './state';
+
+type Handler = (data: JsonObject, state: State, emit: Emit) => void;
+
+const INJECTED = /^<(?:system_notification|system_reminder|reminder|skill-context)\b/;
+const STOP_HOOK = /^(?:agentStop|Stop)$/;
+const RESULT_DETAILS = { after: '"result":{', openings: ['"detailedContent":"'] };
+
+const HANDLERS = new Map<string, Handler>([
+  ['session.start', readSessionFacts],
+  ['session.resume', readSessionFacts],
+  ['session.context_changed', (context, state, emit) => readSessionFacts({ context }, state, emit)],
+  ['session.title_changed', (data, _state, emit) => emit({ kind: 'meta', title: asString(data.title) })],
+  ['session.model_change', readModelChange],
+  ['session.usage_record', readUsage],
+  ['session.compaction_start', readLimit],
+  ['session.truncation', readLimit],
+  ['session.compaction_complete', readCompaction],
+  ['session.task_complete', (_data, state) => void (state.answered = true)],
+  ['session.error', (data, state, emit) => stopTurn('failed', asString(data.message), state, emit)],
+  ['session.shutdown', readShutdown],
+  ['abort', (_data, state, emit) => stopTurn('interrupted', undefined, state, emit)],
+  ['user.message', readUserMessage],
+  ['assistant.message', readReply],
+  ['assistant.turn_start', (_data, state) => void (state.notified = false)],
+  ['assistant.turn_end', readStepEnd],
+  ['tool.user_requested', readUserCommand],
+  ['tool.execution_start', startCall],
+  ['tool.execution_complete', endCall],
+  ['permission.requested', askPermission],
+  ['permission.completed', answerPermission],
+  ['system.notification', readNotification],
+  ['subagent.completed', (data, state, emit) => endSubagent(data, 'ok', state, emit)],
+  ['subagent.failed', (data, state, emit) => endSubagent(data, 'failed', state, emit)],
+  ['hook.end', readHookEnd],
+]);
+
+export const READER: Reader = {
+  open(emit, saved) {
+    const state = restoreState(saved);
+    return {
+      read(record) {
+        const type = asString(record.type) ?? '';
+        const data = asObject(record.data);
+        if ((record.agentId || data.parentToolCallId) && !type.startsWith('subagent.')) return;
+        let at: number | undefined;
+        HANDLERS.get(type)?.(data, state, (event) => {
+          event.at = at ??= parseTime(record.timestamp);
+          emit(event);
+        });
+      },
+      save: () => structuredClone(state),
+    };
+  },
+  canSkip(head) {
+    const type = /^\{"type":"([\w.]+)"/.exec(head)?.[1];
+    if (type !== 'hook.end') return type !== undefined && !HANDLERS.has(type);
+    const hook = /^[^{]*\{[^{]*\{[^{]*"hookType":"(\w+)"/.exec(head)?.[1];
+    return hook !== undefined && !STOP_HOOK.test(hook);
+  },
+  unread: (head) => (head.startsWith('{"type":"tool.execution_complete"') ? RESULT_DETAILS : undefined),
+};
+
+function readSessionFacts(data: JsonObject, state: State, emit: Emit): void {
+  const { cwd, branch } = asObject(data.context);
+  emit({ kind: 'meta', sessionId: asString(data.sessionId), cwd: asString(cwd), branch: asString(branch) });
+  const model = asString(data.selectedModel);
+  // The client leaves this out unless a flag, a setting or the picker named a model.
+  if (!model || model === 'auto' || model === state.model) return noteModel(model, state, emit);
+  state.model = model;
+  emit({ kind: 'model', model, chosen: true });
+}
+
+function noteModel(model: unknown, state: State, emit: Emit): void {
+  if (typeof model !== 'string' || !model || model === state.model) return;
+  state.model = model;
+  emit({ kind: 'model', model });
+}
+
+function readModelChange({ newModel, previousModel, source }: JsonObject, state: State, emit: Emit): void {
+  // The client also announces its default at start-up, which is nobody's choice.
+  const automatic = /^(?:startup|agent|auto)/.test(asString(source) ?? '');
+  const chosen = !automatic && Boolean(previousModel) && previousModel !== newModel;
+  if (!chosen || typeof newModel !== 'string') return noteModel(newModel, state, emit);
+  state.model = newModel;
+  emit({ kind: 'model', model: newModel, chosen });
+}
+
+function readUsage(data: JsonObject, state: State, emit: Emit): void {
+  const usage = asObject(data.usage);
+  const tokens = asNumber(usage.inputTokens);
+  if (usage.interactionType !== 'conversation-agent' || !tokens) return;
+  noteModel(usage.model, state, emit);
+  emit({ kind: 'usage', tokens, limit: asNumber(usage.maxPromptTokens) || undefined });
+}
+
+function readLimit(data: JsonObject, _state: State, emit: Emit): void {
+  const limit = asNumber(data.tokenLimit);
+  if (limit) emit({ kind: 'usage', limit });
+}
+
+function readCompaction({ success, trigger, summaryContent }: JsonObject, _state: State, emit: Emit): void {
+  if (success === false) return;
+  emit({ kind: 'compaction', trigger: trigger === 'manual' ? 'manual' : trigger ? 'auto' : undefined });
+  if (typeof summaryContent === 'string' && summaryContent) emit({ kind: 'summary', text: summaryContent });
+}
+
+function readUserMessage(data: JsonObject, state: State, emit: Emit): void {
+  const text = asString(data.content)?.trim() ?? '';
+  const fromHook = state.hookReason !== '' && state.hookReason === fingerprint(text);
+  if (fromHook) state.hookReason = '';
+  const injected = (data.source && data.source !== 'user') || data.isAutopilotContinuation || INJECTED.test(text);
+  if (fromHook || injected) return;
+  if (!text && asArray(data.attachments).length === 0) return;
+  state.answered = false;
+  emit(data.delivery === 'steering' ? { kind: 'user-words', via: 'mid-turn', text } : { kind: 'prompt', text });
+}
+
+function readUserCommand(data: JsonObject, _state: State, emit: Emit): void {
+  const command = asString(asObject(data.arguments).command);
+  if (command) emit({ kind: 'user-words', via: 'command', text: `!${command}` });
+}
+
+function readHookEnd(data: JsonObject, state: State): void {
+  const reason = asString(asObject(data.output).reason);
+  if (reason && STOP_HOOK.test(asString(data.hookType) ?? '')) state.hookReason = fingerprint(reason.trim());
+}
+
+function readReply(data: JsonObject, state: State, emit: Emit): void {
+  noteModel(data.model, state, emit);
+  const text = asString(data.content)?.trim();
+  if (text) emit({ kind: 'reply', text });
+  state.answered = asArray(data.toolRequests).length === 0;
+}
+
+// Copilot's "turn" is one model call.
+function readStepEnd(_data: JsonObject, state: State, emit: Emit): void {
+  if (state.answered) emit({ kind: 'turn-end', outcome: 'done' });
+  state.answered = false;
+}
+
+function stopTurn(outcome: 'failed' | 'interrupted', error: string | undefined, state: State, emit: Emit): void {
+  state.answered = false;
+  if (outcome === 'interrupted') {
+    for (const { id } of state.calls.splice(0)) emit({ kind: 'tool-end', id, outcome });
+  }
+  emit({ kind: 'turn-end', outcome, error });
+}
+
+function readShutdown(data: JsonObject, state: State, emit: Emit): void {
+  if (data.shutdownType === 'error') stopTurn('failed', asString(data.errorReason), state, emit);
+  else emit({ kind: 'closed' });
+}

@@ -1,0 +1,28 @@
+import { asString } from '../../text/json';
+import { type HookDialect, nestedAnswer } from '../hook-dialect';
+
+export const GEMINI_HOOKS: HookDialect = {
+  agent: 'gemini',
+  // No event marks a compaction: PreCompress fires before every request.
+  events: {
+    SessionStart: 'session-start',
+    BeforeAgent: 'prompt',
+    AfterTool: 'tool',
+    AfterAgent: 'turn-end',
+    SessionEnd: 'session-end',
+  },
+  recognises: (payload) =>
+    /^(?:Before|After)(?:Agent|Tool)$/.test(asString(payload.hook_event_name) ?? '') ||
+    /[\\/]chats[\\/]session-[^\\/]+$/.test(asString(payload.transcript_path) ?? ''),
+  refine(call) {
+    // A subagent's tool calls look just like the main session's. Context given after /clear is dropped,
+    // and on a resume the payload names a transcript that is not the session's.
+    const isLost = call.event === 'tool' || (call.event === 'session-start' && call.cause !== 'other');
+    return { ...call, heard: call.heard && !isLost };
+  },
+  answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
+  sizeCap: 10_000,
+  compactionLags: false,
+  // A replacement reaches the model as an error.
+  replacesOutput: 'never',
+};

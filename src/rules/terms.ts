@@ -1,0 +1,57 @@
+import { memoized } from '../text/memo';
+
+/** A set from a list of words with spaces between them. */
+export function wordSet(list: string): Set<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+const COMMON = wordSet(`
+  a about after again all also always an and any anymore anything are as at avoid be been before but by can could did do
+  does don dont ever every for from get go going had has have here how i if in into is it its just let ll make may me
+  more must my need never no not now of ok okay on once one only or our out please re really remember should so some
+  stop sure than that the their them then there these they this those to too under up us use using ve want was we were
+  what when where which while will with without would yes yet you your`);
+
+const SAME_MEANING: Record<string, string> = {
+  alter: 'chang',
+  edit: 'chang',
+  modifi: 'chang',
+  touch: 'chang',
+  remov: 'delet',
+};
+
+const stem = memoized(5000, (word) => {
+  if (word.length < 4) return word;
+  const bare = word
+    .replace(/(?<=..)(?:ies|ied|y|ying)$/, 'i')
+    .replace(/(?<=...)(?:ing|ed|(?<!s)s)$/, '')
+    .replace(/(?<=...)e$/, '')
+    .replace(/(?<=..)([b-df-hj-np-tv-z])\1$/, '$1');
+  return Object.hasOwn(SAME_MEANING, bare) ? (SAME_MEANING[bare] ?? bare) : bare;
+});
+
+/** The words that carry a text's meaning, without their endings. Scripts without spaces give one term a character. */
+export function termsOf(text: string): Set<string> {
+  const words = text.toLowerCase().match(/[a-z0-9\u00c0-\u1fff\uac00-\ud7af]{2,40}|[\u30a0-\u9fff]/g) ?? [];
+  return new Set(words.filter((word) => !COMMON.has(word)).map(stem));
+}
+
+export function countShared(wanted: Set<string>, present: Set<string>): number {
+  let shared = 0;
+  for (const term of wanted) if (present.has(term)) shared++;
+  return shared;
+}
+
+/** The share of `wanted` that is in `present`; 0 when nothing is wanted. */
+export function coverage(wanted: Set<string>, present: Set<string>): number {
+  return wanted.size === 0 ? 0 : countShared(wanted, present) / wanted.size;
+}
+
+/** A rule is compared with each later one. */
+const recurringTerms = memoized(500, termsOf);
+
+/** Whether two texts say the same in nearly the same words. */
+export function saysTheSame(first: string, second: string): boolean {
+  const [one, other] = [recurringTerms(first), recurringTerms(second)];
+  return first === second || Math.min(coverage(one, other), coverage(other, one)) >= 0.8;
+}

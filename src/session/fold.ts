@@ -1,0 +1,134 @@
+import { KEEP, keepLatest, LENGTH } from './bounds';
+import type { Emit, EventOf, SessionEvent } from './events';
+import { foldPrompt, foldReply, foldTurnEnd, foldUserWords } from './fold-dialogue';
+import { foldToolEnd, foldToolStart } from './fold-tools';
+import { rewind } from './rewind';
+import { cleanLine, cleanPath, cleanText, seal, sealedItems } from './seal';
+import type { Session } from './session';
+import { copyState, emptyState, type FoldState, updateTurn } from './state';
+import { applyTodos } from './todos';
+
+export { emptySession, type FoldState } from './state';
+
+export interface Fold {
+  apply: Emit;
+  /** The session so far. Later events do not change what was returned. */
+  session(): Session;
+  /** Redacted plain JSON from which `startFold` carries on. */
+  save(): FoldState;
+}
+
+export function startFold(saved?: FoldState): Fold {
+  const state = saved ? copyState(saved) : emptyState();
+  let sealed = sealedItems(state.session);
+  const save = (): FoldState => {
+    seal(state.session, sealed);
+    sealed = sealedItems(state.session);
+    return copyState(state);
+  };
+  return { apply: (event) => apply(state, event), session: () => save().session, save };
+}
+
+function apply(state: FoldState, event: SessionEvent): void {
+  const { session } = state;
+  noteTime(session, event);
+  switch (event.kind) {
+    case 'meta':
+      return foldMeta(session, event);
+    case 'model':
+      return foldModel(session, event);
+    case 'prompt':
+      return foldPrompt(state, event);
+    case 'user-words':
+      return foldUserWords(state, event);
+    case 'reply':
+      return foldReply(state, event);
+    case 'turn-end':
+      return foldTurnEnd(state, event);
+    case 'tool-start':
+      return foldToolStart(state, event);
+    case 'tool-end':
+      return foldToolEnd(state, event);
+    case 'usage':
+      return foldUsage(session, event);
+    case 'compaction':
+      return foldCompaction(session, event);
+    case 'summary':
+      return setSummary(session, event.text);
+    case 'todos':
+      return foldTodos(session, event);
+    case 'plan':
+      session.plan = {
+        turn: session.turns,
+        text: cleanText(event.text, LENGTH.plan),
+        path: event.path ? cleanPath(event.path) : null,
+      };
+      return;
+    case 'rewind':
+      return rewind(state, Math.max(0, event.keepTurns));
+    case 'closed':
+      Object.assign(session, { activity: 'closed', running: [] });
+  }
+}
+
+function noteTime(session: Session, { at, kind }: SessionEvent): void {
+  if (at === undefined) return;
+  session.startedAt = Math.min(session.startedAt ?? at, at);
+  // Renaming an old session does not make it live.
+  if (kind !== 'meta' || session.lastActivityAt === null)
+    session.lastActivityAt = Math.max(session.lastActivityAt ?? at, at);
+}
+
+function foldMeta(session: Session, facts: EventOf<'meta'>): void {
+  if (facts.sessionId) session.sessionId = cleanLine(facts.sessionId);
+  if (facts.cwd) session.cwd = cleanPath(facts.cwd);
+  if (facts.title) session.title = cleanLine(facts.title);
+  if (facts.branch) session.branch = cleanLine(facts.branch);
+  if (facts.forkedFrom) session.forkedFrom = cleanLine(facts.forkedFrom);
+  if (facts.subagent !== undefined) session.subagent = facts.subagent;
+}
+
+function foldModel(session: Session, event: EventOf<'model'>): void {
+  const model = cleanLine(event.model);
+  if (event.chosen) session.chosenModel = model;
+  if (model === session.model) return;
+  if (session.model !== null) session.peakTokens = 0;
+  session.model = model;
+}
+
+function foldUsage(session: Session, { tokens, limit }: EventOf<'usage'>): void {
+  if (limit !== undefined && limit > 0) session.statedLimit = limit;
+  if (tokens === undefined || tokens <= 0) return;
+  session.tokens = tokens;
+  session.peakTokens = Math.max(session.peakTokens, tokens);
+  updateTurn(session, { tokens });
+}
+
+function foldCompaction(session: Session, { at, trigger }: EventOf<'compaction'>): void {
+  setSummary(session, null);
+  const compaction = {
+    turn: session.turns,
+    at: at ?? null,
+    trigger: trigger ?? null,
+    tokensBefore: session.tokens,
+    toolCallsBefore: session.toolCalls,
+    summary: null,
+  };
+  keepLatest(session.compactions, compaction, KEEP.compactions);
+  session.compactionCount += 1;
+  session.toolCallsSinceCompaction = 0;
+  session.tokens = null;
+}
+
+function setSummary({ compactions }: Session, summary: string | null): void {
+  const latest = compactions.pop();
+  if (latest) compactions.push({ ...latest, summary });
+}
+
+function foldTodos(session: Session, event: EventOf<'todos'>): void {
+  const known = new Set(session.todos.flatMap((todo) => [todo.id, todo.text]));
+  const clean = (text: string | undefined): string | undefined =>
+    text === undefined || known.has(text) ? text : cleanLine(text, LENGTH.question);
+  const items = event.items.slice(-KEEP.todos).map((item) => ({ ...item, id: clean(item.id), text: clean(item.text) }));
+  session.todos = applyTodos(session.todos, { ...event, items }).slice(-KEEP.todos);
+}

@@ -1,0 +1,85 @@
+import { type Canary, NO_CANARY } from '../canary/track';
+import type { Todo } from './events';
+import type { Session, TurnRecord } from './session';
+
+/** A session, and what the fold must remember besides to carry on. */
+export interface FoldState {
+  session: Session;
+  /** The turn went to another participant. */
+  aside: boolean;
+  /** The agent's last act in this turn was a reply. */
+  replied: boolean;
+  /** How often each test or build has failed in this turn, by the command's fingerprint. */
+  failures: Record<string, number>;
+  /** The numbers of the latest calls that were edits whose text was not found. */
+  editMisses: number[];
+  /** What a rewind cannot work out from the lists, as it was before each of the latest turns. */
+  undo: { turn: number; canary: Canary; todos: Todo[] }[];
+}
+
+export function emptySession(): Session {
+  return {
+    sessionId: null,
+    cwd: null,
+    title: null,
+    branch: null,
+    forkedFrom: null,
+    subagent: false,
+    model: null,
+    chosenModel: null,
+    startedAt: null,
+    lastActivityAt: null,
+    activity: 'done',
+    error: null,
+    turns: 0,
+    toolCalls: 0,
+    toolCallsSinceCompaction: 0,
+    compactionCount: 0,
+    tokens: null,
+    peakTokens: 0,
+    statedLimit: null,
+    userWords: [],
+    replies: [],
+    filesEdited: [],
+    documentsRead: [],
+    actions: [],
+    running: [],
+    todos: [],
+    plan: null,
+    intentBlocks: [],
+    resumedHandoffId: null,
+    compactions: [],
+    canary: NO_CANARY,
+    rules: [],
+    detections: [],
+    turnLog: [],
+    largestResults: [],
+  };
+}
+
+export function emptyState(): FoldState {
+  return { session: emptySession(), aside: false, replied: false, failures: {}, editMisses: [], undo: [] };
+}
+
+/** A copy whose lists can change without touching the original. Items are replaced, never changed, so they are shared. */
+export function copyState(state: FoldState): FoldState {
+  const copyLists = <Holder extends object>(holder: Holder): Holder =>
+    Object.fromEntries(
+      Object.entries(holder).map(([key, value]: [string, unknown]) => [
+        key,
+        Array.isArray(value) ? value.slice() : value,
+      ]),
+    ) as Holder;
+  return { ...copyLists(state), session: copyLists(state.session), failures: { ...state.failures } };
+}
+
+export function updateTurn(
+  { turnLog }: Session,
+  change: Partial<Pick<TurnRecord, 'tokens' | 'toolCalls' | 'canary'>>,
+): void {
+  const current = turnLog.at(-1);
+  if (!current) return;
+  const { turn, at, prompt } = current;
+  const { tokens = current.tokens, toolCalls = current.toolCalls, canary = current.canary } = change;
+  turnLog[turnLog.length - 1] = { turn, at, prompt, tokens, toolCalls, canary };
+}
