@@ -1,0 +1,109 @@
+import type { Session } from '../session/session';
+import { counted, withThousands } from '../text/clip';
+import type { Windows } from '../agents/agent';
+import { assess, type Assessment } from './assess';
+import { type Context, measureContext } from './context';
+import type { Policy } from './policy';
+import { unsafeReasons } from './running';
+import type { Signal } from './signal';
+
+export type HealthState = 'ok' | 'aging' | 'thin' | 'unknown';
+export type Zone = 'green' | 'yellow' | 'red';
+
+export interface Health {
+  state: HealthState;
+  /** Why it is not `ok`, the worst first. */
+  reasons: string[];
+  nextStep: string;
+  context: Context;
+  zone: Zone;
+  /** With every cause of the state taken in, so that `thin` always means a handoff decision. */
+  assessment: Assessment;
+}
+
+export interface HealthInput {
+  session: Session;
+  windows: Windows;
+  policy: Policy;
+  signals: Signal[];
+  /** The window that the agent told a hook. */
+  reportedLimit?: number;
+  /** Why the transcript cannot be read. */
+  problem?: string;
+  now: number;
+}
+
+/** "Within 5%" of the point where the agent compacts by itself. */
+const COMPACTION_MARGIN = 0.95;
+
+export function judgeHealth(input: HealthInput): Health {
+  const { session, policy, problem } = input;
+  const context = measureContext(session, input.windows, policy.contextLimit, input.reportedLimit);
+  const zone = zoneOf(session.toolCallsSinceCompaction, policy);
+  const open = input.signals.filter((signal) => signal.status === 'open' && signal.strength !== 'remedy');
+  const other = otherCauses(input, context, zone, open);
+  const assessment = assess(
+    {
+      usedTokens: context.limit === null ? null : context.tokens,
+      contextWindow: context.limit,
+      compactions: session.compactionCount,
+      signals: open.length,
+      requested: false,
+      standingAuthorization: policy.standingAuthorization,
+      unsafe: unsafeReasons(session, input.now),
+      otherCheckpointReasons: other.aging,
+      otherHandoffReasons: other.thin,
+    },
+    policy.thresholds,
+  );
+  const state = problem ? 'unknown' : stateOf(assessment);
+  const reasons = problem ? [problem] : [...new Set([...assessment.handoffReasons, ...assessment.checkpointReasons])];
+  return { state, reasons, nextStep: nextStepFor(state, session, assessment, open), context, zone, assessment };
+}
+
+function zoneOf(calls: number, { zones }: Policy): Zone {
+  return calls <= zones.greenUpTo ? 'green' : calls <= zones.yellowUpTo ? 'yellow' : 'red';
+}
+
+function stateOf({ decision }: Assessment): HealthState {
+  return decision === 'continue' ? 'ok' : decision === 'checkpoint' ? 'aging' : 'thin';
+}
+
+function otherCauses(
+  { session: { canary, toolCallsSinceCompaction }, policy, signals }: HealthInput,
+  { tokens, ratio, compactsAt }: Context,
+  zone: Zone,
+  open: Signal[],
+): { aging: string[]; thin: string[] } {
+  const aging: string[] = [];
+  const thin = open
+    .filter((signal) => signal.strength === 'strong')
+    .map((signal) => `strong signal in turn ${signal.turn}: ${signal.label}`);
+  const isTripDismissed = signals.some(({ kind, status }) => kind === 'canary' && status === 'dismissed');
+  if (canary.state === 'tripped' && !isTripDismissed)
+    thin.push(`the canary tripped in turn ${canary.sinceTurn}: ${canary.reason}`);
+  if (canary.state === 'warning') aging.push(`canary warning in turn ${canary.sinceTurn}: ${canary.reason}`);
+  if (canary.selfCheck === 'thin') thin.push('the agent says that its context is thin');
+  if (canary.selfCheck === 'aging') aging.push('the agent says that its context is aging');
+  if (tokens !== null && compactsAt !== null && tokens >= compactsAt * COMPACTION_MARGIN) {
+    thin.push(`the agent compacts by itself at about ${withThousands(compactsAt)} tokens`);
+  }
+  const isStrict = policy.zones.policy === 'strict';
+  if (zone !== 'green' && (isStrict || ratio === null)) {
+    const calls = `${counted(toolCallsSinceCompaction, 'tool call')} (${zone} zone)`;
+    (isStrict && zone === 'red' ? thin : aging).push(isStrict ? calls : `${calls}, and the context figure is unknown`);
+  }
+  return { aging, thin };
+}
+
+function nextStepFor(state: HealthState, session: Session, assessment: Assessment, open: Signal[]): string {
+  if (state === 'unknown') return 'Check that the transcript can be read.';
+  if (state === 'ok') return 'Carry on.';
+  if (state === 'aging') {
+    if (open.length > 0) return 'Run Recover to re-anchor the session.';
+    return 'Save a checkpoint, then finish this piece of work or prepare to split it.';
+  }
+  if (assessment.decision === 'handoff-deferred') return 'Let the running work end, then write a handoff.';
+  const reinstall = session.canary.state === 'tripped' ? ', with a new canary' : '';
+  return `Write a handoff and resume in a fresh session${reinstall}.`;
+}
