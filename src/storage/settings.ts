@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { describeError, SurfError } from '../text/errors';
+import { asNumber, isObject, type JsonObject } from '../text/json';
+import { ensureHomeFolder, homePath } from './home';
+import { readTextIfPresent } from './read-text';
+import { DEFAULT_SETTINGS, SETTING_KEYS, SETTING_TABLE, type SettingKey, type Settings } from './setting-table';
+import { replaceFile } from './write-file';
+
+const VERSION = 1;
+const PREFIX = 'contextSurf.';
+
+export interface LoadedSettings {
+  settings: Settings;
+  /** Each value that was not used, and why. */
+  problems: string[];
+}
+
+/** The defaults, then the user's settings, then those of the workspace at `root`. Never throws. */
+export function loadSettings(root?: string | null): LoadedSettings {
+  const loaded: LoadedSettings = { settings: { ...DEFAULT_SETTINGS }, problems: [] };
+  const apply = (file: string, read: (file: string) => JsonObject, isUsers: boolean): void => {
+    try {
+      for (const [name, value] of Object.entries(read(file))) {
+        const key = SETTING_KEYS.find((known) => `${PREFIX}${known}`.toLowerCase() === name.toLowerCase());
+        if (!key) continue;
+        const fault = isUsers ? faultIn(key, value) : faultInWorkspace(key, value);
+        if (fault) loaded.problems.push(`${file}: ${name} ${fault}, so it is ignored.`);
+        else Object.assign(loaded.settings, { [key]: value });
+      }
+    } catch (error) {
+      loaded.problems.push(describeError(error));
+    }
+  };
+  apply(homePath('settings.json'), readUserSettings, true);
+  if (root) apply(join(root, '.vscode', 'settings.json'), readSettingsFile, false);
+  return loaded;
+}
+
+/** Changes some of the user's settings and keeps the rest. `undefined` removes one. */
+export function saveUserSettings(changes: { [Key in SettingKey]?: unknown }): void {
+  const file = homePath('settings.json');
+  const before = { version: VERSION, ...readUserSettings(file) };
+  const named = Object.entries(changes).map(([key, value]): [string, unknown] => [`${PREFIX}${key}`, value]);
+  const after = { ...before, ...Object.fromEntries(named) };
+  if (JSON.stringify(after) === JSON.stringify(before)) return;
+  ensureHomeFolder();
+  replaceFile(file, `${JSON.stringify(after, null, 2)}\n`, { mode: 0o600 });
+}
+
+function readUserSettings(file: string): JsonObject {
+  const values = readSettingsFile(file);
+  if ((asNumber(values.version) ?? VERSION) > VERSION) {
+    throw new SurfError(`${file} is from a newer version of Context Surf, so it is left alone.`);
+  }
+  return values;
+}
+
+function readSettingsFile(file: string): JsonObject {
+  const text = readTextIfPresent(file) ?? '';
+  const errors: ParseError[] = [];
+  const values: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split('\n').length;
+    throw new SurfError(
+      `${file} does not parse (${printParseErrorCode(error.error)} on line ${line}), so it is ignored.`,
+    );
+  }
+  if (values !== undefined && !isObject(values)) throw new SurfError(`${file} is no JSON object, so it is ignored.`);
+  return values ?? {};
+}
+
+/** Why a workspace may not set this value, if it may not. */
+export function faultInWorkspace(key: SettingKey, value: unknown): string | undefined {
+  return SETTING_TABLE[key].userOnly ? 'counts only in your user settings' : faultIn(key, value);
+}
+
+function faultIn(key: SettingKey, value: unknown): string | undefined {
+  const { type, minimum = -Infinity, maximum = Infinity, enum: choices } = SETTING_TABLE[key].schema;
+  if (choices) return choices.some((choice) => choice === value) ? undefined : `must be ${choices.join(' or ')}`;
+  if (type === 'boolean') return typeof value === 'boolean' ? undefined : 'must be true or false';
+  if (type === 'string') return typeof value === 'string' ? undefined : 'must be text';
+  if (type === 'object') {
+    const holdsPaths = isObject(value) && Object.values(value).every((path) => typeof path === 'string');
+    return holdsPaths ? undefined : 'must map agents to paths';
+  }
+  const fits = typeof value === 'number' && value >= minimum && value <= maximum;
+  if (type === 'integer') return fits && Number.isInteger(value) ? undefined : `must be a whole number from ${minimum}`;
+  return fits ? undefined : `must be a number from ${minimum} to ${maximum}`;
+}

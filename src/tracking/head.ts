@@ -1,0 +1,51 @@
+import type { Agent } from '../agents/agent';
+import { AGENTS } from '../agents/list';
+import type { SessionEvent, SessionFacts } from '../session/events';
+import type { JsonObject } from '../text/json';
+import { type Position, scanRecords, startPosition } from './records';
+import type { Source } from './source';
+
+/** A transcript shows whose it is, and where it works, within this many lines. */
+const HEAD_LINES = 200;
+
+export interface Head {
+  agent: Agent | undefined;
+  records: JsonObject[];
+  /** Just after those records. */
+  position: Position;
+}
+
+/** Reads only as many records as it takes for an agent to recognise them. */
+export function readHead(source: Source): Head {
+  const records: JsonObject[] = [];
+  const position = startPosition();
+  let agent: Agent | undefined;
+  scanRecords(source, position, {
+    record(record) {
+      records.push(record);
+      if (records.length <= HEAD_LINES) agent ??= AGENTS.find((candidate) => candidate.recognises(records));
+    },
+    shouldStop: () => agent !== undefined || position.goodLines + position.damagedLines >= HEAD_LINES,
+  });
+  return { agent, records, position };
+}
+
+/** What the first records say about the session, up to the one that names its folder. Not redacted. */
+export function readFacts(source: Source, agent: Agent): SessionFacts {
+  const facts: SessionFacts = {};
+  const note = (event: SessionEvent): void => {
+    if (event.kind !== 'meta') return;
+    facts.sessionId ??= event.sessionId;
+    facts.cwd ??= event.cwd;
+    facts.subagent ??= event.subagent;
+  };
+  const reading = agent.reader.open(note);
+  const position = startPosition();
+  scanRecords(source, position, {
+    record: (record) => reading.read(record),
+    shouldStop: () => facts.cwd !== undefined || position.goodLines + position.damagedLines >= HEAD_LINES,
+  });
+  reading.preview?.(note);
+  reading.replay?.(note);
+  return facts;
+}

@@ -1,0 +1,128 @@
+import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { MEGABYTE, readText } from '../storage/read-text';
+import { ensureSurfingFolder, staysInside, SURFING_FOLDER } from '../storage/surfing-folder';
+import { createFile } from '../storage/write-file';
+import { causeOf, errorCode, SurfError } from '../text/errors';
+import { isoSeconds } from '../text/time';
+import { workspaceRoot } from './root';
+
+// The hook lists handoffs, so this file parses none.
+
+export const HANDOFF_SIZE_LIMIT = 16 * MEGABYTE;
+
+export interface HandoffFile {
+  path: string;
+  name: string;
+  modifiedAt: number;
+  size: number;
+  consumed: boolean;
+}
+
+const markerOf = (file: string): string => `${file}.consumed`;
+
+export function isConsumed(file: string): boolean {
+  return lstatSync(markerOf(file), { throwIfNoEntry: false }) !== undefined;
+}
+
+/** Every handoff of the workspace, whoever wrote it, the newest first. A folder that cannot be read is an error. */
+export function listHandoffs(root: string): HandoffFile[] {
+  return listFiles(root, '', /^handoff-.*\.md$/i).map((file) => ({ ...file, consumed: isConsumed(file.path) }));
+}
+
+export function pendingHandoffs(root: string): HandoffFile[] {
+  return listHandoffs(root).filter(({ consumed }) => !consumed);
+}
+
+/** The non-empty regular files of one of our folders in the workspace, the newest first. */
+export function listFiles(root: string, subfolder: string, wanted: RegExp): Omit<HandoffFile, 'consumed'>[] {
+  const folder = join(root, SURFING_FOLDER, subfolder);
+  try {
+    const names = readdirSync(folder).filter((name) => wanted.test(name));
+    if (!staysInside(root, folder)) throw new Error('it is a link that leads out of the workspace');
+    return names
+      .flatMap((name) => {
+        const path = join(folder, name);
+        const stats = lstatSync(path, { throwIfNoEntry: false });
+        return stats?.isFile() && stats.size > 0 ? [{ path, name, modifiedAt: stats.mtimeMs, size: stats.size }] : [];
+      })
+      .sort((first, second) => second.modifiedAt - first.modifiedAt || (first.name < second.name ? 1 : -1));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw new SurfError(`Cannot read ${folder}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** The workspace whose handoff folder holds this file, at any depth. */
+export function workspaceOfHandoff(file: string): string | undefined {
+  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
+    if (basename(folder) === SURFING_FOLDER) return dirname(folder);
+  }
+  return undefined;
+}
+
+/** A repository can ship a link, so one that leads out of the file's workspace is not followed. */
+export function readHandoffText(file: string): string {
+  const root = workspaceOfHandoff(file) ?? workspaceRoot(dirname(file));
+  if (lstatSync(file, { throwIfNoEntry: false }) && !staysInside(root, file)) {
+    throw new SurfError(`Cannot read ${file}: it is a link that is broken or leads out of the workspace.`);
+  }
+  return readText(file, HANDOFF_SIZE_LIMIT);
+}
+
+/** `task` is already redacted. Never overwrites: of two writers in one second, the later gets a numbered name. */
+export function createHandoffFile(
+  root: string,
+  { prefix = 'handoff', task, at, text }: { prefix?: string; task: string; at: number; text: string },
+): string {
+  const folder = ensureSurfingFolder(root);
+  const stamp = isoSeconds(at).replace(/[-:Z]/g, '').replace('T', '-');
+  for (let attempt = 1; ; attempt++) {
+    const path = join(folder, `${prefix}-${slugOf(task)}${attempt > 1 ? `-${attempt}` : ''}-${stamp}.md`);
+    // A marker that outlived its handoff would hide the new one.
+    if (!isConsumed(path) && createFile(path, text, { mode: 0o600 })) return path;
+  }
+}
+
+function slugOf(task: string): string {
+  const plain = task
+    .replace(/\[REDACTED[^\]]{0,40}\]/g, ' ')
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f'’]/g, '')
+    .toLowerCase();
+  const words = (plain.match(/[a-z0-9]+/g) ?? []).filter((word) => word.length <= 20).slice(0, 6);
+  return (
+    words.reduce((slug, word) => (slug.length + word.length < 40 ? `${slug}-${word}` : slug), '').slice(1) || 'session'
+  );
+}
+
+/** False when it was consumed already. */
+export function consumeHandoff(file: string): boolean {
+  requireHandoff(file);
+  return createFile(markerOf(file), `${isoSeconds(Date.now())}\n`);
+}
+
+/** Makes a handoff pending again. False when it was not consumed. */
+export function unconsumeHandoff(file: string): boolean {
+  requireHandoff(file);
+  if (!isConsumed(file)) return false;
+  try {
+    rmSync(markerOf(file), { force: true });
+    return true;
+  } catch (error) {
+    throw new SurfError(`Cannot remove ${markerOf(file)}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+function requireHandoff(file: string): void {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) throw new SurfError(`Cannot read ${file}: no such file.`);
+  if (!stats.isFile() || !/\.md$/i.test(file))
+    throw new SurfError(`${file} is no handoff: it is not a regular Markdown file.`);
+  const root = workspaceOfHandoff(file);
+  if (root !== undefined && !staysInside(root, file)) {
+    throw new SurfError(
+      `${file} lies behind a link that leads out of the workspace, to ${dirname(realpathSync(file))}.`,
+    );
+  }
+}

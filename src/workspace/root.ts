@@ -1,0 +1,76 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { SURFING_FOLDER } from '../storage/surfing-folder';
+
+// Read from the `.git` files, because starting git would cost more than a whole hook call may.
+
+const LONGEST_POINTER = 8192;
+
+/** `path` with its links resolved as far as it exists. Another system's path stays as it is. */
+export function realPath(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const missing: string[] = [];
+  for (let known = path; dirname(known) !== known && missing.length < 64; known = dirname(known)) {
+    try {
+      return join(realpathSync.native(known), ...missing);
+    } catch {
+      missing.unshift(basename(known));
+    }
+  }
+  return path;
+}
+
+/** The real path of the workspace that `folder` lies in: its checkout, or else the folder itself. */
+export function workspaceRoot(folder: string): string {
+  const start = realPath(resolve(folder));
+  return checkoutOf(start) ?? start;
+}
+
+/** The nearest folder, from a real path upwards, that has a `.git` or a handoff folder. */
+export function checkoutOf(folder: string): string | undefined {
+  // A repository of dotfiles does not make one workspace of everything in the home folder.
+  const ceilings = [homedir(), tmpdir()].map(realPath);
+  for (let current = folder; !ceilings.includes(current) && dirname(current) !== current; current = dirname(current)) {
+    if (existsSync(join(current, '.git')) || existsSync(join(current, SURFING_FOLDER))) return current;
+  }
+  return undefined;
+}
+
+/** The real paths of the linked worktrees that were made from the checkout at `root`. */
+export function worktreesOf(root: string): string[] {
+  const gitFolder = pointerIn(join(root, '.git')) ?? join(root, '.git');
+  const list = join(gitFolder, 'worktrees');
+  try {
+    return readdirSync(list).flatMap((name) => {
+      const gitFile = pointerIn(join(list, name, 'gitdir'));
+      // Only a worktree that points back counts: an unpacked archive could name any folder here.
+      const back = gitFile && pointerIn(gitFile);
+      return back && realPath(back) === realPath(join(list, name)) ? [realPath(dirname(gitFile))] : [];
+    });
+  } catch {
+    return [];
+  }
+}
+
+/** The branch of the checkout at `root`. Undefined without one, and where HEAD is detached. */
+export function branchAt(root: string): string | undefined {
+  const head = shortFile(join(pointerIn(join(root, '.git')) ?? join(root, '.git'), 'HEAD'));
+  // With the reftable format, this file names a branch that cannot exist.
+  return /^ref: refs\/heads\/(?!\.invalid)([^\s\p{C}]+)/u.exec(head ?? '')?.[1];
+}
+
+/** The path that a `.git` or `gitdir` file holds. */
+function pointerIn(file: string): string | undefined {
+  const target = shortFile(file)?.replace(/^gitdir:/, '');
+  return target === undefined ? undefined : resolve(dirname(file), target.trim());
+}
+
+function shortFile(file: string): string | undefined {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= LONGEST_POINTER ? readFileSync(file, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}

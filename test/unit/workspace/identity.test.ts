@@ -1,0 +1,95 @@
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { compareIdentity } from '../../../src/handoff/identity';
+import { LARGEST_HASHED } from '../../../src/workspace/content-hash';
+import { readIdentity } from '../../../src/workspace/identity';
+import { sandbox } from '../../support/sandbox';
+
+async function differencesAfter(box, change, touched = []) {
+  const before = await readIdentity(box.root, touched);
+  change();
+  return compareIdentity(before, await readIdentity(box.root, touched));
+}
+
+describe("a workspace's identity", () => {
+  it('ignores our own folder, and leaves the index alone', async () => {
+    const box = sandbox().initRepository();
+    box.write('README.md', '# Shop\n');
+    const index = readFileSync(join(box.root, '.git/index'));
+    assert.deepEqual(await differencesAfter(box, () => box.write('.context-surfing/handoff-a.md', 'x')), []);
+    assert.deepEqual(readFileSync(join(box.root, '.git/index')), index);
+  });
+
+  it('names changed, staged and untracked content', async () => {
+    const box = sandbox().initRepository();
+    box.write('new file.txt', 'one');
+    box.write('README.md', 'one');
+    assert.deepEqual(await differencesAfter(box, () => box.write('new file.txt', 'two')), [
+      'untracked content: new file.txt differs',
+    ]);
+    assert.deepEqual(await differencesAfter(box, () => box.write('README.md', 'two')), [
+      'changed content: README.md differs',
+    ]);
+    assert.deepEqual(await differencesAfter(box, () => box.git('add', 'README.md')), [
+      'changed content: README.md differs',
+    ]);
+    assert.deepEqual(await differencesAfter(box, () => rmSync(join(box.root, 'new file.txt'))), [
+      'untracked content: new file.txt is gone',
+    ]);
+  });
+
+  it('names the branch and HEAD', async () => {
+    const box = sandbox().initRepository();
+    assert.deepEqual(await differencesAfter(box, () => box.git('checkout', '--detach')), ['branch: was main, is none']);
+    const [moved] = await differencesAfter(box, () => box.git('commit', '--allow-empty', '-m', 'More'));
+    assert.match(moved, /^HEAD: was \w{40}, is \w{40}$/);
+  });
+
+  it('copes with no commits, a worktree and a rebase', async () => {
+    const box = sandbox();
+    box.git('init', '-b', 'main');
+    const { kind, branch, head } = await readIdentity(box.root);
+    assert.deepEqual([kind, branch, head], ['checkout', 'main', null]);
+    box.initRepository().git('worktree', 'add', '../side');
+    assert.equal((await readIdentity(join(box.base, 'side'))).kind, 'worktree');
+    box.git('commit', '--allow-empty', '-m', 'More');
+    assert.throws(() => box.git('rebase', '--exec', 'false', 'HEAD~1'));
+    const rebasing = await readIdentity(box.root);
+    assert.deepEqual([rebasing.branch, rebasing.operation], ['main', 'rebase']);
+  });
+
+  it('sees inside a submodule', async () => {
+    const [box, library] = [sandbox().initRepository(), sandbox().initRepository()];
+    box.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'library');
+    box.write('library/README.md', 'one');
+    assert.deepEqual(await differencesAfter(box, () => box.write('library/README.md', 'two')), [
+      'changed content: library differs',
+    ]);
+  });
+
+  it('copes with a huge file and a dangling link', async () => {
+    const box = sandbox().initRepository();
+    const huge = box.write('huge.bin', '');
+    truncateSync(huge, LARGEST_HASHED * 4);
+    symlinkSync('nowhere', join(box.root, 'link'));
+    assert.deepEqual(await differencesAfter(box, () => truncateSync(huge, LARGEST_HASHED * 5)), [
+      'untracked content: huge.bin differs',
+    ]);
+  });
+
+  it('uses checksums of the touched files outside git', async () => {
+    const box = sandbox();
+    const touched = [box.write('a.txt', 'one')];
+    assert.deepEqual(await differencesAfter(box, () => box.write('b.txt', 'x'), touched), []);
+    assert.deepEqual(await differencesAfter(box, () => box.write('a.txt', 'two'), touched), [
+      'changed content: a.txt differs',
+    ]);
+  });
+
+  it('is unknown, and matches nothing, when the folder is elsewhere', async () => {
+    const identity = await readIdentity('C:\\nowhere');
+    assert.equal(identity.kind, 'unknown');
+    assert.match(compareIdentity(identity, identity)[0], /not on this machine/);
+  });
+});
