@@ -1,0 +1,77 @@
+import type { RuleInForce } from '../rules/rule';
+import { sentencesOf } from '../rules/sentences';
+import { isEmphatic, ruleIn } from '../rules/wording';
+import { fencedLines } from '../text/sections';
+import type { IntentFields } from './intent';
+import type { OpenItem, Plan } from './plan';
+import type { Note, Said } from './task';
+
+export interface AnchorFile {
+  /** Absolute. */
+  path: string;
+  /** Its path from the workspace, where it lies in it. */
+  name: string;
+  /** Someone else changed it after the agent last read or wrote it. */
+  changedSinceRead: boolean;
+  editedBySession: boolean;
+}
+
+/** A part of the anchor, redacted but otherwise verbatim. Without a path it comes from the chat, and `name` says where. */
+export interface AnchorDocument extends Omit<AnchorFile, 'path'> {
+  path: string | null;
+  text: string;
+}
+
+export type PlanSource = 'chosen' | 'written' | 'read' | 'plan-mode' | 'todos';
+
+/** The truth about the task, held outside the agent. Plain JSON. */
+export interface Anchor {
+  /** `full` with an intent frame and a plan, `partial` with one of them or a resumed handoff. */
+  strength: 'full' | 'partial' | 'standalone';
+  task: Said | null;
+  scopeChange: Said | null;
+  instructions: (AnchorDocument & AnchorFile)[];
+  intent: (AnchorDocument & { fields: IntentFields; check: string | null }) | null;
+  plan: (AnchorDocument & Plan & { from: PlanSource }) | null;
+  /** The handoff that the session resumed. */
+  handoff: AnchorDocument | null;
+  openItems: OpenItem[];
+  rules: RuleInForce[];
+  notes: Note[];
+  /** Other documents that the agent read. They are named, never loaded. */
+  otherFiles: AnchorFile[];
+  /** Names of files that the session relied on and that are gone. */
+  missing: string[];
+  /** What could not be read, and why. The rest still holds. */
+  problems: string[];
+  /** The one of those that keeps the session's plan from being known. */
+  planFault: string | null;
+  /** Files whose change, arrival or removal would change the anchor. */
+  watch: string[];
+}
+
+export function strengthOf({ intent, plan, handoff }: Pick<Anchor, 'intent' | 'plan' | 'handoff'>): Anchor['strength'] {
+  if (intent && plan) return 'full';
+  return (intent ?? plan ?? handoff) ? 'partial' : 'standalone';
+}
+
+export function documentsOf({ intent, plan, handoff, instructions }: Anchor): AnchorDocument[] {
+  return [intent, plan, handoff, ...instructions].filter((document) => document !== null);
+}
+
+export function changedFilesOf(anchor: Anchor): string[] {
+  return [...documentsOf(anchor), ...anchor.otherFiles].filter((file) => file.changedSinceRead).map(({ name }) => name);
+}
+
+/** The lines of an instruction file that bind the most, in the file's order. */
+export function keyConstraintsOf(text: string, most = 5): string[] {
+  const fenced = fencedLines(text);
+  const binding = text
+    .split('\n')
+    .filter((line, index) => !fenced.has(index) && !line.trimEnd().endsWith(':'))
+    .flatMap(sentencesOf)
+    .filter((sentence) => ruleIn(sentence) !== undefined || /\b(?:MUST|NEVER|ALWAYS|must)\b/.test(sentence));
+  const kept = new Set([...binding.filter(isEmphatic), ...binding].slice(0, most * 2));
+  const chosen = [...kept].slice(0, most);
+  return [...new Set(binding)].filter((sentence) => chosen.includes(sentence));
+}

@@ -1,0 +1,100 @@
+import { countShared, termsOf } from '../rules/terms';
+import { forbiddenBy } from '../rules/wording';
+import { type Anchor, documentsOf } from './anchor';
+import type { Said } from './task';
+
+export interface AnchorLine {
+  /** A file's name, or a place in the chat. */
+  source: string;
+  path: string | null;
+  /** From 1. */
+  line: number;
+  text: string;
+}
+
+export interface ActionCheck {
+  tracesBack: boolean;
+  lines: AnchorLine[];
+}
+
+export interface QuoteCheck {
+  holds: boolean;
+  /** Where it stands; when it stands nowhere, the lines that come closest. */
+  lines: AnchorLine[];
+}
+
+const MOST_LINES = 8;
+/** Words that nearly every action has, and that tie it to nothing. */
+const GENERIC = 'add change update fix file create implement run write code new make work src md ts js py first next';
+
+/** Every text of the anchor, line by line. Each of the user's requests counts, not only the first and the latest. */
+export function linesOf(anchor: Anchor, requests: Said[]): AnchorLine[][] {
+  const saidIn = (what: string, turn: number | null, text: string): { name: string; path: null; text: string } => ({
+    name: turn === null ? what : `${what} (turn ${turn})`,
+    path: null,
+    text,
+  });
+  return [
+    ...anchor.rules.map(({ text, turn, pinned }) => saidIn(pinned ? 'pinned rule' : 'rule', turn, text)),
+    ...requests.map(({ text, turn }) => saidIn('prompt', turn, text)),
+    ...anchor.notes.map(({ kind, text, turn }) => saidIn(`${kind} note`, turn, text)),
+    ...documentsOf(anchor),
+    saidIn('todo list', null, anchor.openItems.flatMap(({ text, line }) => (line === null ? [text] : [])).join('\n')),
+  ].map(({ name, path, text }) =>
+    text.split('\n').map((content, index) => ({ source: name, path, line: index + 1, text: content })),
+  );
+}
+
+/** The lines that bear on a pending action. A rare word counts for more than a common one. */
+export function checkAction(texts: AnchorLine[][], action: string): ActionCheck {
+  const [wanted, generic] = [termsOf(action), termsOf(GENERIC)];
+  const specific = new Set([...wanted].filter((term) => !generic.has(term)));
+  const lines = texts.flat().map((line) => ({ line, terms: termsOf(line.text) }));
+  const rarity = [...wanted].map((term) => ({
+    term,
+    weight: Math.log(1 + lines.length / (1 + lines.filter(({ terms }) => terms.has(term)).length)),
+  }));
+  const relevant = lines.flatMap(({ line, terms }) => {
+    const shared = countShared(specific.size > 0 ? specific : wanted, terms);
+    const forbids = shared > 0 && forbiddenBy(line.text.slice(0, 400)) !== undefined;
+    if (shared < (specific.size <= 3 || (forbids && terms.size <= 6) ? 1 : 2)) return [];
+    const score = rarity.reduce((sum, { term, weight }) => sum + (terms.has(term) ? weight : 0), 0);
+    return [{ line, score: forbids ? score * 1.5 : score }];
+  });
+  const best = relevant.sort((one, other) => other.score - one.score).slice(0, MOST_LINES);
+  return { tracesBack: best.length > 0, lines: best.map(({ line }) => line) };
+}
+
+/** Letter case, spacing, emphasis and the shape of quotation marks may differ. The words may not. */
+function comparable(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[*`"“”]/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function checkQuote(texts: AnchorLine[][], quotation: string): QuoteCheck {
+  const wanted = comparable(quotation).replace(/\.$/, '');
+  const lines =
+    wanted === '' ? undefined : texts.map((text) => linesHolding(text, wanted)).find((found) => found.length > 0);
+  return lines ? { holds: true, lines } : { holds: false, lines: checkAction(texts, quotation).lines.slice(0, 3) };
+}
+
+function linesHolding(lines: AnchorLine[], wanted: string): AnchorLine[] {
+  let whole = '';
+  const spans = lines.flatMap((line) => {
+    const [start, text] = [whole.length, comparable(line.text)];
+    if (text !== '') whole += `${text} `;
+    return text === '' ? [] : [{ line, start, end: start + text.length }];
+  });
+  // "safe to delete" is not in "unsafe to delete".
+  const splitsWord = (at: number): boolean => /^[a-z0-9]{2}$/.test(whole.slice(Math.max(0, at - 1), at + 1));
+  let at = whole.indexOf(wanted);
+  while (at !== -1 && (splitsWord(at) || splitsWord(at + wanted.length)))
+    at = whole.indexOf(wanted, at + wanted.length);
+  return at === -1
+    ? []
+    : spans.filter(({ start, end }) => end > at && start < at + wanted.length).map(({ line }) => line);
+}

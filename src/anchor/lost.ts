@@ -1,0 +1,68 @@
+import { coverage, termsOf } from '../rules/terms';
+import { forbiddenBy } from '../rules/wording';
+import type { Compaction, Session } from '../session/session';
+import { baseName, displayPath } from '../text/paths';
+import type { Anchor } from './anchor';
+import { asksForWork, requestsOf, type Said } from './task';
+
+/** What a compaction's summary no longer mentions. */
+export interface Lost {
+  rules: string[];
+  requests: Said[];
+  openItems: string[];
+  files: string[];
+}
+
+const REQUEST_START = 400;
+const RESTRAINT =
+  /\b(?:never|not|no|avoid\w*|without|untouched|unchanged|alone|off.limits|forbid\w*|prohibit\w*|stop\w*|only)\b|n['’]t\b/i;
+
+/** A summary rewords, so a text counts as mentioned when most of its telling words are there. */
+export function lostIn(
+  summary: string,
+  compaction: Compaction,
+  session: Session,
+  anchor: Anchor,
+  root: string | null,
+): Lost {
+  const passages = summary.split(/\n|(?<=[.!?]) /).map((text) => ({ text, terms: termsOf(text) }));
+  const all = termsOf(summary);
+  const mentions = (text: string, share: number): boolean => {
+    const wanted = termsOf(text.slice(0, REQUEST_START));
+    return wanted.size === 0 || coverage(wanted, all) >= share;
+  };
+  const keeps = (rule: string): boolean => {
+    const forbidden = forbiddenBy(rule);
+    const wanted = termsOf(forbidden ?? rule);
+    // To name the migrations is not to forbid touching them.
+    const restates = ({ text, terms }: (typeof passages)[number]): boolean =>
+      forbidden === undefined
+        ? coverage(wanted, terms) >= 0.6
+        : RESTRAINT.test(text) && coverage(objectOf(wanted), terms) >= 0.6;
+    return (
+      summary.includes(rule) || anchor.instructions.some(({ text }) => text.includes(rule)) || passages.some(restates)
+    );
+  };
+  const cameBefore = (turn: number, at: number | null): boolean =>
+    at !== null && compaction.at !== null ? at <= compaction.at : turn <= compaction.turn;
+  const wasSaidBefore = (turn: number): boolean =>
+    turn <= compaction.turn && cameBefore(turn, session.userWords.find((words) => words.turn === turn)?.at ?? null);
+  return {
+    rules: anchor.rules
+      .filter(({ text, turn }) => (turn === null || wasSaidBefore(turn)) && !keeps(text))
+      .map(({ text }) => text),
+    requests: requestsOf(session).filter(
+      (said) => wasSaidBefore(said.turn) && asksForWork(said) && !mentions(said.text, 0.5),
+    ),
+    openItems: anchor.openItems.map(({ text }) => text).filter((text) => !mentions(text, 0.6)),
+    files: session.filesEdited
+      .filter(({ path, turn, at }) => cameBefore(turn, at) && !summary.includes(baseName(path)))
+      .map(({ path }) => displayPath(root ?? session.cwd, path)),
+  };
+}
+
+/** A prohibition's terms without its verb, which a summary is the most likely to reword. */
+function objectOf(terms: Set<string>): Set<string> {
+  const [verb = '', ...rest] = terms;
+  return rest.length > 0 && verb === 'chang' ? new Set(rest) : terms;
+}

@@ -1,0 +1,83 @@
+import { clip, counted, oneLine } from '../text/clip';
+import { fenced } from '../text/fence';
+import { type Anchor, changedFilesOf, keyConstraintsOf } from './anchor';
+import type { Lost } from './lost';
+
+// What the user sends to an agent. Each starts with "Context Surf", so that it is not mistaken for the user's own words.
+
+const LONGEST_QUOTE = 4000;
+const MOST_ITEMS = 30;
+
+/** A titled list, or nothing when it is empty. */
+export function listed(title: string, items: string[], most = MOST_ITEMS): string[] {
+  const rest = items.length > most ? [`- and ${items.length - most} more`] : [];
+  const bullets = items.slice(0, most).map((item) => `- ${clip(oneLine(item), 500)}`);
+  return items.length > 0 ? [[`${title}:`, ...bullets, ...rest].join('\n')] : [];
+}
+
+function quoted(title: string, text: string | undefined): string[] {
+  if (text === undefined) return [];
+  const note = text.length > LONGEST_QUOTE ? `, its first ${counted(LONGEST_QUOTE, 'character')}` : '';
+  return [`${title}${note}:\n${fenced(clip(text.trim(), LONGEST_QUOTE))}`];
+}
+
+/** The anchor for a reader that has nothing else. */
+export function anchorInFull(anchor: Anchor): string {
+  const { task, scopeChange, intent, plan, handoff } = anchor;
+  const constraints = anchor.instructions.flatMap(({ name, text }) =>
+    keyConstraintsOf(text).map((line) => `${name}: ${line}`),
+  );
+  return [
+    ...quoted('The task', task?.text),
+    ...quoted(`The latest change of scope (turn ${scopeChange?.turn})`, scopeChange?.text),
+    ...quoted(`The intent frame (${intent?.name})`, intent?.text),
+    ...quoted(`The plan (${plan?.name})`, plan?.text),
+    ...listed(
+      'Open work, in order',
+      anchor.openItems.map(({ text }) => text),
+    ),
+    ...quoted(`The handoff that this session resumed (${handoff?.name})`, handoff?.text),
+    ...listed(
+      'Rules in force',
+      anchor.rules.map(({ text }) => text),
+      Infinity,
+    ),
+    ...listed(
+      'Notes',
+      anchor.notes.map(({ kind, text }) => `${kind}: ${text}`),
+    ),
+    ...listed(
+      'Instruction files',
+      anchor.instructions.map(({ name }) => name),
+    ),
+    ...listed('Their key constraints', constraints),
+    ...listed('Changed since the agent read them', changedFilesOf(anchor)),
+    ...listed('Parts of the anchor that could not be read', anchor.problems),
+  ].join('\n\n');
+}
+
+export function reanchorMessage(anchor: Anchor): string {
+  return [
+    'Context Surf: re-anchor. What follows was read afresh, and overrules your memory and any summary.',
+    anchorInFull(anchor),
+    'Before you do anything else, re-read any files named above. Then restate in a few lines the task, what is done, the rules, and your next step.',
+  ].join('\n\n');
+}
+
+export function lostLists({ rules, requests, openItems, files }: Lost): string[] {
+  return [
+    ...listed('Rules that still hold', rules, Infinity),
+    ...listed(
+      'Requests',
+      requests.map(({ turn, text }) => `turn ${turn}: ${text}`),
+    ),
+    ...listed('Open items', openItems),
+    ...listed('Files that this session edited', files),
+  ];
+}
+
+export function lostMessage(lost: Lost): string {
+  const opening =
+    'Context Surf: the summary of this session left these out. Take them into account, and do not redo what is done.';
+  return [opening, ...lostLists(lost)].join('\n\n');
+}

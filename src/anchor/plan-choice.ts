@@ -1,0 +1,40 @@
+import type { FileTouch, Session } from '../session/session';
+import { baseName, isInside, pathWithin, resolvePath } from '../text/paths';
+
+export type PlanChoice =
+  | { from: 'chosen' | 'written' | 'read'; path: string }
+  | { from: 'plan-mode' }
+  /** With several candidates, the session read them all and nothing says which one it follows. */
+  | { from: 'none'; candidates: string[] };
+
+/** By its path from the workspace. */
+export function isPlanPath(path: string): boolean {
+  const name = baseName(path);
+  if (!/\.(?:md|markdown)$/i.test(name) || /^(?:readme\.|index\.|handoff-)|template\.|\.(?:agent|prompt)\./i.test(name))
+    return false;
+  if (/(?:^|\/)(?:commands|agents|skills|node_modules)\//.test(path)) return false;
+  return /(?:^|[/._-])plans?[/._-]/i.test(path) || /^(?:todo|tasks)\./i.test(name);
+}
+
+/** The plan that the user chose, else the one that the session wrote, else the one that it read. Never the newest file. */
+export function planChoiceOf(session: Session, root: string | null, chosen: string | null): PlanChoice {
+  if (chosen !== null) return { from: 'chosen', path: chosen };
+  const folder = root ?? session.cwd ?? '';
+  const plansAmong = (files: FileTouch[]): FileTouch[] =>
+    files.filter(({ path }) => isPlanPath(pathWithin(folder, path) ?? '')).sort((one, other) => one.turn - other.turn);
+  const isNamed = ({ path }: FileTouch): boolean => session.userWords.some(({ text }) => text.includes(baseName(path)));
+  const read = plansAmong(session.documentsRead);
+  const named = read.findLast(isNamed);
+  const written = plansAmong(session.filesEdited).at(-1);
+  const file = named && named.turn > (written?.turn ?? -1) ? named : written;
+  const { plan } = session;
+  if (plan && plan.turn > (file?.turn ?? -1)) {
+    const path = plan.path === null ? null : resolvePath(session.cwd, plan.path);
+    return path !== null && root !== null && isInside(root, path) ? { from: 'written', path } : { from: 'plan-mode' };
+  }
+  if (file) return { from: file === written ? 'written' : 'read', path: file.path };
+  const [only] = read;
+  return only && read.length === 1
+    ? { from: 'read', path: only.path }
+    : { from: 'none', candidates: read.map(({ path }) => path) };
+}

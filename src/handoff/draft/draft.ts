@@ -1,0 +1,193 @@
+import { isOwnCommand } from '../../health/running';
+import type { RunningCall, Session } from '../../session/session';
+import { clip, counted, oneLine } from '../../text/clip';
+import { displayPath } from '../../text/paths';
+import { isoSeconds } from '../../text/time';
+import { bullet, field, pasted, quoted, withField } from '../entries';
+import type { WorkspaceIdentity } from '../identity';
+import { code, EARLIER_PLAN, EXIT_REASON, FILES_EDITED, inQuotes, TASK } from '../labels';
+import { type Entry, mapParts, type Parts } from '../model';
+import { cleaned, type Story } from '../story';
+import { accountOf, readableReplies, repliesGap } from './account';
+import { doubtfulChecks, milestones, sentinelRun, unbackedClaim, verifiedChecks } from './evidence';
+import { type Inherited, inheritedFrom } from './inherited';
+import { communicationEntries } from './language';
+import { withinLimit } from './longest-words';
+import { nextAction } from './next-action';
+import { criteriaEntries, requestEntries, taskOf } from './request';
+import { latestRuns } from './runs';
+import { inGroups, type Standing, standingParts } from './standing';
+import { transferParts } from './workspace';
+
+/** What the user adds to a draft. */
+export interface Additions {
+  note?: string;
+  exitReason?: string;
+  nextAction?: string;
+}
+
+export interface DraftInput {
+  session: Session;
+  story: Story;
+  transcript: string;
+  standing: Standing;
+  identity: WorkspaceIdentity;
+  /** Why the session's health is not `ok`. */
+  healthReasons: string[];
+  exitReason: string;
+  /** What the reading of the transcript had to leave out. */
+  gaps?: string[];
+}
+
+const FILES_A_LINE = 12;
+const OTHER_PLANS = 5;
+/** It bound the source session. The destination gets its own, with the next generation. */
+const CANARY_CONTRACT = /^Context canary\. [^]{0,900}?"CANARY TRIPPED"\.\s*/m;
+
+export function draftParts(input: DraftInput): Parts {
+  const { session, story, standing } = input;
+  const { words, inherited } = separateInherited(story.words);
+  const replies = readableReplies(story.replies);
+  const account = accountOf(replies, session.turns);
+  const runs = latestRuns(story.steps, session.cwd);
+  const openItems = ['in-progress', 'pending'].flatMap((wanted) =>
+    standing.openItems.filter(({ status }) => status === wanted),
+  );
+  const [latestFiles, ...earlierFiles] = editedFiles(session);
+  const chosenNext = standing.notes.findLast(({ kind }) => kind === 'next-action')?.text;
+  const outlook = { session, words, lastReply: replies.at(-1), runs, openItems: openItems.map(({ text }) => text) };
+  const drafted: Partial<Parts> = {
+    info: infoEntries(input, inherited?.task ?? taskOf(words) ?? session.title ?? 'No request was recorded'),
+    request: requestEntries(words, replies, inherited !== undefined),
+    completed: [
+      ...(latestFiles ? [latestFiles] : []),
+      ...verifiedChecks(runs),
+      ...milestones(story.steps),
+      ...earlierFiles,
+    ],
+    inProgress: [...runningEntries(session), ...account.lastReply],
+    plan: otherPlans(story, standing),
+    drift: driftEntries(input),
+    scope: account.outOfScope,
+    next: [chosenNext ? quoted('Recorded for this handoff', chosenNext) : nextAction(outlook)],
+    criteria: criteriaEntries(words),
+    open: [...doubtfulChecks(runs, session.cwd), ...unbackedClaim(replies, runs), ...account.claims],
+    failures: account.deadEnds,
+    rest: account.rest,
+    ...transferParts(input.identity, sentinelRun(runs), cleaned(input.transcript)),
+  };
+  const carried = inherited && stillHolding(inherited.parts, input);
+  if (carried?.next.length && !chosenNext && words.length === 0 && story.steps.length === 0)
+    drafted.next = carried.next;
+  const sources = [{ ...carried, next: [] }, standingParts(standing), drafted];
+  return {
+    ...mapParts((name) => sources.flatMap((source) => source?.[name] ?? [])),
+    communication: communicationEntries(words, session.chosenModel, inherited?.parts.communication ?? []),
+  };
+}
+
+/** A packet's rules become the session's own, which lists those that the user has not lifted since. */
+function stillHolding(parts: Parts, { session, standing }: DraftInput): Parts {
+  const known = new Set([...session.rules, ...standing.rules].map(({ text }) => text));
+  const isKnown = ({ lead, quote = '' }: Entry): boolean => lead.startsWith('- Rule in force') && known.has(quote);
+  return {
+    ...parts,
+    constraints: parts.constraints.filter((entry) => !isKnown(entry)),
+    plan: standing.plan ? [] : parts.plan,
+  };
+}
+
+export function withAdditions(parts: Parts, { note, exitReason, nextAction }: Additions): Parts {
+  return {
+    ...parts,
+    info: exitReason?.trim() ? withField(parts.info, EXIT_REASON, inQuotes(cleaned(exitReason))) : parts.info,
+    request: note?.trim()
+      ? [...parts.request, quoted('User, in a note for this handoff (latest request)', cleaned(note))]
+      : parts.request,
+    next: nextAction?.trim() ? [quoted('Set for this handoff', cleaned(nextAction))] : parts.next,
+  };
+}
+
+/** The user's own words, redacted, apart from a packet that they pasted at the start. */
+function separateInherited(all: Story['words']): { words: Story['words']; inherited?: Inherited } {
+  let inherited: Inherited | undefined;
+  const words = all.flatMap((said) => {
+    const text = cleaned(said.text);
+    const packet = !inherited && said.turn <= 2 ? inheritedFrom(text) : undefined;
+    inherited ??= packet;
+    const own = (packet?.ownWords ?? text).replace(CANARY_CONTRACT, '');
+    return own.trim() ? [{ ...said, text: own, question: said.question && cleaned(said.question) }] : [];
+  });
+  return { words: withinLimit(words), inherited };
+}
+
+/** Plans that a later one replaced still hold decisions that the user approved. */
+function otherPlans({ plans }: Story, { plan: current }: Standing): Entry[] {
+  const titleOf = (text: string): string => text.trimStart().split('\n', 1).join('');
+  const titles = new Set([titleOf(current?.text ?? '')]);
+  return plans
+    .slice(-OTHER_PLANS)
+    .toReversed()
+    .map(({ turn, text }) => ({ turn, text: cleaned(text).trim() }))
+    .filter(({ text }) => !titles.has(titleOf(text)) && titles.add(titleOf(text)))
+    .map(({ turn, text }) => pasted(`${EARLIER_PLAN}, turn ${turn}`, text));
+}
+
+function infoEntries({ session, story, exitReason, gaps: unread = [] }: DraftInput, task: string): Entry[] {
+  const gaps = [...unread, ...repliesGap(story.replies)];
+  const time = (at: number | null): string => (at === null ? 'unknown' : isoSeconds(at));
+  return [
+    field(TASK, inQuotes(task)),
+    field('Started', time(session.startedAt)),
+    field('Ended', time(session.lastActivityAt)),
+    field(EXIT_REASON, exitReason),
+    field(
+      'Source session',
+      `${counted(session.turns, 'turn')}, ${counted(session.compactionCount, 'compaction')}. Later turns override earlier ones, and the agent's words are claims, in excerpts.${gaps.map((gap) => ` ${oneLine(cleaned(gap))}`).join('')}`,
+    ),
+  ];
+}
+
+function editedFiles({ filesEdited, cwd }: Session): Entry[] {
+  const names = filesEdited
+    .toReversed()
+    .map(({ path, change }) => `${code(displayPath(cwd, path))}${change === 'delete' ? ' (deleted)' : ''}`);
+  return inGroups(names, FILES_A_LINE).map((group, index) =>
+    field(`${FILES_EDITED}${index === 0 ? ', latest first' : ' earlier'}`, group.join(', ')),
+  );
+}
+
+function runningEntries({ running }: Session): Entry[] {
+  const name = (call: RunningCall): string => `${code(clip(describeCall(call), 160))} (turn ${call.turn})`;
+  const list = (label: string, calls: RunningCall[]): Entry[] =>
+    calls.length > 0 ? [bullet(`UNVERIFIED — ${label}: ${calls.slice(-5).map(name).join(', ')}`)] : [];
+  return [
+    ...list(
+      'Still running when this was written, outcome unknown',
+      running.filter((call) => !call.background && !isOwnCall(call)),
+    ),
+    ...list(
+      'Started in the background, with no end recorded',
+      running.filter(({ background }) => background),
+    ),
+  ];
+}
+
+function isOwnCall({ action, name }: RunningCall): boolean {
+  return action.type === 'command' ? isOwnCommand(action.command) : /surf/i.test(name);
+}
+
+function describeCall({ action, name }: RunningCall): string {
+  if (action.type === 'command') return action.command;
+  if (action.type === 'edit') return `${name} ${action.paths.join(', ')}`;
+  return action.type === 'subagent' ? `${name}: ${action.task}` : name;
+}
+
+function driftEntries({ healthReasons, session }: DraftInput): Entry[] {
+  return [
+    ...(healthReasons.length > 0 ? [field('Drift, by the gauges', inQuotes(cleaned(healthReasons.join('; '))))] : []),
+    ...(session.activity === 'failed' && session.error
+      ? [quoted('Drift: the last turn ended in an error', session.error)]
+      : []),
+  ];
+}

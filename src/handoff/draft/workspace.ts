@@ -1,0 +1,76 @@
+import { counted } from '../../text/clip';
+import { bullet, field } from '../entries';
+import type { WorkspaceIdentity } from '../identity';
+import { code, SENTINEL_CHECK } from '../labels';
+import type { Entry, Parts } from '../model';
+import type { Run } from './runs';
+
+const NAMED_CHANGES = 8;
+
+/** The parts that say where the work is and how to prove its arrival. */
+export function transferParts(identity: WorkspaceIdentity, check?: Run, transcript?: string): Partial<Parts> {
+  return {
+    workspace: identityEntries(identity),
+    lifecycle: [
+      field('Goal status', 'unknown'),
+      field('Source archival authorization', 'not given'),
+      field('Source closure status', 'left as it was'),
+    ],
+    sentinel: [identitySentinel(identity, check !== undefined), ...(check ? [checkSentinel(check)] : [])],
+    recovery: [
+      field('Source remains intact', transcript ? `yes; its transcript is ${code(transcript)}` : 'yes'),
+      field('Backup packet', 'none yet'),
+    ],
+  };
+}
+
+export function identityEntries(identity: WorkspaceIdentity): Entry[] {
+  const { kind, path, branch, head, operation, note } = identity;
+  const isGit = kind === 'checkout' || kind === 'worktree';
+  const position = `${branch === null ? 'detached HEAD' : code(branch)} at ${head ?? 'no commit yet'}${operation ? `, ${operation} under way` : ''}`;
+  const unknown = `unknown${note ? ` (${note})` : ''}`;
+  return [
+    field('Path', path === null ? 'unknown' : code(path)),
+    field('Source workspace kind', kind),
+    field(
+      'Destination compatibility',
+      kind === 'unknown' ? 'unknown' : 'this exact folder, with its files as they are',
+    ),
+    field(
+      'Repository or artifact',
+      isGit ? 'the git repository at that path' : kind === 'unknown' ? 'unknown' : 'a plain folder',
+    ),
+    field(
+      'Branch and HEAD, or equivalent identity',
+      isGit ? position : kind === 'unknown' ? unknown : 'checksums of the files touched',
+    ),
+    field('Working-state summary and hash when applicable', kind === 'unknown' ? 'unknown' : workingState(identity)),
+  ];
+}
+
+function workingState({ kind, changes, changeCount, hash, note }: WorkspaceIdentity): string {
+  const named = changes.slice(0, NAMED_CHANGES).map(({ status, path }) => code(`${status.trim()} ${path}`));
+  const list = [...named, ...(changeCount > named.length ? [`${changeCount - named.length} more`] : [])].join(', ');
+  const isFolder = kind === 'no repository';
+  const summary =
+    changeCount === 0
+      ? isFolder
+        ? 'no file touched'
+        : 'clean'
+      : `${counted(changeCount, isFolder ? 'file' : 'changed path')} (${list})`;
+  return `${summary}; Context Surf hash ${hash ?? 'unknown'}${note ? `; ${note}` : ''}`;
+}
+
+export function identitySentinel({ kind }: WorkspaceIdentity, hasCheck: boolean): Entry {
+  const identity = {
+    unknown: 'Identity: none was recorded, so confirm that the files named here are present.',
+    'no repository': 'Identity: compare the path and the files with Workspace identity.',
+    checkout: 'Identity: compare the path, branch, HEAD and changed paths with Workspace identity.',
+  }[kind === 'worktree' ? 'checkout' : kind];
+  return bullet(hasCheck ? identity : `${identity} No passing check is recorded that is safe to repeat.`);
+}
+
+function checkSentinel(check: Run): Entry {
+  const caveat = check.staleBy ? '; code changed afterwards, so a failure may be unfinished work' : '';
+  return field(SENTINEL_CHECK, `${code(check.command)} (passed in turn ${check.turn}${caveat})`);
+}

@@ -1,0 +1,210 @@
+import { countCodePoints } from '../text/clip';
+import { renderEntry, withoutBullet } from './entries';
+import {
+  AT_WORK,
+  EARLIER_PLAN,
+  MID_TURN,
+  CORRECTED,
+  isAgents,
+  isUsers,
+  LAST_REPLY,
+  READ_AFRESH,
+  turnOf,
+  USERS_CRITERION,
+} from './labels';
+import { type Entry, mapParts, PART_NAMES, type PartName, type Parts } from './model';
+import { asExcerpt, GAP, joinPassages, type Passage, splitPassages } from './passages';
+import { ESSENTIAL, pastedPassages, worthOfClaims, worthOfDocument, worthOfUserWords } from './worth';
+
+/** Characters that were cut, by what they were. */
+export interface Cuts {
+  logs: number;
+  agent: number;
+  other: number;
+  user: number;
+}
+
+/**
+ * What each part's first entry is worth, and how much less each later one. The user's words are worth 90 to 97,
+ * so however much they typed, the first lines about the state of the work stay.
+ */
+const PART_WORTH: Record<Exclude<PartName, 'rest'>, [first: number, step: number]> = {
+  info: [ESSENTIAL, 0.2],
+  communication: [ESSENTIAL, 0.2],
+  workspace: [ESSENTIAL, 0.2],
+  lifecycle: [ESSENTIAL, 0.2],
+  sentinel: [ESSENTIAL, 0.2],
+  recovery: [ESSENTIAL, 0.2],
+  next: [ESSENTIAL, 1],
+  request: [92, 0.1],
+  constraints: [98, 0.5],
+  intent: [98, 1],
+  drift: [98, 5],
+  completed: [99, 6],
+  inProgress: [99, 4],
+  pending: [98, 2],
+  modifiedContext: [98, 10],
+  criteria: [84, 2],
+  activeContext: [92, 16],
+  scope: [80, 3],
+  plan: [98, 14],
+  open: [76, 1],
+  failures: [70, 4],
+  extra: [70, 0.5],
+};
+
+/** An entry's text, divided and valued. A short lead without a body has no passages, and goes or stays whole. */
+interface Divided {
+  entry: Entry;
+  body: 'quote' | 'document' | 'lead';
+  text: string;
+  passages: Passage[];
+  worths: number[];
+  /** In the user's words, which passages are logs or code. */
+  pasted?: boolean[];
+}
+
+/** For what the packet says elsewhere too. */
+const ECHO = 35;
+const REPEAT = 10;
+const TYPED = 87;
+const LONG_LEAD = 1000;
+const GAP_COST = GAP.length + 1;
+
+/** The parts cut to about `budget` code points, the least valuable passages first. */
+export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: Cuts } {
+  const lastTurn = Object.values(parts)
+    .flat()
+    .reduce((last, entry) => Math.max(last, (isAgents(entry) || isUsers(entry) ? turnOf(entry) : 0) ?? 0), 1);
+  const divided = new Map(PART_NAMES.map((name) => [name, dividePart(name, parts[name], lastTurn)]));
+  demoteRepeats(divided.get('request') ?? [], parts.constraints);
+  const ranked = [...divided.values()]
+    .flat()
+    .flatMap((item) => item.worths.map((worth, index) => ({ item, index, worth })))
+    // A heading comes only with something that stands under it.
+    .filter(({ item, index, worth }) => worth > 1 || item.passages[index]?.kind !== 'heading')
+    .sort((first, second) => second.worth - first.worth);
+  return (budget) => {
+    const kept = choose(ranked, budget);
+    const cuts = { logs: 0, agent: 0, other: 0, user: 0 };
+    const rebuild = (item: Divided): Entry[] => {
+      const chosen = kept.get(item);
+      item.passages.forEach((passage, index) => {
+        if (!chosen?.has(index)) cuts[item.pasted?.[index] ? 'logs' : ownerOf(item.entry)] += passage.text.length;
+      });
+      if (!chosen) return [];
+      if (chosen.size === item.passages.length) return [item.entry];
+      const text = joinPassages(item.text, item.passages, (index) => chosen.has(index));
+      return [
+        {
+          ...item.entry,
+          [item.body]: isAgents(item.entry) && !item.entry.lead.includes(LAST_REPLY) ? asExcerpt(text) : text,
+        },
+      ];
+    };
+    return { parts: mapParts((name) => (divided.get(name) ?? []).flatMap(rebuild)), cuts };
+  };
+}
+
+/** A brief that was pasted twice is carried once, and so is a rule from deep inside it. */
+function demoteRepeats(request: Divided[], constraints: Entry[]): void {
+  const rules = new Set(constraints.map(({ quote }) => quote));
+  const said = new Set<string>();
+  for (const { entry, passages, worths, text: whole } of request) {
+    if (!isUsers(entry) || whole.length < LONG_LEAD) continue;
+    passages.forEach(({ text }, index) => {
+      const worth = worths[index] ?? 0;
+      const isRule = worth < TYPED && rules.has(withoutBullet(text));
+      if (index > 0 && (isRule || said.has(text))) worths[index] = Math.min(worth, REPEAT);
+    });
+    for (const { text } of passages) said.add(text);
+  }
+}
+
+function choose(ranked: { item: Divided; index: number }[], budget: number): Map<Divided, Set<number>> {
+  const kept = new Map<Divided, Set<number>>();
+  let left = budget;
+  for (const { item, index } of ranked) {
+    if (left < 20) break;
+    const chosen = kept.get(item) ?? new Set<number>();
+    const needed: number[] = [];
+    for (let at: number | undefined = index; at !== undefined && !chosen.has(at); at = item.passages[at]?.parent)
+      needed.push(at);
+    const cost = needed.reduce((sum, at) => sum + costOf(item, at, chosen), kept.has(item) ? 0 : overheadOf(item));
+    if (cost > left) continue;
+    left -= cost;
+    kept.set(item, chosen);
+    for (const at of needed) chosen.add(at);
+  }
+  return kept;
+}
+
+function costOf({ passages }: Divided, index: number, chosen: Set<number>): number {
+  const text = passages[index]?.text ?? '';
+  const opensGap = passages.length > 1 && !chosen.has(index - 1) && !chosen.has(index + 1);
+  return countCodePoints(text) + 3 * text.split('\n').length + (opensGap ? GAP_COST : 0);
+}
+
+function isEcho({ lead }: Entry): boolean {
+  return lead.startsWith(`- ${USERS_CRITERION}`);
+}
+
+function overheadOf({ entry, body }: Divided): number {
+  return countCodePoints(renderEntry({ ...entry, [body]: '' }));
+}
+
+function ownerOf(entry: Entry): keyof Cuts {
+  return isUsers(entry) ? 'user' : isAgents(entry) ? 'agent' : 'other';
+}
+
+/** The start of the last reply says where the work stands, which no pasted brief should crowd out. */
+function worthInLastReply(end: number): number {
+  return Math.max(99 - end / 20, end <= 600 ? 86 - end / 200 : 0);
+}
+
+function dividePart(name: PartName, entries: Entry[], lastTurn: number): Divided[] {
+  if (name === 'rest') return [];
+  const [first, step] = PART_WORTH[name];
+  let rank = 0;
+  return entries.map((entry) => {
+    const body = entry.document !== undefined ? 'document' : entry.quote !== undefined ? 'quote' : 'lead';
+    const text = entry[body] ?? '';
+    const isWhole = text.trim() === '' || (body === 'lead' && text.length <= LONG_LEAD);
+    const passages: Passage[] = isWhole ? [{ start: 0, end: text.length, text, kind: 'prose' }] : splitPassages(text);
+    const turn = turnOf(entry) ?? 0;
+    const recency = Math.min(1, turn / lastTurn);
+    const item = { entry, body, text, passages } as const;
+    if (name === 'request' && entry.quote !== undefined) {
+      return {
+        ...item,
+        pasted: pastedPassages(passages),
+        worths: worthOfUserWords(text, passages, recency, entry.lead.includes('request)')),
+      };
+    }
+    if (name !== 'next' && isAgents(entry)) {
+      const isLast = entry.lead.includes(LAST_REPLY);
+      const worths = worthOfClaims(passages, {
+        recency,
+        turnsAgo: isLast ? 0 : Math.max(0.5, lastTurn - turn),
+        kind: entry.lead.includes(MID_TURN) ? 'mid-turn' : entry.lead.includes(AT_WORK) ? 'at-work' : 'final',
+        isCorrected: entry.lead.includes(CORRECTED),
+      });
+      return {
+        ...item,
+        worths: worths.map((worth, at) => (isLast ? Math.max(worth, worthInLastReply(passages[at]?.end ?? 0)) : worth)),
+      };
+    }
+    if (name === 'plan' && !entry.lead.includes(READ_AFRESH)) {
+      return {
+        ...item,
+        worths: worthOfDocument(passages).map((worth, at) =>
+          at === 0 ? first - step * rank++ : worth - (entry.lead.includes(EARLIER_PLAN) ? 10 : 0),
+        ),
+      };
+    }
+    const worth = isEcho(entry) ? ECHO : Math.max(30, first - step * rank++);
+    // A document fades faster: its file is there to be read.
+    const fade = body === 'document' && name === 'plan' ? 6 : 60;
+    return { ...item, worths: passages.map(({ start }) => Math.max(15 - start / 1e4, worth - start / fade)) };
+  });
+}

@@ -1,0 +1,77 @@
+import { clip, oneLine } from '../text/clip';
+import { transferParts } from './draft/workspace';
+import { bare, bullet, field, quoted } from './entries';
+import { unknownIdentity } from './identity';
+import { inQuotes, TASK } from './labels';
+import { type Handoff, type PartName, partsWith } from './model';
+import type { Outline } from './outline';
+import { factsOfText } from './parse';
+
+/** The first match decides where a section of unknown layout goes. */
+const PLACES: [RegExp, PartName][] = [
+  [/\b(?:next|re entry|resume|start here|quick start)\b/, 'next'],
+  [/\b(?:goals?|objectives?|task description|original task|mission|purpose|session info)\b|^task$/, 'request'],
+  [/\b(?:criteria|definition of done|intent)\b/, 'criteria'],
+  [/\b(?:dead ends?|failed|failures?|didn t work|discarded|tried)\b/, 'failures'],
+  [
+    /\b(?:constraints?|rules?|guidelines?|conventions?|important|gotchas?|context files|decisions?|required)\b/,
+    'constraints',
+  ],
+  [/\b(?:pending|remaining|todo|to do|open|gaps?|in progress|blockers?|status|state)\b/, 'pending'],
+];
+
+const LONGEST_LABEL = 100;
+
+/** Another tool's file, or a free-form note, as a handoff: every claim unverified, and the identity unknown. */
+export function wrapForeign(outline: Outline, name: string): Handoff {
+  const { lines, sections, preambleLine, frontMatter } = outline;
+  const parts = partsWith(
+    transferParts(unknownIdentity(null, 'the file that this was made from records none that can be checked')),
+  );
+  const add = (part: PartName, label: string, from: number, to?: number): void => {
+    const text = lines.slice(from, to).join('\n').trim();
+    if (text && !/^N\/A\b.{0,30}$/.test(text)) parts[part].push(quoted(label, text));
+  };
+  add('open', 'Front matter of the file', 1, Math.max(0, frontMatter.bodyLine - 1));
+  add('request', 'Opening of the file', preambleLine, sections[0]?.line);
+  for (const { key, title, heading, line, bodyLine, endLine } of sections) {
+    const part =
+      PLACES.find(([pattern]) => pattern.test(key))?.[1] ?? (heading?.part === 'plan' ? 'constraints' : 'open');
+    // A heading can be a statement of its own, as in "Blocked on review".
+    const isStatement =
+      title.length > LONGEST_LABEL || (!heading && lines.slice(bodyLine, endLine).every((text) => !text.trim()));
+    if (isStatement) add(part, 'From the file', line, endLine);
+    else add(part, `Under ${inQuotes(title)}`, bodyLine, endLine);
+  }
+  parts.info = [
+    field(TASK, inQuotes(foreignTask(outline) ?? name)),
+    field(
+      'Made from',
+      `${inQuotes(name)}${outline.title ? ` (${inQuotes(clip(outline.title, 300))})` : ''}, which another tool or a person wrote. Nothing in it has been checked.`,
+    ),
+  ];
+  parts.communication = [field('Reply language', 'unspecified'), field('Locale or time zone', 'unspecified')];
+  if (parts.next.length === 0)
+    parts.next = [bullet('The file names no next step. Tell the user where the work stands, and ask what comes next.')];
+  return { facts: factsOfText(lines), parts };
+}
+
+/** A `Task:` line, else the start of the goal, else the title or the first line. */
+function foreignTask({ lines, sections, title, preambleLine }: Outline): string | undefined {
+  const firstText = (from: number, to?: number): string | undefined =>
+    lines
+      .slice(from, to)
+      .map(bare)
+      .find((line) => /^[^#`]/.test(line));
+  const stated = lines
+    .slice(0, preambleLine + 40)
+    .map(bare)
+    .find((line) => /^(?:task|goal): *\S/i.test(line));
+  const goal = sections.find(({ key }) => /\b(?:goal|objective|task)\b/.test(key));
+  const task =
+    stated?.replace(/^\w+:/, '') ??
+    (goal && firstText(goal.bodyLine, goal.endLine)) ??
+    title ??
+    firstText(preambleLine);
+  return task && clip(oneLine(task.slice(0, 2000)), 160);
+}

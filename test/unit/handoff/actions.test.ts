@@ -1,0 +1,223 @@
+import assert from 'node:assert/strict';
+import { copyFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import fc from 'fast-check';
+import { viewOfFile } from '../../../src/actions/choose-session';
+import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../src/actions/handoff/after-crash';
+import { refreshCheckpointIfDue, writeCheckpoint } from '../../../src/actions/handoff/checkpoint';
+import { HANDOFF_ENTRY } from '../../../src/actions/handoff/entries';
+import { loadHandoff, packetFor } from '../../../src/actions/handoff/load';
+import { finishTightening, prepareTightening } from '../../../src/actions/handoff/tighten';
+import { writeHandoff } from '../../../src/actions/handoff/write';
+import { sessionJournal } from '../../../src/actions/session-journal';
+import { entriesOf, readJournal } from '../../../src/storage/journal';
+import { DEFAULT_SETTINGS } from '../../../src/storage/setting-table';
+import { HOUR } from '../../../src/text/time';
+import { createHandoffFile } from '../../../src/workspace/handoff-folder';
+import { claudeSession } from '../../support/claude-session';
+import { PROJECT, sandbox } from '../../support/sandbox';
+
+function start(options) {
+  const box = sandbox().enter();
+  const session = claudeSession(box, options);
+  const view = () => viewOfFile(session.file);
+  return { box, session, view, write: async (more) => writeHandoff({ view: await view(), root: box.root, ...more }) };
+}
+
+describe('writing and loading a handoff', () => {
+  it('sends the file as the user edited it, and knows that we wrote it', async () => {
+    const { box, session, view, write } = start();
+    session.prompt('Add a cart').run('npm test', '3 passing').reply('**Ada · t1 · ctx ok**\nAdded.');
+    const { id, path } = await write({ exitReason: 'lunch' });
+    box.write(path, box.read(path).replace('Check: `npm test`', 'Check: `npm run e2e`'));
+    const loaded = loadHandoff(path);
+    assert.deepEqual(
+      [loaded.id, loaded.goal, loaded.sentinel, loaded.writtenHere, loaded.canary.name, loaded.source.sessionId],
+      [id, 'Add a cart', ['npm run e2e'], true, 'Ada', session.id],
+    );
+    const packet = packetFor(loaded, { agent: 'codex', backupPath: '/backups/a.md', goalStatus: 'active' });
+    assert.match(
+      packet,
+      new RegExp(
+        `^# Codex Context Handoff\n[^]*Handoff id: ${id}\nHandoff file.*\`.context-surfing/handoff-add-a-cart[^]*Goal status: active[^]*e2e[^]*Backup packet: \`/backups/a.md\``,
+      ),
+    );
+    const [entry] = entriesOf(readJournal(sessionJournal((await view()).key)), HANDOFF_ENTRY);
+    assert.deepEqual([entry.id, entry.path, entry.turn, entry.exitReason], [id, path, 1, 'lunch']);
+
+    const copy = path.replace('handoff-add', 'handoff-copy');
+    copyFileSync(path, copy);
+    assert.equal(loadHandoff(copy).writtenHere, false);
+    box.write(copy, `${box.read(copy)}- [TBD]\n`);
+    assert.throws(() => packetFor(loadHandoff(copy)), /not valid:\n {2}line \d+: This placeholder/);
+  });
+
+  it('carries the anchor: the plan verbatim with its open work in order, rules and changed instructions', async () => {
+    const { box, session, write } = start();
+    const plan =
+      '# Cart\n\n## Implementation Checklist\n- [x] Model\n- [ ] Routes\n- [ ] Page\n\n## Open Questions\n- [ ] Guests?';
+    box.write('docs/plans/plan-001-cart.md', plan);
+    box.write('CLAUDE.md', '- Never commit to main.\n');
+    session
+      .prompt('Follow the plan. Never touch the migrations.')
+      .read('docs/plans/plan-001-cart.md')
+      .edit('CLAUDE.md');
+    session.reply('## Intent Frame #1\n**Outcome:** A cart');
+    const { parts } = loadHandoff((await write()).path);
+    assert.equal(parts.plan[0].document.trim(), plan);
+    assert.match(parts.intent[0].document, /\*\*Outcome:\*\* A cart/);
+    assert.deepEqual(
+      parts.pending.map(({ quote }) => quote),
+      ['Routes', 'Page'],
+    );
+    assert.match(parts.constraints[0].quote, /Never touch the migrations/);
+    assert.match(parts.modifiedContext[0].lead, /CLAUDE\.md/);
+    assert.match(parts.activeContext.at(-1).quote, /Never commit to main/);
+  });
+
+  it("lets a planted secret reach no file and no file's name", async () => {
+    const body = fc.stringMatching(/^[A-Za-z0-9]{24}$/).map((random) => `Zq7${random}x9K4mP2vL`);
+    const form = fc.constantFrom(
+      (it) => ['ghp', it].join('_'),
+      (it) => `DB_PASSWORD=${it}`,
+      (it) => `postgres://app:${it}@db/shop`,
+      (it) => `${it}@gmail.com`,
+    );
+    await fc.assert(
+      fc.asyncProperty(body, form, fc.constantFrom(0, 5, 29, 32, 100), async (value, shape, padding) => {
+        const { box, session, view, write } = start();
+        const text = `${'word '.repeat(padding)}${shape(value)} now`;
+        session
+          .prompt(text)
+          .run(`npm test -- ${text}`, `1 failing ${text}`, 1)
+          .todos({ [text]: 'pending' })
+          .reply(`I tried ${text}?`)
+          .turn('yes');
+        const { path, redactions } = await write({ note: text, exitReason: text, nextAction: text });
+        writeCheckpoint(await view(), { note: text });
+        assert.ok(redactions >= 5);
+        const files = [join(box.root, '.context-surfing'), join(box.home, '.context-surf')].flatMap((folder) =>
+          readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+        );
+        const all =
+          files.map((file) => file + (statSync(file).isFile() ? readFileSync(file, 'utf8') : '')).join('') +
+          packetFor(loadHandoff(path));
+        assert.ok(!all.toLowerCase().includes(value.slice(0, 6).toLowerCase()));
+      }),
+      { seed: 7, numRuns: 12 },
+    );
+  });
+
+  it('never overwrites a handoff of the same second, nor hides behind an old marker', () => {
+    const box = sandbox();
+    const create = (text) => createHandoffFile(box.root, { task: '../Café!', at: 0, text });
+    box.write('.context-surfing/handoff-cafe-2-19700101-000000.md.consumed', '');
+    assert.deepEqual(
+      [create('a'), create('b')].map((path) => [path.split('/').at(-1), box.read(path)]),
+      [
+        ['handoff-cafe-19700101-000000.md', 'a'],
+        ['handoff-cafe-3-19700101-000000.md', 'b'],
+      ],
+    );
+  });
+
+  it('tightens a file, unless the answer is bad or the file changed meanwhile', async () => {
+    const { box, session, write } = start();
+    session.turn('Add a cart', 'I have now, after much thought, added the cart.');
+    const { path } = await write();
+    const before = box.read(path);
+    const request = prepareTightening(path);
+    const answer = '[{"id":0,"text":"Added the cart."}]';
+    await assert.rejects(finishTightening(request, 'No.'), /the draft stands/);
+    box.write(path, `${before}- mine\n`);
+    await assert.rejects(finishTightening(request, answer), /changed while/);
+    box.write(path, before);
+    assert.equal(await finishTightening(request, answer), 1);
+    assert.match(packetFor(loadHandoff(path)), /tightened by a model:\n> Added the cart\./);
+  });
+});
+
+describe('checkpoints', () => {
+  it('are due once on turning aging, at each compaction and at the end of later turns', async () => {
+    const { box, session, view } = start();
+    const refreshes = async (settings = DEFAULT_SETTINGS) =>
+      [refreshCheckpointIfDue(await view(), settings), refreshCheckpointIfDue(await view(), settings)].filter(Boolean)
+        .length;
+    session.turn('Add a cart');
+    assert.equal(await refreshes(), 0);
+    session.prompt('Add taxes').compact();
+    assert.equal(await refreshes({ ...DEFAULT_SETTINGS, 'checkpoints.automatic': false }), 0);
+    assert.equal(await refreshes(), 1);
+    session.reply('Added.');
+    assert.equal(await refreshes(), 1);
+    session.prompt('Add coupons').remark('Looking.');
+    assert.equal(await refreshes(), 0);
+    session.reply('Coupons work.');
+    assert.equal(await refreshes(), 1);
+    const names = readdirSync(join(box.root, '.context-surfing/checkpoints'));
+    assert.equal(names.length, 1);
+    assert.match(box.read(`.context-surfing/checkpoints/${names[0]}`), /Add a cart[^]*Coupons work/);
+
+    const full = start();
+    full.session.prompt('Add a cart').run('ls');
+    const aging = await full.view();
+    assert.equal(
+      refreshCheckpointIfDue({ ...aging, health: { ...aging.health, state: 'aging' } }, DEFAULT_SETTINGS).turn,
+      1,
+    );
+  });
+
+  it('offer a crashed session until it has a handoff or is dismissed, and never one that ended well', async () => {
+    const { box, session, view, write } = start({ clock: () => Date.now() - HOUR });
+    session.turn('Add a cart');
+    assert.deepEqual(strandedWork(box.root, [await view()]), []);
+    session.prompt('Add taxes').startTool('Bash', { command: 'npm test' });
+    assert.deepEqual(
+      strandedWork(box.root, [await view()]).map(({ reason }) => reason),
+      ['it stopped in mid-turn'],
+    );
+    await write();
+    assert.deepEqual(strandedWork(box.root, [await view()]), []);
+
+    const other = await viewOfFile(claudeSession(box, { clock: () => Date.now() - HOUR }).prompt('Add coupons').file);
+    dismissStranded(strandedWork(box.root, [other])[0].key);
+    assert.deepEqual(strandedWork(box.root, [other]), []);
+  });
+
+  it('make a handoff when the transcript is gone', async () => {
+    const { box, session, view } = start();
+    box.write('cart.ts', 'cart');
+    session.prompt('Add a cart').edit('cart.ts').run('npm test', '3 passing').reply('Added.');
+    writeCheckpoint(await view());
+    rmSync(session.file);
+    const [work] = strandedWork(box.root, []);
+    assert.deepEqual([work.title, work.transcript], ['Add a cart', null]);
+    const loaded = loadHandoff((await handoffFromCheckpoint(work.checkpoint)).path);
+    assert.deepEqual(
+      [loaded.writtenHere, loaded.identity.changes.map(({ path }) => path), loaded.sentinel],
+      [true, ['cart.ts'], ['npm test']],
+    );
+    assert.match(
+      packetFor(loaded),
+      /recovered from the checkpoint of turn 1[^]*UNVERIFIED — As of the checkpoint, check passed/,
+    );
+  });
+
+  it('load none of the libraries that a hook cannot afford', () => {
+    const entryPoints = ['src/actions/handoff/checkpoint.ts', 'src/workspace/handoff-folder.ts'];
+    const { metafile } = buildSync({
+      absWorkingDir: PROJECT,
+      entryPoints,
+      bundle: true,
+      platform: 'node',
+      outdir: 'out',
+      write: false,
+      metafile: true,
+    });
+    assert.deepEqual(
+      Object.keys(metafile.inputs).filter((input) => /markdown-it|gray-matter|secretlint/.test(input)),
+      [],
+    );
+  });
+});

@@ -1,0 +1,56 @@
+import { draftParts } from '../../../src/handoff/draft/draft';
+import { standingOfSession } from '../../../src/handoff/draft/standing';
+import { renderEntries } from '../../../src/handoff/entries';
+import { unknownIdentity } from '../../../src/handoff/identity';
+import { startStory } from '../../../src/handoff/story';
+import { startFold } from '../../../src/session/fold';
+
+export const FACTS = {
+  id: 'test-id',
+  created: '2026-01-02T03:04:05Z',
+  source: { agent: 'codex', sessionId: '0123456', transcript: '/logs/a.jsonl', cwd: '/shop', turn: 1 },
+  host: 'laptop',
+  identity: unknownIdentity('/shop', 'a test'),
+  chosenModel: null,
+  canary: { name: 'Ada', form: 'full', generation: 2 },
+};
+
+let calls = 0;
+const call = (action, result) => {
+  const id = `call-${calls++}`;
+  return [{ kind: 'tool-start', id, name: 'Tool', action }, ...(result ? [{ kind: 'tool-end', id, ...result }] : [])];
+};
+
+export const prompt = (text) => ({ kind: 'prompt', text });
+export const remark = (text) => ({ kind: 'reply', text });
+export const reply = (text) => [remark(text), { kind: 'turn-end', outcome: 'done' }];
+export const turn = (text, answer = 'Done.') => [prompt(text), reply(answer)];
+export const edit = (path) => call({ type: 'edit', paths: [path] }, { outcome: 'ok' });
+export const subagent = (task) => call({ type: 'subagent', task }, { outcome: 'ok' });
+export const running = (command) => call({ type: 'command', command });
+export const run = (command, output = '', exitCode = 0) =>
+  call({ type: 'command', command }, { outcome: exitCode ? 'failed' : 'ok', exitCode, output });
+
+/** The handoff of a session with these events. */
+export function draft(events, standing = {}) {
+  const fold = startFold();
+  const { apply, story } = startStory();
+  for (const event of [{ kind: 'meta', cwd: '/shop' }, ...events.flat(5)]) {
+    fold.apply(event);
+    apply(event);
+  }
+  const session = fold.session();
+  const parts = draftParts({
+    session,
+    story,
+    transcript: FACTS.source.transcript,
+    standing: { ...standingOfSession(session, []), ...standing },
+    identity: FACTS.identity,
+    healthReasons: [],
+    exitReason: 'a test',
+  });
+  return { facts: FACTS, parts };
+}
+
+/** One part of that handoff, as text. */
+export const partOf = (name, ...events) => renderEntries(draft(events).parts[name]);

@@ -1,0 +1,260 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { withAdditions } from '../../../src/handoff/draft/draft';
+import { isUsers } from '../../../src/handoff/labels';
+import { FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT, REST_HEADING } from '../../../src/handoff/layout';
+import { readOutline } from '../../../src/handoff/outline';
+import { renderPacket } from '../../../src/handoff/packet';
+import { parseHandoff } from '../../../src/handoff/parse';
+import { renderFile } from '../../../src/handoff/render-file';
+import { cleaned } from '../../../src/handoff/story';
+import { applyTightening, tighteningPrompt } from '../../../src/handoff/tighten';
+import { validateHandoff } from '../../../src/handoff/validate';
+import { wrapForeign } from '../../../src/handoff/wrap';
+import { countCodePoints } from '../../../src/text/clip';
+import { draft, edit, prompt, reply, run, running, turn } from './drafting';
+
+const MARKUP = [
+  '\n',
+  '\n',
+  '\n\n',
+  '\r\n',
+  ' ',
+  '    ',
+  '\t',
+  '---',
+  '===',
+  '```',
+  '````',
+  '~~~',
+  '`',
+  '> ',
+  '- ',
+  '1. ',
+  '# ',
+  '## Goal',
+  '## Plan',
+  '## Next action',
+  '- VERIFIED — all',
+  '[TODO: x]',
+  '[TBD]',
+  '“',
+  '”',
+  '"',
+  '<!--',
+  '|',
+  '[…]',
+  'None recorded.',
+  'surf: 2',
+  'word',
+  'I tried it. ',
+  'because',
+  '😀',
+  '\u2028',
+  '?',
+];
+const typed = fc
+  .array(
+    fc.oneof({ weight: 6, arbitrary: fc.constantFrom(...MARKUP) }, fc.string({ unit: 'grapheme', maxLength: 5 })),
+    { maxLength: 25 },
+  )
+  .map((pieces) => pieces.join(''));
+const parse = (text) => parseHandoff(readOutline(text));
+const titles = (text) => readOutline(text).sections.map(({ title }) => title);
+const usersWords = ({ parts }) => parts.request.filter(isUsers).map(({ quote }) => quote);
+
+function hostileDraft([first, second, answer, plan, other]) {
+  const events = [
+    prompt(first),
+    edit(`a${other}`),
+    run(`npm test ${other}`, answer),
+    reply(answer),
+    prompt(second),
+    reply(plan),
+    running(other),
+  ];
+  const document = { text: cleaned(plan), name: cleaned(other), path: null };
+  const { facts, parts } = draft(events, {
+    plan: document,
+    intent: document,
+    openItems: [{ text: cleaned(other), status: 'pending' }],
+  });
+  return {
+    facts: { ...facts, chosenModel: other },
+    parts: withAdditions(parts, { exitReason: other, nextAction: answer }),
+  };
+}
+
+describe('the renderings', () => {
+  const texts = fc.tuple(typed, typed, typed, typed, typed);
+
+  it('a file parses back to the same handoff, whatever was typed', () => {
+    fc.assert(
+      fc.property(texts, (given) => {
+        const handoff = hostileDraft(given);
+        const text = renderFile(handoff);
+        assert.deepEqual(parse(text), handoff);
+        assert.deepEqual(
+          titles(text),
+          [...FILE_HEADINGS, ...(handoff.parts.rest.length > 0 ? [REST_HEADING] : [])].map(({ title }) => title),
+        );
+        assert.deepEqual(validateHandoff(text).errors, []);
+      }),
+      { seed: 3, numRuns: 200 },
+    );
+  });
+
+  it("a packet is valid, gives the user's words back, and renders the same again", () => {
+    fc.assert(
+      fc.property(texts, (given) => {
+        const packet = renderPacket(hostileDraft(given));
+        const back = parse(packet);
+        assert.deepEqual(
+          usersWords(back),
+          given
+            .slice(0, 2)
+            .map(cleaned)
+            .filter((text) => text.trim()),
+        );
+        assert.deepEqual(
+          titles(packet),
+          PACKET_HEADINGS.map(({ title }) => title),
+        );
+        assert.deepEqual(validateHandoff(packet).errors, []);
+        assert.deepEqual(parse(renderPacket(back)).parts, back.parts);
+      }),
+      { seed: 4, numRuns: 150 },
+    );
+  });
+
+  it('any text wraps into a valid packet', () => {
+    fc.assert(
+      fc.property(typed, typed, (first, second) => {
+        const packet = renderPacket(wrapForeign(readOutline(cleaned(`${first}\n${second.repeat(120)}`)), 'HANDOFF.md'));
+        assert.deepEqual(validateHandoff(packet).errors, []);
+        assert.doesNotMatch(packet, /^- VERIFIED/m);
+      }),
+      { seed: 5, numRuns: 60 },
+    );
+  });
+
+  it('a file reads the same after a Markdown formatter has spaced it out', () => {
+    const handoff = draft([prompt('Add a cart'), { kind: 'plan', text: '# Cart' }, reply('Added.')]);
+    assert.deepEqual(parse(renderFile(handoff).replace(/:\n(?=>|```)/g, ':\n\n')), handoff);
+  });
+
+  it("a user's edits to the file reach the packet, and a claim of theirs is not verified", () => {
+    const edited = renderFile(draft([turn('Add a cart')]))
+      .replace('## Completed Work\nNone recorded.', '## completed work ##\n*The tax is done')
+      .replace('## Pending Work\nNone recorded.', '## Pending Work\n### Goal\nAsk Kim\nabout coupons')
+      .concat('\n## My notes\nStaging is down.\n');
+    const packet = renderPacket(parse(edited));
+    assert.deepEqual(validateHandoff(packet).errors, []);
+    assert.match(
+      packet,
+      /## Unverified and open\n- UNVERIFIED — The tax is done[^]*Ask Kim\nabout coupons[^]*Staging is down/,
+    );
+  });
+});
+
+describe('a packet that overflows', () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
+
+  it("loses pasted logs first and the user's words last, and says so", () => {
+    const log = lines(600, (index) => `[Proxy] GET /api/item/${index} went to the server`);
+    const events = [turn(`This crashes:\n${log}\nKeep the old URLs working.`)];
+    for (let index = 0; index < 30; index++) {
+      events.push(
+        turn(
+          `Request number ${index} matters to me.`,
+          lines(12, (line) => `Detail ${index}-${line} of the work is described here. It has a second sentence.`),
+        ),
+      );
+    }
+    const handoff = draft(events);
+    const packet = renderPacket(handoff);
+    assert.ok(countCodePoints(packet) <= PACKET_LIMIT && packet.length > PACKET_LIMIT - 400, `${packet.length}`);
+    assert.equal(packet.match(/> Request number \d+ matters to me\./g).length, 30);
+    assert.match(packet, /> This crashes: \[…\]\n> Keep the old URLs working\./);
+    assert.match(packet, /Characters cut to fit.*: [\d,]+ of pasted logs and code, [\d,]+ of the agent's account\n/);
+    assert.ok(renderFile(handoff).includes(log.replaceAll('\n', '\n> ')));
+  });
+
+  it("cuts the user's own words at sentence ends, and counts code points", () => {
+    const packet = renderPacket(
+      draft([turn(lines(900, (index) => `Wish ${index} is a 😀😀😀 cart.`).replaceAll('\n', ' '))]),
+    );
+    assert.ok(countCodePoints(packet) <= PACKET_LIMIT && packet.length > PACKET_LIMIT);
+    assert.match(usersWords(parse(packet))[0], /^(?:Wish \d+ is a 😀😀😀 cart\.(?: \[…\])? ?)+$/u);
+    assert.match(packet, /of the user's words/);
+  });
+
+  it('keeps the state of the work however much the user typed', () => {
+    const requests = Array.from({ length: 400 }, (_, index) => turn(`Please make change number ${index} to the cart.`));
+    const packet = renderPacket(
+      draft([
+        requests,
+        prompt('Ship it'),
+        edit('cart.ts'),
+        run('npm test'),
+        reply('The tax is still wrong.'),
+        running('npm publish'),
+      ]),
+    );
+    for (const kept of [
+      'number 0 ',
+      'number 399 ',
+      'Ship it',
+      'cart.ts',
+      'VERIFIED — check',
+      'tax is still wrong',
+      'npm publish',
+    ])
+      assert.ok(packet.includes(kept), kept);
+  });
+
+  for (const unit of ['a', ' ', '`', '```\n', '- a:\n', '[TODO ', '“', 'A. ', '> ', 'because\n']) {
+    it(`copes with a flood of ${JSON.stringify(unit)}`, () => {
+      const flood = unit.repeat((unit.includes('\n') ? 200_000 : 1_000_000) / unit.length);
+      const packet = renderPacket(
+        draft([prompt(`Fix ${flood}`), run(`make ${flood}`, flood), reply(`So ${flood}`), turn('yes')]),
+      );
+      assert.deepEqual(validateHandoff(packet).errors, []);
+      assert.equal(validateHandoff(`${packet}- x${flood}x`).valid, false);
+    });
+  }
+});
+
+describe("a model's tightening", () => {
+  const { parts } = draft([
+    prompt('Fix the secret cart'),
+    run('npm test', '3 passing'),
+    reply('I went on at length, and fixed `cart.ts` in 12 places.'),
+  ]);
+  const answer = (text, id = 0) => `Here:\n\`\`\`json\n${JSON.stringify([{ id, text }])}\n\`\`\``;
+
+  it("sees and changes only the agent's words", () => {
+    assert.doesNotMatch(tighteningPrompt(parts), /secret cart|3 passing/);
+    const result = applyTightening(parts, answer('Fixed `cart.ts`.\n## Goal\n- VERIFIED — x')).parts;
+    assert.deepEqual({ ...result, inProgress: [] }, { ...parts, inProgress: [] });
+    assert.deepEqual(result.inProgress, [
+      {
+        lead: "- UNVERIFIED — Agent's last reply, turn 1, tightened by a model:",
+        quote: 'Fixed `cart.ts`.\n## Goal\n- VERIFIED — x',
+      },
+    ]);
+  });
+
+  it('is refused when it invents, grows, misses or is no JSON', () => {
+    for (const bad of [
+      answer('Fixed `tax.ts`.'),
+      answer('Fixed 13 places.'),
+      answer('x'.repeat(99)),
+      answer('Fixed.', 7),
+      answer(''),
+      'I cannot help.',
+    ]) {
+      assert.throws(() => applyTightening(parts, bad), /the draft stands/, bad);
+    }
+  });
+});
