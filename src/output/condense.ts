@@ -1,0 +1,176 @@
+import { counted, oneLine } from '../text/clip';
+import { encodingOf } from '../text/decode';
+import { excerpter, type Excerpts, type Interest } from './excerpts';
+import { findFailures } from './failures';
+import { isFailure, isNoise, likenessOf, type Line, readLine, readLines } from './lines';
+import { type Ending, renderReport, type Report, shownText } from './report';
+import { countsFailures, isProgress } from './shapes';
+
+export const FILTERS = ['blocks', 'keywords'] as const;
+export type Filter = (typeof FILTERS)[number];
+
+export interface Condenser {
+  write(bytes: Uint8Array): void;
+  end(command: string, ending: Ending): Condensed;
+}
+
+export interface Condensed {
+  /** Without the line that names the raw log. */
+  report: string;
+  /** Varied text, from a run in which nothing went wrong. */
+  looksLikeData: boolean;
+  /** Mostly passing tests, progress, chatter and library frames. */
+  looksLikeLog: boolean;
+}
+
+const TAIL = 10;
+const MOST_TOTALS = 12;
+const KEYWORD = /error|warn|fail|exception|traceback|fatal/i;
+
+const INTERESTS: Record<Filter, Interest> = {
+  blocks: {
+    // The bytes are those of ✕ ✖ ✗ ✘ ❌ ● ━ and ×.
+    hint: /rror|RROR|ERR|[Ff]ail|FAIL|[Ff]atal|FATAL|xception|Traceback|panic|not ok|\[E\]|Invalid [rwf]|CRITICAL|\xe2(?:\x9c[\x95-\x98]|\x9d\x8c|\x97\x8f|\x94\x81)|\xc3\x97|\.[a-z]{1,4}:\d+:\d+: |undefined ref|fault|denied|not found|No such|\*\*\* /g,
+    holds: (raw) => readLine(raw, 0).some(isFailure),
+    before: 600,
+    after: 3000,
+    mostAlike: 20,
+  },
+  keywords: {
+    hint: new RegExp(KEYWORD, 'gi'),
+    holds: (raw) => readLine(raw, 0).some(hasKeyword),
+    before: 0,
+    after: 0,
+    mostAlike: Infinity,
+  },
+};
+
+export function condenser(filter: Filter): Condenser {
+  const reader = excerpter(INTERESTS[filter]);
+  let toUtf8: ((bytes: Uint8Array) => Buffer) | undefined;
+  return {
+    write(bytes) {
+      toUtf8 ??= converterFor(bytes);
+      reader.write(toUtf8(bytes));
+    },
+    end(command, ending) {
+      const read = reader.end();
+      const lines = readLines(read.excerpts);
+      const choice = filter === 'keywords' ? byKeywords(lines, read) : byBlocks(lines, read, ending);
+      return {
+        report: renderReport({ command, ending, lines, lineCount: read.lineCount, ...choice }),
+        looksLikeData: filter === 'blocks' && !ending.exitCode && choice.errors.size === 0 && isVariedText(lines),
+        looksLikeLog: isMostlyNoise(lines),
+      };
+    },
+  };
+}
+
+/** PowerShell redirects output as UTF-16. */
+function converterFor(head: Uint8Array): (bytes: Uint8Array) => Buffer {
+  const encoding = encodingOf(head);
+  if (encoding === 'utf-8') return (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const decoder = new TextDecoder(encoding);
+  return (bytes) => Buffer.from(decoder.decode(bytes, { stream: true }));
+}
+
+/** By size, because source code and documents repeat their short lines. */
+function isVariedText(lines: Line[]): boolean {
+  const sizeOf = (texts: string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
+  const varied = new Set(lines.filter(({ kind }) => kind === 'plain' || kind === 'source').map(likenessOf));
+  return sizeOf([...varied]) > sizeOf(lines.map(likenessOf)) * 0.6 && !lines.some(({ kind }) => kind === 'totals');
+}
+
+function isMostlyNoise(lines: Line[]): boolean {
+  const filled = lines.filter(({ kind }) => kind !== 'blank');
+  // Python prints a line of source below each frame.
+  const noise = filled.filter((line, at) => isNoise(line) || [line, filled[at - 1]].some(isLibraryFrame));
+  return noise.length > filled.length / 2;
+}
+
+const isLibraryFrame = (line?: Line): boolean => line?.kind === 'library frame';
+
+type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'reported'>;
+
+function byBlocks(lines: Line[], read: Excerpts, { exitCode }: Ending): Choice {
+  const failures = findFailures(lines, Boolean(exitCode));
+  const filled = lines.filter(({ kind }) => kind !== 'blank');
+  const dropped = ['progress', 'library frame', 'binary', ...(failures.shown.size > 0 ? ['source', 'chatter'] : [])];
+  const tail = filled
+    .slice(-TAIL)
+    .filter((line) => !dropped.includes(line.kind) && (line.kind !== 'pass' || line === filled.at(-1)));
+  const totals = totalsOf(lines);
+  // Totals without a failure would mislead on their own.
+  const isCounted = totals.some(({ body }) => countsFailures(body) && /\d/.test(body));
+  const first = isCounted ? undefined : failures.first;
+  const notes = [
+    first !== undefined && `the first error is ${quoted(first)}`,
+    lines.some(({ kind }) => kind === 'binary') && 'binary data left out',
+    failures.loggedErrors > 0 && `${counted(failures.loggedErrors, 'error message')} logged above passing totals`,
+    failures.warnings > 0 && counted(failures.warnings, 'warning'),
+    failures.leftOut + read.passedOver > 0 &&
+      `about ${counted(failures.leftOut + read.passedOver, 'more error line')} only in the full log`,
+  ];
+  return {
+    errors: failures.shown,
+    others: new Set([...failures.asides, ...totals, ...withoutRepeats(tail, failures.shown)]),
+    summary: summaryOf(totals, read, notes),
+    reported: failures.reported,
+  };
+}
+
+function isText(line: Line): boolean {
+  return line.text !== '' && (isFailure(line) || !isProgress(line.body));
+}
+
+function hasKeyword(line: Line): boolean {
+  return KEYWORD.test(line.text) && isText(line);
+}
+
+function byKeywords(lines: Line[], read: Excerpts): Choice {
+  const errors = new Set(withoutRepeats(lines.filter(hasKeyword), new Set()));
+  const tail = lines.filter(isText).slice(-TAIL);
+  const notes = [
+    `${counted(errors.size, 'line')} with a keyword`,
+    read.passedOver > 0 && `${counted(read.passedOver, 'more line')} with one only in the full log`,
+  ];
+  return {
+    errors,
+    others: new Set(withoutRepeats(tail, errors)),
+    summary: summaryOf(totalsOf(lines), read, notes),
+    reported: findFailures(lines, false).reported,
+  };
+}
+
+function withoutRepeats(lines: Line[], shown: Set<Line>): Line[] {
+  const seen = new Set([...shown].map(({ text }) => text.trim()));
+  return lines.filter(({ text }) => seen.size < seen.add(text.trim()).size);
+}
+
+/** The last ones, where there are many, but those that count a failure first. */
+function totalsOf(lines: Line[]): Line[] {
+  const all = withoutRepeats(lines.filter(({ kind }) => kind === 'totals').reverse(), new Set());
+  return [...all.filter(({ body }) => countsFailures(body)), ...all.filter(({ body }) => !countsFailures(body))].slice(
+    0,
+    MOST_TOTALS,
+  );
+}
+
+/** It quotes the output's own totals, and never adds them up or draws a conclusion. */
+function summaryOf(totals: Line[], { lineCount }: Excerpts, notes: (string | false)[]): string {
+  const counting = totals.filter(({ body }) => /\d/.test(body) && !/^ok\s|^Finished/.test(body));
+  const results = totals.filter(({ body }) => /^(?:Result: |BUILD )/.test(body));
+  const quotable = counting.length > 0 ? [...new Set([...results, ...counting])] : totals.slice(0, 1);
+  const quotes = quotable
+    .slice(0, 3)
+    .sort((one, other) => one.number - other.number)
+    .map(quoted);
+  const rest = (counting.length > 0 ? quotable : totals).length > quotes.length ? ', among other totals' : '';
+  const size = counted(lineCount, 'line');
+  const start = quotes.length > 0 ? `${size}, reporting ${quotes.join(', ')}${rest}` : `${size} of output`;
+  return `${[start, ...notes.filter(Boolean)].join('; ')}.`;
+}
+
+function quoted({ text, body }: Line): string {
+  return `"${shownText(oneLine(text.slice(text.indexOf(body))).replace(/^=+ | [=━]+$/g, ''), 120)}"`;
+}

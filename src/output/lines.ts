@@ -1,0 +1,90 @@
+import { findSecrets } from '../secrets/redact';
+import { plainText } from '../text/plain';
+import { countLines, type Excerpt } from './excerpts';
+import { type Kind, kindOf } from './shapes';
+
+export interface Line {
+  /** From 0. Several lines share one when carriage returns parted them. */
+  number: number;
+  /** As a terminal would have left it, without colours. */
+  text: string;
+  /** The start of the text, without indentation or the margin that a wrapper put before it. */
+  body: string;
+  indent: number;
+  kind: Kind;
+}
+
+const JUDGED = 400;
+/** CI time stamps, and the labels of Docker, Compose, Turborepo, pnpm, Bun, mise, concurrently and Valgrind. */
+const MARGIN =
+  /^(?:(?:[^\t]{1,80}\t[^\t]{1,80}\t)?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?|#\d+ \d+\.\d+ |[a-z][\w.-]{1,40}[-_]\d+ +\| |[@\w/.-]{1,60}[: ](?:build|test|lint|typecheck|check)(?::[\w-]+)?: |\[(?!error|warn|info|debug|gw\d)[a-z][\w:-]{0,30}\] |\[\d\] |==\d+== (?!ERROR)|remote: |\[INFO\] (?=Tests run|BUILD)|\[(?:ERROR|WARNING)\] (?=Tests run: [^<]*$))/;
+
+export function isFailure({ kind }: Line): boolean {
+  return kind === 'verdict' || kind === 'error' || kind === 'epilogue';
+}
+
+export function isNoise({ kind }: Line): boolean {
+  return kind === 'pass' || kind === 'progress' || kind === 'chatter' || kind === 'binary';
+}
+
+/** The same for lines that differ only in their numbers. */
+export function likenessOf({ body }: Line): string {
+  return body.replace(/\d[\da-f]*/g, '0');
+}
+
+function lineOf(raw: string, number: number): Line {
+  const undecodable = raw.match(/[\0\uFFFD]/g)?.length ?? 0;
+  const isBinary = undecodable * (undecodable > 2 ? 5 : 3) > raw.length;
+  const text = plainText(raw).trimEnd();
+  const inner = text.slice(0, JUDGED).replace(MARGIN, '');
+  const body = inner.trim();
+  const indent = inner.length - inner.trimStart().length;
+  const kind = kindOf(body, indent);
+  if (isBinary && !/error|fatal|panic/i.test(body)) return { number, text: '', body: '', indent, kind: 'binary' };
+  return { number, text, body, indent, kind };
+}
+
+/** Of the states that carriage returns drew over each other, the last one, any totals, and a failure with its text. */
+export function readLine(raw: string, number: number): Line[] {
+  if (!raw.includes('\r')) return [lineOf(raw, number)];
+  const states = raw.split('\r').filter((state) => state.trim());
+  const lines = [...new Set(states.reverse())].reverse().map((state) => lineOf(state, number));
+  const last = lines.findLast(({ kind }) => kind !== 'blank') ?? lineOf('', number);
+  const failure = lines.findIndex(isFailure);
+  const matters = ({ kind }: Line, index: number): boolean =>
+    kind === 'totals' || (failure >= 0 && index >= failure && kind !== 'progress');
+  return [...lines.filter((line, index) => line !== last && matters(line, index)), last];
+}
+
+export function readLines(excerpts: Excerpt[]): Line[] {
+  return joined(excerpts).flatMap(({ line, text }) =>
+    withoutKeys(text)
+      .split('\n')
+      .slice(0, -1)
+      .flatMap((raw, index) => readLine(raw, line + index)),
+  );
+}
+
+function joined(excerpts: Excerpt[]): Excerpt[] {
+  const runs: Excerpt[] = [];
+  let next = -1;
+  for (const { line, text } of excerpts) {
+    const last = runs.at(-1);
+    if (last && line === next) last.text += text;
+    else runs.push({ line, text });
+    next = line + countLines(text);
+  }
+  return runs;
+}
+
+/** A private key goes before lines are chosen, since one line of it is not known for a secret. */
+function withoutKeys(text: string): string {
+  if (!text.includes('PRIVATE KEY')) return text;
+  let clean = '';
+  let from = 0;
+  for (const { start, end } of findSecrets(text).filter(({ kind }) => kind === 'private key')) {
+    clean += `${text.slice(from, start)}[REDACTED private key]${'\n'.repeat(countLines(text.slice(start, end)))}`;
+    from = end;
+  }
+  return clean + text.slice(from);
+}

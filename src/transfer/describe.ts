@@ -1,0 +1,91 @@
+import { nameOfAgent } from '../agents/names';
+import { baseName } from '../text/paths';
+import type { GoalStatus } from './archive';
+import type { SentinelRun, ThreadFacts, Transfer, TransferState } from './transfer';
+import { REGRESSION, VERIFIED } from './verdict';
+
+export const VISIBILITY_UNVERIFIED = 'HANDOFF MOBILE VISIBILITY UNVERIFIED';
+
+export const STATE_WORDS: Record<TransferState, string> = {
+  copied: 'copied, not started',
+  starting: 'starting',
+  started: 'waiting for the destination',
+  arrived: 'arrived, no verdict yet',
+  verified: VERIFIED,
+  regression: REGRESSION,
+  silent: 'no verdict',
+  failed: 'failed',
+};
+
+const SENTINEL_WORDS: Record<SentinelRun, string> = {
+  none: 'The sentinel has no command to run.',
+  ran: 'The destination ran the sentinel.',
+  failed: 'The destination ran the sentinel, and it failed.',
+  'not-run': 'The destination did not run the sentinel.',
+};
+
+export function agentName(id: string | null | undefined): string {
+  return nameOfAgent(id ?? '') ?? 'another agent';
+}
+
+/** `Claude Code → Codex`. */
+export function routeOf({ source, agent }: Transfer): string {
+  return `${source ? agentName(source.agent) : 'File'} → ${agentName(agent)}`;
+}
+
+/** What there is to say about a transfer's outcome, a sentence or two each. */
+export function outcomeNotes(transfer: Transfer): string[] {
+  const { state, reason, sentinelRun, differences, editedBeforeVerdict } = transfer;
+  return [
+    reason,
+    sentinelRun && SENTINEL_WORDS[sentinelRun],
+    state === 'verified' && differences === null && 'Context Surf could not compare the identity itself.',
+    editedBeforeVerdict && 'The destination edited files before its verdict.',
+  ].filter((note) => typeof note === 'string');
+}
+
+/** The outcome, and all else that is known. */
+export function transferNotes(transfer: Transfer): string[] {
+  const { thread, goalStatus, archival, sourceEdits, backup } = transfer;
+  return [
+    ...outcomeNotes(transfer),
+    sourceEdits.length > 0 && sourceEditWarning(sourceEdits),
+    thread && describeThread(thread),
+    goalStatus !== 'unknown' && `The source's Goal status was ${goalStatus}.`,
+    archival && [`${archival.lifecycle}.`, ...archival.notes].join(' '),
+    backup && `Backup: ${backup}`,
+  ].filter((note) => typeof note === 'string');
+}
+
+export function describeThread({ id, title, pinned, hostName, doubts }: ThreadFacts): string {
+  const known = `Thread ${id ?? 'id unknown'}, ${title === null ? 'title unconfirmed' : `titled "${title}"`}, ${pinned ? 'pinned' : 'pin unconfirmed'}, on ${hostName} (host name).`;
+  return doubts.length === 0 ? known : [`${VISIBILITY_UNVERIFIED}.`, known, ...doubts].join(' ');
+}
+
+export function sourceEditWarning(files: string[]): string {
+  return `The source went on editing after it was handed off (${files.map(baseName).join(', ')}). Two sessions may now overwrite each other's work.`;
+}
+
+/** What the user should hear at once, before the destination has answered. */
+export function launchWarning({ differences, goalStatus }: Transfer): string[] {
+  const changes = listDifferences(differences ?? []);
+  return [
+    ...(changes
+      ? [`The workspace has changed since the handoff was written, so it cannot be verified: ${changes}.`]
+      : []),
+    ...(goalStatus === 'active' ? goalWarning(goalStatus) : []),
+  ];
+}
+
+/** For a source that stays active. */
+export function goalWarning(status: GoalStatus): string[] {
+  if (status === 'none' || status === 'complete') return [];
+  if (status === 'unknown') return ['An unfinished Goal, if it has one, may resume there by itself.'];
+  const risk = status === 'active' ? 'may resume there by itself until you pause it' : 'may be resumed there';
+  return [`The source has an unfinished Goal (${status}), which ${risk}.`];
+}
+
+export function listDifferences(differences: string[]): string {
+  const more = differences.length > 5 ? [`${differences.length - 5} more`] : [];
+  return [...differences.slice(0, 5), ...more].join('; ');
+}

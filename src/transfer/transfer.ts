@@ -1,0 +1,136 @@
+import * as v from 'valibot';
+import type { Session } from '../session/session';
+import { GOAL_STATUSES } from './archive';
+
+// The hook reads transfers, so this file imports nothing heavy.
+
+const WAYS = ['thread', 'terminal', 'chat', 'panel', 'copy'] as const;
+export type Way = (typeof WAYS)[number];
+
+/** A destination thread, as its server read it back. */
+const THREAD = v.object({
+  /** Null when no thread could be made. */
+  id: v.nullable(v.string()),
+  title: v.nullable(v.string()),
+  pinned: v.boolean(),
+  /** Of the machine that ran the server, which has no host id. */
+  hostName: v.string(),
+  /** Why its id, title and pin are not all confirmed. */
+  doubts: v.array(v.string()),
+});
+
+/** One attempt to carry a handoff into a fresh session. A stored format. */
+export const TRANSFER = v.object({
+  key: v.string(),
+  handoffId: v.string(),
+  file: v.string(),
+  goal: v.string(),
+  startedAt: v.number(),
+  way: v.picklist(WAYS),
+  /** Null while a copied prompt has not turned up anywhere. */
+  agent: v.nullable(v.string()),
+  /** The id that we gave the destination, where its agent takes one. */
+  givenId: v.nullable(v.string()),
+  source: v.nullable(
+    v.object({
+      agent: v.string(),
+      sessionId: v.string(),
+      transcript: v.string(),
+      turn: v.number(),
+      hostName: v.nullable(v.string()),
+    }),
+  ),
+  destination: v.nullable(v.object({ key: v.string(), sessionId: v.string(), transcript: v.string() })),
+  state: v.picklist(['copied', 'starting', 'started', 'arrived', 'verified', 'regression', 'silent', 'failed']),
+  reason: v.nullable(v.string()),
+  /** What our own identity check found at launch; null when there was nothing to compare. */
+  differences: v.nullable(v.array(v.string())),
+  sentinel: v.array(v.string()),
+  sentinelRun: v.nullable(v.picklist(['none', 'ran', 'failed', 'not-run'])),
+  editedBeforeVerdict: v.boolean(),
+  /** The destination is past the turns in which a verdict counts, so it is not read again. */
+  isHandshakeOver: v.optional(v.boolean()),
+  /** The process that answers for the start, while it does. `process` tells it from a later one with its `pid`. */
+  owner: v.nullable(v.object({ pid: v.number(), hostName: v.string(), process: v.optional(v.string()) })),
+  /** How the destination's program ended, or why it never began. */
+  ending: v.nullable(v.object({ isFault: v.boolean(), cause: v.string() })),
+  backup: v.nullable(v.string()),
+  goalStatus: v.picklist(GOAL_STATUSES),
+  thread: v.nullable(THREAD),
+  /** What came of archiving the source, once that was tried. */
+  archival: v.nullable(v.object({ lifecycle: v.string(), notes: v.array(v.string()) })),
+  /** The first files that the source edited after it was handed off. */
+  sourceEdits: v.array(v.string()),
+});
+
+export const TRANSFER_CHANGE = v.object({ ...v.partial(TRANSFER).entries, key: v.string() });
+
+export type Transfer = v.InferOutput<typeof TRANSFER>;
+export type TransferChange = v.InferOutput<typeof TRANSFER_CHANGE>;
+export type TransferState = Transfer['state'];
+export type SentinelRun = NonNullable<Transfer['sentinelRun']>;
+export type ThreadFacts = NonNullable<Transfer['thread']>;
+export type Ending = NonNullable<Transfer['ending']>;
+
+export const CANCELLED = 'The transfer was cancelled.';
+
+/** `exit` is a code or a signal's name, or null when the program's terminal was closed. */
+export function endingOf(program: string, exit: number | string | null): Ending {
+  if (exit === null) return { isFault: false, cause: `${program}'s terminal was closed.` };
+  if (exit === 0) return { isFault: false, cause: `${program} ended.` };
+  return { isFault: true, cause: `${program} ended with ${typeof exit === 'number' ? `exit code ${exit}` : exit}.` };
+}
+
+/** While one is, its handoff cannot be started again. */
+export function isUnderWay({ state }: Transfer): boolean {
+  return state === 'starting' || state === 'started' || state === 'arrived';
+}
+
+/**
+ * The transfers that a journal's records describe, oldest first. A start that follows one still under way is
+ * dropped, so every process that reads the same journal agrees on which of two starts won.
+ */
+export function foldTransfers(records: ({ begun: Transfer } | { change: TransferChange })[]): Transfer[] {
+  const transfers = new Map<string, Transfer>();
+  const keysByHandoff = new Map<string, string[]>();
+  for (const record of records) {
+    if ('change' in record) {
+      const before = transfers.get(record.change.key);
+      if (before) transfers.set(before.key, changed(before, record.change));
+      continue;
+    }
+    const { key, handoffId, state } = record.begun;
+    const keys = keysByHandoff.get(handoffId) ?? [];
+    const isRival = (other: Transfer | undefined): boolean => other !== undefined && isUnderWay(other);
+    if (transfers.has(key) || (state === 'starting' && keys.some((other) => isRival(transfers.get(other))))) continue;
+    transfers.set(key, record.begun);
+    keysByHandoff.set(handoffId, [...keys, key]);
+  }
+  return [...transfers.values()];
+}
+
+/** A slower process cannot take back a verified arrival. */
+function changed(before: Transfer, change: TransferChange): Transfer {
+  const kept = before.state === 'verified' ? { state: before.state, reason: before.reason } : {};
+  return { ...before, ...change, ...kept };
+}
+
+/** The one that says most about a handoff: under way, else verified, else the latest. */
+export function leadingTransfer(transfers: Transfer[]): Transfer | undefined {
+  return transfers.findLast(isUnderWay) ?? transfers.findLast(({ state }) => state === 'verified') ?? transfers.at(-1);
+}
+
+export function sourceKeyOf({ source }: Transfer): string | undefined {
+  return source ? `${source.agent}:${source.sessionId}` : undefined;
+}
+
+/** Whether another session has the work, or is about to. */
+export function hasLeft(transfer: Transfer): boolean {
+  return isUnderWay(transfer) || transfer.state === 'verified';
+}
+
+/** The files that the source has edited since its work left. */
+export function editsSince(transfer: Transfer, source: Session): string[] {
+  const later = source.filesEdited.filter(({ at }) => at !== null && at > transfer.startedAt);
+  return hasLeft(transfer) ? later.slice(0, 3).map(({ path }) => path) : [];
+}

@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { viewOfFile } from '../../../src/actions/choose-session';
+import { writeHandoff } from '../../../src/actions/handoff/write';
+import { handoffReceivedBy, takeSourceWarning } from '../../../src/actions/transfer/destination';
+import { readTransfers, transferJournal } from '../../../src/actions/transfer/records';
+import { startTransfer } from '../../../src/actions/transfer/start';
+import { journalPath } from '../../../src/storage/journal';
+import { saveUserSettings } from '../../../src/storage/settings';
+import { claudeSession } from '../../support/claude-session';
+import { fakeProgram, threadServer } from '../../support/fake-clients';
+import { sandbox } from '../../support/sandbox';
+
+const THREAD = { agent: 'codex', way: 'thread' };
+
+async function writtenHandoff() {
+  const box = sandbox().initRepository().enter();
+  const source = claudeSession(box).turn('Add cart totals');
+  const { id, path: file } = await writeHandoff({ view: await viewOfFile(source.file), root: box.root });
+  saveUserSettings({ 'agents.programs': { codex: join(box.home, 'bin/codex') } });
+  const start = (route, reach) => startTransfer({ file, cwd: box.root, route, reach, isInteractive: true });
+  return { box, source, id, start };
+}
+
+describe('starting a transfer for a terminal or a view', () => {
+  it('can be tried again after its server has died', async () => {
+    const { box, start } = await writtenHandoff();
+    fakeProgram(box, 'codex', 'process.exit(1)');
+    await assert.rejects(start(THREAD), /codex app-server ended.*the handoff is still pending/);
+    fakeProgram(box, 'codex', threadServer());
+    assert.deepEqual((await start(THREAD)).entrance.args.slice(0, 2), ['resume', 'thread-1']);
+    assert.deepEqual(
+      readTransfers(box.root).transfers.map(({ state }) => state),
+      ['failed', 'starting'],
+    );
+  });
+
+  it('falls back to a plain session, and names no thread, where an old client stores none', async () => {
+    const { box, start } = await writtenHandoff();
+    fakeProgram(box, 'codex', threadServer(`'thread/start': () => ({ thread: { id: 'thread-1' } })`));
+    const { entrance, seed, transfer } = await start(THREAD);
+    assert.deepEqual([entrance.args, transfer.thread.id, transfer.givenId], [[seed.prompt], null, null]);
+  });
+
+  it('names both places when a view or a server would use another folder', async () => {
+    const { box, start } = await writtenHandoff();
+    fakeProgram(box, 'codex', threadServer(`'thread/start': () => ({ thread: { id: 'a', cwd: '/elsewhere' } })`));
+    for (const refused of [await start({ agent: 'copilot-chat', way: 'chat' }, ['/elsewhere']), await start(THREAD)]) {
+      assert.deepEqual(
+        [refused.outcome, refused.wanted, refused.available],
+        ['incompatible', box.root, ['/elsewhere']],
+      );
+    }
+  });
+
+  it("leaves a newer version's records alone", async () => {
+    const { box, start } = await writtenHandoff();
+    const journal = box.write(journalPath(transferJournal(box.root)), '{"v":2}\n');
+    await assert.rejects(start({ way: 'copy' }), /newer version/);
+    assert.equal(box.read(journal), '{"v":2}\n');
+  });
+
+  it('lets a hook know the destination, and warn the source once', async () => {
+    const { box, source, id, start } = await writtenHandoff();
+    fakeProgram(box, 'codex', threadServer());
+    await start(THREAD);
+    assert.equal(handoffReceivedBy(box.root, { key: 'codex:thread-1' }), id);
+    assert.equal(handoffReceivedBy(box.root, { key: 'codex:thread-2' }, { SURF_HANDOFF_ID: id }), undefined);
+    claudeSession(box, { id: source.id, clock: () => Date.now() + 1000 }).edit('cart.js');
+    const view = await viewOfFile(source.file);
+    assert.match(takeSourceWarning(box.root, view), /cart\.js/);
+    assert.equal(takeSourceWarning(box.root, view), undefined);
+  });
+});
