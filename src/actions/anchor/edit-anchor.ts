@@ -1,0 +1,61 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type IntentFields, parseIntent, renderIntent } from '../../anchor/intent';
+import { isPlanPath } from '../../anchor/plan-choice';
+import { appendEntry } from '../../storage/journal';
+import { readTextIfPresent } from '../../storage/read-text';
+import { ensureSurfingFolder, staysInside } from '../../storage/surfing-folder';
+import { replaceFile } from '../../storage/write-file';
+import { SurfError } from '../../text/errors';
+import { pathWithin } from '../../text/paths';
+import { readWorkspaceDocument } from '../../workspace/instruction-files';
+import { realPath } from '../../workspace/root';
+import { sessionJournal } from '../session-journal';
+import type { SessionView } from '../session-view';
+import { INTENT_FILES } from './recital';
+import { checkedText, PLAN_CHOICE } from './notes';
+
+const PLAN_FOLDERS = ['', 'docs', 'docs/plans', 'plans', '.claude/plans', '.cursor/plans'];
+const LONGEST_INTENT = 20_000;
+
+export function folderOf({ root, session }: SessionView): string {
+  if (root === null) throw new SurfError(`The session's folder (${session.cwd ?? 'unknown'}) is not on this machine.`);
+  return root;
+}
+
+/** Saves the intent frame: its fields, a whole frame, or a sentence that becomes its outcome. The one before is kept beside it. */
+export function setIntent(root: string, intent: IntentFields | string): { file: string; text: string } {
+  const fields = typeof intent === 'string' ? { outcome: intent.trim() } : intent;
+  if (!fields.outcome?.trim()) throw new SurfError('An intent frame needs an outcome.');
+  const isFrame = typeof intent === 'string' && parseIntent(intent).outcome !== undefined;
+  const text = `${checkedText(isFrame ? intent : renderIntent(fields), 'The intent frame', LONGEST_INTENT)}\n`;
+  const folder = ensureSurfingFolder(root);
+  const file = join(root, INTENT_FILES[0]);
+  const previous = staysInside(root, file) ? readTextIfPresent(file) : undefined;
+  if (previous && previous !== text) replaceFile(join(folder, 'intent.previous.md'), previous);
+  replaceFile(file, text);
+  return { file, text };
+}
+
+/** Makes a file of the workspace this session's plan. With null, the plan is again the one that it read or wrote. */
+export function choosePlan(view: SessionView, file: string | null): { path: string | null } {
+  const path = file === null ? null : realPath(resolve(folderOf(view), file));
+  // A file that cannot be read is refused now, rather than on every look at the anchor.
+  if (path !== null) readWorkspaceDocument(folderOf(view), path);
+  appendEntry(sessionJournal(view.key), PLAN_CHOICE, { path });
+  return { path };
+}
+
+/** Plans to choose from, as paths from the workspace: the session's own first, then those in the usual folders. */
+export function planCandidates(view: SessionView): string[] {
+  const root = folderOf(view);
+  const touched = [...view.session.filesEdited, ...view.session.documentsRead].flatMap(
+    ({ path }) => pathWithin(root, path) ?? [],
+  );
+  const kindOf = (path: string): ReturnType<typeof statSync> =>
+    staysInside(root, join(root, path)) ? statSync(join(root, path), { throwIfNoEntry: false }) : undefined;
+  const nearby = PLAN_FOLDERS.filter((folder) => kindOf(folder)?.isDirectory()).flatMap((folder) =>
+    readdirSync(join(root, folder)).map((name) => (folder ? `${folder}/${name}` : name)),
+  );
+  return [...new Set([...touched, ...nearby])].filter((path) => isPlanPath(path) && kindOf(path)?.isFile());
+}

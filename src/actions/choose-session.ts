@@ -1,0 +1,108 @@
+import { statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { AGENTS } from '../agents/list';
+import { SurfError, UsageError } from '../text/errors';
+import { describeAge } from '../text/time';
+import { type ReadOptions, readSession } from '../tracking/read-session';
+import { workspaceRoot } from '../workspace/root';
+import type { SessionView } from './session-view';
+import { isSuperseded } from './transfer/destination';
+import { settingsFor } from './workspace-file';
+import { viewTracked, workspaceSessions } from './workspace-sessions';
+
+export interface SessionRequest {
+  cwd: string;
+  /** An id, `agent:id`, or the start of either. */
+  sessionId?: string;
+  transcript?: string;
+  /** Applies to a named `transcript`. */
+  listen?: ReadOptions['listen'];
+}
+
+export interface SessionChoice {
+  /** Undefined when there is no session, or when it could be any of the `candidates`. */
+  view?: SessionView;
+  candidates: SessionView[];
+  problems: string[];
+}
+
+/** The sessions that could be meant. It throws only when a session was named and does not exist. */
+export async function findSession({ cwd, sessionId, transcript, listen }: SessionRequest): Promise<SessionChoice> {
+  if (sessionId !== undefined && transcript !== undefined) {
+    throw new UsageError('Name the session by its id or by its transcript, not both.');
+  }
+  if (transcript !== undefined) return findByFile(resolve(cwd, transcript), { listen });
+  const root = workspaceRoot(cwd);
+  if (sessionId !== undefined) return findById(root, sessionId);
+  const callers = await callingSessions(root);
+  if (callers.candidates.length > 0) return callers;
+  const { views, problems } = await workspaceSessions([root]);
+  const live = views.filter((view) => view.live);
+  const current = live.filter((view) => !isSuperseded(root, view));
+  return choiceAmong([current, live].find((group) => group.length > 0) ?? views, problems);
+}
+
+/** The one session that is meant. Several are a `UsageError` that lists them, and none is a `SurfError`. */
+export function chosenView({ view, candidates }: SessionChoice, cwd: string): SessionView {
+  if (view) return view;
+  if (candidates.length === 0) {
+    throw new SurfError(`No agent session was found in ${workspaceRoot(cwd)}. Name one with --transcript FILE.`);
+  }
+  throw new UsageError(`Several sessions could be meant. Name one with --session ID:\n${listOf(candidates)}`);
+}
+
+/** The view of a known transcript. */
+export async function viewOfFile(file: string, options: ReadOptions = {}): Promise<SessionView> {
+  return (await findByFile(file, options)).view;
+}
+
+async function findByFile(file: string, options: ReadOptions = {}): Promise<Required<SessionChoice>> {
+  const tracked = await readSession(file, options);
+  const folder = tracked.session.cwd;
+  const root = folder !== null && isAbsolute(folder) && isFolder(folder) ? workspaceRoot(folder) : null;
+  const { settings, problems } = settingsFor(root);
+  const view = viewTracked(tracked, root, settings);
+  return { view, candidates: [view], problems };
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+async function findById(root: string, id: string): Promise<SessionChoice> {
+  if (id.trim() === '') throw new UsageError('The session id is empty.');
+  const { views, problems } = await workspaceSessions([root], { idPrefix: id });
+  const exact = views.filter((view) => view.id === id || view.key === id);
+  if (views.length > 0) return choiceAmong(exact.length > 0 ? exact : views, problems);
+  const others = (await workspaceSessions([root])).views;
+  const hint = others.length > 0 ? ` Its sessions are:\n${listOf(others)}` : '';
+  throw new UsageError(`No session in ${root} has an id that starts with "${id}".${hint}`);
+}
+
+/** The workspace's sessions that the environment names. An agent that another one started sees both ids. */
+async function callingSessions(root: string): Promise<SessionChoice> {
+  const named: SessionView[] = [];
+  const faults: string[] = [];
+  for (const { id: agent, locator } of AGENTS) {
+    const id = locator.sessionVariable && process.env[locator.sessionVariable];
+    if (!id) continue;
+    const { views, problems } = await workspaceSessions([root], { idPrefix: `${agent}:${id}` });
+    named.push(...views.filter((view) => view.id === id));
+    faults.push(...problems);
+  }
+  return choiceAmong(named, [...new Set(faults)]);
+}
+
+function choiceAmong(candidates: SessionView[], problems: string[]): SessionChoice {
+  return { view: candidates.length === 1 ? candidates[0] : undefined, candidates, problems };
+}
+
+function listOf(views: SessionView[]): string {
+  const row = ({ id, agentName, session, modifiedAt, title }: SessionView): string =>
+    `  ${id}  ${agentName}, ${describeAge(session.lastActivityAt ?? modifiedAt, Date.now())}: ${title}`;
+  return views.map(row).join('\n');
+}

@@ -1,0 +1,102 @@
+import { realpathSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { agentById } from '../../agents/list';
+import { goalOf, sentinelCommands } from '../../handoff/labels';
+import type { Handoff, HandoffFacts, Parts } from '../../handoff/model';
+import { readOutline } from '../../handoff/outline';
+import { type Delivery, renderPacket } from '../../handoff/packet';
+import { parseHandoff } from '../../handoff/parse';
+import { cleaned } from '../../handoff/story';
+import { validateHandoff, validateOutline, type Validation } from '../../handoff/validate';
+import { wrapForeign } from '../../handoff/wrap';
+import { redactJson } from '../../secrets/redact';
+import { entriesOf, readJournal } from '../../storage/journal';
+import { SurfError } from '../../text/errors';
+import { displayPath } from '../../text/paths';
+import { isoSeconds } from '../../text/time';
+import { isConsumed, readHandoffText, workspaceOfHandoff } from '../../workspace/handoff-folder';
+import { workspaceJournal } from '../session-journal';
+import { WRITTEN_ENTRY } from './entries';
+
+/** A handoff as the user last edited it, redacted. Plain JSON. */
+export interface LoadedHandoff extends HandoffFacts {
+  path: string;
+  /** The workspace whose handoff folder holds it. */
+  root: string | null;
+  goal: string;
+  /** Not to be run before the user has seen them. */
+  sentinel: string[];
+  /** By a record in our own folder, never by what the file says. */
+  writtenHere: boolean;
+  consumed: boolean;
+  /** Of the file as it stands. */
+  validation: Validation;
+  parts: Parts;
+}
+
+export interface Destination extends Omit<Delivery, 'title' | 'file'> {
+  /** The agent's id, where it is one that we know. */
+  agent?: string;
+}
+
+/** Another tool's file is wrapped. Throws for a file that cannot be read, is empty or is from a newer version. */
+export function loadHandoff(file: string): LoadedHandoff {
+  const path = resolve(file);
+  const outline = readOutline(readHandoffText(path));
+  const validation = validateOutline(outline);
+  const fatal = validation.errors.find(({ code }) => code === 'newer-version' || code === 'empty-file');
+  if (fatal) throw new SurfError(`${path}: ${fatal.message}`);
+  const { kind, lines, frontMatter } = outline;
+  const { facts, parts }: Handoff =
+    kind === 'foreign'
+      ? wrapForeign(readOutline(cleaned(lines.join('\n'))), cleaned(basename(path)))
+      : parseHandoff({ ...readOutline(cleaned(frontMatter.body)), kind, frontMatter });
+  const root = workspaceOfHandoff(path) ?? null;
+  return {
+    ...redactJson(facts),
+    path,
+    root,
+    goal: goalOf(parts),
+    sentinel: sentinelCommands(parts),
+    writtenHere: root !== null && wasWrittenHere(root, basename(path), facts.id),
+    consumed: isConsumed(path),
+    validation,
+    parts,
+  };
+}
+
+function wasWrittenHere(root: string, name: string, id: string): boolean {
+  const written = entriesOf(readJournal(workspaceJournal(realpathSync(root))), WRITTEN_ENTRY);
+  return written.some((entry) => entry.id === id && entry.name === name);
+}
+
+/** The packet for one destination. An invalid one is an error that lists the faults, and is not returned. */
+export function packetFor(loaded: LoadedHandoff, { agent, ...delivery }: Destination = {}): string {
+  const { path, root, validation, parts } = loaded;
+  // The packet is redacted and fitted, but the file's other faults would travel, or be papered over.
+  refuse(
+    path,
+    validation.errors.filter(({ code }) => code !== 'oversize' && (code !== 'secret' || validation.kind !== 'foreign')),
+  );
+  const facts = { ...loaded, created: loaded.created === 'unknown' ? isoSeconds(Date.now()) : loaded.created };
+  const packet = renderPacket(
+    { facts, parts },
+    { ...delivery, title: packetTitleOf(agent), file: displayPath(root === loaded.source?.cwd ? root : null, path) },
+  );
+  refuse(`The packet of ${path}`, validateHandoff(packet).errors);
+  return packet;
+}
+
+export function packetTitleOf(agent: string | undefined): string | undefined {
+  return agentById(agent ?? '')?.packetTitle;
+}
+
+function refuse(what: string, errors: Validation['errors']): void {
+  if (errors.length === 0) return;
+  const listed = errors.slice(0, 10).map(({ line, message }) => `  line ${line}: ${message}`);
+  throw new SurfError([`${what} is not valid:`, ...listed].join('\n'));
+}
+
+export function validateHandoffFile(file: string): Validation {
+  return validateHandoff(readHandoffText(resolve(file)));
+}

@@ -1,0 +1,23 @@
+import { canaryContract } from '../../canary/contract';
+
+const ABOUT_THE_CANARY = [
+  /\b(?:begin|start|open|prefix|lead)\w{0,4} (?:\w{1,8} ){0,2}(?:every|each|all|your) (?:\w{1,8} ){0,2}(?:repl|respons|messag|answer)/i,
+  /\b(?:every|each|all) (?:\w{1,8} ){0,2}(?:repl|respons|answer)\w{0,4} (?:\w{1,8} ){0,2}(?:begin|start|open)/i,
+  /\b(?:first line|top|start|beginning) of (?:every|each|all) (?:\w{1,8} ){0,2}(?:repl|respons|messag|answer)/i,
+  /\bctx (?:ok|aging|thin)\b|\bcontext canary\b|\bcanary tripped\b/i,
+];
+
+/** Sentences and lines, which join to give the text again. */
+const piecesOf = (text: string): string[] => text.split(/(?<=[.!?] |\n)/);
+
+/** The user's words without any sentence of a canary contract. A canary that is asked for again measures nothing. */
+export function withoutCanary(text: string): string {
+  const contracts = (['full', 'name-only'] as const).map((form) => canaryContract({ name: '', form, generation: 1 }));
+  const ours = new Set(contracts.flatMap(piecesOf).map((sentence) => sentence.trim()));
+  const isContract = (sentence: string): boolean =>
+    (sentence.trim() !== '' && ours.has(sentence.trim())) || ABOUT_THE_CANARY.some((pattern) => pattern.test(sentence));
+  return piecesOf(text)
+    .filter((sentence) => !isContract(sentence))
+    .join('')
+    .trim();
+}

@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import { HOOK_DIALECTS } from '../../agents/hook-dialects';
+import { type Fate, fateOf, isUnfinished } from '../../mode/resumable';
+import { openTasks, type SessionLog } from '../../mode/session-log';
+import { emptySession } from '../../session/fold';
+import type { Session } from '../../session/session';
+import { entriesOf, readJournal } from '../../storage/journal';
+import { MEGABYTE } from '../../storage/read-text';
+import { DAY, MINUTE } from '../../text/time';
+import { readSession } from '../../tracking/read-session';
+import { stampIfReadable } from '../../tracking/source';
+import { isRunning } from '../../workspace/agent-process';
+import { HANDOFF_ENTRY } from '../handoff/entries';
+import { sessionJournal } from '../session-journal';
+import { transferAwayFrom } from '../transfer/destination';
+import { recordResume, type SessionRecord, sessionRecords } from './records';
+import { logOf } from './session-log';
+
+const RESUMED_WITHIN = 7 * DAY;
+const MOST_CONSIDERED = 8;
+const READ_BUDGET_MS = 1000;
+
+/** The session that is starting. */
+export interface Newcomer {
+  root: string;
+  key: string;
+  /** Its agent's process, from `parentProcess`. */
+  process: string;
+  afterClear: boolean;
+  now: number;
+}
+
+export interface Predecessor {
+  log: SessionLog;
+  cause: 'cleared' | 'crashed';
+  lastActivityAt: number;
+}
+
+interface Judged {
+  record: SessionRecord;
+  session: Session;
+  isRead: boolean;
+  fate: Fate;
+  activeAt: number;
+}
+
+/** The unfinished work that a starting session should carry on, which from now on is its own. It can be asked twice. */
+export async function takeOverWork(newcomer: Newcomer): Promise<Predecessor | undefined> {
+  const { root } = newcomer;
+  const judged = await judgeEarlier(newcomer);
+  const latest = latestOf(judged, newcomer);
+  if (latest?.fate !== 'cleared' && latest?.fate !== 'crashed') return undefined;
+  // Two clears in a row leave the work with the session before them.
+  const origin =
+    latest.session.turns > 0 ? latest : judged.find(({ record }) => record.key === latest.record.resumed?.from);
+  if (!origin?.isRead || wasHandedOff(root, origin)) return undefined;
+  const log = logOf(root, origin.record.key, origin.session, origin.record);
+  if (!isUnfinished(log, origin.session) || !claim(newcomer, origin, openTasks(log), judged)) return undefined;
+  return { log, cause: latest.fate, lastActivityAt: origin.activeAt };
+}
+
+/** The first claim in the journal wins, unless its session went without a prompt, or the origin has worked on since. */
+function claim({ root, key }: Newcomer, origin: Judged, tasks: string[], judged: Judged[]): boolean {
+  const from = origin.record.key;
+  recordResume(root, key, from, tasks);
+  const gaveUp = judged
+    .filter(({ fate, session }) => fate !== 'live' && session.turns === 0)
+    .map(({ record }) => record.key);
+  const claims = [...sessionRecords(root).values()].flatMap(({ key: by, resumed }) => {
+    const holds = resumed?.from === from && (by === key || (resumed.at >= origin.activeAt && !gaveUp.includes(by)));
+    return holds ? [{ by, order: resumed.order }] : [];
+  });
+  const isFirst = claims.sort((one, other) => one.order - other.order)[0]?.by === key;
+  if (!isFirst) recordResume(root, key, null, []);
+  return isFirst;
+}
+
+/** After a clear, the session that was cleared. Otherwise the last one that is over: later work supersedes a crash. */
+function latestOf(judged: Judged[], { afterClear, now }: Newcomer): Judged | undefined {
+  const endedAt = ({ record, activeAt }: Judged): number => Math.max(record.ended?.at ?? 0, activeAt);
+  const latestFirst = judged.toSorted((one, other) => endedAt(other) - endedAt(one));
+  const isFresh = (each: Judged): boolean => each.record.host?.isSure === true || now - endedAt(each) < 30 * MINUTE;
+  const cleared = latestFirst.find((each) => each.fate === 'cleared' && isFresh(each));
+  if (cleared ?? afterClear) return cleared;
+  return latestFirst.find(({ fate, session }) => fate !== 'live' && session.turns > 0);
+}
+
+async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): Promise<Judged[]> {
+  const records = [...sessionRecords(root).values()].filter((record) => record.key !== key);
+  const recent = records
+    .map((record) => ({ record, at: Math.max(record.at, writtenAt(record.transcript)) }))
+    .filter(({ at }) => now - at < RESUMED_WITHIN)
+    .sort((one, other) => other.at - one.at)
+    .filter(({ record }, index) => index < MOST_CONSIDERED || record.host?.process === process)
+    .slice(0, 2 * MOST_CONSIDERED);
+  const judged: Judged[] = [];
+  for (const { record, at } of recent) {
+    const read = await recordedSession(record, READ_BUDGET_MS);
+    // One that cannot be read keeps its place, or an older session would be resumed in its stead.
+    const session = read ?? { ...emptySession(), turns: 1, lastActivityAt: at };
+    const { host, ended } = record;
+    const earlier = {
+      session,
+      isRunning: runs(host),
+      sharesProcess: host?.process === process,
+      end: ended?.by,
+      endsUnmarked: HOOK_DIALECTS.some(({ agent, endsUnmarked }) => endsUnmarked && record.key.startsWith(`${agent}:`)),
+    };
+    // It has only just started, and its process is not known yet.
+    const isWaiting = session.turns === 0 && !ended && earlier.isRunning === undefined && now - record.at < MINUTE;
+    const fate = isWaiting && !earlier.sharesProcess ? 'live' : fateOf(earlier, afterClear, now);
+    judged.push({ record, session, isRead: read !== undefined, fate, activeAt: session.lastActivityAt ?? record.at });
+  }
+  return judged;
+}
+
+/** That a passing shell has gone says nothing of the agent. */
+function runs(host: SessionRecord['host']): boolean | undefined {
+  const answer = host && isRunning(host.process);
+  return answer === false && !host?.isSure ? undefined : answer;
+}
+
+function writtenAt(file: string | undefined): number {
+  return (file !== undefined && stampIfReadable(file)?.modifiedAt) || 0;
+}
+
+/** Empty before the first prompt, and undefined when the transcript cannot be read to its end. */
+export async function recordedSession({ transcript }: SessionRecord, budgetMs?: number): Promise<Session | undefined> {
+  if (transcript === undefined || !existsSync(transcript)) return emptySession();
+  const isLarge = (stampIfReadable(transcript)?.size ?? 0) > 2 * MEGABYTE;
+  const tracked = await readSession(transcript, isLarge ? { budgetMs } : {}).catch(() => undefined);
+  return tracked && (tracked.problem === undefined || tracked.isBlank) ? tracked.session : undefined;
+}
+
+function wasHandedOff(root: string, { record: { key }, session }: Judged): boolean {
+  const handoffs = entriesOf(readJournal(sessionJournal(key)), HANDOFF_ENTRY);
+  return transferAwayFrom(root, key) !== undefined || handoffs.some(({ turn }) => turn >= session.turns);
+}

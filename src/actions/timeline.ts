@@ -1,0 +1,61 @@
+import { LENGTH } from '../session/bounds';
+import { cleanText } from '../session/seal';
+import { entriesOf, readJournal } from '../storage/journal';
+import type { Settings } from '../storage/setting-table';
+import { displayPath, isAbsolutePath } from '../text/paths';
+import { plainText } from '../text/plain';
+import { levelsOf } from '../timeline/levels';
+import { marksOf } from '../timeline/marks';
+import { outlookOf } from '../timeline/outlook';
+import type { Timeline } from '../timeline/timeline';
+import { turnsOf } from '../timeline/turns';
+import { readEvents } from '../tracking/read-events';
+import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from './handoff/entries';
+import { sessionJournal } from './session-journal';
+import { policyOf, type SessionView } from './session-view';
+import { statusLine } from './status-text';
+
+/** Agents begin most commands so, and a row has room only for a command's start. */
+const FIRST_CD = /^cd (?:"[^"]*"|'[^']*'|[^\s;&]+)\s*(?:&&|;|\n)\s*(?=\S)/;
+
+/** `settings` are those that the view was judged by. */
+export function sessionTimeline(view: SessionView, settings: Settings): Timeline {
+  const { session, health } = view;
+  const journal = readJournal(sessionJournal(view.key));
+  const saved = { checkpoints: entriesOf(journal, CHECKPOINT_ENTRY), handoffs: entriesOf(journal, HANDOFF_ENTRY) };
+  const turns = turnsOf(session);
+  const levels = levelsOf(health.context, policyOf(settings).thresholds);
+  // What was read of an unreadable transcript is not its present.
+  const tokens = health.state === 'unknown' ? null : health.context.tokens;
+  return {
+    title: plainText(view.title),
+    agentName: view.agentName,
+    sessionId: plainText(view.id),
+    state: health.state,
+    statusLine: plainText(statusLine(view)),
+    notes: [...health.reasons, ...view.notices].map(plainText),
+    nextStep: health.nextStep,
+    tokens,
+    limit: health.context.limit,
+    levels,
+    turns,
+    marks: marksOf(session, view.signals, saved),
+    largestResults: session.largestResults.map(({ tool, target, ...result }) => ({
+      ...result,
+      tool: plainText(tool),
+      target: plainText(isAbsolutePath(target) ? displayPath(session.cwd, target) : target.replace(FIRST_CD, '')),
+    })),
+    outlook: outlookOf({ turns: session.activity === 'working' ? turns.slice(0, -1) : turns, tokens, levels }),
+  };
+}
+
+/** A session keeps only the start of most prompts, so this reads the transcript again. */
+export async function wholePrompt(file: string, turn: number): Promise<string | undefined> {
+  let turns = 0;
+  let found: string | undefined;
+  await readEvents(file, (event) => {
+    if (event.kind === 'rewind') turns = Math.min(turns, Math.max(0, event.keepTurns));
+    if (event.kind === 'prompt' && ++turns === turn) found = event.text;
+  });
+  return found === undefined || turn > turns ? undefined : cleanText(found, LENGTH.latestPrompt);
+}

@@ -1,0 +1,145 @@
+import { existsSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { LAUNCHES } from '../../agents/launch-list';
+import { loadSettings } from '../../storage/settings';
+import { SurfError } from '../../text/errors';
+import { type GoalStatus, judgeArchive, type Lifecycle, planArchive } from '../../transfer/archive';
+import { agentName, goalWarning, VISIBILITY_UNVERIFIED } from '../../transfer/describe';
+import { leadingTransfer, type Transfer } from '../../transfer/transfer';
+import { type AppServer, type ServerOptions, withAppServer } from '../../workspace/app-server';
+import {
+  archiveThread,
+  findThread,
+  isArchived,
+  readBack,
+  readGoalStatus,
+  THREAD_ID,
+} from '../../workspace/app-server-threads';
+import { runUnwatched } from '../../workspace/process-tree';
+import type { SessionView } from '../session-view';
+import { archiveCommandOf, serverOf } from './clients';
+import { changeTransfer, transfersOfFile } from './records';
+import { isMidTurn, viewIfPresent } from './source';
+
+export interface ArchiveRequest {
+  root: string;
+  file: string;
+  /** Without a request, only the user's settings can authorize it. */
+  isRequested: boolean;
+  waiveVisibility: boolean;
+}
+
+export interface Archival {
+  lifecycle: Lifecycle;
+  archived: boolean;
+  /** Waiving the destination's visibility is all that is missing. */
+  needsWaiver: boolean;
+  /** Why it is not archived, and what the user can do. */
+  notes: string[];
+}
+
+interface Attempt {
+  /** Undefined once the source reads back as archived. */
+  failure?: string;
+  needsWaiver?: boolean;
+  /** Undefined where the server was not asked. */
+  goalStatus?: GoalStatus;
+}
+
+type Source = NonNullable<Transfer['source']>;
+
+interface Subject {
+  transfer: Transfer;
+  source: Source;
+  request: ArchiveRequest;
+}
+
+/** Archives the source of a verified transfer, where every condition holds. It never changes a Goal. */
+export async function archiveSource(request: ArchiveRequest, signal?: AbortSignal): Promise<Archival> {
+  const { root, file } = request;
+  const transfers = transfersOfFile(root, file);
+  const transfer = transfers.findLast(({ state }) => state === 'verified') ?? leadingTransfer(transfers);
+  if (!transfer) throw new SurfError(`${file} has not been resumed, so its source is not archived.`);
+  const { source } = transfer;
+  if (!source) throw new SurfError(`${file} names no source session.`);
+  const verified = transfer.state === 'verified';
+  const tried: Attempt = verified
+    ? await attempt({ transfer, source, request }, signal)
+    : { failure: 'The destination has not verified the handoff, so the source stays as it is.' };
+  const { failure, needsWaiver = false, goalStatus = transfer.goalStatus } = tried;
+  const result = judgeArchive({ verified, confirmed: failure === undefined, failure });
+  // The id is the file's word, and the user may paste the advice into a shell.
+  const shownId = THREAD_ID.test(source.sessionId) ? source.sessionId : 'ID';
+  const manualStep = LAUNCHES.get(source.agent)?.manualClosing(shownId) ?? 'Close the source session by hand.';
+  const notes = [
+    ...(needsWaiver ? [`${VISIBILITY_UNVERIFIED}.`] : []),
+    ...(failure === undefined ? [] : [failure]),
+    ...(result.manualFallbackRequired ? [...goalWarning(goalStatus), manualStep] : []),
+  ];
+  if (verified) changeTransfer(root, transfer, { archival: { lifecycle: result.lifecycle, notes } });
+  return { lifecycle: result.lifecycle, archived: result.archivedConfirmed, needsWaiver, notes };
+}
+
+async function attempt(subject: Subject, signal?: AbortSignal): Promise<Attempt> {
+  const { transfer, source, request } = subject;
+  try {
+    const options = serverOf(source.agent, request.root, signal);
+    if (!options) return { failure: `${agentName(source.agent)} has no archive API.` };
+    return await withAppServer(options, (server) => attemptThrough(server, options, subject));
+  } catch (error) {
+    // A server that cannot be asked is no evidence against an earlier read-back.
+    if (!(error instanceof SurfError) || transfer.archival?.lifecycle === 'SOURCE_ARCHIVED_CONFIRMED') throw error;
+    return { failure: error.message };
+  }
+}
+
+async function attemptThrough(server: AppServer, options: ServerOptions, subject: Subject): Promise<Attempt> {
+  const { transfer, source, request } = subject;
+  const threadId = source.sessionId;
+  if (await isArchived(server, threadId)) return {};
+  const thread = THREAD_ID.test(threadId) ? await findThread(server, threadId) : undefined;
+  if (!thread) return { failure: `${options.name} on ${hostname()} does not know the source thread.` };
+  const goalStatus = await readGoalStatus(server, threadId);
+  const discoverable = request.waiveVisibility || (await isDiscoverable(server, subject));
+  const view = await viewIfPresent({ ...source, transcript: thread.file ?? source.transcript });
+  const plan = planArchive({
+    goalStatus,
+    verified: true,
+    discoverable,
+    packetAvailable: transfer.backup !== null && existsSync(transfer.backup),
+    sourceThreadId: threadId,
+    // Threads live where their server runs, whatever that machine was called when the handoff was written.
+    sourceHostId: hostname(),
+    authorized: request.isRequested || loadSettings().settings['handoff.archiveSource'],
+    apiAvailable: true,
+    confirmationAvailable: true,
+    alreadyArchived: false,
+    unsafe: view ? reasonsToKeep(view, subject) : [],
+  });
+  if (!plan.archive) {
+    const needsWaiver = plan.decision === 'handoff-visibility-unverified';
+    return { goalStatus, needsWaiver, failure: `The source was not archived: ${plan.blockers.join('; ')}.` };
+  }
+  const askOwner = async (): Promise<void> => {
+    // The owner would cut a turn short, however long that has been silent, and no lock stops it.
+    const isAtRest = view !== undefined && view.session.activity !== 'working';
+    const command = isAtRest ? archiveCommandOf(source.agent, threadId) : undefined;
+    if (command) await runUnwatched(command, options);
+  };
+  return { goalStatus, failure: await archiveThread(server, threadId, askOwner) };
+}
+
+async function isDiscoverable(server: AppServer, { transfer: { agent, thread }, source }: Subject): Promise<boolean> {
+  if (agent !== source.agent || !thread?.id) return false;
+  const { pinned, title } = await readBack(server, thread.id, thread.title ?? '');
+  // A renamed thread can still be found. An archived one cannot, though it keeps its title and pin.
+  return pinned && title !== null && !(await isArchived(server, thread.id));
+}
+
+function reasonsToKeep(view: SessionView, { source, request }: Subject): string[] {
+  const running = view.health.assessment.unsafeReasons;
+  if (running.length > 0) return running;
+  if (isMidTurn(view)) return ["the source's turn is still running"];
+  const hasMovedOn = view.session.turns > source.turn;
+  return hasMovedOn && !request.isRequested ? ['the source was used again after the handoff was written'] : [];
+}

@@ -1,0 +1,110 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { compareIdentity, unknownIdentity } from '../../handoff/identity';
+import { redact } from '../../secrets/redact';
+import { clip } from '../../text/clip';
+import { SurfError } from '../../text/errors';
+import { fingerprint } from '../../text/fingerprint';
+import { plainText } from '../../text/plain';
+import { MINUTE } from '../../text/time';
+import { REGRESSION, VERIFIED } from '../../transfer/verdict';
+import { killTree, OWN_TREE } from '../../workspace/process-tree';
+import { checkoutOf, realPath } from '../../workspace/root';
+import { type LoadedHandoff, loadHandoff } from '../handoff/load';
+import { differencesAt, isFolderOf, rootFor, sourceFolder } from './place';
+
+const SENTINEL_MINUTES = 10;
+const KEPT_OUTPUT = 256 * 1024;
+
+export interface Sentinel {
+  commands: string[];
+  /** Names exactly these commands, so an approval cannot pass to others. */
+  approval: string;
+}
+
+export interface SentinelResult {
+  command: string;
+  /** Null when it passed. */
+  failure: string | null;
+  /** The last lines of a failure's output. */
+  tail: string;
+}
+
+export interface Verification {
+  verified: boolean;
+  verdict: string;
+  differences: string[];
+  sentinel: Sentinel & { results: SentinelResult[] };
+  /** Everything but the verdict, a line each. */
+  notes: string[];
+}
+
+export function sentinelOf(file: string): Sentinel {
+  return sentinelIn(loadHandoff(file));
+}
+
+function sentinelIn({ sentinel }: LoadedHandoff): Sentinel {
+  return { commands: sentinel, approval: fingerprint(JSON.stringify(sentinel)) };
+}
+
+/** Compares the workspace that the caller is in with the handoff. It consumes nothing: a match is no arrival. */
+export async function verifyHandoff(
+  request: { file: string; cwd: string; approval?: string },
+  signal?: AbortSignal,
+): Promise<Verification> {
+  const handoff = loadHandoff(request.file);
+  const sentinel = sentinelIn(handoff);
+  if (request.approval !== undefined && request.approval !== sentinel.approval) {
+    throw new SurfError("That approval is not for this handoff's sentinel as it now stands. Nothing was run.");
+  }
+  const root = checkoutOf(realPath(request.cwd)) ?? rootFor(handoff, request.cwd);
+  const unrecorded = handoff.identity ?? unknownIdentity(null, 'the file has none that can be checked');
+  const differences = (await differencesAt(root, handoff)) ?? compareIdentity(unrecorded, unrecorded);
+  const folder = sourceFolder(handoff, root);
+  const results: SentinelResult[] = [];
+  for (const command of request.approval === undefined ? [] : sentinel.commands) {
+    results.push(await runApproved(command, isFolderOf(root, folder) ? folder : root, signal));
+  }
+  const verified = differences.length === 0 && results.every(({ failure }) => failure === null);
+  const why =
+    sentinel.commands.length === 0 ? 'the sentinel has no command' : 'the sentinel was not approved, and did not run';
+  const notes = [
+    ...(differences.length > 0 ? differences : ['The path, branch, HEAD and content match.']),
+    ...results.map(
+      ({ command, failure }) => `Sentinel ${failure === null ? 'passed' : `failed (${failure})`}: ${command}`,
+    ),
+    ...(results.length === 0 ? [`Only the identity was checked: ${why}.`] : []),
+  ];
+  return {
+    verified,
+    verdict: verified ? VERIFIED : REGRESSION,
+    differences,
+    sentinel: { ...sentinel, results },
+    notes,
+  };
+}
+
+/** The one place where a handoff's text reaches a shell: a sentinel is a shell line, which the user has read. */
+async function runApproved(command: string, cwd: string, signal?: AbortSignal): Promise<SentinelResult> {
+  const child = spawn(command, { cwd, shell: true, stdio: ['ignore', 'pipe', 'pipe'], ...OWN_TREE });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));
+  }
+  let isLate = false;
+  const stop = (): void => killTree(child);
+  const timer = setTimeout(() => ((isLate = true), stop()), SENTINEL_MINUTES * MINUTE);
+  signal?.addEventListener('abort', stop);
+  if (signal?.aborted) stop();
+  try {
+    await once(child.on('exit', stop), 'close');
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
+  }
+  if (signal?.aborted) throw new SurfError('It was cancelled, and the sentinel was stopped.');
+  if (child.exitCode === 0) return { command, failure: null, tail: '' };
+  const failure = isLate ? `stopped after ${SENTINEL_MINUTES} minutes` : (child.signalCode ?? `exit ${child.exitCode}`);
+  const lines = redact(plainText(output)).trimEnd().split('\n').slice(-10);
+  return { command, failure, tail: lines.map((line) => clip(line, 300)).join('\n') };
+}

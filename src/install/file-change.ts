@@ -1,0 +1,143 @@
+import { causeOf, SurfError } from '../text/errors';
+import { fingerprint } from '../text/fingerprint';
+import { type Draft, undo } from './draft';
+import type { Entry, EntryState } from './entries';
+import { readReceipt, type Receipt, saveReceipt, wasWrittenByUs } from './receipt';
+import {
+  checkWritable,
+  deleteUsersFile,
+  missingFolders,
+  readUsersFile,
+  type UsersFile,
+  writeUsersFile,
+} from './users-file';
+
+const NEW_FILE = { encoding: 'utf-8', hasBom: false } as const;
+
+/** One of an agent's settings files, and what we keep in it. */
+export interface SettingsFile {
+  file: string;
+  entries: Entry[];
+  /** The text that it starts with when we create it. */
+  seed: string;
+}
+
+export interface FileChange {
+  file: string;
+  action: 'create' | 'update' | 'delete';
+  /** What is added or removed. */
+  items: string[];
+  apply(): void;
+}
+
+/** Runs a step on a file of the user's, and names the file in any failure. */
+export function about<Result>(file: string, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof SurfError) throw error;
+    throw new SurfError(`${file} is left untouched: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+export function entryState(file: string, entry: Entry): EntryState {
+  return about(file, () => entry.stateIn(readUsersFile(file)?.text ?? ''));
+}
+
+export function planEntries({ file, entries, seed }: SettingsFile): FileChange | undefined {
+  const current = readUsersFile(file);
+  const due = entries.filter((entry) => ['missing', 'outdated'].includes(entry.stateIn(current?.text ?? '')));
+  if (due.length === 0) return undefined;
+  const earlier = current && entries.some((entry) => isOurs(entry, current.text)) ? readReceipt(file) : null;
+  const base = current ? withoutOurs(current.text, entries, earlier) : seed;
+  const { text, insertions } = entries.reduce<Draft>((draft, entry) => entry.add(draft), {
+    text: base,
+    insertions: [],
+  });
+  if (entries.some((entry) => ['missing', 'outdated'].includes(entry.stateIn(text)))) {
+    throw new Error('our entries could not be added to it safely');
+  }
+  const receipt = {
+    after: fingerprint(text),
+    insertions,
+    found: entries.flatMap((entry) => entry.containersIn(base)),
+    createdFile: earlier?.createdFile ?? !current,
+    createdFolders: earlier?.createdFolders ?? missingFolders(file),
+  };
+  return writing(
+    file,
+    current,
+    text,
+    receipt,
+    due.map((entry) => entry.shown),
+  );
+}
+
+export function planEntriesRemoval({ file, entries, seed }: SettingsFile): FileChange | undefined {
+  const current = readUsersFile(file);
+  const present = entries.filter((entry) => current && isOurs(entry, current.text));
+  if (!current || present.length === 0) return undefined;
+  const receipt = readReceipt(file);
+  const text = withoutOurs(current.text, entries, receipt);
+  const items = present.map((entry) => entry.shown);
+  const bare = (content: string): string => content.replace(/\s/g, '').replace(/^\{\}$/, '');
+  const isLeftOver = receipt?.createdFile && bare(text) === bare(seed);
+  return isLeftOver ? deleting(file, receipt, items) : writing(file, current, text, null, items);
+}
+
+function isOurs(entry: Entry, text: string): boolean {
+  return ['current', 'outdated'].includes(entry.stateIn(text));
+}
+
+function withoutOurs(text: string, entries: Entry[], receipt: Receipt | null): string {
+  if (receipt?.after === fingerprint(text)) return undo({ text, insertions: receipt.insertions });
+  const removed = entries.reduce((left, entry) => entry.remove(left, receipt?.found ?? []), text);
+  if (entries.some((entry) => isOurs(entry, removed)))
+    throw new Error('our entries could not be removed from it safely');
+  return removed;
+}
+
+/** A skill that the user has written or edited is `foreign`. */
+export function skillState(file: string, skill: string): EntryState {
+  const current = readUsersFile(file);
+  if (!current) return 'missing';
+  if (current.text === skill) return 'current';
+  return wasWrittenByUs(file, fingerprint(current.text)) ? 'outdated' : 'foreign';
+}
+
+export function planSkill(file: string, skill: string): FileChange | undefined {
+  if (['current', 'foreign'].includes(skillState(file, skill))) return undefined;
+  const createdFolders = Math.max(readReceipt(file)?.createdFolders ?? 0, missingFolders(file));
+  const receipt = { after: fingerprint(skill), insertions: [], found: [], createdFile: true, createdFolders };
+  return writing(file, readUsersFile(file), skill, receipt, ['the skill']);
+}
+
+export function planSkillRemoval(file: string, skill: string): FileChange | undefined {
+  if (['missing', 'foreign'].includes(skillState(file, skill))) return undefined;
+  return deleting(file, readReceipt(file), ['the skill']);
+}
+
+function writing(
+  file: string,
+  current: UsersFile | undefined,
+  text: string,
+  receipt: Receipt | null,
+  items: string[],
+): FileChange {
+  checkWritable(file);
+  function apply(): void {
+    // Whichever step fails, ours is never in the file without its receipt.
+    if (receipt) saveReceipt(file, receipt);
+    writeUsersFile(file, { ...(current ?? NEW_FILE), text });
+    if (!receipt) saveReceipt(file, null);
+  }
+  return { file, action: current ? 'update' : 'create', items, apply };
+}
+
+function deleting(file: string, receipt: Receipt | null, items: string[]): FileChange {
+  function apply(): void {
+    deleteUsersFile(file, receipt?.createdFolders ?? 0);
+    saveReceipt(file, null);
+  }
+  return { file, action: 'delete', items, apply };
+}

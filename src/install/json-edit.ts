@@ -1,0 +1,122 @@
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { asObject, type JsonObject } from '../text/json';
+import { cut, type Draft, insert, lineEndOf } from './draft';
+
+// jsonc-parser's own `modify` reformats the neighbours of an edit, and can corrupt an array that it shortens.
+
+export type JsonPath = (string | number)[];
+
+/** The object in a JSON text with comments. A blank text holds an empty one. Throws with the cause. */
+export function parseJsonObject(text: string): JsonObject {
+  const root = treeOf(text);
+  // The round trip gives the objects a prototype, so that they compare equal to others.
+  return root ? asObject(structuredClone(getNodeValue(root))) : {};
+}
+
+function treeOf(text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split('\n').length;
+    throw new Error(`it does not parse (${printParseErrorCode(error.error)} on line ${line})`);
+  }
+  if (root && root.type !== 'object') throw new Error('it holds no JSON object');
+  return root;
+}
+
+/** Of two properties with one name the last counts, as it does for the agents. */
+function memberOf(parent: Node | undefined, step: string | number): Node | undefined {
+  if (typeof step === 'number') return parent?.type === 'array' ? parent.children?.[step] : undefined;
+  if (parent?.type !== 'object') return undefined;
+  return parent.children?.findLast((property) => property.children?.[0]?.value === step);
+}
+
+function nodeAt(root: Node | undefined, path: JsonPath): Node | undefined {
+  return path.reduce<Node | undefined>((node, step) => {
+    const member = memberOf(node, step);
+    return member?.type === 'property' ? member.children?.[1] : member;
+  }, root);
+}
+
+/** Adds `value` to the list at `path`, or with a `key` to the object there. What is missing on the way is made. */
+export function addJson(draft: Draft, path: string[], key: string | undefined, value: unknown): Draft {
+  const root = treeOf(draft.text);
+  if (!root) {
+    const eol = lineEndOf(draft.text);
+    const started = insert(draft, draft.text.length, `${/[^\r\n]$/.test(draft.text.slice(-1)) ? eol : ''}{}${eol}`);
+    return addJson(started, path, key, value);
+  }
+  const container = nodeAt(root, path);
+  if (!container) return addJson(draft, path.slice(0, -1), path.at(-1), key === undefined ? [value] : { [key]: value });
+  if (container.type !== (key === undefined ? 'array' : 'object')) {
+    throw new Error(`its "${path.join('.')}" is not ${key === undefined ? 'a list' : 'an object'}`);
+  }
+  return addMember(draft, root, container, key === undefined ? '' : `${JSON.stringify(key)}: `, value);
+}
+
+function addMember(draft: Draft, root: Node, container: Node, label: string, value: unknown): Draft {
+  const { text } = draft;
+  const eol = lineEndOf(text);
+  const last = container.children?.at(-1);
+  const close = endOf(container) - 1;
+  // After any comment, so that each stays with the line that it is about.
+  const place = text.slice(0, close).trimEnd().length;
+  const closesOnNewLine = /[\r\n]/.test(text.slice(place, close));
+  const hasTrailingComma = last !== undefined && commaAfter(text, last) !== undefined;
+
+  let addition: string;
+  const isCompact = !/[\r\n]/.test(text.slice(root.offset, endOf(root))) && root.children?.length;
+  if (!closesOnNewLine && (last || isCompact)) addition = `${last ? ' ' : ''}${label}${JSON.stringify(value)}`;
+  else {
+    const outer = indentAt(text, container.offset);
+    const unit = (root.children?.[0] && indentAt(text, root.children[0].offset)) || '  ';
+    const indent =
+      last && indentAt(text, last.offset).length > outer.length ? indentAt(text, last.offset) : outer + unit;
+    const lines = `${label}${JSON.stringify(value, null, unit)}`.split('\n');
+    addition = lines.map((line) => eol + indent + line).join('') + (closesOnNewLine ? '' : eol + outer);
+  }
+  const added = insert(draft, place, hasTrailingComma ? `${addition},` : addition);
+  return last && !hasTrailingComma ? insert(added, endOf(last), ',') : added;
+}
+
+/** Removes the property or item at `path` with its comma and the blank space before it. Comments around it stay. */
+export function removeJson(text: string, path: JsonPath): string {
+  const container = nodeAt(treeOf(text), path.slice(0, -1));
+  const member = memberOf(container, path.at(-1) ?? '');
+  if (!container?.children || !member) return text;
+  const previous = container.children[container.children.indexOf(member) - 1];
+  const ownComma = commaAfter(text, member);
+  const end = endOf(member);
+  const rest = ownComma === undefined ? text : cut(text, ownComma, ownComma + 1);
+  // A line end before the member may be what ends a comment, so it goes only if another one follows.
+  const endsLine = /^[ \t]*[\r\n]/.test(rest.slice(end));
+  const before = text.slice(0, member.offset);
+  const start =
+    endsLine || !/[\r\n]/.test(before.slice(before.trimEnd().length)) ? before.trimEnd().length : member.offset;
+  const removed = cut(rest, start, end);
+  const earlierComma = ownComma === undefined && previous ? commaAfter(text, previous) : undefined;
+  return earlierComma === undefined ? removed : cut(removed, earlierComma, earlierComma + 1);
+}
+
+/** Whether the object or list at `path` holds nothing, not even a comment. */
+export function isHollow(text: string, path: JsonPath): boolean {
+  const node = nodeAt(treeOf(text), path);
+  return node !== undefined && /^[[{]\s*[\]}]$/.test(text.slice(node.offset, endOf(node)));
+}
+
+function endOf(node: Node): number {
+  return node.offset + node.length;
+}
+
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+function indentAt(text: string, offset: number): string {
+  const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
+  return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
+}

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import type { Machine } from '../agents/agent';
+import { homePath } from '../storage/home';
+
+// Agents' settings name these scripts and never a runtime. A runtime moves with every update of Node or the editor,
+// and Codex would ask for its approval again each time.
+
+export const LAUNCHER_NAMES = ['surf', 'surf-hook', 'surf-mcp'] as const;
+type Launcher = (typeof LAUNCHER_NAMES)[number];
+const BUNDLES: Record<Launcher, string> = { surf: 'cli', 'surf-hook': 'hook', 'surf-mcp': 'mcp' };
+type Platform = Machine['platform'];
+
+export interface Runtime {
+  path: string;
+  /** An editor's program, which acts as Node only when a variable tells it to. */
+  electron: boolean;
+}
+
+export function launcherPath(name: Launcher, platform: Platform): string {
+  return homePath('bin', platform === 'win32' ? `${name}.cmd` : name);
+}
+
+export function namesLauncher(command: unknown, name: Launcher): boolean {
+  return typeof command === 'string' && new RegExp(String.raw`[\\/]bin[\\/]${name}(?:\.cmd)?(?:['" ]|$)`).test(command);
+}
+
+export function hookCommand(agent: string, platform: Platform, usesBashOnWindows = false): string {
+  const path = launcherPath('surf-hook', platform);
+  if (platform !== 'win32') return `${quoted(path)} ${agent}`;
+  // The second form means the same to cmd and to PowerShell.
+  return usesBashOnWindows ? `${quoted(path.replaceAll('\\', '/'))} ${agent}` : `cmd /d /c call "${path}" ${agent}`;
+}
+
+export function serverCommand(platform: Platform): { command: string; args: string[] } {
+  const path = launcherPath('surf-mcp', platform);
+  return platform === 'win32' ? { command: 'cmd', args: ['/d', '/c', 'call', path] } : { command: path, args: [] };
+}
+
+/** Tries each runtime in turn, then `node` on the PATH. A hook that cannot run stays silent and exits 0. */
+export function launcherScript(name: Launcher, copy: string, runtimes: Runtime[], platform: Platform): string {
+  const bundle = join(copy, 'dist', BUNDLES[name], 'main.js');
+  const failure = name === 'surf-hook' ? undefined : 'surf: no Node.js was found. Install it, or open the editor once.';
+  return platform === 'win32' ? batchScript(bundle, runtimes, failure) : shellScript(bundle, runtimes, failure);
+}
+
+function shellScript(bundle: string, runtimes: Runtime[], failure: string | undefined): string {
+  return [
+    '#!/bin/sh',
+    '# Written by Context Surf, which replaces it on updates.',
+    `[ -n "$SURF_HOME" ] || export SURF_HOME=${quoted(homePath())}`,
+    `bundle=${quoted(bundle)}`,
+    ...(failure ? [] : ['[ -f "$bundle" ] || exit 0']),
+    ...runtimes.map(
+      ({ path, electron }) =>
+        `[ -x ${quoted(path)} ] && ${electron ? 'export ELECTRON_RUN_AS_NODE=1 && ' : ''}exec ${quoted(path)} "$bundle" "$@"`,
+    ),
+    'command -v node >/dev/null && exec node "$bundle" "$@"',
+    failure ? `echo ${quoted(failure)} >&2; exit 127` : 'exit 0',
+    '',
+  ].join('\n');
+}
+
+function batchScript(bundle: string, runtimes: Runtime[], failure: string | undefined): string {
+  const literal = (path: string): string => path.replaceAll('%', '%%');
+  return [
+    '@echo off',
+    'rem Written by Context Surf, which replaces it on updates.',
+    'setlocal',
+    `if not defined SURF_HOME set "SURF_HOME=${literal(homePath())}"`,
+    ...(runtimes.some(({ electron }) => electron) ? ['set "ELECTRON_RUN_AS_NODE=1"'] : []),
+    // Otherwise `node` would be looked for in the current folder first, which is a repository's.
+    'set "NoDefaultCurrentDirectoryInExePath=1"',
+    'set "SURF_NODE=node"',
+    ...runtimes.toReversed().map(({ path }) => `if exist "${literal(path)}" set "SURF_NODE=${literal(path)}"`),
+    `"%SURF_NODE%" "${literal(bundle)}" %*`,
+    failure ? 'exit /b %errorlevel%' : 'exit /b 0',
+    '',
+  ].join('\r\n');
+}
+
+function quoted(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as v from 'valibot';
+import { homePath, thisMachine } from '../storage/home';
+import { makeFolder } from '../storage/make-folder';
+import { readTextIfPresent } from '../storage/read-text';
+import { replaceFile } from '../storage/write-file';
+import { SurfError } from '../text/errors';
+import { asObject, asString, parseJson } from '../text/json';
+import { LAUNCHER_NAMES, launcherPath, launcherScript, type Runtime } from './launchers';
+
+// Each build gets a folder of its own, and the launchers turn to it only once it is whole.
+// So a running hook never meets half a copy, or files of two builds.
+
+export const SKILL_FILE = join('skills', 'context-surf', 'SKILL.md');
+const FORMAT = 1;
+const EDITOR_ONLY = /^(?:editor|webview)(?:[\\/]|$)/;
+const BUILD_NAME = /^build-[\da-f]+$/;
+
+const RECORD = v.object({
+  format: v.number(),
+  version: v.optional(v.string(), '0'),
+  build: v.optional(v.string(), ''),
+  runtimes: v.optional(v.array(v.object({ path: v.string(), electron: v.boolean() })), []),
+});
+
+interface CopiedFile {
+  path: string;
+  content: Buffer;
+  mode: number;
+}
+
+export interface CopyState {
+  /** Null when there is no copy. */
+  version: string | null;
+  /** The package that agents should run: `source`, unless a later version made the copy. */
+  newest: string;
+  /** The files that a refresh would write, in order. */
+  stale: CopiedFile[];
+}
+
+export function copyFolder(): string {
+  return homePath('app');
+}
+
+/** How the copy in our home differs from the package in the folder `source`. */
+export function copyState(source: string): CopyState {
+  // While a runtime that it names still exists, the copy is sound whichever runtime asks.
+  return compare(source, (known) => (known.some(exists) ? known : withRunning(known)));
+}
+
+function compare(source: string, chooseRuntimes: (known: Runtime[]) => Runtime[]): CopyState {
+  const version = asString(asObject(jsonIn(join(source, 'package.json'))).version);
+  if (!version) throw new SurfError(`Cannot find the files of Context Surf in ${source}.`);
+  const record = readRecord();
+  if (record && (record.format > FORMAT || isLater(record.version, version))) {
+    const newest = join(copyFolder(), record.build);
+    if (existsSync(newest)) return { version: record.version, newest, stale: [] };
+  }
+  const stale = wantedFiles(source, version, chooseRuntimes(record?.runtimes ?? [])).filter(differs);
+  return { version: record?.version ?? null, newest: source, stale };
+}
+
+export function refreshCopy(source: string): void {
+  const previous = readRecord()?.build;
+  for (const { path, content, mode } of compare(source, withRunning).stale) {
+    makeFolder(dirname(path), 0o700);
+    replaceFile(path, content, { mode });
+  }
+  const current = readRecord()?.build;
+  if (current === previous) return;
+  // The previous build stays for the hooks and servers that are running from it.
+  const retired = readdirSync(copyFolder()).filter(
+    (name) => BUILD_NAME.test(name) && name !== current && name !== previous,
+  );
+  for (const name of retired) rmSync(join(copyFolder(), name), { recursive: true, force: true });
+}
+
+function wantedFiles(source: string, version: string, runtimes: Runtime[]): CopiedFile[] {
+  const { platform } = thisMachine();
+  const bundles = readdirSync(join(source, 'dist'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => !EDITOR_ONLY.test(name))
+    .map((name) => join('dist', name));
+  const files = [...bundles.sort(), SKILL_FILE]
+    .filter((name) => statSync(join(source, name), { throwIfNoEntry: false })?.isFile())
+    .map((name) => ({ name, content: readFileSync(join(source, name)) }))
+    .concat({ name: 'package.json', content: Buffer.from(JSON.stringify({ version })) });
+  const digest = files.reduce((hash, { name, content }) => hash.update(name).update(content), createHash('sha256'));
+  const build = `build-${digest.digest('hex').slice(0, 12)}`;
+  const folder = join(copyFolder(), build);
+  const record = JSON.stringify({ format: FORMAT, version, build, runtimes }, null, 2);
+  return [
+    ...files.map(({ name, content }) => ({ path: join(folder, name), content, mode: 0o644 })),
+    ...LAUNCHER_NAMES.map((name) => ({
+      path: launcherPath(name, platform),
+      content: Buffer.from(launcherScript(name, folder, runtimes, platform)),
+      mode: 0o755,
+    })),
+    { path: join(copyFolder(), 'current.json'), content: Buffer.from(record), mode: 0o644 },
+  ];
+}
+
+/** The latest plain Node, which starts faster, and the latest editor. An update soon deletes the earlier ones. */
+function withRunning(known: Runtime[]): Runtime[] {
+  const usable = [
+    { path: process.execPath, electron: process.versions.electron !== undefined },
+    ...known.filter(exists),
+  ];
+  return [false, true].flatMap((electron) => usable.find((runtime) => runtime.electron === electron) ?? []);
+}
+
+function exists({ path }: Runtime): boolean {
+  return existsSync(path);
+}
+
+function differs({ path, content, mode }: CopiedFile): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const cannotRun = process.platform !== 'win32' && (mode & 0o100) > ((stats?.mode ?? 0) & 0o100);
+  return stats?.size !== content.length || cannotRun || !readFileSync(path).equals(content);
+}
+
+function readRecord(): v.InferOutput<typeof RECORD> | undefined {
+  const parsed = v.safeParse(RECORD, jsonIn(join(copyFolder(), 'current.json')));
+  return parsed.success ? parsed.output : undefined;
+}
+
+function jsonIn(file: string): unknown {
+  return parseJson(readTextIfPresent(file) ?? '');
+}
+
+function isLater(version: string, other: string): boolean {
+  const [first = [], second = []] = [version, other].map((text) => text.split('.', 3).map((part) => parseInt(part)));
+  return (first.map((part, index) => part - (second[index] ?? 0)).find(Boolean) ?? 0) > 0;
+}
