@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import { anchorText } from '../../actions/anchor/anchor-text';
+import { actionCheckText, checkAgainstAnchor, checkQuotation, quoteCheckText } from '../../actions/anchor/check';
+import { choosePlan, folderOf, planCandidates, setIntent } from '../../actions/anchor/edit-anchor';
+import { lostText, whatWasLost } from '../../actions/anchor/lost';
+import { addNote } from '../../actions/anchor/notes';
+import { entireOf } from '../../actions/anchor/entire';
+import { readAnchor } from '../../actions/anchor/read-anchor';
+import { reanchorMessage } from '../../anchor/messages';
+import { type Note, NOTE_KINDS } from '../../anchor/task';
+import { readText } from '../../storage/read-text';
+import { UsageError } from '../../text/errors';
+import type { Call } from '../call';
+import { rootOf, sessionOf } from '../session-choice';
+
+export async function runShow(call: Call): Promise<void> {
+  const view = await sessionOf(call);
+  const [anchor, entire] = [readAnchor(view), await entireOf(view)];
+  call.answer(
+    { session: view.key, ...anchor, entire },
+    `${view.agentName}: ${view.title}\n${anchorText(anchor, entire)}`,
+  );
+}
+
+export async function runCheck(call: Call): Promise<number> {
+  const check = checkAgainstAnchor(await sessionOf(call), call.arguments.join(' '));
+  call.answer(check, actionCheckText(check));
+  return check.tracesBack ? 0 : 1;
+}
+
+export async function runQuote(call: Call): Promise<number> {
+  const check = checkQuotation(await sessionOf(call), call.arguments.join(' '));
+  call.answer(check, quoteCheckText(check));
+  return check.holds ? 0 : 1;
+}
+
+export async function runIntent(call: Call): Promise<void> {
+  const [file, outcome] = [call.text('file'), call.arguments.join(' ')];
+  if ((file === undefined) === (outcome === ''))
+    throw new UsageError('Give the outcome, or a whole frame with --file.');
+  const fields = {
+    outcome,
+    approach: call.text('approach'),
+    constraints: call.text('constraints'),
+    criteria: call.text('criteria'),
+    complexity: call.text('complexity'),
+  };
+  const root = (call.text('session') ?? call.text('transcript')) ? folderOf(await sessionOf(call)) : rootOf();
+  const saved = setIntent(root, file === undefined ? fields : readText(file));
+  call.answer(saved, `Saved the intent frame to ${saved.file}.`);
+}
+
+export async function runPlan(call: Call): Promise<void> {
+  const view = await sessionOf(call);
+  const [file] = call.arguments;
+  if (file !== undefined && call.flag('auto')) throw new UsageError('Give a file or --auto, not both.');
+  if (file === undefined && !call.flag('auto')) {
+    const candidates = planCandidates(view);
+    return call.answer(
+      { candidates },
+      candidates.join('\n') || 'No plan was found in the usual places. Name any file of the workspace.',
+    );
+  }
+  const chosen = choosePlan(view, file === undefined ? null : resolve(file));
+  call.answer(chosen, `The plan is now ${chosen.path ?? 'the one that the session read or wrote'}.`);
+}
+
+async function record(call: Call, kind: Note['kind'], words: string[]): Promise<void> {
+  const note = addNote(await sessionOf(call), kind, words.join(' '));
+  call.answer(note, `Recorded a ${kind} note in turn ${note.turn}.`);
+}
+
+export function runScope(call: Call): Promise<void> {
+  return record(call, 'scope', call.arguments);
+}
+
+export function runNote(call: Call): Promise<void> {
+  const [given, ...words] = call.arguments;
+  const kind = NOTE_KINDS.find((known) => known === given);
+  if (!kind) throw new UsageError(`KIND is one of ${NOTE_KINDS.join(', ')}, not "${given}".`);
+  return record(call, kind, words);
+}
+
+export async function runLost(call: Call): Promise<void> {
+  const report = whatWasLost(await sessionOf(call));
+  call.answer(report, lostText(report));
+}
+
+export async function runMessage(call: Call): Promise<void> {
+  const message = reanchorMessage(readAnchor(await sessionOf(call)));
+  call.answer({ message }, message);
+}

@@ -1,0 +1,54 @@
+import type { Chunk } from '../../actions/output/condense-stream';
+import { asksForContent } from '../../actions/output/content';
+import { type Program, startProgram } from '../../actions/output/program';
+import { causeOf, errorCode, UsageError } from '../../text/errors';
+import { type Call, warn } from '../call';
+import { jobOf, printCondensed } from './print';
+import { showProgress } from './progress';
+
+const FORWARDED: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
+
+export async function run(call: Call): Promise<number> {
+  const [name = '', ...args] = call.arguments;
+  if (!name) throw new UsageError('The program has no name. See surf run --help.');
+  const job = jobOf(call, call.arguments.map(quoted).join(' '));
+  const isContent = asksForContent(job.command) === 'surely';
+  let program: Program | undefined;
+  const forward = (signal: NodeJS.Signals): void => {
+    // A terminal has sent its keys' signals to the program too, and many programs take a second one as "quit at once".
+    const isFromKeys = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    if (!isFromKeys) program?.signal(signal);
+  };
+  for (const signal of FORWARDED) process.on(signal, forward);
+  try {
+    program = await startProgram(name, args, !isContent);
+  } catch (error) {
+    const isMissing = errorCode(error) === 'ENOENT';
+    warn(`Cannot run ${name}: ${isMissing ? 'command not found' : causeOf(error)}.`);
+    return isMissing ? 127 : 126;
+  }
+  if (!isContent) {
+    const progress = showProgress(job.command);
+    const chunks = watched(program.chunks, progress.add);
+    await printCondensed(job, { chunks, ending: () => program.ending }, progress.stop).finally(progress.stop);
+    if (program.release()) warn(`${name} left a process running. What that prints from now on is not shown.`);
+  }
+  const { exitCode, signal } = await program.ending;
+  for (const forwarded of FORWARDED) process.off(forwarded, forward);
+  // Ending in the same way lets a shell's loop stop. A crash is left as its code, so that we dump no core of our own.
+  if (signal && ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'].includes(signal)) process.kill(process.pid, signal);
+  return exitCode;
+}
+
+/** For display, and for judging what kind of command it is. It is never run. */
+function quoted(word: string): string {
+  if (/^[\w@%+=:,./\\-]+$/.test(word)) return word;
+  return word.includes("'") ? `"${word.replaceAll('"', '\\"')}"` : `'${word}'`;
+}
+
+async function* watched(chunks: AsyncIterable<Chunk>, onBytes: (count: number) => void): AsyncGenerator<Chunk> {
+  for await (const chunk of chunks) {
+    onBytes(chunk.bytes.length);
+    yield chunk;
+  }
+}

@@ -1,0 +1,35 @@
+import { chosenView, findSession, type SessionChoice, type SessionRequest } from '../actions/choose-session';
+import type { SessionView } from '../actions/session-view';
+import { workspaceRoot } from '../workspace/root';
+import { type Call, warn } from './call';
+
+/** The session that `--session` or `--transcript` names, or the only one that can be meant. */
+export async function sessionOf(call: Call): Promise<SessionView> {
+  return chosenView(await choiceOf(call), process.cwd());
+}
+
+/** As `sessionOf`, but undefined in a workspace without sessions. */
+export async function optionalSessionOf(
+  call: Call,
+  listen?: SessionRequest['listen'],
+): Promise<SessionView | undefined> {
+  const choice = await choiceOf(call, listen);
+  return choice.candidates.length === 0 ? undefined : chosenView(choice, process.cwd());
+}
+
+/** The workspace that the command runs in. */
+export function rootOf(): string {
+  return workspaceRoot(process.cwd());
+}
+
+async function choiceOf(call: Call, listen?: SessionRequest['listen']): Promise<SessionChoice> {
+  const request: SessionRequest = {
+    cwd: process.cwd(),
+    sessionId: call.text('session'),
+    transcript: call.text('transcript'),
+    listen,
+  };
+  const choice = await findSession(request);
+  for (const problem of choice.problems) warn(problem);
+  return choice;
+}

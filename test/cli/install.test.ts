@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { sandbox } from '../support/sandbox';
+
+describe('surf install, uninstall and doctor', () => {
+  it('previews, and changes nothing without consent', () => {
+    const box = sandbox();
+    const preview = box.surf(['install', 'codex', '--dry-run']);
+    assert.equal(preview.status, 0);
+    assert.match(preview.stdout, /hooks\.json[^]*config\.toml[^]*dry run[^]*approve.*\/hooks/);
+    const unasked = box.surf(['install', 'codex']);
+    assert.deepEqual([unasked.status, /--yes/.test(unasked.stderr)], [2, true]);
+    assert.deepEqual(readdirSync(box.home), []);
+    assert.match(box.surf(['install', 'emacs']).stderr, /claude-code, codex, copilot, gemini/);
+  });
+
+  it('installs a hook that runs from an awkward path with nothing on the PATH, as the doctor then shows', () => {
+    const box = sandbox();
+    const home = join(box.base, "Jo O'Neil $HOME");
+    mkdirSync(home);
+    box.env.HOME = home;
+    assert.equal(box.surf(['install', 'claude-code', '--yes']).status, 0);
+    assert.match(box.surf(['doctor']).stdout, /hooks \(user\)[^]*Hook ran +never/);
+
+    const again = () => box.surf(['install', 'claude-code']).stdout;
+    assert.match(again(), /already connected[^]*need a restart/);
+
+    const [{ hooks }] = JSON.parse(box.read(join(home, '.claude/settings.json'))).hooks.SessionStart;
+    const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: box.root });
+    const ran = spawnSync('/bin/sh', ['-c', hooks[0].command], {
+      input,
+      env: { HOME: home, PATH: home },
+      encoding: 'utf8',
+    });
+    assert.deepEqual([ran.status, ran.stdout, ran.stderr], [0, '', '']);
+    assert.equal(again(), 'Claude Code is already connected. Nothing changes.\n');
+
+    const doctor = spawnSync(join(home, '.context-surf/bin/surf'), ['doctor', '--json'], {
+      env: box.env,
+      cwd: box.root,
+    });
+    assert.equal(doctor.status, 0);
+    assert.equal(typeof JSON.parse(doctor.stdout).agents[0].hookLastRan, 'number');
+    assert.equal(box.surfJson(['uninstall', 'claude-code', '--yes']).applied, true);
+    assert.deepEqual(readdirSync(home), ['.context-surf']);
+  });
+
+  it('names a settings file that does not parse', () => {
+    const box = sandbox();
+    const file = box.write(join(box.home, '.gemini/settings.json'), '{ "a": 1 ');
+    const { status, stderr } = box.surf(['install', 'gemini', '--yes']);
+    assert.deepEqual([status, stderr.includes(file), box.read(file)], [1, true, '{ "a": 1 ']);
+    const doctor = box.surf(['doctor']);
+    assert.deepEqual([doctor.status, doctor.stdout.includes(file)], [1, true]);
+  });
+});
