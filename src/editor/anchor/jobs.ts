@@ -1,0 +1,132 @@
+import {
+  actionHeadline,
+  checkAgainstAnchor,
+  type Checked,
+  checkQuotation,
+  citation,
+  quoteHeadline,
+} from '../../actions/anchor/check';
+import { confirmSignal, currentSignals, dismissSignal, reportSignal, signalAdvice } from '../../actions/anchor/drift';
+import { choosePlan, planCandidates, setIntent } from '../../actions/anchor/edit-anchor';
+import { finishSession, finishText } from '../../actions/anchor/finish';
+import { logLearning } from '../../actions/anchor/learnings';
+import { lostHeadline, type LostReport, whatWasLost } from '../../actions/anchor/lost';
+import { addNote } from '../../actions/anchor/notes';
+import { readAnchor } from '../../actions/anchor/read-anchor';
+import { recitalOf } from '../../actions/anchor/recital';
+import { coldReviewBrief, type Recovery, reportOutcome, submitReview } from '../../actions/anchor/recover';
+import { exitLines, OFFERS, STEP_TITLES } from '../../actions/anchor/recovery-text';
+import {
+  addRule,
+  dismissRule,
+  editRule,
+  pinRule,
+  previewRuleSave,
+  proposedTripwire,
+  saveRule,
+  setTripwire,
+} from '../../actions/anchor/rules';
+import { takeStep } from '../../actions/anchor/take-step';
+import type { SessionView } from '../../actions/session-view';
+import type { AnchorLine } from '../../anchor/check';
+import type { IntentFields } from '../../anchor/intent';
+import { reanchorMessage } from '../../anchor/messages';
+import type { Offer } from '../../health/recovery';
+import type { Signal } from '../../health/signal';
+import { describeTripwire, type Tripwire } from '../../rules/tripwire';
+import { nextOutline } from './view/follow';
+import { listedRules } from './view/rule-list';
+
+// The results carry their wording, so that the extension host loads none of the actions.
+
+export interface RaisedSignal {
+  signal: Signal;
+  advice: string;
+  /** The session has had another of its kind. */
+  recurs: boolean;
+}
+
+export interface TakenStep extends Recovery {
+  title: string;
+  paragraphs: string[];
+  labelledOffers: { offer: Offer; label: string }[];
+  warnings: string[];
+}
+
+interface CheckResult extends Checked<{ lines: (AnchorLine & { place: string })[] }> {
+  passes: boolean;
+  headline: string;
+}
+
+function checkResult(check: Checked<{ lines: AnchorLine[] }>, passes: boolean, headline: string): CheckResult {
+  const lines = check.lines.map((line) => ({ ...line, ...citation(line) }));
+  return { passes, headline, lines, problems: check.problems };
+}
+
+function raised(view: SessionView, signal: Signal): RaisedSignal {
+  const alike = currentSignals(view).filter(({ kind, status }) => kind === signal.kind && status !== 'dismissed');
+  return { signal, advice: signalAdvice(signal), recurs: alike.length > 1 };
+}
+
+async function takeAndWordStep(view: SessionView): Promise<TakenStep> {
+  const recovery = await takeStep(view);
+  const { step, why, offers, handoff } = recovery;
+  return {
+    ...recovery,
+    title: STEP_TITLES[step],
+    paragraphs: handoff === null ? [`Why: ${why}.`] : exitLines(handoff, why),
+    labelledOffers: offers.map((offer) => ({ offer, label: OFFERS[offer].label })),
+  };
+}
+
+export const ANCHOR_JOBS = {
+  'anchor.nextOutline': nextOutline,
+  'anchor.intentFields': (view: SessionView): IntentFields => readAnchor(view).intent?.fields ?? {},
+  'anchor.setIntent': setIntent,
+  'anchor.planCandidates': planCandidates,
+  'anchor.choosePlan': choosePlan,
+  'anchor.addNote': addNote,
+  'anchor.message': (view: SessionView): string => reanchorMessage(readAnchor(view)),
+  'anchor.checkAction'(view: SessionView, action: string): CheckResult {
+    const check = checkAgainstAnchor(view, action);
+    return checkResult(check, check.tracesBack, actionHeadline(check));
+  },
+  'anchor.checkQuotation'(view: SessionView, quotation: string): CheckResult {
+    const check = checkQuotation(view, quotation);
+    return checkResult(check, check.holds, quoteHeadline(check));
+  },
+  'anchor.lost'(view: SessionView): LostReport & { headline: string } {
+    const report = whatWasLost(view);
+    return { ...report, headline: lostHeadline(report) };
+  },
+  async 'anchor.finish'(view: SessionView): Promise<{ ready: boolean; text: string }> {
+    const report = await finishSession(view);
+    return { ready: report.ready, text: finishText(report) };
+  },
+
+  'rules.list': listedRules,
+  'rules.recital': recitalOf,
+  'rules.add': addRule,
+  'rules.pin': pinRule,
+  'rules.edit': editRule,
+  'rules.dismiss': dismissRule,
+  'rules.previewSave': previewRuleSave,
+  'rules.save': saveRule,
+  'rules.setTripwire': setTripwire,
+  'rules.proposeTripwire'(view: SessionView, id: string): { tripwire: Tripwire; watches: string } {
+    const tripwire = proposedTripwire(view, id);
+    return { tripwire, watches: describeTripwire(tripwire) };
+  },
+
+  'signals.list': currentSignals,
+  'signals.report': (view: SessionView, kind: string, evidence: string): RaisedSignal =>
+    raised(view, reportSignal(view, kind, evidence)),
+  'signals.confirm': (view: SessionView, id: string): RaisedSignal => raised(view, confirmSignal(view, id)),
+  'signals.dismiss': dismissSignal,
+  'signals.log': logLearning,
+
+  'recovery.takeStep': takeAndWordStep,
+  'recovery.reportOutcome': reportOutcome,
+  'recovery.brief': coldReviewBrief,
+  'recovery.submitReview': submitReview,
+};

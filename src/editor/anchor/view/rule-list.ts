@@ -1,0 +1,32 @@
+import { listRules } from '../../../actions/anchor/rules';
+import type { SessionView } from '../../../actions/session-view';
+import type { PinnedRule } from '../../../rules/rule';
+import { describeTripwire, type Tripwire } from '../../../rules/tripwire';
+
+/** A pinned or suggested rule, as the view and the quick picks show it. */
+export interface ListedRule {
+  id: string;
+  text: string;
+  pinned: boolean;
+  lifted: boolean;
+  tripwire: Tripwire | null;
+  /** Its state, in a few words. */
+  marks: string;
+}
+
+type Rule = Omit<PinnedRule, 'scope'> & { scope: PinnedRule['scope'] | null };
+
+export function listedRules(view: SessionView): ListedRule[] {
+  const { pinned, suggested } = listRules(view);
+  return [...pinned, ...suggested.map((rule) => ({ ...rule, scope: null, tripwire: null }))].map(listed);
+}
+
+function listed({ id, text, scope, turn, liftedInTurn, tripwire }: Rule): ListedRule {
+  const lifted = liftedInTurn !== undefined;
+  const marks = [
+    lifted && `lifted in turn ${liftedInTurn}`,
+    scope === null ? `suggested from turn ${turn}` : `pinned${scope === 'session' ? ' for this session' : ''}`,
+    tripwire && `tripwire on ${describeTripwire(tripwire)}`,
+  ];
+  return { id, text, pinned: scope !== null, lifted, tripwire, marks: marks.filter(Boolean).join(' · ') };
+}

@@ -1,0 +1,21 @@
+import {
+  addStandingCanary,
+  faultInName,
+  installCanary,
+  rememberCanaryName,
+  removeStandingCanary,
+  standingCanary,
+  suggestCanaryName,
+} from '../../actions/canary';
+import { loadSettings } from '../../storage/settings';
+
+export const CANARY_JOBS = {
+  'canary.rememberedName': (): string => loadSettings().settings['canary.name'],
+  'canary.suggestName': suggestCanaryName,
+  'canary.faultInName': faultInName,
+  'canary.rememberName': rememberCanaryName,
+  'canary.contract': installCanary,
+  'canary.standingText': standingCanary,
+  'canary.addStanding': addStandingCanary,
+  'canary.removeStanding': removeStandingCanary,
+};

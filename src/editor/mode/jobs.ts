@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { addModeInstructions, removeModeInstructions } from '../../actions/mode/instructions';
+import { type Resume, resumeOfWorkspace } from '../../actions/mode/resume';
+import { modeGauges, modeReport } from '../../actions/mode/savings';
+import { refreshLog } from '../../actions/mode/session-log';
+import { type ModeState, switchMode } from '../../actions/mode/switch';
+import type { SessionView } from '../../actions/session-view';
+import { settingsFor } from '../../actions/workspace-file';
+import { workspaceRoot } from '../../workspace/root';
+import { editorHomes } from '../worker/editor-homes';
+
+export interface ModeReading {
+  key: string;
+  on: boolean;
+  gauges: [string, string][];
+}
+
+function toggle(folder: string, on: boolean | undefined, editorHome: string): Promise<ModeState> {
+  const { settings } = settingsFor(workspaceRoot(folder));
+  return switchMode(folder, on, { settings, homes: editorHomes(editorHome) });
+}
+
+function resume(folder: string): Promise<Resume> {
+  const root = workspaceRoot(folder);
+  return resumeOfWorkspace(root, settingsFor(root).settings);
+}
+
+async function keepLog(view: SessionView): Promise<void> {
+  if (view.root === null || !existsSync(view.file)) return;
+  // The window may be open on a subfolder, while the hook and the command line go by the checkout.
+  const root = workspaceRoot(view.root);
+  await refreshLog(root, view, settingsFor(root).settings);
+}
+
+function readings(sessions: Pick<SessionView, 'key' | 'root'>[]): ModeReading[] {
+  return sessions.map((session) => {
+    const report = modeReport(session);
+    return { key: session.key, on: report.on, gauges: modeGauges(report) };
+  });
+}
+
+export const MODE_JOBS = {
+  'mode.toggle': toggle,
+  'mode.resume': resume,
+  'mode.keepLog': keepLog,
+  'mode.readings': readings,
+  'mode.addInstructions': addModeInstructions,
+  'mode.removeInstructions': removeModeInstructions,
+};

@@ -1,0 +1,3 @@
+export const CONTRIBUTES = {
+  commands: [{ command: 'contextSurf.showMenu', title: 'Show Session Actions', category: 'Context Surf' }],
+};

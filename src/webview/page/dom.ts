@@ -1,0 +1,45 @@
+/** A string becomes a text node. Nothing in a page is ever parsed as HTML. */
+type Child = Node | string | false | null | undefined;
+type Attributes = Record<string, string | number>;
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): SVGElementTagNameMap[Tag] {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+export function setAttributes(element: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+}
+
+/** Replaces the content where it differs. The focus stays on the element with the same `data-key`. */
+export function update(parent: Element, ...children: Child[]): void {
+  const fresh = children.filter(isShown).map((child) => (typeof child === 'string' ? new Text(child) : child));
+  const old = [...parent.childNodes];
+  if (fresh.length === old.length && fresh.every((node, index) => node.isEqualNode(old[index] ?? null))) return;
+  const focused = parent.contains(document.activeElement) ? document.activeElement?.getAttribute('data-key') : null;
+  parent.replaceChildren(...fresh);
+  if (!focused) return;
+  const keyed = [...parent.querySelectorAll<HTMLElement>('[data-key]')];
+  keyed.find(({ dataset }) => dataset.key === focused)?.focus({ preventScroll: true });
+}
+
+function fill<Made extends Element>(element: Made, attributes: Attributes, children: Child[]): Made {
+  setAttributes(element, attributes);
+  element.append(...children.filter(isShown));
+  return element;
+}
+
+function isShown(child: Child): child is Node | string {
+  return Boolean(child);
+}

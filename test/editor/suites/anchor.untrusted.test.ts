@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { claudeSession } from '../../support/claude-session';
+import { openAnchor } from '../support/anchor';
+import { reportShows, walk } from '../support/report';
+import * as ui from '../support/workbench';
+import { box, execute } from '../support/workspace';
+
+const WRITERS = `setIntent choosePlan addScopeNote addRule pinRule editRule dismissRule saveRule setTripwire
+  removeTripwire reportDrift confirmSignal dismissSignal logDrift recover
+  connectAgents disconnectAgents dismissReminder installCommandLine removeCommandLine`.split(/\s+/);
+
+describe('The anchor in an untrusted workspace', () => {
+  it('is shown without asking Entire CLI, and nothing can be changed', async () => {
+    claudeSession(box).turn('Add a cart. Never touch the migrations.');
+    const view = await openAnchor();
+    await view.shows('suggested from turn 1');
+    const tooltip = await ui.tooltipOf(view.row('Standalone anchor'), 'It has no intent frame');
+    assert.doesNotMatch(await tooltip.textContent(), /Entire/);
+    for (const name of WRITERS) {
+      await walk(name);
+      await ui.notification('This workspace is not trusted');
+      await execute('notifications.clearAll');
+    }
+    await walk('doctor');
+    await reportShows('No problem was found');
+    assert.deepEqual(readdirSync(box.root), []);
+  });
+});

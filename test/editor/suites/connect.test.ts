@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { claudeSession } from '../../support/claude-session';
+import { eventually } from '../../support/eventually';
+import { RUN } from '../driver/run';
+import { page, screenshot } from '../support/page';
+import { press, reportButtons, reportShows, walk } from '../support/report';
+import * as ui from '../support/workbench';
+import { box, execute } from '../support/workspace';
+
+const SETTINGS = join(box.home, '.claude', 'settings.json');
+const OWN = '{\r\n\t// mine\r\n\t"model": "opus"\r\n}\r\n';
+const ok = () => page.locator('.quick-input-widget:visible').getByRole('button', { name: 'OK', exact: true }).click();
+
+/** A step that leaves exactly these agents ticked. Those whose program is on this machine are ticked already. */
+const ticking =
+  (...names) =>
+  async () => {
+    const rows = page.locator('.quick-input-widget:visible .monaco-list-row');
+    await rows.and(page.locator(`[aria-label^="${names[0]}"]`)).waitFor();
+    for (const row of await rows.all()) {
+      const label = await row.getAttribute('aria-label');
+      const wanted = String(names.some((name) => label.startsWith(name)));
+      if ((await row.getAttribute('aria-checked')) !== wanted) await row.locator('.monaco-checkbox').click();
+      await row.and(page.locator(`[aria-checked=${wanted}]`)).waitFor();
+    }
+    await ok();
+  };
+
+describe('Connect Agents', () => {
+  it('previews, connects once, shows in Doctor, and disconnects byte for byte', async () => {
+    box.write(SETTINGS, OWN);
+    await walk('connectAgents', ticking('Claude Code', 'Codex'), 'For me');
+    const preview = await reportShows(`Change ${SETTINGS}`);
+    assert.match(preview, /Still yours to approve/);
+    const created = preview.match(/^Create .*/gm);
+    assert.deepEqual(created, [...new Set(created)]);
+    await screenshot('connect-preview');
+    assert.equal(box.read(SETTINGS), OWN);
+    await press('Connect');
+    await reportShows(/Claude Code is connected[^]*Codex is connected[^]*Still yours to approve/);
+    assert.match(box.read(SETTINGS), /\/\/ mine[^]*surf-hook/);
+
+    await press('Doctor');
+    await reportShows(/No problem was found[^]*hooks \(user\)[^]*Hook ran +never/);
+    await screenshot('doctor');
+    await walk('connectAgents', ticking('Claude Code'), 'For me');
+    await reportShows('Claude Code is already connected');
+    assert.deepEqual(await reportButtons(), []);
+
+    await walk('disconnectAgents', ticking('Claude Code'));
+    await press('Disconnect');
+    await reportShows('Claude Code is disconnected');
+    assert.equal(box.read(SETTINGS), OWN);
+  });
+
+  it('connects a project, and names a settings file that does not parse', async () => {
+    box.write('.gemini/settings.json', '{ "hooks": ');
+    await walk('connectAgents', ticking('Claude Code', 'Gemini'), 'For this project');
+    await press('Connect');
+    await reportShows(/Claude Code is connected[^]*Problems[^]*\.gemini.settings\.json/);
+    assert.match(box.read('.claude/settings.json'), /surf-hook/);
+    assert.equal(box.read('.gemini/settings.json'), '{ "hooks": ');
+    assert.ok(!existsSync(SETTINGS));
+    await walk('doctor');
+    await reportShows(/Found 1 problem[^]*Repair that file/);
+    await walk('disconnectAgents', ticking('Claude Code'));
+    await press('Disconnect');
+    await reportShows('Claude Code is disconnected');
+    assert.ok(!existsSync(join(box.root, '.mcp.json')));
+  });
+
+  it('dismisses the reminder that follows a compaction', async () => {
+    claudeSession(box).turn('Add a cart').compact().turn('Go on');
+    await execute('contextSurf.refresh');
+    await walk('dismissReminder');
+    await ui.notification('Dismissed the reminder in "Add a cart"');
+    await walk('dismissReminder');
+    await ui.notification('has no reminder to dismiss');
+  });
+
+  it('gives new terminals the surf command', async () => {
+    await walk('installCommandLine');
+    await ui.notification('New terminals of this editor have the surf command');
+    vscode.window.createTerminal({ shellPath: '/bin/sh', shellArgs: ['-c', 'surf --help > help.txt 2>&1'] });
+    await eventually(() => assert.match(box.read('help.txt'), /\bdoctor\b/), RUN.patience);
+    await walk('removeCommandLine');
+    await ui.notification('no longer adds surf');
+  });
+});

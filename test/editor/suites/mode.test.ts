@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { countSaving } from '../../../src/actions/output/savings';
+import { sessionJournal } from '../../../src/actions/session-journal';
+import { claudeSession } from '../../support/claude-session';
+import { eventually } from '../../support/eventually';
+import { screenshot } from '../support/page';
+import * as ui from '../support/workbench';
+import { box, execute } from '../support/workspace';
+
+describe('Context Mode', () => {
+  it('switches on, keeps the log without hooks, shows the saving, and switches off', async () => {
+    box.initRepository();
+    const session = claudeSession(box).turn('Add a cart');
+    await ui.statusShows('t1');
+    await execute('contextSurf.toggleContextMode');
+    await ui.notification(/Context Mode active\. Session log initialised at: .*Output filtering: not connected/);
+    await screenshot('mode-on');
+    await execute('notifications.clearAll');
+    await execute('notifications.hideList');
+
+    countSaving(sessionJournal(`claude-code:${session.id}`), 13_300, 1000);
+    session.prompt('Add a total').edit('total.ts').run('npm test', 'Error: 1 failing', 1);
+    await eventually(() => assert.match(box.read('session.log'), /total\.ts — edited[^]*npm test — failed \(exit 1\)/));
+    assert.equal(box.git('status', '--porcelain'), '');
+    await ui.tooltipOf(ui.statusItem(), 'Context Mode: on, 12.3 KB of output saved');
+    await screenshot('mode-tooltip');
+
+    await ui.statusItem().click();
+    await ui.pick('Turn Context Mode Off');
+    await ui.notification('Context Mode off');
+    assert.equal(box.surfJson(['mode']).on, false);
+  });
+
+  it('adds the instructions after a preview, and removes them', async () => {
+    box.write('CLAUDE.md', '# Rules\n');
+    const added = execute('contextSurf.addModeInstructions');
+    await ui.pick('CLAUDE.md');
+    await ui.dialog().getByText('surf run -- COMMAND').waitFor();
+    assert.equal(box.read('CLAUDE.md'), '# Rules\n');
+    await ui.clickDialog('Add');
+    await added;
+    assert.match(box.read('CLAUDE.md'), /## Context Mode/);
+    const removed = execute('contextSurf.removeModeInstructions');
+    await ui.pick('CLAUDE.md');
+    await removed;
+    assert.equal(box.read('CLAUDE.md'), '# Rules\n');
+  });
+
+  it('shows the resume text, or says that this is a fresh start', async () => {
+    await execute('contextSurf.resumeFromLog');
+    await ui.notification('this is a fresh start');
+    box.write('session.log', 'SESSION LOG\nBranch: tax\n\nTASKS IN PROGRESS\n[ ] Update the rates\n');
+    await execute('contextSurf.resumeFromLog');
+    await ui.notification('Send this text to your agent');
+    await screenshot('mode-resume');
+    await ui.clickNotification('Send this text to your agent', 'Copy');
+    await eventually(async () => {
+      const shown = vscode.window.activeTextEditor.document.getText();
+      assert.match(shown, /^Resuming session\.[^]*Tasks pending: +\[ \] Update the rates/);
+      assert.equal(await vscode.env.clipboard.readText(), shown);
+    });
+  });
+});

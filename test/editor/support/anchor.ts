@@ -1,0 +1,3 @@
+import { openViewAlone } from './workbench';
+
+export const openAnchor = () => openViewAlone('contextSurf.anchor', 'Anchor');

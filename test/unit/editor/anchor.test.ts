@@ -1,0 +1,24 @@
+import assert from 'node:assert/strict';
+import { parsePlan } from '../../../src/anchor/plan';
+import { reportHtml } from '../../../src/editor/anchor/report/html';
+import { planRow } from '../../../src/editor/anchor/view/plan-rows';
+
+describe("The editor's report page", () => {
+  it('keeps markup in every part as text', () => {
+    const text = '"><a href="command:run">x</a>';
+    const button = { title: text, press() {} };
+    const lists = [{ title: text, items: [text, { link: button, text }] }];
+    const report = { title: text, subject: text, paragraphs: [text], buttons: [button], columns: lists, lists, text };
+    const addresses = [...reportHtml(report, () => 'ours').matchAll(/<a href="([^"]*)"/g)].map(([, href]) => href);
+    assert.deepEqual(addresses, ['ours', 'ours', 'ours']);
+  });
+});
+
+describe("The Anchor view's plan", () => {
+  it('lists the first 100 items of a long plan, and counts them all', () => {
+    const plan = { ...parsePlan('- [x] Step\n'.repeat(250)), name: 'PLAN.md', path: '/shop/PLAN.md', from: 'chosen' };
+    const { description, children } = planRow({ plan, openItems: [] });
+    assert.equal(description, '250 of 250 done · PLAN.md, chosen by you');
+    assert.deepEqual([children.length, children.at(-1).label], [101, 'and 150 more']);
+  });
+});

@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import Module from 'node:module';
+import { join } from 'node:path';
+import { contributes } from '../../../package.json';
+import { chatIdIn } from '../../../src/editor/chat/chat-id';
+import { CHAT_JOBS } from '../../../src/editor/chat/jobs';
+import { SLASH_COMMANDS } from '../../../src/editor/chat/slash-commands';
+import { claudeSession } from '../../support/claude-session';
+import { sandbox } from '../../support/sandbox';
+
+describe("@surf's replies", () => {
+  let box;
+  beforeEach(() => (box = sandbox().initRepository().enter()));
+
+  const editorHome = () => join(box.base, 'User');
+  const asking = ({ isTrusted = true, ...rest } = {}) => ({
+    place: { roots: [box.root], editorHome: editorHome(), isTrusted },
+    words: '',
+    ...rest,
+  });
+  const reply = async (command, options) => JSON.stringify(await CHAT_JOBS['chat.reply'](command, asking(options)));
+
+  /** Each turn is the participant's id, the prompt and the reply. */
+  function copilotChat(id, ...turns) {
+    const storage = join(editorHome(), 'workspaceStorage/one');
+    const requests = turns.map(([agent, text, value], index) => ({
+      requestId: `request_${index}`,
+      timestamp: Date.now(),
+      agent: { id: agent },
+      message: { text },
+      response: [{ value }],
+      result: {},
+    }));
+    box.write(join(storage, 'workspace.json'), JSON.stringify({ folder: `file://${box.root}` }));
+    const chat = { version: 3, sessionId: id, creationDate: Date.now(), requests };
+    box.write(join(storage, `chatSessions/${id}.jsonl`), `${JSON.stringify({ kind: 0, v: chat })}\n`);
+  }
+  const ours = ['contextSurf.surf', '@surf /status', 'All is well.'];
+
+  it('are about the named session, else this chat, else the pinned one, else the only live one', async () => {
+    const old = claudeSession(box, { clock: () => 1e12 }).turn('Mend the login.');
+    claudeSession(box).turn('Rewrite the mailer.');
+    copilotChat('only-us', ours);
+    assert.match(await reply('status', { chatId: 'only-us' }), /Claude Code: Rewrite the mailer/);
+    copilotChat('chat', ['github.copilot.editsAgent', 'Add discount codes.', 'Done.'], ours);
+    assert.match(await reply('status'), /Which session do you mean/);
+    const pinnedKey = `claude-code:${old.id}`;
+    assert.match(await reply('status', { pinnedKey }), /Claude Code: Mend the login/);
+    assert.match(await reply('status', { pinnedKey, chatId: 'chat' }), /Copilot Chat: Add discount codes/);
+    assert.match(await reply('status', { chatId: 'chat', named: old.id }), /Claude Code: Mend the login/);
+    await assert.rejects(reply('status', { named: 'absent' }), /starts with "absent"/);
+  });
+
+  it('are no canary misses', async () => {
+    const turn = (count) => ['github.copilot.editsAgent', 'Go on.', `**Ada · t${count} · ctx ok**\n\nDone.`];
+    copilotChat('chat', turn(1), ours, ours, turn(2), ours);
+    assert.match(await reply('canary'), /Canary: alive/);
+  });
+
+  it('take no step of a recovery, and switch nothing, in an untrusted workspace', async () => {
+    claudeSession(box).turn('Add discount codes.');
+    box.surf(['signal', 'contradiction', 'It dropped the agreed format.']);
+    assert.match(await reply('recover', { isTrusted: false }), /Step 4 of 4/);
+    assert.match(await reply('mode', { isTrusted: false }), /Context Mode is off/);
+    assert.deepEqual(readdirSync(box.root).sort(), ['.git', 'README.md']);
+    assert.match(await reply('recover'), /Resume Handoff/);
+  });
+
+  it('offer only commands that the extension has', async () => {
+    const session = claudeSession(box).turn('Add discount codes. Never touch the migrations.');
+    const replies = [await reply('anchor', { words: 'redesign the logo' }), await reply('resume')];
+    for (const tokens of [20_000, 150_000, 190_000]) {
+      session.tokens(tokens).turn('Go on.');
+      for (const command of Object.keys(SLASH_COMMANDS)) replies.push(await reply(command));
+    }
+    const declared = contributes.commands.map(({ command }) => command);
+    const offered = new Set(replies.join().match(/contextSurf\.\w+/g));
+    assert.deepEqual(
+      [...offered].filter((command) => !declared.includes(command)),
+      ['contextSurf.copyFromChat'],
+    );
+  });
+
+  it('link each fault of a handoff to its line, and say when there is nothing', async () => {
+    assert.match(await reply('resume'), /No handoff is pending/);
+    await assert.rejects(reply('finish'), /No agent session was found/);
+    box.write('packet.md', box.surf(['handoff', 'template']).stdout);
+    assert.match(await reply('validate', { words: 'packet.md' }), /Not valid.*packet\.md","line":\d+/);
+  });
+
+  it('send no secret to the model', async () => {
+    const key = ['ghp', '_', 'x7Kq'.repeat(9)].join('');
+    claudeSession(box).turn(`Deploy the shop with ${key}`);
+    const { prompt } = await CHAT_JOBS['chat.question'](asking({ words: `Did you use ${key}?` }));
+    assert.match(prompt, /Deploy the shop with[^]*Did you use/);
+    assert.ok(!prompt.includes(key));
+  });
+});
+
+describe('the chat feature', () => {
+  it("finds a chat's id in each known token, and in no other", () => {
+    const path = `/${Buffer.from('chat-1').toString('base64url')}`;
+    assert.equal(chatIdIn({ sessionResource: { scheme: 'vscode-chat-session', path } }), 'chat-1');
+    assert.equal(chatIdIn({ sessionId: 'chat-1' }), 'chat-1');
+    for (const token of [undefined, 'text', {}, { sessionResource: 7 }]) assert.equal(chatIdIn(token), undefined);
+  });
+
+  it('activates in an editor without the chat and tool APIs', () => {
+    const load = Module._load;
+    const fork = { Disposable: { from: (...parts) => parts } };
+    Module._load = (name, ...rest) => (name === 'vscode' ? fork : load(name, ...rest));
+    try {
+      const { registerChat } = Module.createRequire(__filename)('../../../src/editor/chat/register');
+      const logged = [];
+      registerChat({ displayCommand() {}, log: { info: (line) => logged.push(line) } });
+      assert.match(logged.join(), /not support chat participants.*not support language model tools/);
+    } finally {
+      Module._load = load;
+    }
+  });
+});
