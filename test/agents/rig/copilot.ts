@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { clientsFolder } from './installed';
+import { rpcOver } from './rpc';
+
+export const COPILOT = {
+  id: 'copilot',
+  shell: (command) => ({ call: { name: 'bash', input: { command, description: 'Run a command' } } }),
+
+  prepare({ home, root, model, write }) {
+    write(join(home, '.copilot/config.json'), JSON.stringify({ trustedFolders: [root] }));
+    return {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_MODEL: 'scripted',
+      COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
+      COPILOT_PROVIDER_API_KEY: 'scripted',
+      COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '128000',
+      COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: '8000',
+      // It unpacks itself there on its first start, which takes seconds.
+      XDG_CACHE_HOME: clientsFolder('unpacked'),
+    };
+  },
+
+  /** Over the Agent Client Protocol, where `/compact` is awaited. */
+  async open(world, { resume, args = [], env }) {
+    const program = world.start('copilot', ['--acp', '--allow-all-tools', ...args], { env });
+    const rpc = rpcOver(program);
+    await rpc('initialize', { protocolVersion: 1, clientCapabilities: {} });
+    const place = { cwd: world.root, mcpServers: [] };
+    const startSession = async () => (await rpc('session/new', place)).sessionId;
+    if (resume) await rpc('session/load', { sessionId: resume, ...place });
+
+    const type = (text) => rpc('session/prompt', { sessionId: session.id, prompt: [{ type: 'text', text }] });
+    const session = {
+      id: resume ?? (await startSession()),
+      program,
+      say: (prompt, ...replies) => world.turn(prompt, replies, () => type(prompt)),
+      compact: () => type('/compact'),
+      clear: async () => void (session.id = await startSession()),
+      end: () => program.end(),
+    };
+    return session;
+  },
+};

@@ -1,0 +1,70 @@
+// Runs inside the extension host, as a suite of the editor harness.
+import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { page } from '../../editor/support/page';
+import { statusShows, statusText } from '../../editor/support/workbench';
+import { box } from '../../editor/support/workspace';
+import { MB, writeTranscript } from '../inputs/transcript';
+import { median } from '../measure';
+import { leaveFigures } from './figures-file';
+
+const APPENDS = 9;
+const PAUSE_MS = 400;
+const AT_REST_MS = 3000;
+
+/** The moment at which the status bar comes to hold `text`, by the window's own clock. */
+async function whenShown(text) {
+  const holds = (wanted) => globalThis.document.querySelector('.statusbar').textContent.includes(wanted) && Date.now();
+  return (await page.waitForFunction(holds, text, { polling: 5, timeout: 60_000 })).jsonValue();
+}
+
+async function timeUntilShown(text, change) {
+  const shown = whenShown(text);
+  await sleep(PAUSE_MS);
+  const changedAt = Date.now();
+  change();
+  return (await shown) - changedAt;
+}
+
+async function longestStall(work) {
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  await work();
+  delays.disable();
+  return delays.max / 1e6;
+}
+
+describe('Timings', () => {
+  const figures = {};
+  after(() => leaveFigures(figures));
+
+  it('of a large session that appears, and then grows', async () => {
+    const staging = join(box.base, 'staging');
+    const { file: staged } = writeTranscript({ home: staging, root: box.root }, 100 * MB);
+    const file = join(box.home, relative(staging, staged));
+    await sleep(AT_REST_MS);
+    figures.idleStall = await longestStall(() => sleep(AT_REST_MS));
+    figures.stall = await longestStall(async () => {
+      mkdirSync(dirname(file), { recursive: true });
+      renameSync(staged, file);
+      await whenShown('· ctx ');
+      await sleep(AT_REST_MS);
+    });
+    await statusShows(/t\d+ · ctx (?:ok|aging|thin)/);
+
+    const turns = Number(/t(\d+)/.exec(await statusText())[1]);
+    const prompt = `${JSON.stringify({ type: 'user', message: { role: 'user', content: 'Now add the totals.' } })}\n`;
+    const plain = vscode.window.createStatusBarItem();
+    plain.show();
+    const [appends, commands] = [[], []];
+    for (let count = 1; count <= APPENDS; count++) {
+      appends.push(await timeUntilShown(`t${turns + count} ·`, () => appendFileSync(file, prompt)));
+      commands.push(await timeUntilShown(`plain ${count}`, () => (plain.text = `plain ${count}`)));
+    }
+    plain.dispose();
+    Object.assign(figures, { append: median(appends), command: median(commands) });
+  });
+});

@@ -1,0 +1,46 @@
+// npm run bench [-- NAME…] measures the built product and prints one Markdown table. See docs/performance.md.
+import { rmSync } from 'node:fs';
+import { cpus, totalmem } from 'node:os';
+import { sandbox } from '../support/sandbox';
+import { cold, huge } from './cases/cold';
+import { condense } from './cases/condense';
+import { draft } from './cases/draft';
+import { editor } from './cases/editor';
+import { hook } from './cases/hook';
+import { rivals } from './cases/rivals';
+import { warm } from './cases/warm';
+import { find, idle } from './cases/workspace';
+import { markdownTable } from './table';
+
+const CASES = { cold, warm, huge, hook, draft, condense, find, idle, editor, rivals };
+
+async function rowsOf(name) {
+  const box = sandbox();
+  const startedAt = Date.now();
+  try {
+    return await CASES[name](box);
+  } catch (error) {
+    console.error(error.message);
+    return [{ work: name, measured: 'failed to run', holds: false }];
+  } finally {
+    rmSync(box.base, { recursive: true, force: true });
+    console.error(`${name}: ${Math.round((Date.now() - startedAt) / 1000)} s`);
+  }
+}
+
+async function main(names) {
+  const unknown = names.find((name) => !Object.hasOwn(CASES, name));
+  if (unknown) {
+    console.error(`No benchmark is named "${unknown}". There are: ${Object.keys(CASES).join(', ')}.`);
+    return 2;
+  }
+  const rows = [];
+  for (const name of names.length > 0 ? names : Object.keys(CASES)) rows.push(...(await rowsOf(name)));
+  const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
+  console.log(`\n${machine}, ${process.platform}, Node ${process.versions.node}.\n\n${markdownTable(rows)}`);
+  return rows.some(({ holds }) => holds === false) ? 1 : 0;
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
+main(process.argv.slice(2)).then((code) => (process.exitCode = code));

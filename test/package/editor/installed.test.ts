@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { openHandoffs, surfingFiles } from '../../editor/support/handoffs';
+import * as ui from '../../editor/support/workbench';
+import { box, execute } from '../../editor/support/workspace';
+import { claudeSession } from '../../support/claude-session';
+import { eventually } from '../../support/eventually';
+
+describe(`The installed package, in VS Code ${vscode.version}`, () => {
+  it('registers every command that it declares', async () => {
+    const { contributes } = vscode.extensions.getExtension('context-surf.context-surf').packageJSON;
+    const registered = await vscode.commands.getCommands();
+    const missing = contributes.commands.map(({ command }) => command).filter((name) => !registered.includes(name));
+    assert.deepEqual(missing, []);
+  });
+
+  it('shows a session, and writes its handoff', async () => {
+    box.initRepository();
+    claudeSession(box).turn('Add a cart').turn('Round the cart total to cents');
+    await ui.statusShows('t2');
+    await (await ui.openView('contextSurf.sessions', 'Sessions')).shows('Add a cart');
+
+    await execute('contextSurf.writeHandoff');
+    await eventually(() => assert.match(box.read(surfingFiles()[0]), /Round the cart total to cents/));
+    await (await openHandoffs()).shows(/Claude Code · valid$/);
+  });
+});

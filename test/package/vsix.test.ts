@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { PROJECT } from '../support/sandbox';
+import { OLDEST } from './editors';
+import { filesIn } from './vsix';
+
+const VSIX = process.env.SURF_TEST_VSIX;
+const RUNS_OR_EXPLAINS = [
+  /^(package\.json|readme\.md|changelog\.md|license\.txt)$/,
+  /^dist\/(package\.json|third-party-notices\.txt|.+\/(main|bundle|status-bundle)\.js|webview\/.+\.css)$/,
+  /^(media|skills)\//,
+];
+
+describe('the .vsix', () => {
+  let files, manifest;
+  before(async () => {
+    files = await filesIn(VSIX);
+    manifest = JSON.parse(files.get('package.json'));
+  });
+
+  it('is under 2 MB', () => {
+    const { size } = statSync(VSIX);
+    assert.ok(size < 2_000_000, `It has ${size} bytes.`);
+  });
+
+  it('holds only what runs, and its documents', () => {
+    const others = [...files.keys()].filter((path) => !RUNS_OR_EXPLAINS.some((pattern) => pattern.test(path)));
+    assert.deepEqual(others, []);
+  });
+
+  it('holds every bundle, and every file that its manifest names', () => {
+    const bundles = readdirSync(join(PROJECT, 'src'), { recursive: true })
+      .filter((path) => basename(path) === 'main.ts')
+      .map((path) => `dist/${path.replaceAll('\\', '/').replace(/ts$/, 'js')}`);
+    const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|skills)\/[^"]+/g);
+    const others = [
+      'dist/cli/bundle.js',
+      'dist/cli/status-bundle.js',
+      'dist/hook/bundle.js',
+      'dist/package.json',
+      'media/demo/session.jsonl',
+    ];
+    const documents = ['readme.md', 'changelog.md', 'license.txt'];
+    const missing = [...bundles, ...named, ...others, ...documents].filter((path) => !files.has(path.toLowerCase()));
+    assert.deepEqual(missing, []);
+  });
+
+  it('gives the licences of what is bundled, and not of the build tools', () => {
+    const notices = String(files.get('dist/third-party-notices.txt'));
+    assert.match(notices, /^valibot \S+ \(MIT\)\n\nMIT License/m);
+    assert.match(notices, /^js-yaml /m);
+    assert.doesNotMatch(notices, /^(esbuild|mocha) /m);
+  });
+
+  it('has no dead link in its README, and no path of the machine that built it', () => {
+    assert.doesNotMatch(String(files.get('readme.md')), /\]\((?!https:|#)/);
+    const leaking = [...files].filter(([, content]) => content.includes(join(PROJECT, 'node_modules')));
+    assert.deepEqual([...new Map(leaking).keys()], []);
+  });
+
+  it('declares the oldest VS Code in which it is tested', () => {
+    assert.equal(manifest.engines.vscode, `^${OLDEST.vscode.replace(/\d+$/, '0')}`);
+  });
+});
