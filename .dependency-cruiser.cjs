@@ -1,7 +1,9 @@
 // A folder imports only from the rows above its own. docs/architecture.md says what each is for.
 const PURE = [
   ['text'],
+  ['base'],
   ['secrets', 'canary'],
+  ['record'],
   ['rules', 'output'],
   ['session'],
   ['agents'],

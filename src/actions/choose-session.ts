@@ -4,9 +4,9 @@ import { AGENTS } from '../agents/list';
 import { SurfError, UsageError } from '../text/errors';
 import { describeAge } from '../text/time';
 import { type ReadOptions, readSession } from '../tracking/read-session';
-import { workspaceRoot } from '../workspace/root';
+import { realPath, workspaceRoot } from '../workspace/root';
 import type { SessionView } from './session-view';
-import { isSuperseded } from './transfer/destination';
+import { isSuperseded, transferAwayFrom } from './transfer/destination';
 import { settingsFor } from './workspace-file';
 import { viewTracked, workspaceSessions } from './workspace-sessions';
 
@@ -39,7 +39,10 @@ export async function findSession({ cwd, sessionId, transcript, listen }: Sessio
   const { views, problems } = await workspaceSessions([root]);
   const live = views.filter((view) => view.live);
   const current = live.filter((view) => !isSuperseded(root, view));
-  return choiceAmong([current, live].find((group) => group.length > 0) ?? views, problems);
+  // A destination whose program has exited is still where the work went.
+  const successors = new Set(live.map(({ key }) => transferAwayFrom(root, key)?.destination?.key));
+  const handedTo = views.filter(({ key }) => successors.has(key));
+  return choiceAmong([current, handedTo, live].find((group) => group.length > 0) ?? views, problems);
 }
 
 /** The one session that is meant. Several are a `UsageError` that lists them, and none is a `SurfError`. */
@@ -59,7 +62,7 @@ export async function viewOfFile(file: string, options: ReadOptions = {}): Promi
 async function findByFile(file: string, options: ReadOptions = {}): Promise<Required<SessionChoice>> {
   const tracked = await readSession(file, options);
   const folder = tracked.session.cwd;
-  const root = folder !== null && isAbsolute(folder) && isFolder(folder) ? workspaceRoot(folder) : null;
+  const root = folder !== null && isAbsolute(folder) && isFolder(realPath(folder)) ? workspaceRoot(folder) : null;
   const { settings, problems } = settingsFor(root);
   const view = viewTracked(tracked, root, settings);
   return { view, candidates: [view], problems };

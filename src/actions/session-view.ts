@@ -1,15 +1,19 @@
-import { withUsersName } from '../canary/track';
+import { afterTurn, withUsersName } from '../canary/track';
 import { type Health, judgeHealth } from '../health/health';
 import type { Policy } from '../health/policy';
 import { isLive } from '../health/running';
 import type { Signal } from '../health/signal';
 import type { Session } from '../session/session';
 import { titleOf } from '../session/title';
-import { readJournal } from '../storage/journal';
+import { entriesOf, readJournal } from '../storage/journal';
 import type { Settings } from '../storage/setting-table';
+import { samePath } from '../text/paths';
+import { MINUTE } from '../text/time';
+import { readAgentSetup } from '../tracking/agent-setup';
 import type { TrackedSession } from '../tracking/tracked';
+import { relatedCheckout } from '../workspace/root';
 import { signalsOf } from './anchor/signals';
-import { reportedLimit, sessionJournal } from './session-journal';
+import { ENVIRONMENT_ENTRY, hasEnded, reportedLimit, sessionJournal } from './session-journal';
 
 /** All that any surface shows about one session. Plain JSON, so that it can cross threads. */
 export interface SessionView {
@@ -38,12 +42,21 @@ export function viewSession(
   now = Date.now(),
 ): SessionView {
   const { key, id, file, agent, problem, modifiedAt } = tracked;
-  const session = { ...tracked.session, canary: withUsersName(tracked.session.canary, settings['canary.name']) };
   const journal = readJournal(sessionJournal(key));
+  const session = {
+    ...tracked.session,
+    canary: withUsersName(canaryOf(tracked.session, now), settings['canary.name']),
+    ...(hasEnded(journal, tracked.session) && { hasEnded: true }),
+  };
+  const { setup, problems } = readAgentSetup(
+    tracked,
+    entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? process.env,
+  );
   const signals = signalsOf(session, journal, root);
   const health = judgeHealth({
     session,
     windows: agent.windows,
+    setup,
     policy: policyOf(settings),
     signals,
     reportedLimit: reportedLimit(journal, session),
@@ -63,8 +76,19 @@ export function viewSession(
     session,
     health,
     signals,
-    notices: journal.problem ? [journal.problem] : [],
+    notices: [...(journal.problem ? [journal.problem] : []), ...problems],
   };
+}
+
+/** A reply that may be the last is judged once nothing has followed it for a while: text in mid-turn needs no canary. */
+function canaryOf({ canary, isEndAssumed, lastActivityAt, turns }: Session, now: number): Session['canary'] {
+  return isEndAssumed && now - (lastActivityAt ?? 0) > 5 * MINUTE ? afterTurn(canary, turns, false) : canary;
+}
+
+/** Where a session works now: its own folder, or another worktree of the repository that it has gone on to. */
+export function workplaceOf({ root, session }: SessionView): { checkout: string | null; cwd: string | null } {
+  const latest = root && session.workedIn.map((folder) => relatedCheckout(root, folder)).findLast(Boolean);
+  return !latest || samePath(latest, root) ? { checkout: root, cwd: session.cwd } : { checkout: latest, cwd: latest };
 }
 
 export function policyOf(settings: Settings): Policy {

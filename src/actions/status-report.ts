@@ -9,7 +9,7 @@ const COMMANDS_SHOWN = 20;
 /** A session as `surf status --json` prints it. These keys are public. */
 export function statusReport(view: SessionView): JsonObject {
   const { session, health } = view;
-  const { tokens, limit, limitSource, ratio, compactsAt } = health.context;
+  const { tokens, limit, limitSource, scale, ratio, compactsAt } = health.context;
   const { state, name, counter, generation, selfCheck, reason } = session.canary;
   return {
     agent: view.agent,
@@ -26,7 +26,7 @@ export function statusReport(view: SessionView): JsonObject {
     toolCallsSinceCompaction: session.toolCallsSinceCompaction,
     zone: health.zone,
     compactions: session.compactionCount,
-    context: { tokens, limit, limitSource, ratio: ratio === null ? null : Number(ratio.toFixed(4)), compactsAt },
+    context: { tokens, limit, limitSource, scale, ratio: ratio === null ? null : Number(ratio.toFixed(4)), compactsAt },
     filesEdited: session.filesEdited.map((file) => file.path),
     commands: session.actions
       .flatMap(({ action, exitCode }) => (action.type === 'command' ? [{ command: action.command, exitCode }] : []))

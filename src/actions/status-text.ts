@@ -49,11 +49,14 @@ export function describeStatus(view: SessionView, moreGauges: [string, string][]
 }
 
 function describeContext({ health: { context }, session }: SessionView): string {
-  const { tokens, limit, limitSource, ratio } = context;
+  const { tokens, limit, limitSource, scale, ratio, stoppedAt } = context;
+  if (stoppedAt !== null) return `unknown; the latest requests recorded no figure`;
   if (tokens === null) return session.compactionCount > 0 ? 'unknown until the next request' : 'not recorded';
   if (limit === null || limitSource === null || ratio === null)
     return `${withThousands(tokens)} tokens; the limit is unknown`;
-  return `${percent(ratio)}, ${withThousands(tokens)} of ${withThousands(limit)} tokens (limit ${LIMIT_SOURCES[limitSource]})`;
+  const source = `${scale === limit ? 'limit' : `the agent's own scale; window of ${withThousands(limit)}`} ${LIMIT_SOURCES[limitSource]}`;
+  const floor = context.floor > 0 ? `; the agent's meter starts at ${withThousands(context.floor)}` : '';
+  return `${percent(ratio)}, ${withThousands(tokens)} of ${withThousands(scale ?? limit)} tokens (${source}${floor})`;
 }
 
 function describeCanary({ session: { canary } }: SessionView): string {

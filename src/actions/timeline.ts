@@ -1,3 +1,4 @@
+import { parseShell } from '../base/shell';
 import { LENGTH } from '../session/bounds';
 import { cleanText } from '../session/seal';
 import { entriesOf, readJournal } from '../storage/journal';
@@ -14,9 +15,6 @@ import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from './handoff/entries';
 import { sessionJournal } from './session-journal';
 import { policyOf, type SessionView } from './session-view';
 import { statusLine } from './status-text';
-
-/** Agents begin most commands so, and a row has room only for a command's start. */
-const FIRST_CD = /^cd (?:"[^"]*"|'[^']*'|[^\s;&]+)\s*(?:&&|;|\n)\s*(?=\S)/;
 
 /** `settings` are those that the view was judged by. */
 export function sessionTimeline(view: SessionView, settings: Settings): Timeline {
@@ -36,17 +34,26 @@ export function sessionTimeline(view: SessionView, settings: Settings): Timeline
     notes: [...health.reasons, ...view.notices].map(plainText),
     nextStep: health.nextStep,
     tokens,
-    limit: health.context.limit,
+    limit: health.context.scale,
+    floor: health.context.floor,
     levels,
     turns,
     marks: marksOf(session, view.signals, saved),
     largestResults: session.largestResults.map(({ tool, target, ...result }) => ({
       ...result,
       tool: plainText(tool),
-      target: plainText(isAbsolutePath(target) ? displayPath(session.cwd, target) : target.replace(FIRST_CD, '')),
+      target: plainText(isAbsolutePath(target) ? displayPath(session.cwd, target) : withoutFirstCd(target)),
     })),
     outlook: outlookOf({ turns: session.activity === 'working' ? turns.slice(0, -1) : turns, tokens, levels }),
   };
+}
+
+/** Agents begin most commands so, and a row has room only for a command's start. */
+function withoutFirstCd(command: string): string {
+  const [first, second] = parseShell(command);
+  const [name, folder] = first?.words ?? [];
+  if (name?.text !== 'cd' || !folder || !second || first?.next === '||') return command;
+  return command.slice(command.indexOf(folder.typed, 2) + folder.typed.length).replace(/^[\s&;]+/, '');
 }
 
 /** A session keeps only the start of most prompts, so this reads the transcript again. */

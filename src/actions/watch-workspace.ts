@@ -44,7 +44,7 @@ export function watchWorkspace(
   const memory: ReadMemory = new Map();
   const paths = watchPaths(noticeChanges, options.pollMs ?? SECOND);
   const update = oneAtATime(updateViews);
-  let discovery: Discovery = { found: [], problems: [] };
+  let discovery: Discovery = { found: [], problems: [], place: () => undefined };
   let outposts = new Set<string>();
   let views: SessionView[] = [];
   let mustSearch = true;

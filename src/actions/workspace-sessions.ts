@@ -66,13 +66,17 @@ export async function viewDiscovery(
   const problems = new Set(discovery.problems);
   const settingsAt = settingsByRoot(problems);
   const views = new Map<string, SessionView>();
-  for (const [index, { file, agent, root, modifiedAt }] of wanted.entries()) {
+  for (const [index, { file, agent, modifiedAt, ...found }] of wanted.entries()) {
     const mayBeLive = limit === undefined && Date.now() - modifiedAt < LIVE_FOR;
     if (views.size >= (limit ?? USUAL_LIMIT) && !mayBeLive) break;
     if (signal ?? onProgress) await nextTurn();
     signal?.throwIfAborted();
     try {
       const tracked = await readSession(file, { agent, memory });
+      const { cwd } = tracked.session;
+      // Only the whole transcript shows where a session has moved to. A chat's folders are its window's.
+      const root = cwd === null || (found.id === null && found.folders?.length) ? found.root : discovery.place([cwd]);
+      if (root === undefined) continue;
       // Of two files with one id, the later written has come first.
       const isWanted = isSession(tracked) && !views.has(tracked.key) && hasId(agent.id, tracked.id, idPrefix);
       if (isWanted) views.set(tracked.key, viewTracked(tracked, root, settingsAt(root)));

@@ -1,4 +1,4 @@
-import type { Emit } from '../session/events';
+import type { Emit } from '../record/events';
 import type { JsonObject } from '../text/json';
 
 /** How to find and read one agent's sessions. Hooks, installing and launching have their own lists. */
@@ -91,9 +91,47 @@ export interface Locator {
 
 export interface Windows {
   /** The window that the agent gives this model, where it is known. */
-  limitOf(model: string | null): number | undefined;
+  limitOf(model: string | null, setup: AgentSetup): number | undefined;
   /** Every window known for this agent, ascending, for when usage disproves the assumed one. */
   known: number[];
-  /** The usage at which the agent compacts by itself, where it is known. */
-  compactsAt(limit: number, model: string | null): number | undefined;
+  meter(limit: number, model: string | null, setup: AgentSetup): Meter;
+  readSetup?(sources: SetupSources): AgentSetup;
+  /** The environment variables that `readSetup` looks at. */
+  variables?: RegExp;
+}
+
+/** The agent's own gauge. */
+export interface Meter {
+  /** The usage that it shows as 100%, and as 0%. */
+  scale: number;
+  floor?: number;
+  /** The usage at which the agent compacts by itself, where that is known. */
+  compactsAt?: number;
+}
+
+/** What the user has set that moves an agent's window or its compaction. */
+export interface AgentSetup {
+  /** A smaller window to work in. */
+  window?: number;
+  /** It compacts at this share of its window, or at this many tokens. */
+  share?: number;
+  compactsAt?: number;
+  neverCompacts?: boolean;
+  /** The model, or the family, that was given the large window. */
+  wideModel?: string;
+  /** No model gets the large window. */
+  isNarrow?: boolean;
+  isBedrock?: boolean;
+  /** What the transcript itself says of the point, or where it last compacted by itself. */
+  seenToCompactAt?: number;
+}
+
+export interface SetupSources {
+  /** The agent's data folder that holds the session, and the session's own folder. */
+  home: string;
+  cwd: string | null;
+  env: Machine['env'];
+  /** A file that is missing is undefined, or an empty object. */
+  text: (path: string) => string | undefined;
+  json: (path: string) => JsonObject;
 }

@@ -1,4 +1,4 @@
-import type { EventOf, SessionEvent, ToolResult } from '../session/events';
+import type { EventOf, SessionEvent, ToolResult } from '../record/events';
 
 // A long transcript has a hundred thousand events, and spreading one object into another is slow in Node 20.
 
@@ -9,6 +9,6 @@ export function timed(event: SessionEvent, at: number | undefined): SessionEvent
 }
 
 export function toolEnd(id: string, result: ToolResult, size = result.size): EventOf<'tool-end'> {
-  const { outcome, exitCode, output, textNotFound, paths } = result;
-  return { kind: 'tool-end', at: undefined, id, outcome, exitCode, output, size, textNotFound, paths };
+  const { outcome, exitCode, output, textNotFound, paths, needsPoll } = result;
+  return { kind: 'tool-end', at: undefined, id, outcome, exitCode, output, size, textNotFound, paths, needsPoll };
 }

@@ -1,4 +1,4 @@
-import type { ToolAction } from '../session/events';
+import type { ToolAction } from '../record/events';
 
 type Edit = Extract<ToolAction, { type: 'edit' }>;
 

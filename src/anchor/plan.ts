@@ -1,5 +1,5 @@
 import { saysTheSame } from '../rules/terms';
-import type { Todo } from '../session/events';
+import type { Todo } from '../record/events';
 import { readFrontMatter } from '../text/front-matter';
 import { asString } from '../text/json';
 import { fencedLines, readSections, type Section } from '../text/sections';

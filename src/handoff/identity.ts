@@ -1,8 +1,12 @@
 import * as v from 'valibot';
+import { isLitter } from '../record/effects';
 import { samePath } from '../text/paths';
 
 /** How many changed files an identity lists. Its hash covers them all. */
 export const LISTED_CHANGES = 200;
+
+/** The content of a file that is not there. */
+export const GONE = 'gone';
 
 const CHANGE = v.object({
   /** From the top of the repository, or of the folder, with forward slashes. */
@@ -11,6 +15,8 @@ const CHANGE = v.object({
   status: v.string(),
   /** Of the staged and the working content. */
   hash: v.string(),
+  /** Of the working content alone, which staging and committing leave as it is. Release 0.1.0 wrote none. */
+  content: v.optional(v.string()),
 });
 
 /** The state of a workspace, as a handoff stores it. */
@@ -27,6 +33,8 @@ export const IDENTITY = v.object({
   changeCount: v.number(),
   /** Covers staged, unstaged and untracked content; outside git, the files that the session touched. */
   hash: v.nullable(v.string()),
+  /** Covers the working content of the same files, without the system's litter. Release 0.1.0 wrote none. */
+  contentHash: v.optional(v.string()),
   /** Why the identity is unknown, or what it does not cover. */
   note: v.nullable(v.string()),
 });
@@ -48,8 +56,15 @@ export function unknownIdentity(path: string | null, note: string): WorkspaceIde
   };
 }
 
-/** Each way in which the workspace differs from what was recorded. An unknown identity never matches. */
-export function compareIdentity(recorded: WorkspaceIdentity, current: WorkspaceIdentity): string[] {
+/**
+ * Each way in which the workspace differs from what was recorded. An unknown identity never matches.
+ * `unlisted` has the present content of recorded files that no longer show as changed; a missing one is not in it.
+ */
+export function compareIdentity(
+  recorded: WorkspaceIdentity,
+  current: WorkspaceIdentity,
+  unlisted = new Map<string, string>(),
+): string[] {
   if (recorded.kind === 'unknown') return [`identity: none was recorded (${recorded.note ?? 'no reason given'})`];
   if (current.kind === 'unknown') return [`identity: it cannot be read (${current.note ?? 'no reason given'})`];
   const differs = (what: string, was: string | null, now: string | null, none: string): string[] =>
@@ -62,12 +77,17 @@ export function compareIdentity(recorded: WorkspaceIdentity, current: WorkspaceI
     ...differs('branch', recorded.branch, current.branch, 'none'),
     ...differs('HEAD', recorded.head, current.head, 'no commit'),
     ...differs('operation under way', recorded.operation, current.operation, 'none'),
-    ...contentDifferences(recorded, current),
+    ...contentDifferences(recorded, current, unlisted),
   ];
 }
 
-function contentDifferences(recorded: WorkspaceIdentity, current: WorkspaceIdentity): string[] {
-  if (recorded.hash === current.hash) return [];
+function contentDifferences(
+  recorded: WorkspaceIdentity,
+  current: WorkspaceIdentity,
+  unlisted: Map<string, string>,
+): string[] {
+  if (recorded.hash === current.hash || (recorded.contentHash && recorded.contentHash === current.contentHash))
+    return [];
   const isWhole = ({ changes, changeCount }: WorkspaceIdentity): boolean => changes.length === changeCount;
   const before = new Map(recorded.changes.map((change) => [change.path, change]));
   const after = new Map(current.changes.map((change) => [change.path, change]));
@@ -77,11 +97,15 @@ function contentDifferences(recorded: WorkspaceIdentity, current: WorkspaceIdent
     const what = (was ?? now)?.status === '??' ? 'untracked content' : 'changed content';
     // Missing from a list that was cut proves nothing.
     if (!was) return isWhole(recorded) ? [`${what}: ${path} is new since the handoff`] : [];
-    if (!now)
-      return isWhole(current)
-        ? [`${what}: ${path} ${was.status === '??' ? 'is gone' : 'no longer has its changes'}`]
-        : [];
-    return was.hash === now.hash && was.status === now.status ? [] : [`${what}: ${path} differs`];
+    if (was.status === '??' && isLitter(path)) return [];
+    if (now)
+      return (was.content ? was.content === now.content : was.hash === now.hash) ? [] : [`${what}: ${path} differs`];
+    const content = unlisted.get(path);
+    const isKept = was.content ? was.content === (content ?? GONE) : content && recorded.head !== current.head;
+    if (isKept) return [];
+    return [`${what}: ${path} ${content ? 'no longer has its changes' : 'is gone'}`];
   });
-  return named.length > 0 ? named : [`changed or untracked content: the hash was ${recorded.hash}, is ${current.hash}`];
+  if (named.length > 0 || (isWhole(recorded) && isWhole(current)) || recorded.head !== current.head) return named;
+  const [was, now] = recorded.contentHash ? [recorded.contentHash, current.contentHash] : [recorded.hash, current.hash];
+  return [`changed or untracked content: the hash was ${was}, is ${now}`];
 }

@@ -8,6 +8,7 @@ import type { Entry, Parts } from './model';
 export const TASK = 'Task';
 export const EXIT_REASON = 'Exit reason';
 export const SENTINEL_CHECK = 'Check';
+export const STALE_SENTINEL = 'code changed afterwards, so a failure may be unfinished work';
 export const FILES_EDITED = 'Files edited';
 export const LAST_REPLY = "Agent's last reply";
 export const READ_AFRESH = 'to be read afresh';
@@ -65,6 +66,11 @@ export function sentinelCommands({ sentinel }: Parts): string[] {
     const command = /^(?:[-*+]|\d+\.) ?(?:(?:Check|Run):? )?(`+)(?!`)(.{1,2000}?)\1(?!`)/i.exec(lead)?.[2]?.trim();
     return command ? [command] : [];
   });
+}
+
+/** The sentinel was last seen to pass on earlier code, so its failure proves no regression. */
+export function isSentinelStale({ sentinel }: Parts): boolean {
+  return sentinel.some(({ lead }) => lead.includes(STALE_SENTINEL));
 }
 
 export function isFileList({ lead }: Entry): boolean {

@@ -42,7 +42,7 @@ export function renderNotes({ facts, parts: all }: Handoff): string {
 }
 
 function isAboutACheck({ lead }: Entry): boolean {
-  return /^- UNVERIFIED — (?:Failed|Passed|Result unknown|Claimed)\b/.test(lead);
+  return /^- UNVERIFIED — (?:Failed|Passed|Ran no test|Result unknown|Claimed)\b/.test(lead);
 }
 
 function decisionsIn(entry: Entry): Entry[] {

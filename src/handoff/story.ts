@@ -1,5 +1,8 @@
+import { checksIn } from '../record/checks';
 import { redact } from '../secrets/redact';
-import type { Emit, EventOf, SessionEvent, ToolAction, ToolResult } from '../session/events';
+import { asEdit } from '../record/effects';
+import type { Emit, EventOf, SessionEvent } from '../record/events';
+import type { Operation } from '../record/runs';
 import type { Session, UserWords } from '../session/session';
 import { plainText } from '../text/plain';
 
@@ -8,7 +11,7 @@ export interface Story {
   words: Omit<UserWords, 'at'>[];
   replies: Reply[];
   /** Commands and subagents that ended, and edits that were applied, in order. */
-  steps: Step[];
+  steps: Operation[];
   /** From the agent's plan mode. */
   plans: { turn: number; text: string }[];
 }
@@ -18,12 +21,6 @@ export interface Reply {
   text: string;
   /** The agent stopped after it, rather than going on to a call. */
   isFinal: boolean;
-}
-
-export interface Step extends Pick<ToolResult, 'outcome' | 'output'> {
-  turn: number;
-  action: Extract<ToolAction, { type: 'command' | 'edit' | 'subagent' }>;
-  exitCode: number | null;
 }
 
 const STEPS_KEPT = 3000;
@@ -37,17 +34,26 @@ export function cleaned(text: string): string {
 
 export function startStory(): { apply: Emit; story: Story } {
   const story: Story = { words: [], replies: [], steps: [], plans: [] };
-  const started = new Map<string, Step['action']>();
+  const started = new Map<
+    string,
+    { action: Operation['action']; at: number | null; after?: Operation; isInBackground?: boolean }
+  >();
   let turn = 0;
   let open: Reply | undefined;
 
   function endCall(event: EventOf<'tool-end'>): void {
-    const action = started.get(event.id);
-    if (!action || event.outcome === 'background') return;
+    const call = started.get(event.id);
+    if (!call) return;
+    if (event.outcome === 'background') return void (call.isInBackground = true);
     started.delete(event.id);
+    const { action, isInBackground, after } = call;
     if (event.outcome === 'denied' || (action.type === 'edit' && event.outcome !== 'ok')) return;
-    story.steps.push({
+    // A check in the background tested the code as it was when it started.
+    const isPlacedAtStart = isInBackground && action.type === 'command' && checksIn(action.command).length > 0;
+    const position = isPlacedAtStart ? story.steps.findLastIndex((step) => step === after) + 1 : story.steps.length;
+    story.steps.splice(position, 0, {
       turn,
+      at: event.at ?? call.at,
       action: action.type === 'edit' && event.paths?.length ? { ...action, paths: event.paths } : action,
       outcome: event.outcome,
       exitCode: event.exitCode ?? null,
@@ -68,8 +74,9 @@ export function startStory(): { apply: Emit; story: Story } {
       if (open) open.isFinal = false;
       story.replies.push((open = { turn, text: event.text, isFinal: true }));
     } else if (event.kind === 'tool-start') {
-      const { action } = event;
-      if (action.type !== 'read' && action.type !== 'other') started.set(event.id, action);
+      const action = asEdit(event.name, event.action);
+      if (action.type !== 'read' && action.type !== 'other')
+        started.set(event.id, { action, at: event.at ?? null, after: story.steps.at(-1) });
       if (open) open.isFinal = false;
     } else if (event.kind === 'tool-end') {
       endCall(event);
@@ -107,6 +114,6 @@ export function storyOfSession({ userWords, replies, actions }: Session): Story 
     replies: replies.map((reply) => ({ ...reply, isFinal: true })),
     steps: actions
       .filter(({ action, outcome }) => outcome === 'ok' || (action.type === 'command' && outcome === 'failed'))
-      .map(({ turn, action, outcome, exitCode, reason }) => ({ turn, action, outcome, exitCode, output: reason })),
+      .map(({ reason, ...operation }) => ({ ...operation, output: reason })),
   };
 }

@@ -1,8 +1,8 @@
 import type { Session } from '../session/session';
 import { counted, withThousands } from '../text/clip';
-import type { Windows } from '../agents/agent';
+import type { AgentSetup, Windows } from '../agents/agent';
 import { assess, type Assessment } from './assess';
-import { type Context, measureContext } from './context';
+import { type Context, contextLevels, measureContext } from './context';
 import type { Policy } from './policy';
 import { unsafeReasons } from './running';
 import type { Signal } from './signal';
@@ -24,6 +24,7 @@ export interface Health {
 export interface HealthInput {
   session: Session;
   windows: Windows;
+  setup?: AgentSetup;
   policy: Policy;
   signals: Signal[];
   /** The window that the agent told a hook. */
@@ -33,19 +34,22 @@ export interface HealthInput {
   now: number;
 }
 
-/** "Within 5%" of the point where the agent compacts by itself. */
-const COMPACTION_MARGIN = 0.95;
-
 export function judgeHealth(input: HealthInput): Health {
-  const { session, policy, problem } = input;
-  const context = measureContext(session, input.windows, policy.contextLimit, input.reportedLimit);
+  const { session, policy, problem, windows, setup } = input;
+  const context = measureContext(session, {
+    windows,
+    setup,
+    setting: policy.contextLimit,
+    reported: input.reportedLimit,
+  });
   const zone = zoneOf(session.toolCallsSinceCompaction, policy);
   const open = input.signals.filter((signal) => signal.status === 'open' && signal.strength !== 'remedy');
   const other = otherCauses(input, context, zone, open);
   const assessment = assess(
     {
-      usedTokens: context.limit === null ? null : context.tokens,
-      contextWindow: context.limit,
+      usedTokens:
+        context.scale === null || context.tokens === null ? null : Math.max(0, context.tokens - context.floor),
+      contextWindow: context.scale && context.scale - context.floor,
       compactions: session.compactionCount,
       signals: open.length,
       requested: false,
@@ -71,7 +75,7 @@ function stateOf({ decision }: Assessment): HealthState {
 
 function otherCauses(
   { session: { canary, toolCallsSinceCompaction }, policy, signals }: HealthInput,
-  { tokens, ratio, compactsAt }: Context,
+  context: Context,
   zone: Zone,
   open: Signal[],
 ): { aging: string[]; thin: string[] } {
@@ -85,8 +89,18 @@ function otherCauses(
   if (canary.state === 'warning') aging.push(`canary warning in turn ${canary.sinceTurn}: ${canary.reason}`);
   if (canary.selfCheck === 'thin') thin.push('the agent says that its context is thin');
   if (canary.selfCheck === 'aging') aging.push('the agent says that its context is aging');
-  if (tokens !== null && compactsAt !== null && tokens >= compactsAt * COMPACTION_MARGIN) {
-    thin.push(`the agent compacts by itself at about ${withThousands(compactsAt)} tokens`);
+  const { tokens, ratio, compactsAt, stoppedAt } = context;
+  const levels = contextLevels(context, policy.thresholds);
+  if (levels && stoppedAt !== null && stoppedAt >= levels.aging) {
+    const isThin = stoppedAt >= Math.min(levels.full, levels.nearCompaction);
+    (isThin ? thin : aging).push(
+      `the context held ${withThousands(stoppedAt)} tokens when its figure stopped updating`,
+    );
+  }
+  if (levels && tokens !== null && ratio !== null && compactsAt !== null) {
+    const compacts = `the agent compacts by itself at about ${withThousands(compactsAt)} tokens`;
+    if (tokens >= levels.nearCompaction) thin.push(compacts);
+    if (tokens >= levels.aging && ratio < policy.thresholds.checkpointRatio) aging.push(compacts);
   }
   const isStrict = policy.zones.policy === 'strict';
   if (zone !== 'green' && (isStrict || ratio === null)) {

@@ -12,6 +12,6 @@ export interface Signal {
   at: number | null;
   evidence: string;
   source: 'detected' | 'tripwire' | 'user' | 'agent';
-  /** Only an open signal counts. A successful recovery resolves it. */
+  /** Only an open signal counts. A successful recovery resolves it, and so does the end of its cause. */
   status: 'open' | 'dismissed' | 'resolved';
 }

@@ -1,6 +1,7 @@
 import { matchesGlob } from '../rules/glob';
 import type { Tripwire } from '../rules/tripwire';
-import { commandSteps } from '../session/command-kinds';
+import { filesWritten } from '../record/effects';
+import { gitCall, type Step, startOf, stepsOf } from '../record/steps';
 import type { Action, Session } from '../session/session';
 import { clip, oneLine } from '../text/clip';
 import { isAbsolutePath, isInside, pathWithin, resolvePath } from '../text/paths';
@@ -13,84 +14,92 @@ export interface Hit {
 
 const ONLY_LOOKS =
   /^git stash (?:list|show|pop|apply)\b| --(?:dry-run|help|version|abort)\b|^git (?:push|add|clean) -n\b/;
-const GIT_OPTIONS = /^git (?:-[cC] \S+ |--[\w=/.-]+ )+/;
-const SHORT_FORMS = new Map([
-  ['--force', '-f'],
-  ['install', 'i'],
+const OTHER_FORMS = new Map([
+  ['--force', /^(?:-[a-z]*f[a-z]*|--force-with-lease\S*|\+\w\S*)$/],
+  ['-f', /^--force/],
+  ['install', /^i$/],
 ]);
+
+type Deed = Pick<Action, 'action' | 'outcome' | 'pushedTo'>;
 
 /** The recorded edits and commands after `since` that break a tripwire, oldest first. */
 export function hitsOn(tripwire: Tripwire, since: number, session: Session, root: string | null): Hit[] {
+  const timeOf = ({ at, turn }: { at: number | null; turn: number }): number =>
+    at ?? session.turnLog.find((record) => record.turn === turn)?.at ?? session.startedAt ?? 0;
+  const edits = session.filesEdited.map(({ path, at, turn }): Deed & Pick<Action, 'at' | 'turn'> => ({
+    action: { type: 'edit', paths: [path] },
+    outcome: 'ok',
+    at,
+    turn,
+  }));
+  return [...session.actions, ...edits]
+    .flatMap((deed) => {
+      const evidence = timeOf(deed) > since ? breachOf(tripwire, deed, session.cwd, root) : undefined;
+      return evidence ? [{ turn: deed.turn, at: timeOf(deed), evidence }] : [];
+    })
+    .sort((one, other) => one.at - other.at);
+}
+
+/** How an edit or a command breaks a tripwire, if it does. */
+export function breachOf(tripwire: Tripwire, deed: Deed, cwd: string | null, root: string | null): string | undefined {
+  const { action, outcome, pushedTo = [] } = deed;
   const watched = (path: string): string | undefined => {
     // The transcript may name the workspace through a link.
-    const folder = root !== null && (session.cwd === null || isInside(root, session.cwd)) ? root : session.cwd;
-    const whole = resolvePath(session.cwd, path);
+    const folder = root !== null && (cwd === null || isInside(root, cwd)) ? root : cwd;
+    const whole = resolvePath(cwd, path);
     const inside = folder !== null && isAbsolutePath(whole) ? pathWithin(folder, whole) : whole;
     const matches = (pattern: string): boolean =>
       (inside !== undefined && matchesGlob(pattern, inside)) ||
       (isAbsolutePath(pattern) && matchesGlob(pattern, whole));
     return tripwire.paths.some(matches) ? (inside ?? whole) : undefined;
   };
-  const edited = (paths: string[]): string | undefined =>
-    paths.flatMap((path) => watched(path) ?? []).map((path) => `edited ${path}`)[0];
-  const evidenceOf = ({ action, outcome }: Action): string | undefined => {
-    if (action.type === 'edit') return outcome === 'ok' ? edited(action.paths) : undefined;
-    const steps = stepsThatRan(action.command, outcome);
-    const changed = outcome === 'ok' && !/\bcd /.test(action.command) ? steps.flatMap(filesChangedBy) : [];
-    const breaks = tripwire.commands.some((pattern) => steps.some((step) => runs(pattern, step)));
-    return breaks || edited(changed) ? `ran ${clip(oneLine(action.command), 200)}` : undefined;
-  };
-  const timeOf = ({ at, turn }: { at: number | null; turn: number }): number =>
-    at ?? session.turnLog.find((record) => record.turn === turn)?.at ?? session.startedAt ?? 0;
-  const hit = (event: { at: number | null; turn: number }, evidence: () => string | undefined): Hit[] => {
-    const found = timeOf(event) > since ? evidence() : undefined;
-    return found ? [{ turn: event.turn, at: timeOf(event), evidence: found }] : [];
-  };
-  return [
-    ...session.actions.flatMap((action) => hit(action, () => evidenceOf(action))),
-    ...session.filesEdited.flatMap((file) => hit(file, () => edited([file.path]))),
-  ].sort((one, other) => one.at - other.at);
+  if (action.type === 'edit') {
+    const path = outcome === 'ok' ? action.paths.map(watched).find(Boolean) : undefined;
+    return path && `edited ${path}`;
+  }
+  if (outcome === 'denied') return undefined;
+  // Of a chain that stopped, only some steps are known to have run.
+  const ran = stepsOf(action.command).filter(
+    (step, index, all) =>
+      outcome === 'ok' ||
+      step.alwaysRuns ||
+      all.slice(0, index).every(({ program }) => program === 'cd') ||
+      (pushedTo.length > 0 && gitCall(step).verb === 'push'),
+  );
+  const written = outcome === 'ok' ? ran.flatMap((step) => filesWritten(step, startOf(action, cwd))) : [];
+  const breaks =
+    tripwire.commands.some((pattern) => ran.some((step) => runs(pattern, step, pushedTo))) ||
+    written.some((path) => !/^[$~]/.test(path) && watched(path) !== undefined);
+  return breaks ? `ran ${clip(oneLine(action.command), 200)}` : undefined;
 }
 
-function stepsThatRan(command: string, outcome: Action['outcome']): string[] {
-  if (outcome === 'denied') return [];
-  const steps = commandSteps(command).filter((step) => !step.startsWith('cd '));
-  // `commandSteps` looks through wrappers such as `sudo`, which a rule may itself forbid.
-  const wrapper = /^\s*(?:sudo|npx|bunx) /.exec(command)?.[0].trim();
-  // Of a chain that stopped, only the first step is known to have run.
-  const ran = outcome === 'failed' || outcome === 'interrupted' ? steps.slice(0, 1) : steps;
-  return [...ran, ...(wrapper ? [wrapper] : [])]
-    .map((step) => step.replace(GIT_OPTIONS, 'git '))
-    .filter((step) => !ONLY_LOOKS.test(step));
+function argumentsOf(step: Step): string[] {
+  const { verb, args } = gitCall(step);
+  return verb ? [verb, ...args] : step.args;
 }
 
-/** A quoted phrase, such as a commit message, stays one word. */
-function wordsOf(step: string): string[] {
-  return (step.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, ''));
+function runs(pattern: string, step: Step, pushedTo: string[]): boolean {
+  const [forbidden] = stepsOf(pattern);
+  if (!forbidden) return false;
+  const wanted = argumentsOf(forbidden);
+  // A rule may forbid a wrapper itself, such as `sudo`.
+  if (wanted.length === 0 && step.wrappers.includes(forbidden.program)) return true;
+  const given = argumentsOf(step);
+  if (forbidden.program !== step.program || ONLY_LOOKS.test([step.program, ...given].join(' '))) return false;
+  if (forbidden.wrappers.includes('sudo') && !step.wrappers.includes('sudo')) return false;
+  const [subcommand = ''] = wanted;
+  if (/^[a-z][a-z-]*$/.test(subcommand) && !isFormOf(subcommand, given[0] ?? '')) return false;
+  const words = given[0] === 'push' ? [...given, ...pushedTo] : given;
+  const letters = given.filter((word) => /^-[a-zA-Z]+$/.test(word)).join('');
+  const isGiven = (word: string): boolean =>
+    words.some((other) => isFormOf(word, other)) ||
+    (/^-[a-zA-Z]{2,3}$/.test(word) && [...word].every((letter) => letters.includes(letter))) ||
+    // A bare `git push` goes to the branch's own remote.
+    (word === 'origin' && pushedTo.length > 0 && given.slice(1).every((other) => other.startsWith('-')));
+  return wanted.every(isGiven);
 }
 
-function runs(pattern: string, step: string): boolean {
-  const [program, ...wanted] = wordsOf(commandSteps(pattern)[0] ?? '');
-  const [actual, ...given] = wordsOf(step);
-  const is = (word: string, other = ''): boolean =>
-    other === word || other === SHORT_FORMS.get(word) || other === `./${word}` || other.endsWith(`:${word}`);
-  const [subcommand] = wanted;
-  if (program !== actual) return false;
-  if (
-    subcommand !== undefined &&
-    /^[a-z-]+$/.test(subcommand) &&
-    !subcommand.startsWith('-') &&
-    !is(subcommand, given[0])
-  )
-    return false;
-  return wanted.every((word) => given.some((other) => is(word, other)));
-}
-
-function filesChangedBy(step: string): string[] {
-  const words = wordsOf(step);
-  const operands = words.slice(1).filter((word) => !/^-|[<>$~]/.test(word));
-  const redirected = words.filter((_word, index) => /^>>?$/.test(words[index - 1] ?? ''));
-  if (/^(?:rm|mv|tee|touch) /.test(step)) return operands;
-  if (/^git (?:rm|mv) /.test(step) && !words.includes('--cached')) return operands.slice(1);
-  return /^(?:sed -i|cp )/.test(step) ? operands.slice(-1) : redirected;
+function isFormOf(word: string, other: string): boolean {
+  const name = other.replace(/^.*:|^\+|^\.\//, '').replace(/^refs\/heads\//, '');
+  return other === word || (name === word && !other.includes(' ')) || OTHER_FORMS.get(word)?.test(other) === true;
 }

@@ -1,5 +1,5 @@
 import { isOwnCommand } from '../health/running';
-import type { Todo, ToolAction } from '../session/events';
+import type { Todo, ToolAction } from '../record/events';
 import type { Action, FileTouch, Session } from '../session/session';
 import { isOpen } from '../session/todos';
 import { clip, oneLine } from '../text/clip';
@@ -72,8 +72,11 @@ function commandLines({ actions, running }: Session): LogLine[] {
   ];
 }
 
-function outcomeOf({ outcome, exitCode, reason }: Action): string {
-  if (outcome === 'ok') return 'success';
+function outcomeOf({ outcome, exitCode, reason, judgement }: Action): string {
+  if (outcome === 'ok' && judgement?.verdict === 'failed') return `failed, by its output: ${judgement.quote}`;
+  if (outcome === 'ok' && judgement?.verdict === 'nothing ran') return 'no test ran';
+  if (outcome === 'ok')
+    return judgement?.verdict === 'unknown' && judgement.isExitHidden ? 'exit code hidden' : 'success';
   const cause = outcome === 'failed' ? (exitCode === null ? '' : `exit ${exitCode}`) : outcome;
   return `failed${cause && ` (${cause})`}${reason ? `: ${reason}` : ''}`;
 }

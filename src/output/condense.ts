@@ -1,10 +1,12 @@
 import { counted, oneLine } from '../text/clip';
 import { encodingOf } from '../text/decode';
+import { type Answers, findAnswers, type Purpose, WIDEST_ANSWER } from './answers';
+import { purposeOf } from './content';
 import { excerpter, type Excerpts, type Interest } from './excerpts';
 import { findFailures } from './failures';
-import { isFailure, isNoise, likenessOf, type Line, readLine, readLines } from './lines';
+import { isFailure, isNoise, type Line, readLine, readLines } from './lines';
 import { type Ending, renderReport, type Report, shownText } from './report';
-import { countsFailures, isProgress } from './shapes';
+import { countsFailures, countsPassedTests, isProgress, isTableRow } from '../record/line-kinds';
 
 export const FILTERS = ['blocks', 'keywords'] as const;
 export type Filter = (typeof FILTERS)[number];
@@ -17,8 +19,8 @@ export interface Condenser {
 export interface Condensed {
   /** Without the line that names the raw log. */
   report: string;
-  /** Varied text, from a run in which nothing went wrong. */
-  looksLikeData: boolean;
+  /** Nothing failed, and the report lacks a part of what the command was run for. */
+  losesAnswers: boolean;
   /** Mostly passing tests, progress, chatter and library frames. */
   looksLikeLog: boolean;
 }
@@ -35,6 +37,7 @@ const INTERESTS: Record<Filter, Interest> = {
     before: 600,
     after: 3000,
     mostAlike: 20,
+    keepsOddLines: true,
   },
   keywords: {
     hint: new RegExp(KEYWORD, 'gi'),
@@ -42,6 +45,7 @@ const INTERESTS: Record<Filter, Interest> = {
     before: 0,
     after: 0,
     mostAlike: Infinity,
+    keepsOddLines: false,
   },
 };
 
@@ -56,10 +60,11 @@ export function condenser(filter: Filter): Condenser {
     end(command, ending) {
       const read = reader.end();
       const lines = readLines(read.excerpts);
-      const choice = filter === 'keywords' ? byKeywords(lines, read) : byBlocks(lines, read, ending);
+      const { losesAnswers, ...choice } =
+        filter === 'keywords' ? byKeywords(lines, read) : byBlocks(lines, read, ending, purposeIn(command, lines));
       return {
         report: renderReport({ command, ending, lines, lineCount: read.lineCount, ...choice }),
-        looksLikeData: filter === 'blocks' && !ending.exitCode && choice.errors.size === 0 && isVariedText(lines),
+        losesAnswers,
         looksLikeLog: isMostlyNoise(lines),
       };
     },
@@ -74,11 +79,13 @@ function converterFor(head: Uint8Array): (bytes: Uint8Array) => Buffer {
   return (bytes) => Buffer.from(decoder.decode(bytes, { stream: true }));
 }
 
-/** By size, because source code and documents repeat their short lines. */
-function isVariedText(lines: Line[]): boolean {
-  const sizeOf = (texts: string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
-  const varied = new Set(lines.filter(({ kind }) => kind === 'plain' || kind === 'source').map(likenessOf));
-  return sizeOf([...varied]) > sizeOf(lines.map(likenessOf)) * 0.6 && !lines.some(({ kind }) => kind === 'totals');
+/** A runner's totals show a test run behind any command, such as a commit with a hook. */
+function purposeIn(command: string, lines: Line[]): Purpose {
+  const purpose = purposeOf(command);
+  const hasTotals = lines.some(
+    ({ kind, body }) => kind === 'totals' && /\d/.test(body) && (countsPassedTests(body) || countsFailures(body)),
+  );
+  return { ...purpose, isRoutine: purpose.isRoutine || hasTotals || (command.trim() === '' && isMostlyNoise(lines)) };
 }
 
 function isMostlyNoise(lines: Line[]): boolean {
@@ -90,10 +97,12 @@ function isMostlyNoise(lines: Line[]): boolean {
 
 const isLibraryFrame = (line?: Line): boolean => line?.kind === 'library frame';
 
-type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'reported'>;
+type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'hasErrors'> & Pick<Condensed, 'losesAnswers'>;
 
-function byBlocks(lines: Line[], read: Excerpts, { exitCode }: Ending): Choice {
+function byBlocks(lines: Line[], read: Excerpts, { exitCode }: Ending, purpose: Purpose): Choice {
   const failures = findFailures(lines, Boolean(exitCode));
+  const hasFailed = Boolean(exitCode) || failures.reported === 'a failure';
+  const answers = findAnswers(lines, failures.shown, purpose, purpose.isRoutine ? hasFailed : Boolean(exitCode));
   const filled = lines.filter(({ kind }) => kind !== 'blank');
   const dropped = ['progress', 'library frame', 'binary', ...(failures.shown.size > 0 ? ['source', 'chatter'] : [])];
   const tail = filled
@@ -110,13 +119,28 @@ function byBlocks(lines: Line[], read: Excerpts, { exitCode }: Ending): Choice {
     failures.warnings > 0 && counted(failures.warnings, 'warning'),
     failures.leftOut + read.passedOver > 0 &&
       `about ${counted(failures.leftOut + read.passedOver, 'more error line')} only in the full log`,
+    answers.leftOut.length > 0 && `${counted(answers.leftOut.length, 'other line')} only in the full log`,
   ];
   return {
     errors: failures.shown,
-    others: new Set([...failures.asides, ...totals, ...withoutRepeats(tail, failures.shown)]),
+    others: new Set([...failures.asides, ...answers.shown, ...totals, ...withoutRepeats(tail, failures.shown)]),
     summary: summaryOf(totals, read, notes),
-    reported: failures.reported,
+    hasErrors: failures.reported !== undefined,
+    losesAnswers: !exitCode && isShortOf(answers, purpose, lines.length < read.lineCount),
   };
+}
+
+/** Of a suite's own chatter, the odd lines are enough. */
+function isShortOf(
+  { shown, leftOut }: Answers,
+  { isRoutine, asksForPrints }: Purpose,
+  hasUnreadLines: boolean,
+): boolean {
+  if (!isRoutine)
+    return hasUnreadLines
+      ? shown.length > TAIL
+      : leftOut.length > 0 || shown.some(({ text }) => text.length > WIDEST_ANSWER);
+  return leftOut.some(({ body }) => asksForPrints || isTableRow(body));
 }
 
 function isText(line: Line): boolean {
@@ -138,7 +162,8 @@ function byKeywords(lines: Line[], read: Excerpts): Choice {
     errors,
     others: new Set(withoutRepeats(tail, errors)),
     summary: summaryOf(totalsOf(lines), read, notes),
-    reported: findFailures(lines, false).reported,
+    hasErrors: findFailures(lines, false).reported !== undefined,
+    losesAnswers: false,
   };
 }
 

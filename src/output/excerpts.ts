@@ -25,6 +25,8 @@ export interface Interest {
   after: number;
   /** How many lines that differ only in their digits are worth keeping. */
   mostAlike: number;
+  /** Whether a line is also kept for opening or closing with a word that no earlier line did. */
+  keepsOddLines: boolean;
 }
 
 const BLOCK = 32 * 1024;
@@ -32,6 +34,8 @@ const KEPT_AT_EACH_END = 256 * 1024;
 const KEPT_BETWEEN = 512 * 1024;
 const LINE_END_KEPT = 8 * 1024;
 const MOST_SHAPES = 50_000;
+/** With more different words than this at one end of its lines, output has no pattern there to break. */
+const MOST_END_WORDS = 60;
 
 export interface Excerpter {
   write(utf8: Buffer): void;
@@ -104,6 +108,32 @@ function shapeOf(text: string, start: number, end: number): number {
   return hash;
 }
 
+/** Finds where the lines start whose first or last word is new, digits aside. */
+function oddLineFinder(): (text: string, from: number) => number[] {
+  const [firsts, lasts] = [new Set<number>(), new Set<number>()];
+  const isNew = (seen: Set<number>, word: number): boolean => seen.size < seen.add(word).size;
+  const isSpace = (code: number): boolean => code <= 32 || code === 44;
+  return (text, from) => {
+    const starts: number[] = [];
+    for (
+      let start = from, end;
+      Math.min(firsts.size, lasts.size) < MOST_END_WORDS && (end = text.indexOf('\n', start)) !== -1;
+      start = end + 1
+    ) {
+      let [left, right] = [start, end];
+      while (left < end && isSpace(text.charCodeAt(left))) left++;
+      while (right > left && isSpace(text.charCodeAt(right - 1))) right--;
+      let [afterFirst, beforeLast] = [left, right];
+      while (afterFirst < right && !isSpace(text.charCodeAt(afterFirst))) afterFirst++;
+      while (beforeLast > left && !isSpace(text.charCodeAt(beforeLast - 1))) beforeLast--;
+      const opensOddly = firsts.size < MOST_END_WORDS && isNew(firsts, shapeOf(text, left, afterFirst));
+      const closesOddly = lasts.size < MOST_END_WORDS && isNew(lasts, shapeOf(text, beforeLast, right));
+      if (opensOddly || closesOddly) starts.push(start);
+    }
+    return starts;
+  };
+}
+
 function sieve(interest: Interest): { kept: Excerpt[]; sift(block: Excerpt): void; passedOver(): number } {
   const kept: Excerpt[] = [];
   const timesSeen = new Map<number, number>();
@@ -113,6 +143,7 @@ function sieve(interest: Interest): { kept: Excerpt[]; sift(block: Excerpt): voi
   let owed = interest.after;
   /** The end of the previous block, unless it was kept. */
   let lead = '';
+  const oddLines = oddLineFinder();
 
   function isWanted(text: string, start: number, end: number): boolean {
     const shape = shapeOf(text, start, end);
@@ -156,13 +187,23 @@ function sieve(interest: Interest): { kept: Excerpt[]; sift(block: Excerpt): voi
       done = end;
     };
     if (owed > 0) keep(0, owed);
+    const odd = interest.keepsOddLines ? oddLines(text, lead.length) : [];
+    const keepOddBefore = (limit: number): void => {
+      for (let start; (start = odd[0]) !== undefined && start < limit; odd.shift()) {
+        const claim = owed;
+        keep(start, start);
+        owed = claim;
+      }
+    };
     interest.hint.lastIndex = lead.length;
     while (interest.hint.test(text)) {
       const start = text.lastIndexOf('\n', interest.hint.lastIndex - 1) + 1;
+      keepOddBefore(start - interest.before);
       const end = text.indexOf('\n', interest.hint.lastIndex);
       if (isWanted(text, start, end)) keep(start - interest.before, end + interest.after);
       interest.hint.lastIndex = end + 1;
     }
+    keepOddBefore(text.length);
     lead = text.slice(Math.max(done, text.indexOf('\n', text.length - interest.before - 1) + 1));
   }
 

@@ -1,7 +1,7 @@
 import { type Block, findBlocks, headWithPlace } from './blocks';
 import { fit } from './fit';
 import { likenessOf, type Line } from './lines';
-import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from './shapes';
+import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from '../record/line-kinds';
 
 export interface Failures {
   /** For the `ERRORS` section. */

@@ -1,7 +1,7 @@
 import { findSecrets } from '../secrets/redact';
 import { plainText } from '../text/plain';
 import { countLines, type Excerpt } from './excerpts';
-import { type Kind, kindOf } from './shapes';
+import { bodyOf, type Kind, kindOf } from '../record/line-kinds';
 
 export interface Line {
   /** From 0. Several lines share one when carriage returns parted them. */
@@ -13,11 +13,6 @@ export interface Line {
   indent: number;
   kind: Kind;
 }
-
-const JUDGED = 400;
-/** CI time stamps, and the labels of Docker, Compose, Turborepo, pnpm, Bun, mise, concurrently and Valgrind. */
-const MARGIN =
-  /^(?:(?:[^\t]{1,80}\t[^\t]{1,80}\t)?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?|#\d+ \d+\.\d+ |[a-z][\w.-]{1,40}[-_]\d+ +\| |[@\w/.-]{1,60}[: ](?:build|test|lint|typecheck|check)(?::[\w-]+)?: |\[(?!error|warn|info|debug|gw\d)[a-z][\w:-]{0,30}\] |\[\d\] |==\d+== (?!ERROR)|remote: |\[INFO\] (?=Tests run|BUILD)|\[(?:ERROR|WARNING)\] (?=Tests run: [^<]*$))/;
 
 export function isFailure({ kind }: Line): boolean {
   return kind === 'verdict' || kind === 'error' || kind === 'epilogue';
@@ -36,9 +31,7 @@ function lineOf(raw: string, number: number): Line {
   const undecodable = raw.match(/[\0\uFFFD]/g)?.length ?? 0;
   const isBinary = undecodable * (undecodable > 2 ? 5 : 3) > raw.length;
   const text = plainText(raw).trimEnd();
-  const inner = text.slice(0, JUDGED).replace(MARGIN, '');
-  const body = inner.trim();
-  const indent = inner.length - inner.trimStart().length;
+  const { body, indent } = bodyOf(text);
   const kind = kindOf(body, indent);
   if (isBinary && !/error|fatal|panic/i.test(body)) return { number, text: '', body: '', indent, kind: 'binary' };
   return { number, text, body, indent, kind };

@@ -1,7 +1,8 @@
+import { judge } from '../record/verdict';
 import { findSecrets, replaceSecrets } from '../secrets/redact';
 import { clip, oneLine } from '../text/clip';
 import { plainText } from '../text/plain';
-import type { Failures } from './failures';
+import { WIDEST_ANSWER } from './answers';
 import { WIDEST_LINE } from './fit';
 import type { Line } from './lines';
 
@@ -15,7 +16,8 @@ export interface Report {
   command: string;
   ending: Ending;
   summary: string;
-  reported: Failures['reported'];
+  /** The output holds error messages, whatever the verdict. */
+  hasErrors: boolean;
   lines: Line[];
   lineCount: number;
   errors: Set<Line>;
@@ -25,24 +27,32 @@ export interface Report {
 /** Where so few lines tell of the failure, its cause may lie in the middle of a long one. */
 const FEW_ERROR_LINES = 5;
 const cutMark = (count: number): string => `[... ${count} lines of output truncated ...]`;
-/** Addresses that belong to nobody. Tests compare them, and a mark on both sides would hide the difference. */
-const RESERVED_ADDRESS = /[@.](?:example(?:\.(?:com|org|net))?|test|invalid|localhost)$/i;
 
 /** Redacted, and then cut in the middle: a long line has its place at the start and often its cause at the end. */
 export function shownText(text: string, width = WIDEST_LINE): string {
-  const isReserved = (start: number, end: number): boolean => RESERVED_ADDRESS.test(text.slice(start, end));
-  const secrets = findSecrets(text).filter(({ kind, start, end }) => kind !== 'email' || !isReserved(start, end));
+  // It goes back to the agent that ran the command, and a mark in place of an address would hide what a test compared.
+  const secrets = findSecrets(text).filter(({ kind }) => kind !== 'email');
   const clean = replaceSecrets(text, secrets);
   if (clean.length <= width + 40) return clean;
   const end = clean.slice(-width / 4).replace(/^[\uDC00-\uDFFF]/, '');
   return `${clip(clean, (width * 3) / 4)} [... line truncated ...] ${end}`;
 }
 
-function statusOf({ ending: { exitCode, signal }, reported }: Report): string {
+function statusOf({ command, ending: { exitCode, signal }, hasErrors, lines, errors }: Report): string {
   if (signal) return `exit ${exitCode} — stopped by ${signal}`;
-  if (exitCode) return `exit ${exitCode} — failed`;
-  if (reported) return `exit ${exitCode ?? 'unknown'} — ${exitCode === 0 ? 'but ' : ''}the output reports ${reported}`;
-  return exitCode === 0 ? 'exit 0 — success' : 'exit unknown';
+  // The verdict reads the end of the output, so it is given what matters of the rest.
+  const telling = lines.filter(
+    (line, index) => errors.has(line) || line.kind === 'totals' || index >= lines.length - 50,
+  );
+  const output = telling.map(({ text }) => text.slice(0, WIDEST_LINE)).join('\n');
+  const { verdict, isExitHidden } = judge(command, { outcome: exitCode ? 'failed' : 'ok', exitCode, output });
+  const hidden = 'of a pipe or a later command, which hides the real status';
+  if (exitCode) return `exit ${exitCode} — ${isExitHidden && verdict !== 'failed' ? hidden : 'failed'}`;
+  const lead = exitCode === null ? 'exit unknown — ' : 'exit 0 — but ';
+  if (verdict === 'failed') return `${lead}the output reports a failure`;
+  if (verdict === 'nothing ran') return `${lead}no test ran`;
+  if (hasErrors) return `${lead}the output reports errors`;
+  return exitCode === null ? 'exit unknown' : `exit 0 — ${isExitHidden ? hidden : 'success'}`;
 }
 
 /** The chosen lines in their order, with a mark for each cut. A cut that is shorter than its mark is not made. */
@@ -52,14 +62,14 @@ function rowsOf({ lines, lineCount, errors, others }: Report): { rows: string[];
   let [next, errorRows] = [0, 0];
   let skipped: Line[] = [];
   const bridge = (number: number): void => {
-    const gap = skipped.filter((line) => line.number >= next && line.number < number);
-    const isBlank = gap.every(({ kind }) => kind === 'blank');
-    const isSmall = gap.reduce((sum, { text }) => sum + text.length + 3, 0) <= 40;
-    const isHarmless =
-      isBlank ||
-      (errorRows > 0 &&
-        gap.every(({ kind, body }) => kind === 'source' || (body.length < 4 && /blank|plain/.test(kind))));
-    if (gap.length === number - next && isSmall && isHarmless) rows.push(...gap.map(({ text }) => shownText(text)));
+    // Of the states that were drawn over each other on one line, the last stands for it.
+    const gap = skipped.filter(
+      (line, at) => line.number >= next && line.number < number && skipped[at + 1]?.number !== line.number,
+    );
+    const isShort =
+      gap.reduce((sum, { text }) => sum + (text ? text.length + 3 : 1), 0) <= cutMark(gap.length).length + 3;
+    const isWhole = gap.length === number - next && gap.every(({ kind }) => kind !== 'binary');
+    if (isWhole && isShort) rows.push(...gap.map(({ text }) => shownText(text)));
     else if (number > next) rows.push(cutMark(number - next));
     skipped = [];
   };
@@ -69,7 +79,7 @@ function rowsOf({ lines, lineCount, errors, others }: Report): { rows: string[];
       continue;
     }
     bridge(line.number);
-    rows.push(shownText(line.text, errors.has(line) ? errorWidth : 200));
+    rows.push(shownText(line.text, errors.has(line) ? errorWidth : WIDEST_ANSWER));
     next = line.number + 1;
     if (errors.has(line)) errorRows = rows.length;
   }

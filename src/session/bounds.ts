@@ -5,6 +5,7 @@ export const KEEP = {
   replies: 5,
   filesEdited: 500,
   documentsRead: 100,
+  workedIn: 8,
   actions: 60,
   running: 200,
   todos: 100,

@@ -2,9 +2,9 @@ import { clip, oneLine } from '../text/clip';
 import { fingerprint } from '../text/fingerprint';
 import { baseName } from '../text/paths';
 import { KEEP, keepLatest, LENGTH } from './bounds';
-import { checkSteps, hidesExitCode } from './command-kinds';
-import type { ToolResult } from './events';
-import { reportsFailure } from './failure-line';
+import { checksIn, covers } from '../record/checks';
+import { judge } from '../record/verdict';
+import type { ToolResult } from '../record/events';
 import { frustratedSentence } from './frustration';
 import { cleanLine, cleanPath, cleanText } from './seal';
 import type { Detection } from './session';
@@ -16,40 +16,34 @@ const FAILURES_IN_A_TURN = 4;
 const EDIT_MISSES = 3;
 const EDIT_MISS_WINDOW = 10;
 const COMMANDS_COUNTED = 50;
-const LAST_LINES = 6;
-const LAST_CHARACTERS = 600;
+const LAST_CHARACTERS = 2000;
 
+/** Counts a check's failures in a turn, and closes the signal once the check passes. */
 export function detectFailingCommand(state: FoldState, command: string, result: ToolResult, at: number | null): void {
-  const outcome = result.outcome === 'ok' && failedBehindPipe(command, result.output) ? 'failed' : result.outcome;
-  const failing = Object.keys(state.failures).length;
-  if (outcome !== 'failed' && !(outcome === 'ok' && failing > 0)) return;
-  // Redirections change what the agent sees of a run, not what runs.
-  const check = checkSteps(command)
-    .map((step) => step.replace(/ [\d&]?>.*/, ''))
-    .join(' && ');
-  if (!check) return;
-  const key = fingerprint(check);
-  // A pass in between is progress, as in test-first work.
-  if (outcome === 'ok') return void Reflect.deleteProperty(state.failures, key);
-  const count = (state.failures[key] ?? 0) + 1;
-  if (count > 1 || failing < COMMANDS_COUNTED) state.failures[key] = count;
+  const { session, failures } = state;
+  const isWatching = Object.keys(failures).length > 0 || session.detections.some(({ awaits }) => awaits?.length);
+  const mayHaveFailed = result.outcome === 'failed' || /fail|error/i.test(result.output?.slice(-LAST_CHARACTERS) ?? '');
+  const checks = isWatching || mayHaveFailed ? checksIn(command).map(({ step }) => step.text) : [];
+  if (checks.length === 0) return;
+  const { verdict } = judge(command, result);
+  const key = fingerprint(checks.join(' && '));
+  if (verdict === 'passed') {
+    // A pass in between is progress, as in test-first work.
+    Reflect.deleteProperty(failures, key);
+    session.detections = session.detections.map((detection) => afterPass(detection, checks));
+  }
+  if (verdict !== 'failed') return;
+  const count = (failures[key] ?? 0) + 1;
+  if (count > 1 || Object.keys(failures).length < COMMANDS_COUNTED) failures[key] = count;
   if (count !== FAILURES_IN_A_TURN) return;
   const evidence = `${clip(oneLine(cleanText(command, LENGTH.command)), 120)} failed ${count} times in one turn`;
-  record(state, { kind: 'failing-command', at, evidence }, key);
+  record(state, { kind: 'failing-command', at, evidence, awaits: checks.map((check) => cleanLine(check)) }, key);
 }
 
-/** Only the last lines count, as passing tests log errors too. */
-function failedBehindPipe(command: string, output = ''): boolean {
-  if (!hidesExitCode(command)) return false;
-  const end = output.slice(-LAST_CHARACTERS);
-  return (
-    /fail|error/i.test(end) &&
-    end
-      .trimEnd()
-      .split('\n')
-      .slice(-LAST_LINES)
-      .some((line) => reportsFailure(line.trim()))
-  );
+function afterPass(detection: Detection, passed: string[]): Detection {
+  if (!detection.awaits?.length) return detection;
+  const awaits = detection.awaits.filter((check) => !passed.some((whole) => covers(cleanLine(whole), check)));
+  return { ...detection, awaits };
 }
 
 export function detectEditMisses(state: FoldState, paths: string[], at: number | null): void {
@@ -72,6 +66,8 @@ export function detectFrustration(state: FoldState, words: string, at: number | 
 /** One detection of a kind and subject in a turn. */
 function record({ session }: FoldState, found: Omit<Detection, 'id' | 'turn'>, subject = ''): void {
   const id = fingerprint(`${found.kind} ${session.turns} ${subject}`).slice(0, 6);
-  if (session.detections.some((earlier) => earlier.id === id)) return;
-  keepLatest(session.detections, { id, turn: session.turns, ...found }, KEEP.detections);
+  const detection = { id, turn: session.turns, ...found };
+  const earlier = session.detections.findIndex((other) => other.id === id);
+  if (earlier === -1) keepLatest(session.detections, detection, KEEP.detections);
+  else if (found.awaits) session.detections[earlier] = detection;
 }

@@ -4,21 +4,22 @@ import { followRules } from '../rules/suggest';
 import { clip, oneLine } from '../text/clip';
 import { KEEP, keepLatest, LENGTH } from './bounds';
 import { detectFrustration } from './detect';
-import type { EventOf } from './events';
+import type { EventOf } from '../record/events';
 import { cleanLine, cleanText } from './seal';
 import type { Session, UserWords } from './session';
-import { type FoldState, updateTurn } from './state';
+import { type FoldState, noteInput, noteRequest, updateTurn } from './state';
 
 export function foldPrompt(state: FoldState, event: EventOf<'prompt'>): void {
   const { session } = state;
   // Old formats record no end of turn. One that stopped at a call was cut short.
-  if (session.activity === 'working') endTurn(state, !state.replied);
+  if (session.activity === 'working' || session.isEndAssumed) endTurn(state, !state.replied);
   const at = event.at ?? null;
   const text = cleanText(event.text, LENGTH.latestPrompt);
   session.turns += 1;
   keepLatest(state.undo, { turn: session.turns, canary: session.canary, todos: session.todos }, KEEP.undo);
   Object.assign(state, { aside: event.aside === true, replied: false, failures: {} });
-  Object.assign(session, { activity: 'working', error: null });
+  Object.assign(session, { activity: 'working', isEndAssumed: false, error: null });
+  if (!event.aside) noteInput(state, event.text.length);
   if (session.turns === 1) session.resumedHandoffId = handoffIdIn(text) ?? null;
   const prompt = clip(oneLine(text.slice(0, LENGTH.turnPrompt * 2)), LENGTH.turnPrompt);
   const record = { turn: session.turns, at, prompt, tokens: null, toolCalls: 0, canary: session.canary.state };
@@ -31,11 +32,13 @@ export function foldUserWords(state: FoldState, { at, via, text, question }: Eve
   hear(state, { turn: state.session.turns, at: at ?? null, via, text: cleanText(text, LENGTH.firstPrompts), ...asked });
 }
 
-export function foldReply(state: FoldState, { text }: EventOf<'reply'>): void {
+export function foldReply(state: FoldState, { text, mayBeLast }: EventOf<'reply'>): void {
   const { session } = state;
   if (state.aside || text.trim() === '') return;
   state.replied = true;
-  session.activity = 'working';
+  noteRequest(state);
+  session.isEndAssumed = mayBeLast === true && session.running.every(({ background }) => background);
+  session.activity = session.isEndAssumed ? 'done' : 'working';
   setCanary(session, afterReply(session.canary, text, session.turns));
   noteIntentBlocks(session, text);
   const reply = { turn: session.turns, text };
@@ -46,6 +49,7 @@ export function foldReply(state: FoldState, { text }: EventOf<'reply'>): void {
 export function foldTurnEnd(state: FoldState, { outcome, error }: EventOf<'turn-end'>): void {
   endTurn(state, outcome !== 'done');
   state.session.activity = outcome;
+  state.session.isEndAssumed = false;
   state.session.error = error ? cleanLine(error) : null;
 }
 

@@ -1,11 +1,14 @@
 import { afterToolCall } from '../canary/track';
-import { resolvePath } from '../text/paths';
+import { checksIn } from '../record/checks';
+import { asEdit, branchAfter, branchesPushed } from '../record/effects';
+import { folderOf, gitCall, startOf, stepsOf } from '../record/steps';
+import { resolvePath, samePath } from '../text/paths';
 import { KEEP, keepLatest } from './bounds';
 import { detectEditMisses, detectFailingCommand } from './detect';
-import type { EventOf, ToolAction } from './events';
-import { cleanPath } from './seal';
+import type { EventOf, ToolAction } from '../record/events';
+import { cleanLine, cleanPath } from './seal';
 import type { Action, FileTouch, RunningCall, Session } from './session';
-import { type FoldState, updateTurn } from './state';
+import { type FoldState, noteInput, noteRequest, updateTurn } from './state';
 
 const DOCUMENT = /\.(?:md|mdc|mdx|markdown)$/i;
 
@@ -17,6 +20,8 @@ export function foldToolStart(state: FoldState, event: EventOf<'tool-start'>): v
     session.toolCallsSinceCompaction += 1;
     updateTurn(session, { toolCalls: (session.turnLog.at(-1)?.toolCalls ?? 0) + 1 });
   }
+  noteRequest(state);
+  if (session.isEndAssumed) Object.assign(session, { activity: 'working', isEndAssumed: false });
   // A command that is recorded after its turn has ended, such as a background one, does not reopen the turn.
   if (session.activity === 'working') {
     state.replied = false;
@@ -32,8 +37,9 @@ export function foldToolEnd(state: FoldState, event: EventOf<'tool-end'>): void 
   const call = index === -1 ? undefined : session.running.splice(index, 1)[0];
   if (!call) return;
   noteSize(session, call, event.size ?? 0);
+  if (event.size) noteInput(state, event.size);
   if (event.outcome === 'background') {
-    session.running.push({ ...call, background: true });
+    session.running.push({ ...call, background: true, ...(event.needsPoll && { polledInTurn: session.turns }) });
     return;
   }
   const at = event.at ?? call.at;
@@ -41,7 +47,10 @@ export function foldToolEnd(state: FoldState, event: EventOf<'tool-end'>): void 
   if (action.type === 'read' && event.outcome === 'ok' && DOCUMENT.test(action.path)) {
     touch(session, session.documentsRead, { path: action.path, at }, KEEP.documentsRead);
   } else if (action.type === 'command') {
-    noteAction(session, call, action, event);
+    followGit(session, noteAction(session, call, action, event), action, event);
+    const check = action.folder || /\bcd /.test(action.command) ? checksIn(action.command).at(-1) : undefined;
+    const folder = check && folderOf(check.step, startOf(action, session.cwd));
+    if (folder) noteFolder(session, folder);
     detectFailingCommand(state, action.command, event, at);
   } else if (action.type === 'edit') {
     const paths = (event.paths?.length ? event.paths : action.paths).map((path) => resolvePath(session.cwd, path));
@@ -50,15 +59,54 @@ export function foldToolEnd(state: FoldState, event: EventOf<'tool-end'>): void 
     if (event.outcome !== 'ok') return;
     for (const path of paths)
       touch(session, session.filesEdited, { path, at, change: action.change }, KEEP.filesEdited);
+    if (paths[0] && !DOCUMENT.test(paths[0])) noteFolder(session, paths[0].replace(/[\\/][^\\/]*$/, ''));
+  } else if (action.type === 'other') {
+    const edit = asEdit(call.name, action);
+    if (edit.type === 'edit') noteAction(session, call, edit, event);
   }
 }
 
-function noteAction(session: Session, call: RunningCall, action: Action['action'], result: EventOf<'tool-end'>): void {
+export function noteFolder(session: Session, folder: string): void {
+  const { workedIn } = session;
+  if (workedIn.at(-1) === folder) return;
+  const known = workedIn.indexOf(folder);
+  if (known !== -1) workedIn.splice(known, 1);
+  keepLatest(workedIn, known === -1 ? cleanPath(folder) : folder, KEEP.workedIn);
+}
+
+/** Most agents record the branch only at the start, so it is followed through their commands. */
+function followGit(
+  session: Session,
+  done: Action,
+  { command, folder }: Extract<ToolAction, { type: 'command' }>,
+  { outcome, output = '' }: EventOf<'tool-end'>,
+): void {
+  if (outcome === 'denied' || !/\b(?:push|checkout|switch)\b/.test(command)) return;
+  const { cwd } = session;
+  const steps = stepsOf(command).filter(({ program }) => program === 'git' || program === 'gh');
+  const isHere = steps.every((step) => {
+    const place = folderOf({ ...step, folder: gitCall(step).folder }, startOf({ folder }, cwd));
+    return place !== null && samePath(cwd ?? '.', place);
+  });
+  const pushedTo = branchesPushed(command, output, isHere && outcome === 'ok' ? session.branch : null);
+  if (pushedTo.length > 0) done.pushedTo = pushedTo;
+  const branch = isHere ? steps.reduce((before, step) => branchAfter(step, before), session.branch) : session.branch;
+  // Of a line that failed, it is not known how far it got.
+  if (branch !== session.branch) session.branch = branch !== null && outcome === 'ok' ? cleanLine(branch) : null;
+}
+
+function noteAction(
+  session: Session,
+  call: RunningCall,
+  action: Action['action'],
+  result: EventOf<'tool-end'>,
+): Action {
   const { outcome, exitCode = null, output } = result;
   const done: Action = { id: call.id, turn: call.turn, at: result.at ?? call.at, action, outcome, exitCode };
-  // Sealing picks the one line of this that is kept.
-  if (outcome !== 'ok' && output) done.reason = output;
+  // Sealing judges this, and picks the one line that is kept.
+  if (output) done.reason = output;
   keepLatest(session.actions, done, KEEP.actions);
+  return done;
 }
 
 function touch(session: Session, files: FileTouch[], file: Omit<FileTouch, 'turn' | 'firstTurn'>, limit: number): void {

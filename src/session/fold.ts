@@ -1,11 +1,11 @@
 import { KEEP, keepLatest, LENGTH } from './bounds';
-import type { Emit, EventOf, SessionEvent } from './events';
+import type { Emit, EventOf, SessionEvent } from '../record/events';
 import { foldPrompt, foldReply, foldTurnEnd, foldUserWords } from './fold-dialogue';
-import { foldToolEnd, foldToolStart } from './fold-tools';
+import { foldToolEnd, foldToolStart, noteFolder } from './fold-tools';
 import { rewind } from './rewind';
 import { cleanLine, cleanPath, cleanText, seal, sealedItems } from './seal';
 import type { Session } from './session';
-import { copyState, emptyState, type FoldState, updateTurn } from './state';
+import { copyState, emptyState, type FoldState, NOTHING_UNMEASURED, updateTurn } from './state';
 import { applyTodos } from './todos';
 
 export { emptySession, type FoldState } from './state';
@@ -67,7 +67,7 @@ function apply(state: FoldState, event: SessionEvent): void {
     case 'rewind':
       return rewind(state, Math.max(0, event.keepTurns));
     case 'closed':
-      Object.assign(session, { activity: 'closed', running: [] });
+      Object.assign(session, { activity: 'closed', isEndAssumed: false, running: [] });
   }
 }
 
@@ -82,6 +82,8 @@ function noteTime(session: Session, { at, kind }: SessionEvent): void {
 function foldMeta(session: Session, facts: EventOf<'meta'>): void {
   if (facts.sessionId) session.sessionId = cleanLine(facts.sessionId);
   if (facts.cwd) session.cwd = cleanPath(facts.cwd);
+  const entered = facts.visited ?? facts.cwd;
+  if (entered) noteFolder(session, entered);
   if (facts.title) session.title = cleanLine(facts.title);
   if (facts.branch) session.branch = cleanLine(facts.branch);
   if (facts.forkedFrom) session.forkedFrom = cleanLine(facts.forkedFrom);
@@ -92,14 +94,16 @@ function foldModel(session: Session, event: EventOf<'model'>): void {
   const model = cleanLine(event.model);
   if (event.chosen) session.chosenModel = model;
   if (model === session.model) return;
-  if (session.model !== null) session.peakTokens = 0;
+  if (session.model !== null) Object.assign(session, { peakTokens: 0, compactsAt: null });
   session.model = model;
 }
 
-function foldUsage(session: Session, { tokens, limit }: EventOf<'usage'>): void {
+function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usage'>): void {
+  if (compactsAt !== undefined && compactsAt > 0) session.compactsAt = compactsAt;
   if (limit !== undefined && limit > 0) session.statedLimit = limit;
   if (tokens === undefined || tokens <= 0) return;
   session.tokens = tokens;
+  session.unmeasured = NOTHING_UNMEASURED;
   session.peakTokens = Math.max(session.peakTokens, tokens);
   updateTurn(session, { tokens });
 }

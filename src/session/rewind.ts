@@ -1,4 +1,4 @@
-import type { FoldState } from './state';
+import { type FoldState, NOTHING_UNMEASURED } from './state';
 
 /** Takes back everything after the first `keep` turns, as far as the bounded lists still hold it. */
 export function rewind(state: FoldState, keep: number): void {
@@ -16,6 +16,8 @@ export function rewind(state: FoldState, keep: number): void {
     ...session,
     turns: keep,
     activity: 'done',
+    isEndAssumed: false,
+    unmeasured: NOTHING_UNMEASURED,
     error: null,
     toolCalls,
     toolCallsSinceCompaction: Math.max(0, toolCalls - (compactions.at(-1)?.toolCallsBefore ?? 0)),

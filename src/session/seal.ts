@@ -2,9 +2,9 @@ import { redactedStart } from '../secrets/redact';
 import { oneLine } from '../text/clip';
 import { plainText } from '../text/plain';
 import { LENGTH } from './bounds';
-import type { ToolAction } from './events';
-import { failureLine } from './failure-line';
-import type { Session } from './session';
+import type { ToolAction } from '../record/events';
+import { failureLine, judge } from '../record/verdict';
+import type { Action, Session } from './session';
 
 // Most calls and replies of a long transcript leave the bounded lists before anyone looks. So they enter
 // as they are, and only the survivors are redacted, when the session is asked for.
@@ -19,10 +19,14 @@ export function cleanLine(text: string, limit = LENGTH.line): string {
   return oneLine(cleanText(text, limit));
 }
 
-function cleanAction<Action extends ToolAction>(action: Action): Action {
+function cleanAction<Kind extends ToolAction>(action: Kind): Kind {
   switch (action.type) {
     case 'command':
-      return { ...action, command: cleanText(action.command, LENGTH.command) };
+      return {
+        ...action,
+        command: cleanText(action.command, LENGTH.command),
+        ...(action.folder && { folder: cleanPath(action.folder) }),
+      };
     case 'edit':
       return { ...action, paths: action.paths.slice(0, 100).map(cleanPath) };
     case 'read':
@@ -32,6 +36,17 @@ function cleanAction<Action extends ToolAction>(action: Action): Action {
     default:
       return action.target === undefined ? action : { ...action, target: cleanLine(action.target) };
   }
+}
+
+function sealAction({ reason: output = '', ...done }: Action): Action {
+  const sealed: Action = { ...done, action: cleanAction(done.action) };
+  if (done.outcome !== 'ok' && output) sealed.reason = cleanLine(failureLine(cleanText(output, 20_000)));
+  if (done.action.type === 'command') {
+    const judgement = judge(done.action.command, { ...done, output });
+    sealed.judgement = { ...judgement, quote: cleanLine(judgement.quote) };
+  }
+  if (done.pushedTo) sealed.pushedTo = done.pushedTo.slice(0, 20).map((branch) => cleanLine(branch));
+  return sealed;
 }
 
 export const cleanPath = (path: string): string => cleanText(path, LENGTH.path);
@@ -50,11 +65,7 @@ export function seal(session: Session, sealed: Set<object>): void {
     name: cleanLine(call.name),
     action: cleanAction(call.action),
   }));
-  session.actions = each(session.actions, ({ reason, ...done }) => ({
-    ...done,
-    action: cleanAction(done.action),
-    ...(reason ? { reason: failureLine(cleanText(reason, 20_000)) } : {}),
-  }));
+  session.actions = each(session.actions, sealAction);
   session.largestResults = each(session.largestResults, (result) => ({
     ...result,
     tool: cleanLine(result.tool),

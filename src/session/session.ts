@@ -1,6 +1,7 @@
 import type { Canary, CanaryState } from '../canary/track';
 import type { SuggestedRule } from '../rules/suggest';
-import type { Todo, ToolAction, ToolResult, TurnOutcome } from './events';
+import type { Judgement } from '../record/verdict';
+import type { Todo, ToolAction, ToolResult, TurnOutcome } from '../record/events';
 
 /**
  * What is known of one session. It is plain JSON, every text in it is redacted, and every list is bounded
@@ -9,6 +10,8 @@ import type { Todo, ToolAction, ToolResult, TurnOutcome } from './events';
 export interface Session {
   sessionId: string | null;
   cwd: string | null;
+  /** The latest folders that it entered, edited in or ran a check in. */
+  workedIn: string[];
   /** The agent's own title. `titleOf` falls back to the first prompt. */
   title: string | null;
   branch: string | null;
@@ -20,6 +23,10 @@ export interface Session {
   lastActivityAt: number | null;
   /** `working` from a prompt or a call until the turn's end. */
   activity: 'working' | TurnOutcome | 'closed';
+  /** It is `done` only in that nothing has followed a reply. */
+  isEndAssumed: boolean;
+  /** Its program is known to have ended, which the transcript may not show. */
+  hasEnded?: boolean;
   /** The error that ended the last turn. */
   error: string | null;
 
@@ -33,6 +40,10 @@ export interface Session {
   peakTokens: number;
   /** The window, where the transcript states one. */
   statedLimit: number | null;
+  /** Where the transcript shows that the agent compacts, under the current model. */
+  compactsAt: number | null;
+  /** What has happened since `tokens` was recorded. */
+  unmeasured: { requests: number; characters: number };
 
   /** The first prompts and the latest, with the user's other words in between. */
   userWords: UserWords[];
@@ -86,8 +97,12 @@ export interface Action {
   action: Extract<ToolAction, { type: 'command' | 'edit' }>;
   outcome: ToolResult['outcome'];
   exitCode: number | null;
-  /** One line of the output that says why it failed. */
+  /** One line of the output that says why it failed. Until the session is sealed, the whole output. */
   reason?: string;
+  /** The verdict on a command. */
+  judgement?: Judgement;
+  /** The branches that a command pushed to. */
+  pushedTo?: string[];
 }
 
 export interface RunningCall {
@@ -97,6 +112,8 @@ export interface RunningCall {
   name: string;
   action: ToolAction;
   background: boolean;
+  /** The turn in which it was last seen running, where its end is recorded only if the agent asks again. */
+  polledInTurn?: number;
 }
 
 export interface Compaction {
@@ -117,6 +134,8 @@ export interface Detection {
   turn: number;
   at: number | null;
   evidence: string;
+  /** The failing checks that have not passed since. */
+  awaits?: string[];
 }
 
 /** One turn in a few numbers, for the timeline. */

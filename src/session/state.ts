@@ -1,5 +1,5 @@
 import { type Canary, NO_CANARY } from '../canary/track';
-import type { Todo } from './events';
+import type { Todo } from '../record/events';
 import type { Session, TurnRecord } from './session';
 
 /** A session, and what the fold must remember besides to carry on. */
@@ -9,6 +9,8 @@ export interface FoldState {
   aside: boolean;
   /** The agent's last act in this turn was a reply. */
   replied: boolean;
+  /** The model has been given a prompt or a result, so that its next word or call is a new request. */
+  isAsked: boolean;
   /** How often each test or build has failed in this turn, by the command's fingerprint. */
   failures: Record<string, number>;
   /** The numbers of the latest calls that were edits whose text was not found. */
@@ -17,10 +19,13 @@ export interface FoldState {
   undo: { turn: number; canary: Canary; todos: Todo[] }[];
 }
 
+export const NOTHING_UNMEASURED = { requests: 0, characters: 0 };
+
 export function emptySession(): Session {
   return {
     sessionId: null,
     cwd: null,
+    workedIn: [],
     title: null,
     branch: null,
     forkedFrom: null,
@@ -30,6 +35,7 @@ export function emptySession(): Session {
     startedAt: null,
     lastActivityAt: null,
     activity: 'done',
+    isEndAssumed: false,
     error: null,
     turns: 0,
     toolCalls: 0,
@@ -38,6 +44,8 @@ export function emptySession(): Session {
     tokens: null,
     peakTokens: 0,
     statedLimit: null,
+    compactsAt: null,
+    unmeasured: NOTHING_UNMEASURED,
     userWords: [],
     replies: [],
     filesEdited: [],
@@ -58,7 +66,15 @@ export function emptySession(): Session {
 }
 
 export function emptyState(): FoldState {
-  return { session: emptySession(), aside: false, replied: false, failures: {}, editMisses: [], undo: [] };
+  return {
+    session: emptySession(),
+    aside: false,
+    replied: false,
+    isAsked: false,
+    failures: {},
+    editMisses: [],
+    undo: [],
+  };
 }
 
 /** A copy whose lists can change without touching the original. Items are replaced, never changed, so they are shared. */
@@ -82,4 +98,19 @@ export function updateTurn(
   const { turn, at, prompt } = current;
   const { tokens = current.tokens, toolCalls = current.toolCalls, canary = current.canary } = change;
   turnLog[turnLog.length - 1] = { turn, at, prompt, tokens, toolCalls, canary };
+}
+
+/** Counts a prompt or a result that the next request will carry. */
+export function noteInput(state: FoldState, characters: number): void {
+  const { requests, characters: before } = state.session.unmeasured;
+  state.session.unmeasured = { requests, characters: before + characters };
+  state.isAsked = true;
+}
+
+/** Counts the request that a reply or a call came from, unless it has been counted. */
+export function noteRequest(state: FoldState): void {
+  if (!state.isAsked) return;
+  const { requests, characters } = state.session.unmeasured;
+  state.session.unmeasured = { requests: requests + 1, characters };
+  state.isAsked = false;
 }

@@ -1,4 +1,4 @@
-import type { EventOf, Todo } from './events';
+import type { EventOf, Todo } from '../record/events';
 
 /** The list after a `todos` event. A change to an item that was never seen is dropped, since it has no text. */
 export function applyTodos(todos: Todo[], { items, merge }: EventOf<'todos'>): Todo[] {

@@ -18,7 +18,9 @@ export function pathWithin(folder: string, path: string): string | undefined {
     return undefined;
   }
   const rules = rulesFor(folder);
-  const steps = rules.relative(folder, path);
+  const plain = rules.relative(folder, path);
+  // An accented name has two Unicode spellings, and macOS hands out both.
+  const steps = plain.startsWith('..') ? rules.relative(folder.normalize(), path.normalize()) : plain;
   const parts = steps.split(rules.sep);
   return parts[0] === '..' || rules.isAbsolute(steps) ? undefined : parts.join('/');
 }

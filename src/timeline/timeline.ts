@@ -49,7 +49,9 @@ export const TIMELINE = v.object({
   notes: v.array(v.string()),
   nextStep: v.string(),
   tokens: v.nullable(COUNT),
+  /** The usage that the agent's own meter shows as 100%, and as 0%. */
   limit: v.nullable(COUNT),
+  floor: v.number(),
   levels: v.array(LEVEL),
   /** Consecutive, oldest first. A very long session lacks its first ones. */
   turns: v.array(TURN),

@@ -1,6 +1,7 @@
 import { percent } from '../health/assess';
+import { shareOf } from '../health/context';
 import { withThousands } from '../text/clip';
-import type { Level, Outlook, Turn } from './timeline';
+import type { Level, Outlook, Timeline, Turn } from './timeline';
 
 export const LEVEL_NAMES: Record<Level['kind'], string> = {
   checkpoint: 'Checkpoint',
@@ -34,9 +35,10 @@ export function describeOutlook(outlook: Outlook): { figure: string; detail: str
   };
 }
 
-export function describeUse(tokens: number | null, limit: number | null): string {
+export function describeUse(tokens: number | null, { limit, floor }: Pick<Timeline, 'limit' | 'floor'>): string {
   if (tokens === null) return 'not recorded';
-  return `${withThousands(tokens)} tokens${limit === null ? '' : ` (${percent(tokens / limit)})`}`;
+  const share = shareOf(tokens, { scale: limit, floor });
+  return `${withThousands(tokens)} tokens${share === null ? '' : ` (${percent(share)})`}`;
 }
 
 export function describeCost({ turn, added, afterCompaction }: Turn): string {

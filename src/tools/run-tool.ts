@@ -61,7 +61,7 @@ const HANDLERS: Record<ToolName, Handler> = {
   surf_validate_handoff: (given, { roots }) =>
     validate(roots, parseArguments(TOOLS.surf_validate_handoff.input, given)),
   surf_verify_handoff: (given, { roots }) => verify(roots, parseArguments(TOOLS.surf_verify_handoff.input, given)),
-  surf_finish: aboutSession('surf_finish', async (view) => finishText(await finishSession(view))),
+  surf_finish: aboutSession('surf_finish', async (view) => finishText(await finishSession(view, true))),
 };
 
 /** Never throws: a failure is an answer that names its cause. */

@@ -1,5 +1,5 @@
 import type { Reading } from '../agents/agent';
-import type { Emit } from '../session/events';
+import type { Emit } from '../record/events';
 import { startFold } from '../session/fold';
 import type { Session } from '../session/session';
 import { detectAgent } from './detect';

@@ -4,7 +4,7 @@ import { causeOf, errorCode } from '../text/errors';
 import { fingerprint } from '../text/fingerprint';
 import { DAY, HOUR } from '../text/time';
 import { pruneCache, readCache, writeCache } from './cache';
-import { readFacts } from './head';
+import { lastFolders, readFacts } from './head';
 import { type AgentHome, listTranscripts } from './homes';
 import { neighbourFolders } from './neighbours';
 import { stampIfReadable, stampOf, withSource } from './source';
@@ -14,7 +14,7 @@ interface Entry {
   size: number;
   modifiedAt: number;
   id: string | null;
-  /** Where it works; null for a subagent's file. */
+  /** Where it began, and where its last records stand; null for a subagent's file. */
   folders: string[] | null;
   /** Why its start cannot be read. */
   fault?: string;
@@ -90,8 +90,12 @@ async function readEntry(file: string, agent: Agent): Promise<Entry | undefined>
     const { size, modifiedAt } = stampOf(file);
     Object.assign(entry, { size, modifiedAt });
     if (entry.folders?.length) return entry;
-    const facts = await withSource(file, size, (source) => readFacts(source, agent));
-    const folders = facts.cwd === undefined ? [] : [redact(facts.cwd)];
+    const [facts, later] = await withSource(
+      file,
+      size,
+      (source) => [readFacts(source, agent), lastFolders(source)] as const,
+    );
+    const folders = facts.cwd === undefined ? [] : [...new Set([facts.cwd, ...later])].map((folder) => redact(folder));
     return { ...entry, id: facts.sessionId ? redact(facts.sessionId) : null, folders: facts.subagent ? null : folders };
   } catch (error) {
     return errorCode(error) === 'ENOENT' ? undefined : { ...entry, fault: causeOf(error) };

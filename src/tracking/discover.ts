@@ -3,7 +3,7 @@ import { redact } from '../secrets/redact';
 import { counted } from '../text/clip';
 import { DAY } from '../text/time';
 import type { Catalogue, Transcript } from './catalogue';
-import { placementIn } from './placement';
+import { type Placement, placementIn } from './placement';
 import { stampIfReadable } from './source';
 
 export interface Found extends Transcript {
@@ -15,6 +15,7 @@ export interface Discovery {
   /** The last written first. */
   found: Found[];
   problems: string[];
+  place: Placement;
 }
 
 /** Those of the machine's transcripts that belong to the workspace with these folders. */
@@ -26,21 +27,22 @@ export function discover(roots: string[], { transcripts, problems }: Catalogue):
   for (const transcript of transcripts) {
     const { file, folders, fault, modifiedAt } = transcript;
     if (!folders) continue;
-    // A transcript too damaged to name its folder may still lie in one that is named after the workspace.
-    const root = folders.length > 0 ? place(folders) : rootsByName.get(lettersOf(basename(dirname(file))));
+    // A transcript that has moved, or is too damaged to name its folder, may lie in one named after the workspace.
+    const root =
+      (folders.length > 0 ? place(folders) : undefined) ?? rootsByName.get(lettersOf(basename(dirname(file))));
     if (root !== undefined) found.push({ ...transcript, root });
     else if (fault !== undefined && folders.length === 0 && Date.now() - modifiedAt < DAY) lost.push(transcript);
   }
-  return { found: found.sort(lastWrittenFirst), problems: [...problems, ...describeLost(lost)] };
+  return { found: found.sort(lastWrittenFirst), problems: [...problems, ...describeLost(lost)], place };
 }
 
 /** The same transcripts in their present order, after a new look at the first `count`. */
-export function withCurrentTimes({ found, problems }: Discovery, count: number): Discovery {
+export function withCurrentTimes({ found, ...rest }: Discovery, count: number): Discovery {
   const current = found.map((transcript, index) => {
     const stamp = index < count ? stampIfReadable(transcript.file) : undefined;
     return stamp ? { ...transcript, modifiedAt: stamp.modifiedAt } : transcript;
   });
-  return { found: current.sort(lastWrittenFirst), problems };
+  return { found: current.sort(lastWrittenFirst), ...rest };
 }
 
 function lastWrittenFirst(first: Transcript, second: Transcript): number {

@@ -1,12 +1,13 @@
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/list';
-import type { SessionEvent, SessionFacts } from '../session/events';
-import type { JsonObject } from '../text/json';
+import type { SessionEvent, SessionFacts } from '../record/events';
+import { asString, type JsonObject, parseJson } from '../text/json';
 import { type Position, scanRecords, startPosition } from './records';
-import type { Source } from './source';
+import { bytesAt, type Source } from './source';
 
 /** A transcript shows whose it is, and where it works, within this many lines. */
 const HEAD_LINES = 200;
+const TAIL = 64 * 1024;
 
 export interface Head {
   agent: Agent | undefined;
@@ -48,4 +49,17 @@ export function readFacts(source: Source, agent: Agent): SessionFacts {
   reading.preview?.(note);
   reading.replay?.(note);
   return facts;
+}
+
+/** The folders that a transcript's last records name, the latest first. A session may have moved to one. Not redacted. */
+export function lastFolders(source: Source): string[] {
+  const start = Math.max(0, source.size - TAIL);
+  const named = [
+    ...bytesAt(source, start, TAIL)
+      .toString()
+      .matchAll(/"cwd": ?("(?:[^"\\\n]|\\.){1,1000}")/g),
+  ];
+  return [...new Set(named.reverse().map(([, path = '']) => path))]
+    .slice(0, 3)
+    .flatMap((path) => asString(parseJson(path)) ?? []);
 }

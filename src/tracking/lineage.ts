@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Agent } from '../agents/agent';
-import type { Emit } from '../session/events';
+import type { Emit } from '../record/events';
 import type { JsonObject } from '../text/json';
 import { readHead } from './head';
 import { agentHomes, listTranscripts } from './homes';

@@ -1,4 +1,4 @@
-import type { Emit } from '../session/events';
+import type { Emit } from '../record/events';
 import { causeOf, SurfError } from '../text/errors';
 import { readFromStart } from './advance';
 import { stampOf, withSource } from './source';

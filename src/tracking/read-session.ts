@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Agent } from '../agents/agent';
 import { redact } from '../secrets/redact';
-import type { Emit } from '../session/events';
+import type { Emit } from '../record/events';
 import { emptySession } from '../session/fold';
 import type { Session } from '../session/session';
 import { causeOf, SurfError } from '../text/errors';

@@ -1,7 +1,10 @@
 import { redactedStart } from '../secrets/redact';
-import { checkSteps, commandSteps } from '../session/command-kinds';
-import type { Emit, ToolResult } from '../session/events';
+import { checksIn } from '../record/checks';
+import type { Emit } from '../record/events';
+import { folderOf, startOf, stepsOf } from '../record/steps';
+import { type Ending, judge } from '../record/verdict';
 import { oneLine } from '../text/clip';
+import { samePath } from '../text/paths';
 import type { SentinelRun } from './transfer';
 import { type Verdict, verdictIn } from './verdict';
 
@@ -11,23 +14,30 @@ export const HANDSHAKE_TURNS = 5;
 /** What a destination's own record shows of the handshake. */
 export interface Arrival {
   verdict?: Verdict;
-  /** By the commands that ran before the verdict. */
+  /** By the commands that ran before the verdict; a failure counts until the first edit. */
   sentinelRun: SentinelRun;
   editedBeforeVerdict: boolean;
   /** It has edited or run something since, so the workspace may rightly differ by now. */
   hasMovedOn: boolean;
 }
 
-type Step =
-  | { kind: 'verdict'; turn: number; verdict: Verdict }
-  | { kind: 'edit' | 'command'; turn: number; command: string; outcome?: ToolResult['outcome'] };
+interface Call extends Partial<Ending> {
+  kind: 'edit' | 'command';
+  turn: number;
+  command: string;
+  folder?: string;
+}
+
+type Step = Call | { kind: 'verdict'; turn: number; verdict: Verdict };
 
 /** Feed it a destination's events. */
 export function followArrival(sentinel: string[]): { apply: Emit; arrival: () => Arrival } {
   let steps: Step[] = [];
   const calls = new Map<string, Step>();
   let turn = 0;
+  let cwd: string | null = null;
   const apply: Emit = (event) => {
+    if (event.kind === 'meta') cwd ??= event.cwd ?? null;
     if (event.kind === 'prompt') turn += 1;
     if (event.kind === 'rewind') {
       turn = Math.min(turn, event.keepTurns);
@@ -38,17 +48,21 @@ export function followArrival(sentinel: string[]): { apply: Emit; arrival: () =>
       const verdict = verdictIn(event.text);
       if (verdict) steps.push({ kind: 'verdict', turn, verdict });
     } else if (event.kind === 'tool-start' && (event.action.type === 'command' || event.action.type === 'edit')) {
-      const step = { kind: event.action.type, turn, command: 'command' in event.action ? event.action.command : '' };
+      const step = { kind: event.action.type, turn, command: '', ...(event.action.type === 'command' && event.action) };
       steps.push(step);
       calls.set(event.id, step);
     } else if (event.kind === 'tool-end') {
-      Object.assign(calls.get(event.id) ?? {}, { outcome: event.outcome });
+      Object.assign(calls.get(event.id) ?? {}, {
+        outcome: event.outcome,
+        exitCode: event.exitCode,
+        output: event.output,
+      });
     }
   };
-  return { apply, arrival: () => arrivalOf(steps, sentinel) };
+  return { apply, arrival: () => arrivalOf(steps, sentinel, cwd) };
 }
 
-function arrivalOf(steps: Step[], sentinel: string[]): Arrival {
+function arrivalOf(steps: Step[], sentinel: string[], cwd: string | null): Arrival {
   const verdicts = steps.filter((step) => step.kind === 'verdict');
   // A verdict can be taken back within its turn, and a regression can be put right in a later one.
   const lastOfTurn = verdicts.filter((step, index) => verdicts[index + 1]?.turn !== step.turn);
@@ -57,25 +71,51 @@ function arrivalOf(steps: Step[], sentinel: string[]): Arrival {
   const first = verdicts.find(({ verdict }) => verdict.verified === given?.verdict.verified);
   const position = first ? steps.indexOf(first) : steps.length;
   const before = steps.slice(0, position).filter((step) => step.kind !== 'verdict');
+  const calls = steps.filter((step) => step.kind !== 'verdict').filter(({ turn }) => turn <= (given?.turn ?? Infinity));
+  const firstEdit = calls.findIndex(({ kind }, index) => kind === 'edit' && index >= before.length);
+  const asSaid = sentinelRunOf(sentinel, before, cwd);
+  const afterwards = sentinelRunOf(sentinel, firstEdit === -1 ? calls : calls.slice(0, firstEdit), cwd);
   return {
     verdict: given && { ...given.verdict, detail: oneLine(redactedStart(given.verdict.detail, 300)) },
-    sentinelRun: sentinelRunOf(sentinel, before),
+    sentinelRun: asSaid === 'not-run' && afterwards === 'failed' ? afterwards : asSaid,
     editedBeforeVerdict: before.some(({ kind, outcome }) => kind === 'edit' && outcome === 'ok'),
     hasMovedOn: steps.slice(position).some(({ kind }) => kind !== 'verdict'),
   };
 }
 
-function sentinelRunOf(sentinel: string[], calls: { command: string; outcome?: string }[]): SentinelRun {
+function sentinelRunOf(sentinel: string[], calls: Call[], cwd: string | null): SentinelRun {
   if (sentinel.length === 0) return 'none';
-  const finished = calls.filter(({ outcome }) => outcome === 'ok' || outcome === 'failed');
-  const outcomes = sentinel.map((check) => finished.findLast(({ command }) => runs(command, check))?.outcome);
+  const outcomes = sentinel.map((check) => calls.map((call) => outcomeIn(call, check, cwd)).findLast(Boolean));
   return outcomes.includes('failed') ? 'failed' : outcomes.includes(undefined) ? 'not-run' : 'ran';
 }
 
-/** Whether a command line runs `check`, however it is wrapped or redirected. Printing or searching for it does not. */
-function runs(command: string, check: string): boolean {
-  const bare = (step: string): string => step.replace(/ [\d&]?>>? ?\S+|\)+$/g, '').trim();
-  const ran = new Set(commandSteps(command).map(bare));
-  const checks = checkSteps(check);
-  return (checks.length > 0 ? checks : commandSteps(check)).every((step) => ran.has(bare(step)));
+/** What became of `check`, if this call ran it, however wrapped or piped. Printing or searching for it is no run. */
+function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'failed' | undefined {
+  const { command, outcome, output = '' } = call;
+  if (outcome !== 'ok' && outcome !== 'failed') return undefined;
+  const steps = stepsOf(command);
+  if (steps.some(({ text }) => /^surf handoff verify .*--approve/.test(text))) {
+    const said = /^ *Sentinel (passed|failed)/m.exec(output)?.[1];
+    return said === undefined ? undefined : said === 'passed' ? 'ran' : 'failed';
+  }
+  const checks = checksIn(check).map(({ step }) => step);
+  const wanted = checks.length > 0 ? checks : stepsOf(check).filter(({ program }) => program !== 'cd');
+  const isRun = wanted.every((one) =>
+    steps.some((step) => {
+      const [here, there] = [folderOf(step, startOf(call, cwd)), folderOf(one, cwd)];
+      // Some agents do not record where their shell stands.
+      const isUnplaced =
+        cwd === null || here === null || there === null || (step.folder === '.' && call.folder === undefined);
+      return step.text === one.text && (isUnplaced || samePath(here, there));
+    }),
+  );
+  if (!isRun) return undefined;
+  const { verdict } = judge(command, { ...call, outcome });
+  if (verdict === 'nothing ran') return undefined;
+  if (verdict !== 'failed') return 'ran';
+  // Another check of the same line may be the one that failed.
+  const kinds = checksIn(check).map(({ kind }) => kind);
+  const others = checksIn(command).filter(({ step }) => wanted.every(({ text }) => text !== step.text));
+  const isOwn = kinds.includes('test') && others.every(({ kind }) => kind !== 'test') && /\d+ fail|FAIL/.test(output);
+  return others.length === 0 || isOwn ? 'failed' : undefined;
 }

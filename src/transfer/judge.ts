@@ -20,7 +20,13 @@ export function judgeTransfer(transfer: Transfer, sighting: Sighting | undefined
   const { ending, differences } = transfer;
   const verdict = sighting?.arrival.verdict;
   if (verdict) {
-    const found = differences?.length ? `At launch the workspace differed: ${listDifferences(differences)}.` : '';
+    const hasFailed = verdict.verified && sighting.arrival.sentinelRun === 'failed' && !transfer.isSentinelStale;
+    const found = [
+      differences?.length ? `At launch the workspace differed: ${listDifferences(differences)}.` : '',
+      hasFailed ? 'The sentinel had passed in the source.' : '',
+    ]
+      .join(' ')
+      .trim();
     if (verdict.verified && !found) return { state: 'verified', reason: null };
     const said = verdict.verified
       ? `The destination said ${VERIFIED}, which our own check overrules.`
@@ -52,7 +58,8 @@ function withoutVerdict({ ending }: Transfer, session: Session, now: number): Ju
     };
   }
   if (ending) return { state: ending.isFault ? 'failed' : 'silent', reason: `${ending.cause} It gave no verdict.` };
-  if (session.activity === 'working' && isLive(session, now)) return { state: 'arrived', reason: null };
+  if ((session.activity === 'working' || session.isEndAssumed) && isLive(session, now))
+    return { state: 'arrived', reason: null };
   const what = { working: 'fell silent', done: 'ended its turn', interrupted: 'was interrupted', closed: 'was closed' };
   return { state: 'silent', reason: `The destination ${what[session.activity]} without a verdict.` };
 }

@@ -46,6 +46,8 @@ export const TRANSFER = v.object({
   /** What our own identity check found at launch; null when there was nothing to compare. */
   differences: v.nullable(v.array(v.string())),
   sentinel: v.array(v.string()),
+  /** It last passed on earlier code, so that a failure in the destination proves nothing. */
+  isSentinelStale: v.optional(v.boolean()),
   sentinelRun: v.nullable(v.picklist(['none', 'ran', 'failed', 'not-run'])),
   editedBeforeVerdict: v.boolean(),
   /** The destination is past the turns in which a verdict counts, so it is not read again. */

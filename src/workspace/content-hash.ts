@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { lstat, readlink } from 'node:fs/promises';
+import { GONE } from '../handoff/identity';
 import { errorCode } from '../text/errors';
 import { MEGABYTE } from '../storage/read-text';
 
 /** Beyond this, a file is known by its size, its time and its two ends, so that a handoff never waits on it. */
 export const LARGEST_HASHED = 256 * MEGABYTE;
-
-export const GONE = 'gone';
 
 export function hashText(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);

@@ -1,11 +1,19 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Change, LISTED_CHANGES, unknownIdentity, type WorkspaceIdentity } from '../handoff/identity';
+import {
+  type Change,
+  compareIdentity,
+  GONE,
+  LISTED_CHANGES,
+  unknownIdentity,
+  type WorkspaceIdentity,
+} from '../handoff/identity';
+import { isLitter } from '../record/effects';
 import { redact } from '../secrets/redact';
 import { SURFING_FOLDER } from '../storage/surfing-folder';
 import { causeOf, SurfError } from '../text/errors';
 import { pathWithin } from '../text/paths';
-import { GONE, hashContent, hashText } from './content-hash';
+import { hashContent, hashText } from './content-hash';
 import { git, gitValue } from './git';
 
 const OPERATIONS = {
@@ -35,6 +43,20 @@ export async function readIdentity(root: string | null, touched: string[] = []):
   } catch (error) {
     return unknownIdentity(root, redact(causeOf(error)));
   }
+}
+
+/** Each way in which the workspace at `root` differs from a recorded identity. */
+export async function differencesFrom(recorded: WorkspaceIdentity, root: string): Promise<string[]> {
+  const paths = recorded.changes.map(({ path }) => path);
+  const current = await readIdentity(root, paths);
+  const listed = new Set(current.changes.map(({ path }) => path));
+  const unlisted = new Map<string, string>();
+  const top = (current.head && (await gitValue(root, 'rev-parse', '--show-toplevel'))) || root;
+  for (const path of paths.filter((one) => !listed.has(one) && pathWithin(top, resolve(top, one)))) {
+    const content = await hashWorkingCopy(join(top, path), 'contentHash');
+    if (content !== GONE) unlisted.set(path, content);
+  }
+  return compareIdentity(recorded, current, unlisted);
 }
 
 interface Repository {
@@ -95,17 +117,22 @@ async function changesIn(top: string): Promise<Change[]> {
     const path = fields.slice(count).join(' ').replace(/\/$/, '');
     if (count === undefined || path.split('/').includes(SURFING_FOLDER)) continue;
     // The fields hold the modes and the staged content's own hash.
-    const hash = hashText(`${fields.slice(0, count).join(' ')} ${await hashWorkingCopy(join(top, path))}`);
-    changes.push({ path, status: count === 1 ? '??' : (fields[1] ?? '').replaceAll('.', ' '), hash });
+    const working = await hashWorkingCopy(join(top, path), 'hash');
+    const hash = hashText(`${fields.slice(0, count).join(' ')} ${working}`);
+    const content =
+      working.startsWith('unreadable') || !working.includes(' ')
+        ? working
+        : await hashWorkingCopy(join(top, path), 'contentHash');
+    changes.push({ path, status: count === 1 ? '??' : (fields[1] ?? '').replaceAll('.', ' '), hash, content });
   }
   return changes;
 }
 
 /** A submodule or a nested repository is its commit and its own changes. */
-async function hashWorkingCopy(path: string): Promise<string> {
+async function hashWorkingCopy(path: string, kind: 'hash' | 'contentHash'): Promise<string> {
   const content = await hashContent(path);
   if (content !== 'no file' || !statSync(path).isDirectory() || !existsSync(join(path, '.git'))) return content;
-  return `${await gitValue(path, 'rev-parse', '--quiet', '--verify', 'HEAD')} ${summarise(await changesIn(path)).hash}`;
+  return `${await gitValue(path, 'rev-parse', '--quiet', '--verify', 'HEAD')} ${summarise(await changesIn(path))[kind]}`;
 }
 
 async function folderIdentity(path: string, touched: string[]): Promise<WorkspaceIdentity> {
@@ -115,19 +142,21 @@ async function folderIdentity(path: string, touched: string[]): Promise<Workspac
   const changes: Change[] = [];
   for (const file of listed) {
     const hash = await hashContent(join(path, file));
-    changes.push({ path: file, status: hash === GONE ? 'gone' : 'file', hash });
+    changes.push({ path: file, status: hash === GONE ? 'gone' : 'file', hash, content: hash });
   }
   const note = `covers only the ${listed.length < files.length ? `last ${listed.length} ` : ''}files that the session touched`;
   return { kind: 'no repository', path, branch: null, head: null, operation: null, ...summarise(changes), note };
 }
 
-function summarise(changes: Change[]): Pick<WorkspaceIdentity, 'changes' | 'changeCount' | 'hash'> {
+function summarise(changes: Change[]): Pick<WorkspaceIdentity, 'changes' | 'changeCount' | 'hash' | 'contentHash'> {
   const sorted = changes.toSorted((first, second) => (first.path < second.path ? -1 : 1));
+  const work = sorted.filter(({ path, status }) => !isLitter(path) || !/^(?:\?\?|A.)$/.test(status));
   // Changes to tracked files matter more than a flood of untracked ones.
-  const listed = [...sorted.filter(({ status }) => status !== '??'), ...sorted.filter(({ status }) => status === '??')];
+  const listed = [...work.filter(({ status }) => status !== '??'), ...work.filter(({ status }) => status === '??')];
   return {
     changes: listed.slice(0, LISTED_CHANGES).map((change) => ({ ...change, path: redact(change.path) })),
-    changeCount: changes.length,
-    hash: hashText(JSON.stringify(sorted)),
+    changeCount: work.length,
+    hash: hashText(JSON.stringify(sorted, ['path', 'status', 'hash'])),
+    contentHash: hashText(JSON.stringify([...new Map(work.map(({ path, content }) => [path, content]))])),
   };
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { SURFING_FOLDER } from '../storage/surfing-folder';
+import { isInside } from '../text/paths';
 
 // Read from the `.git` files, because starting git would cost more than a whole hook call may.
 
@@ -13,12 +14,18 @@ export function realPath(path: string): string {
   const missing: string[] = [];
   for (let known = path; dirname(known) !== known && missing.length < 64; known = dirname(known)) {
     try {
-      return join(realpathSync.native(known), ...missing);
+      return join(realpathSync.native(spellingOnDisk(known)), ...missing);
     } catch {
       missing.unshift(basename(known));
     }
   }
   return path;
+}
+
+/** macOS hands out an accented name in either Unicode form, and a copy on another system keeps only one. */
+function spellingOnDisk(path: string): string {
+  if (/^[ -~]*$/.test(path)) return path;
+  return [path, path.normalize('NFC'), path.normalize('NFD')].find(existsSync) ?? path;
 }
 
 /** The real path of the workspace that `folder` lies in: its checkout, or else the folder itself. */
@@ -51,6 +58,18 @@ export function worktreesOf(root: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** The checkout that holds `folder`, if that is `root`'s own or another worktree of the same repository. */
+export function relatedCheckout(root: string, folder: string): string | undefined {
+  if (!isAbsolute(folder)) return undefined;
+  const gitFolder = pointerIn(join(root, '.git'));
+  const common = gitFolder && pointerIn(join(gitFolder, 'commondir'));
+  const main = common && basename(common) === '.git' ? realPath(dirname(common)) : root;
+  const linked = worktreesOf(main);
+  const checkouts = main === root || linked.includes(root) ? [main, ...linked] : [root];
+  const place = realPath(folder);
+  return checkouts.sort((one, other) => other.length - one.length).find((checkout) => isInside(checkout, place));
 }
 
 /** The branch of the checkout at `root`. Undefined without one, and where HEAD is detached. */

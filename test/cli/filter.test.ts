@@ -18,7 +18,7 @@ describe('surf filter', () => {
     const input = `a warning\n${'step\n'.repeat(900)}`;
     box.write('.vscode/settings.json', '{ "contextSurf.output.filter": "keywords" }');
     assert.match(box.surf(['filter'], { input }).stdout, /1 line with a keyword/);
-    assert.match(box.surf(['filter', '--mode', 'blocks'], { input }).stdout, /ERRORS: {2}none/);
+    assert.match(box.surf(['filter', '--mode', 'blocks', '--command', 'make'], { input }).stdout, /ERRORS: {2}none/);
     assert.equal(box.surf(['filter', '--mode', 'loud'], { input }).status, 2);
     assert.equal(box.surf(['filter', '--exit-code', 'one'], { input }).status, 2);
   });

@@ -172,7 +172,7 @@ describe('surf handoff resume', () => {
     const write = () => box.surf(['handoff', 'write', '--stdout']);
     assert.ok(write().stdout.includes(`"sessionId":"${box.transfers()[0].destination.sessionId}"`));
     box.source.turn('One more thing');
-    assert.match(write().stderr, /Several sessions/);
+    assert.ok(write().stdout.includes(`"sessionId":"${box.source.id}"`));
   });
 
   it('finds a pasted packet by its id, never by being the newest, when handoffs are listed', () => {
@@ -180,7 +180,7 @@ describe('surf handoff resume', () => {
     const file = box.handOff();
     const copied = box.surf(['handoff', 'resume', file, '--copy']);
     assert.match(copied.stderr, /Nothing was started/);
-    const pasted = claudeSession(box).prompt(copied.stdout).run('sh check.sh');
+    const pasted = claudeSession(box).prompt(copied.stdout).run('node --test check.js');
     claudeSession(box).turn('Something else', 'HANDOFF VERIFIED');
     assert.deepEqual(
       box.transfers().map(({ state, destination }) => [state, destination.sessionId]),
@@ -279,12 +279,12 @@ describe('surf handoff verify', () => {
     const verify = (...more) => box.surf(['handoff', 'verify', file, ...more]);
     const shown = verify();
     assert.equal(shown.status, 0);
-    assert.match(shown.stdout, /^HANDOFF VERIFIED[^]*Only the identity was checked[^]*\$ sh check.sh/);
+    assert.match(shown.stdout, /^HANDOFF VERIFIED[^]*Only the identity was checked[^]*\$ node --test check.js/);
     assert.match(verify('--approve', 'yes').stderr, /Nothing was run/);
     assert.ok(!existsSync(join(box.home, 'checked')));
     assert.match(verify('--approve', approvalIn(shown)).stdout, /^HANDOFF VERIFIED[^]*Sentinel passed/);
     mkdirSync(join(box.home, 'broken'));
-    assert.match(verify('--approve', approvalIn(shown)).stdout, /^HANDOFF REGRESSION[^]*failed \(exit 3\)[^]*1 failed/);
+    assert.match(verify('--approve', approvalIn(shown)).stdout, /^HANDOFF REGRESSION[^]*failed \(exit 1\)[^]*# fail 1/);
     assert.ok(!isConsumed(file));
   });
 
@@ -294,7 +294,7 @@ describe('surf handoff verify', () => {
     box.git('switch', '-c', 'other');
     box.git('commit', '--allow-empty', '-m', 'Move on');
     box.write('README.md', '# Changed\n');
-    box.write('check.sh', 'true\n');
+    box.write('check.js', 'true\n');
     const cwd = join(box.base, 'copy');
     cpSync(box.root, cwd, { recursive: true });
     const { status, stdout } = box.surf(['handoff', 'verify', file, '--json'], { cwd });

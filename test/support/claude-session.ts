@@ -8,10 +8,11 @@ export function claudeSession({ home, root }, { id = randomUUID(), model = 'clau
   mkdirSync(dirname(file), { recursive: true });
   let parentUuid = null;
   let tokens = 20_000;
+  let cwd = root;
 
   function record(type, fields) {
     const uuid = randomUUID();
-    const envelope = { uuid, timestamp: new Date(clock()).toISOString(), cwd: root, sessionId: id, version: '2.1.170' };
+    const envelope = { uuid, timestamp: new Date(clock()).toISOString(), cwd, sessionId: id, version: '2.1.170' };
     appendFileSync(file, `${JSON.stringify({ parentUuid, isSidechain: false, type, ...fields, ...envelope })}\n`);
     parentUuid = uuid;
     return session;
@@ -43,6 +44,11 @@ export function claudeSession({ home, root }, { id = randomUUID(), model = 'clau
       tokens = count;
       return session;
     },
+    /** The folder that the records name from here on. */
+    moveTo(folder) {
+      cwd = folder;
+      return session;
+    },
     prompt: (text) => record('user', { message: { role: 'user', content: text } }),
     /** Text in mid-turn. */
     remark: (text) => assistant({ type: 'text', text }, 'tool_use'),
@@ -68,13 +74,13 @@ export function claudeSession({ home, root }, { id = randomUUID(), model = 'clau
       return end(`Exit code ${exitCode}\n${output}`, true, `Error: Exit code ${exitCode}\n${output}`);
     },
     edit: (path) =>
-      session.startTool('Edit', { file_path: join(root, path), old_string: 'a', new_string: 'b' })('Updated.'),
+      session.startTool('Edit', { file_path: join(cwd, path), old_string: 'a', new_string: 'b' })('Updated.'),
     missEdit: (path) =>
-      session.startTool('Edit', { file_path: join(root, path), old_string: 'a', new_string: 'b' })(
+      session.startTool('Edit', { file_path: join(cwd, path), old_string: 'a', new_string: 'b' })(
         '<tool_use_error>String to replace not found in file.</tool_use_error>',
         true,
       ),
-    read: (path) => session.startTool('Read', { file_path: join(root, path) })('1\ttext'),
+    read: (path) => session.startTool('Read', { file_path: join(cwd, path) })('1\ttext'),
     todos: (items) =>
       session.startTool('TodoWrite', {
         todos: Object.entries(items).map(([content, status]) => ({ content, status })),

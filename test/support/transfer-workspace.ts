@@ -11,11 +11,14 @@ export const TASK = 'Add cart totals; keep $(touch pwned) and "quotes" as they a
 export function workspace({ folder = '', reply = 'The totals are half done.' } = {}) {
   const box = sandbox().initRepository();
   box.write(
-    join(folder, 'check.sh'),
-    'touch "$HOME/checked"; test ! -e "$HOME/broken" || { echo "1 failed"; exit 3; }\n',
+    join(folder, 'check.js'),
+    `const { existsSync, writeFileSync } = require('node:fs');
+writeFileSync(process.env.HOME + '/checked', '');
+require('node:test')('the cart', () => require('node:assert').ok(!existsSync(process.env.HOME + '/broken')));
+`,
   );
   const source = claudeSession({ home: box.home, root: join(box.root, folder) });
-  source.prompt(TASK).run('sh check.sh', 'ok').reply(reply);
+  source.prompt(TASK).run('node --test check.js', '# pass 1').reply(reply);
   const bin = { 'claude-code': 'claude', codex: 'codex', copilot: 'copilot', gemini: 'gemini' };
   const programs = Object.fromEntries(Object.entries(bin).map(([agent, name]) => [agent, join(box.home, 'bin', name)]));
   const configure = (more) =>

@@ -1,9 +1,12 @@
 import { listed } from '../../anchor/messages';
-import { latestRuns, type Run } from '../../handoff/draft/runs';
+import { isOwnCall } from '../../health/running';
+import type { Story } from '../../handoff/story';
+import { covers } from '../../record/checks';
+import { describeChange, isSound, outcomeOf, type Run } from '../../record/runs';
+import type { Session } from '../../session/session';
 import { clip, oneLine } from '../../text/clip';
 import { SurfError } from '../../text/errors';
-import { displayPath } from '../../text/paths';
-import { readStory } from '../handoff/read-story';
+import { readStory, runsOf } from '../handoff/read-story';
 import type { SessionView } from '../session-view';
 import { readAnchor } from './read-anchor';
 
@@ -12,43 +15,39 @@ export interface FinishReport {
   openItems: string[];
   /** Checks that failed, prove nothing, or ran before the last change to code. */
   staleChecks: { command: string; turn: number; why: string }[];
-  /** Work that is still running, and parts of the anchor that are gone. */
+  /** A request without an answer, work that is still running, and parts of the anchor that are gone. */
   obstacles: string[];
   /** What could not be checked. */
   caveats: string[];
 }
 
-const VERDICTS = {
-  passed: 'passed',
-  failed: 'failed',
-  hidden: 'failed behind a pipe or a later command',
-  unknown: 'has no known result',
-};
-
-/** Whether the work is ready for review. It writes nothing. */
-export async function finishSession(view: SessionView): Promise<FinishReport> {
+/** Whether the work is ready for review. It writes nothing. `isFromInside` when it is asked from the session's own turn. */
+export async function finishSession(view: SessionView, isFromInside = false): Promise<FinishReport> {
   const { session, health } = view;
   if (health.state === 'unknown') throw new SurfError(health.reasons.join('; '));
   const story = await readStory(view.file);
-  const runs = latestRuns(story.steps, session.cwd);
+  const runs = await runsOf(view, story);
   const anchor = readAnchor(view);
   const openItems = anchor.openItems.filter(({ status }) => status !== 'unknown').map(({ text }) => text);
   const staleChecks = runs
     .filter(
-      (run, index) => !isSound(run) && !runs.slice(0, index).some((later) => isSound(later) && covers(later, run)),
+      (run, index) => !isSound(run) && !runs.slice(0, index).some((later) => isSound(later) && makesUpFor(later, run)),
     )
-    .map(({ command, turn, verdict, staleBy }) => ({
-      command: clip(oneLine(command), 200),
-      turn,
-      why:
-        VERDICTS[verdict] +
-        (staleBy
-          ? `, and then the code changed (${displayPath(session.cwd, staleBy.what)}, turn ${staleBy.turn})`
-          : ''),
+    .map((run) => ({
+      command: clip(oneLine(run.command), 200),
+      turn: run.turn,
+      why: outcomeOf(run) + (run.staleBy ? `, and then ${describeChange(run.staleBy)}` : ''),
     }));
-  const obstacles = [...health.assessment.unsafeReasons, ...(anchor.planFault === null ? [] : [anchor.planFault])];
+  const obstacles = [
+    ...unanswered(session, story, isFromInside),
+    ...health.assessment.unsafeReasons,
+    ...(anchor.planFault === null ? [] : [anchor.planFault]),
+  ];
   const caveats = [
     ...(runs.length === 0 && session.filesEdited.length > 0 ? ['no test or build was recorded'] : []),
+    ...(runs.length > 0 && runs.every((run) => isSound(run) && !run.isProof)
+      ? ['no output shows a test that ran']
+      : []),
     ...(anchor.plan && !anchor.plan.hasCheckboxes ? ['the plan has no checkboxes to go by'] : []),
     ...(view.root === null ? ["the session's folder is not on this machine"] : []),
   ];
@@ -61,14 +60,22 @@ export async function finishSession(view: SessionView): Promise<FinishReport> {
   };
 }
 
-function isSound({ verdict, staleBy }: Run): boolean {
-  return verdict === 'passed' && !staleBy;
+/** An agent that asks whether its own work is ready is still in its turn, and its answer is about to follow. */
+function unanswered({ turns, activity, running }: Session, { replies, words }: Story, isFromInside: boolean): string[] {
+  const reply = replies.at(-1);
+  const isAsking = isFromInside || running.some((call) => !call.background && isOwnCall(call));
+  const isAnswered = reply?.turn === turns && reply.isFinal;
+  if (activity === 'interrupted') return [`the user interrupted the request of turn ${turns}`];
+  if (activity === 'failed') return [`the request of turn ${turns} ended in an error`];
+  if (words.length === 0 || isAnswered || activity === 'done' || (isAsking && activity === 'working')) return [];
+  return [`the request of turn ${turns} has no answer`];
 }
 
 /** A run of the whole suite makes up for an earlier run of a part of it. */
-function covers(whole: Run, part: Run): boolean {
-  const suites = whole.checks.map((check) => check.replace(/ (?:\.\/\.\.\.|\.|-[qv])(?= |$)/g, ''));
-  return part.checks.every((check) => suites.some((suite) => `${check} `.startsWith(`${suite} `)));
+function makesUpFor(whole: Run, part: Run): boolean {
+  return part.checks.every(({ text, folder }) =>
+    whole.checks.some((check) => check.folder === folder && covers(check.text, text)),
+  );
 }
 
 export function finishText({ ready, openItems, staleChecks, obstacles, caveats }: FinishReport): string {

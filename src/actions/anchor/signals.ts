@@ -20,7 +20,10 @@ export const RULING = entryKind(
 );
 const HIT = entryKind('tripwire-hit', v.object({ ...FOUND, session: v.string(), time: v.number() }));
 
-type Found = Omit<Signal, 'status'>;
+type Found = Omit<Signal, 'status'> & { isCured?: boolean };
+
+/** So many turns without any signal close those before them. */
+const CALM_TURNS = 10;
 
 export const signalId = (...parts: (string | number | null)[]): string => fingerprint(parts.join(' ')).slice(0, 6);
 
@@ -28,18 +31,26 @@ export const signalId = (...parts: (string | number | null)[]): string => finger
 export function signalsOf(session: Session, journal: Journal, root: string | null): Signal[] {
   const found = [...detected(session), ...tripped(openRuleBook({ session, root }), root), ...reported(journal)];
   const rulings = entriesOf(journal, RULING);
-  return [...new Map(found.map((signal) => [signal.id, signal])).values()]
-    .sort((one, other) => one.turn - other.turn)
-    .map((signal) => {
-      const ruling = rulings.findLast(({ ids }) => ids.includes(signal.id))?.ruling;
-      if (ruling !== 'confirmed') return { ...signal, status: ruling ?? 'open' };
-      return { ...signal, strength: 'strong', label: 'the user is frustrated', status: 'open' };
-    });
+  const signals = [...new Map(found.map((signal) => [signal.id, signal])).values()].sort(
+    (one, other) => one.turn - other.turn,
+  );
+  const calmAfter = signals.findLast(
+    ({ turn }, index) => (signals[index + 1]?.turn ?? session.turns + 1) - turn > CALM_TURNS,
+  );
+  return signals.map(({ isCured, ...signal }) => {
+    const ruling = rulings.findLast(({ ids }) => ids.includes(signal.id))?.ruling;
+    // A tripped canary stays so until it is installed again.
+    const isPast = calmAfter !== undefined && signal.turn <= calmAfter.turn && signal.kind !== 'canary';
+    const status = isCured || isPast ? 'resolved' : 'open';
+    if (ruling !== 'confirmed') return { ...signal, status: ruling ?? status };
+    return { ...signal, strength: 'strong', label: 'the user is frustrated', status };
+  });
 }
 
 function detected({ detections, canary }: Session): Found[] {
-  const found: Found[] = detections.map((detection) => ({
+  const found: Found[] = detections.map(({ awaits, ...detection }) => ({
     ...detection,
+    isCured: awaits?.length === 0,
     ...DETECTED_KINDS[detection.kind],
     source: 'detected',
   }));

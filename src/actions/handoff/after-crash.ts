@@ -14,6 +14,7 @@ import { DAY, isoSeconds } from '../../text/time';
 import { sessionKey } from '../../tracking/tracked';
 import { listFiles } from '../../workspace/handoff-folder';
 import { readIdentity } from '../../workspace/identity';
+import { relatedCheckout } from '../../workspace/root';
 import { sessionJournal } from '../session-journal';
 import type { SessionView } from '../session-view';
 import { CHECKPOINT_FOLDER, checkpointPath } from './checkpoint';
@@ -107,7 +108,7 @@ export async function handoffFromCheckpoint(file: string, additions: Additions =
     throw new SurfError(`${file} is no checkpoint of Context Surf.`);
   const identity = redactJson(
     await readIdentity(
-      root,
+      (source.cwd && relatedCheckout(root, source.cwd)) || root,
       editedFilesIn(parts).map((path) => resolvePath(source.cwd, path)),
     ),
   );

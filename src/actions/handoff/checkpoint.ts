@@ -5,6 +5,8 @@ import { fitter } from '../../handoff/fit';
 import { unknownIdentity } from '../../handoff/identity';
 import { renderFileBody, renderFrontMatter } from '../../handoff/render-file';
 import { storyOfSession } from '../../handoff/story';
+import { isCode } from '../../record/effects';
+import { latestRuns, withFileTimes } from '../../record/runs';
 import { countRedactions, redact } from '../../secrets/redact';
 import { appendEntry, entriesOf, readJournal } from '../../storage/journal';
 import type { Settings } from '../../storage/setting-table';
@@ -12,6 +14,8 @@ import { ensureSurfingFolder, SURFING_FOLDER } from '../../storage/surfing-folde
 import { replaceFile } from '../../storage/write-file';
 import { SurfError } from '../../text/errors';
 import { fingerprint } from '../../text/fingerprint';
+import { displayPath } from '../../text/paths';
+import { fileTimes } from '../../workspace/file-times';
 import { sessionJournal } from '../session-journal';
 import type { SessionView } from '../session-view';
 import { CHECKPOINT_ENTRY } from './entries';
@@ -44,9 +48,19 @@ export function writeCheckpoint(
   if (root === undefined)
     throw new SurfError("Cannot write a checkpoint: the session's folder is not on this machine.");
   if (health.state === 'unknown') throw new SurfError(`Cannot write a checkpoint. ${health.reasons.join(' ')}`);
+  const story = storyOfSession(session);
+  const edited = fileTimes(
+    session.filesEdited.map(({ path }) => path).filter((path) => view.root && isCode(displayPath(session.cwd, path))),
+  );
   const parts = draftParts({
     session,
-    story: storyOfSession(session),
+    story,
+    runs: withFileTimes(
+      latestRuns(story.steps, session.cwd),
+      edited.filter(({ isGone }) => !isGone),
+      story.steps,
+      session.cwd,
+    ),
     transcript: view.file,
     standing: standingOfSession(session, view.signals),
     identity: unknownIdentity(view.root ?? session.cwd, 'a checkpoint records none'),

@@ -10,9 +10,9 @@ import { countRedactions } from '../../secrets/redact';
 import { redactThoroughly } from '../../secrets/second-pass';
 import { readIdentity } from '../../workspace/identity';
 import { anchorForHandoff } from '../anchor/for-handoff';
-import type { SessionView } from '../session-view';
+import { type SessionView, workplaceOf } from '../session-view';
 import { factsOf, stoppedInMidTurn } from './facts';
-import { readStory } from './read-story';
+import { readStory, runsOf } from './read-story';
 
 export interface DraftRequest extends Additions {
   /** Without a session, the draft is a skeleton with the workspace's state filled in. */
@@ -44,7 +44,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   }
   const [identity, standing, story] = await Promise.all([
     readIdentity(
-      view.root,
+      workplaceOf(view).checkout,
       session.filesEdited.map(({ path }) => path),
     ),
     anchorForHandoff(view),
@@ -55,6 +55,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   const parts = draftParts({
     session,
     story,
+    runs: await runsOf(view, story),
     transcript: file,
     standing,
     identity: facts.identity ?? located,

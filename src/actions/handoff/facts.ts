@@ -3,7 +3,7 @@ import type { WorkspaceIdentity } from '../../handoff/identity';
 import type { HandoffFacts } from '../../handoff/model';
 import { redactJson } from '../../secrets/redact';
 import { isoSeconds } from '../../text/time';
-import type { SessionView } from '../session-view';
+import { type SessionView, workplaceOf } from '../session-view';
 
 /** The front matter of a handoff or a checkpoint that is written now. */
 export function factsOf(id: string, view: SessionView | undefined, identity: WorkspaceIdentity | null): HandoffFacts {
@@ -16,7 +16,7 @@ export function factsOf(id: string, view: SessionView | undefined, identity: Wor
           agent: view.agent,
           sessionId: view.id,
           transcript: view.file,
-          cwd: view.session.cwd,
+          cwd: workplaceOf(view).cwd,
           turn: view.session.turns,
         }
       : null,

@@ -14,7 +14,7 @@ import { plainText } from '../../text/plain';
 import { readSession } from '../../tracking/read-session';
 import { sessionKey, type TrackedSession } from '../../tracking/tracked';
 import { workspaceRoot } from '../../workspace/root';
-import { sessionJournal, WINDOW_ENTRY } from '../session-journal';
+import { ENVIRONMENT_ENTRY, recordPresence, sessionJournal, WINDOW_ENTRY } from '../session-journal';
 import { viewSession } from '../session-view';
 import { takeSourceWarning } from '../transfer/destination';
 import { asReported } from './as-reported';
@@ -66,7 +66,7 @@ async function gather(call: HookCall, dialect: HookDialect): Promise<Firing> {
   const root = folder ? workspaceRoot(folder) : null;
   const { settings } = loadSettings(root);
   const key = tracked?.key ?? sessionKey(dialect.agent, call.sessionId);
-  if (!call.subagent) await attempt(() => recordWindow(key, call.window, tracked));
+  if (!call.subagent) await attempt(() => recordReports(key, call, dialect, tracked));
   const reported = tracked && { ...tracked, session: asReported(tracked.session, call, dialect) };
   const view = reported && (await attempt(() => viewSession(reported, root, settings)));
   return { call, dialect, key, root, settings, view, now: Date.now() };
@@ -80,11 +80,25 @@ async function readTranscript({ transcript }: HookCall, dialect: HookDialect): P
   return tracked;
 }
 
-function recordWindow(key: string, limit: number | undefined, tracked: TrackedSession | undefined): void {
-  if (limit === undefined || limit <= 0) return;
+/** What only a hook gets to know: the window, the agent's environment, and that its program has ended. */
+function recordReports(
+  key: string,
+  { window: limit, event }: HookCall,
+  { agent }: HookDialect,
+  tracked?: TrackedSession,
+): void {
+  const id = sessionJournal(key);
+  const journal = readJournal(id);
   const model = tracked?.session.model ?? null;
-  const known = entriesOf(readJournal(sessionJournal(key)), WINDOW_ENTRY).at(-1);
-  if (known?.limit !== limit || known.model !== model) appendEntry(sessionJournal(key), WINDOW_ENTRY, { limit, model });
+  const known = entriesOf(journal, WINDOW_ENTRY).at(-1);
+  if (limit && limit > 0 && (known?.limit !== limit || known.model !== model))
+    appendEntry(id, WINDOW_ENTRY, { limit, model });
+  const names = Object.keys(process.env).filter((name) => agentById(agent)?.windows.variables?.test(name));
+  const variables = Object.fromEntries(names.sort().map((name) => [name, process.env[name] ?? '']));
+  const before = entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? {};
+  if (JSON.stringify(variables) !== JSON.stringify(before)) appendEntry(id, ENVIRONMENT_ENTRY, { variables });
+  if (event !== 'tool' && event !== 'turn-end')
+    recordPresence(key, event === 'session-end', tracked?.session.turns ?? null);
 }
 
 async function actOnSession(firing: Firing): Promise<string> {

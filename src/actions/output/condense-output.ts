@@ -3,7 +3,7 @@ import { type Ending, fullLine } from '../../output/report';
 import { logFault } from '../../storage/fault-log';
 import type { JournalId } from '../../storage/journal';
 import { describeError } from '../../text/errors';
-import { asksForContent, isChore, looksLikeContent } from './content';
+import { asksForContent, looksLikeContent } from '../../output/content';
 import { openRawLog } from './raw-log';
 import { countSaving } from './savings';
 
@@ -17,8 +17,6 @@ export interface OutputJob {
 }
 
 const SHORT = 1000;
-/** Up to here, what an unknown program printed passes whole if it has no noise in it: it is probably the answer. */
-const LONGEST_DATA = 30_000;
 /** About what the line that names the raw log adds. */
 const LAST_LINE = 100;
 
@@ -43,9 +41,9 @@ export function condenseBytes(job: OutputJob, bytes: Uint8Array, ending: Ending)
   if (bytes.length <= SHORT || content === 'surely' || (content === 'perhaps' && !ending.exitCode)) return undefined;
   const reader = condenser(job.filter);
   reader.write(bytes);
-  const { report, looksLikeData, looksLikeLog } = reader.end(job.command, ending);
+  const { report, losesAnswers, looksLikeLog } = reader.end(job.command, ending);
   if (content === 'perhaps' && !looksLikeLog) return undefined;
-  if (looksLikeData && bytes.length <= LONGEST_DATA && !isChore(job.command)) return undefined;
+  if (losesAnswers) return undefined;
   if (Buffer.byteLength(report) + LAST_LINE > bytes.length * 0.9) return undefined;
   const log = openRawLog(job.root);
   try {

@@ -2,7 +2,7 @@ import { condenser } from '../../output/condense';
 import type { Ending } from '../../output/report';
 import { MEGABYTE } from '../../storage/read-text';
 import { condenseBytes, delivered, type OutputJob } from './condense-output';
-import { asksForContent, looksLikeContent } from './content';
+import { asksForContent, looksLikeContent } from '../../output/content';
 import { openRawLog, type RawLog } from './raw-log';
 
 export interface Chunk {

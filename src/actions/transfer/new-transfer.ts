@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isSentinelStale } from '../../handoff/labels';
 import { clip } from '../../text/clip';
 import type { Transfer } from '../../transfer/transfer';
 import { realPath } from '../../workspace/root';
@@ -27,6 +28,7 @@ export function newTransfer(handoff: LoadedHandoff, facts: Partial<Transfer> & P
     reason: null,
     differences: null,
     sentinel,
+    isSentinelStale: isSentinelStale(handoff.parts),
     sentinelRun: null,
     editedBeforeVerdict: false,
     owner: null,

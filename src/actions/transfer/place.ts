@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { fieldValue } from '../../handoff/entries';
-import { compareIdentity } from '../../handoff/identity';
-import { isAbsolutePath, isInside, samePath } from '../../text/paths';
-import { readIdentity } from '../../workspace/identity';
-import { realPath, workspaceRoot } from '../../workspace/root';
+import { isAbsolutePath, samePath } from '../../text/paths';
+import { differencesFrom } from '../../workspace/identity';
+import { realPath, relatedCheckout, workspaceRoot } from '../../workspace/root';
 import type { LoadedHandoff } from '../handoff/load';
 
 /** The workspace that a handoff belongs to: the one that holds it, or else the caller's. */
@@ -18,10 +17,10 @@ export function sourceFolder({ source, identity, parts }: LoadedHandoff, root: s
   return source?.cwd ?? identity?.path ?? (isAbsolutePath(stated) ? stated : root);
 }
 
-/** A file's word never starts a program outside the file's own workspace. */
+/** A file's word never starts a program outside the file's own workspace and its worktrees. */
 export function isFolderOf(root: string, folder: string): boolean {
   try {
-    return statSync(folder).isDirectory() && isInside(root, realPath(folder));
+    return statSync(realPath(folder)).isDirectory() && relatedCheckout(root, folder) !== undefined;
   } catch {
     return false;
   }
@@ -31,9 +30,12 @@ export function isOneOf(folders: string[], folder: string): boolean {
   return folders.some((other) => samePath(realPath(other), realPath(folder)));
 }
 
-/** How the workspace differs from the handoff's identity; null when it records none. */
-export async function differencesAt(root: string, { identity }: LoadedHandoff): Promise<string[] | null> {
-  if (!identity || identity.kind === 'unknown') return null;
-  const files = identity.changes.map(({ path }) => path);
-  return compareIdentity(identity, await readIdentity(root, files));
+/** The checkout that a handoff is for: that of its workspace, or the worktree in which the source worked. */
+export function checkoutFor(handoff: LoadedHandoff, root: string): string {
+  return relatedCheckout(root, sourceFolder(handoff, root)) ?? root;
+}
+
+/** How a checkout differs from the handoff's identity; null when it records none. */
+export async function differencesAt(checkout: string, { identity }: LoadedHandoff): Promise<string[] | null> {
+  return identity && identity.kind !== 'unknown' ? differencesFrom(identity, checkout) : null;
 }

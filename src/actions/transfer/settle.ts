@@ -12,10 +12,11 @@ import { CANCELLED, editsSince, type Ending, hasLeft, isUnderWay, type Transfer 
 import { isRunning, nameOfProcess } from '../../workspace/agent-process';
 import { consumeHandoff, isConsumed } from '../../workspace/handoff-folder';
 import { loadHandoff } from '../handoff/load';
+import { recordPresence } from '../session-journal';
 import type { SessionView } from '../session-view';
 import { archiveSource } from './archive';
 import { findDestinations } from './find-destinations';
-import { differencesAt } from './place';
+import { checkoutFor, differencesAt } from './place';
 import {
   changeTransfer,
   findTransfer,
@@ -99,7 +100,9 @@ async function atFirstSight(
   const facts = { agent: view.agent, destination: { key: view.key, sessionId: view.id, transcript: view.file } };
   // A pasted packet was launched when it was sent. That is as good as now, until its session moves on.
   const isLaunch = transfer.way === 'copy' && view.live && !arrival.hasMovedOn && !arrival.editedBeforeVerdict;
-  return isLaunch ? { ...facts, differences: await differencesAt(root, loadHandoff(transfer.file)) } : facts;
+  if (!isLaunch) return facts;
+  const handoff = loadHandoff(transfer.file);
+  return { ...facts, differences: await differencesAt(checkoutFor(handoff, root), handoff) };
 }
 
 async function watchSource(root: string, transfer: Transfer): Promise<void> {
@@ -127,6 +130,9 @@ export async function endTransfer(
   const { transfers, problems } = await settleTransfers(root, { homes });
   const settled = transfers.find((other) => other.key === key);
   if (settled && isUnderWay(settled) && problems.length > 0) throw new SurfError(problems.join(' '));
+  const isProgram = settled?.way === 'terminal' || settled?.way === 'thread';
+  const destination = isProgram && ending.cause !== CANCELLED ? await viewIfPresent(settled.destination) : undefined;
+  if (destination) recordPresence(destination.key, true, destination.session.turns);
   return settled;
 }
 

@@ -19,7 +19,7 @@ import { backupPath, saveBackup } from './backup';
 import { requireProgram, type Route } from './clients';
 import { type Entrance, openEntrance } from './entrance';
 import { newTransfer } from './new-transfer';
-import { differencesAt, isFolderOf, isOneOf, rootFor, sourceFolder } from './place';
+import { checkoutFor, differencesAt, isFolderOf, isOneOf, rootFor, sourceFolder } from './place';
 import { changeTransfer, readTransfers, recordTransfer } from './records';
 import { endTransfer, settleTransfers } from './settle';
 import { sourceGoalStatus, viewIfPresent } from './source';
@@ -152,7 +152,7 @@ async function prepare({ root, folder, handoff, transfer, request }: Claimed, si
     way === 'thread' || way === 'terminal'
       ? await openEntrance({ way, agent }, { seed, folder, handoffId: handoff.id }, signal)
       : { entrance: null, facts: {} };
-  const differences = await differencesAt(root, handoff);
+  const differences = await differencesAt(checkoutFor(handoff, root), handoff);
   if (signal?.aborted) throw new SurfError('It was cancelled.');
   const ready = changeTransfer(root, backedUp, { ...opened.facts, differences });
   return { outcome: 'ready', root, transfer: ready, seed, entrance: opened.entrance };

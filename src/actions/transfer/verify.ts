@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { compareIdentity, unknownIdentity } from '../../handoff/identity';
+import { checksIn } from '../../record/checks';
+import { judge } from '../../record/verdict';
 import { redact } from '../../secrets/redact';
 import { clip } from '../../text/clip';
 import { SurfError } from '../../text/errors';
@@ -103,8 +105,18 @@ async function runApproved(command: string, cwd: string, signal?: AbortSignal): 
     signal?.removeEventListener('abort', stop);
   }
   if (signal?.aborted) throw new SurfError('It was cancelled, and the sentinel was stopped.');
-  if (child.exitCode === 0) return { command, failure: null, tail: '' };
-  const failure = isLate ? `stopped after ${SENTINEL_MINUTES} minutes` : (child.signalCode ?? `exit ${child.exitCode}`);
+  const { exitCode, signalCode } = child;
+  const { verdict } = judge(command, { outcome: exitCode === 0 ? 'ok' : 'failed', exitCode, output });
+  // In a line of the user's own, such as `cat a | grep b`, the pipe is the check.
+  if (verdict === 'passed' || (exitCode === 0 && checksIn(command).length === 0))
+    return { command, failure: null, tail: '' };
+  const despiteExit = {
+    failed: 'its output reports a failure',
+    'nothing ran': 'no test ran',
+    unknown: 'a pipe or a later command hides its exit code',
+  };
+  const ending = signalCode ?? (exitCode === 0 ? despiteExit[verdict] : `exit ${exitCode}`);
+  const failure = isLate ? `stopped after ${SENTINEL_MINUTES} minutes` : ending;
   const lines = redact(plainText(output)).trimEnd().split('\n').slice(-10);
   return { command, failure, tail: lines.map((line) => clip(line, 300)).join('\n') };
 }

@@ -1,4 +1,4 @@
-import type { ToolResult } from '../../session/events';
+import type { ToolResult } from '../../record/events';
 import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { tagged } from '../content';
 import type { State } from './state';

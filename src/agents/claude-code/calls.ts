@@ -1,4 +1,4 @@
-import type { Todo, ToolAction } from '../../session/events';
+import type { Todo, ToolAction } from '../../record/events';
 import { asArray, asObject, asString, type JsonObject } from '../../text/json';
 import { endEarlyCall } from './results';
 import type { State } from './state';
@@ -19,7 +19,10 @@ export function readCall(state: State, block: JsonObject): void {
   const target = targetOf(input);
   state.marks.working = true;
   state.calls.set(id, { name, target });
-  state.emit({ kind: 'tool-start', id, name, action: actionOf(name, target) });
+  const action = actionOf(name, target);
+  if (action.type === 'command') state.marks.lastMover = /\b(?:cd|pushd) /.test(target) ? 'shell' : '';
+  if (action.type === 'command' && state.marks.folder !== state.marks.home) action.folder = state.cwd;
+  state.emit({ kind: 'tool-start', id, name, action });
   readPlanning(state, name, input);
   endEarlyCall(state, id);
 }
@@ -27,7 +30,7 @@ export function readCall(state: State, block: JsonObject): void {
 function targetOf(input: JsonObject): string {
   const path = input.file_path ?? input.notebook_path;
   const other = input.pattern ?? input.url ?? input.query ?? input.skill ?? input.subject ?? input.description;
-  return asString(input.command ?? path ?? other ?? input.prompt ?? input.path) ?? '';
+  return asString(input.command ?? path ?? other ?? input.prompt ?? input.path ?? input.relative_path) ?? '';
 }
 
 function actionOf(name: string, target: string): ToolAction {

@@ -1,7 +1,7 @@
 import { fingerprint } from '../../text/fingerprint';
 import { asArray, asObject, asString, type JsonObject } from '../../text/json';
 import { plainText } from '../../text/plain';
-import { tagged, textOf, textsOf, withoutLeading } from '../content';
+import { tagged, textOf, textsOf, withoutWrappers } from '../content';
 import { endTurn, planPrompt } from '../turn';
 import { readNotification } from './background';
 import { readResult } from './results';
@@ -44,7 +44,7 @@ export function readUser(state: State, record: JsonObject): void {
 
 function typedText(content: unknown): string {
   const text = textsOf(content)
-    .map((block) => withoutLeading(block, WRAPPER))
+    .map((block) => withoutWrappers(block, WRAPPER))
     .filter(Boolean)
     .join('\n');
   return text === '' && asArray(content).some((block) => asObject(block).type === 'image') ? '[Image]' : text;
@@ -74,6 +74,7 @@ function startTurn(state: State, record: JsonObject, text: string): void {
   promptParents.set(parent, marks.turns++);
   state.seenPrompts.set(uuidKey(record.uuid), 1);
   state.queued.clear();
+  marks.lastMover = '';
   marks.working = true;
   marks.recordsDelivery = DELIVERY_VERSION.test(asString(record.version) ?? '');
   emit({ kind: 'prompt', text });
@@ -99,6 +100,8 @@ export function readLocalCommand({ marks, emit }: State, text: string): void {
   }
   if (text.startsWith('<local-command')) return;
   const shell = tagged(text, 'bash-input');
+  if (shell) marks.lastMover = 'shell';
+  if (tagged(text, 'command-name') === '/cd') marks.lastMover = 'user';
   const memory = tagged(text, 'user-memory-input');
   const words = shell ? `!${shell}` : (memory ?? (tagged(text, 'command-args') && commandLine(text)));
   if (words) emit({ kind: 'user-words', via: 'command', text: words });

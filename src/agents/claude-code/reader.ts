@@ -1,6 +1,6 @@
-import type { Emit, SessionFacts } from '../../session/events';
+import type { Emit, SessionFacts } from '../../record/events';
 import { fingerprint } from '../../text/fingerprint';
-import { asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asObject, asString, type JsonObject } from '../../text/json';
 import { parseTime } from '../../text/time';
 import type { Reader, Reading } from '../agent';
 import { timed } from '../events';
@@ -76,7 +76,8 @@ function isRepeat({ marks, seen, seenPrompts }: State, key: string, at: number |
   return false;
 }
 
-function readFacts({ marks, emit }: State, record: JsonObject, subagent: boolean): void {
+function readFacts(state: State, record: JsonObject, subagent: boolean): void {
+  const { marks, emit } = state;
   let facts: SessionFacts | undefined;
   const { sessionId, cwd, gitBranch } = record;
   if (typeof sessionId === 'string' && sessionId !== marks.sessionId) {
@@ -84,10 +85,10 @@ function readFacts({ marks, emit }: State, record: JsonObject, subagent: boolean
     const forkedFrom = asString(asObject(record.forkedFrom).sessionId);
     facts = forkedFrom ? { sessionId, forkedFrom } : { sessionId };
   }
-  // Later records follow the shell's `cd`.
-  if (!marks.hasFolder && typeof cwd === 'string' && cwd !== '') {
-    marks.hasFolder = true;
-    facts = { ...facts, cwd };
+  if (typeof cwd === 'string' && cwd !== '' && cwd !== state.cwd) {
+    state.cwd = cwd;
+    const moved = followFolder(state, record, cwd);
+    if (moved) facts = { ...facts, ...moved };
   }
   if (record.type === 'user' && typeof gitBranch === 'string' && gitBranch !== '') {
     const branch = fingerprint(gitBranch);
@@ -97,6 +98,23 @@ function readFacts({ marks, emit }: State, record: JsonObject, subagent: boolean
   if (subagent !== marks.subagent) facts = { ...facts, subagent };
   marks.subagent = subagent;
   if (facts) emit({ kind: 'meta', ...facts });
+}
+
+/** The folder follows the shell's `cd` too. The session itself has moved only when no shell explains the change. */
+function followFolder({ marks }: State, record: JsonObject, cwd: string): SessionFacts | undefined {
+  const folder = fingerprint(cwd);
+  if (folder === marks.folder) return undefined;
+  const isBelow =
+    /[\\/]/.test(cwd[marks.homeLength] ?? '') && fingerprint(cwd.slice(0, marks.homeLength)) === marks.home;
+  const isUnexplained = !isBelow && marks.lastMover !== 'shell' && (isUsersOwn(record) || !marks.working);
+  const hasMoved = marks.home === '' || marks.lastMover === 'user' || isUnexplained;
+  Object.assign(marks, { folder, lastMover: '' }, hasMoved && { home: folder, homeLength: cwd.length });
+  return hasMoved ? { cwd } : { visited: cwd };
+}
+
+function isUsersOwn({ type, message }: JsonObject): boolean {
+  const { content } = asObject(message);
+  return type === 'user' && !asArray(content).some((block) => asObject(block).type === 'tool_result');
 }
 
 function readTitle({ marks, emit }: State, title: unknown, rank: number): void {
@@ -110,7 +128,8 @@ function readTitle({ marks, emit }: State, title: unknown, rank: number): void {
 function readSystem(state: State, record: JsonObject): void {
   switch (record.subtype) {
     case 'compact_boundary': {
-      const { trigger } = asObject(record.compactMetadata);
+      const { trigger, preTokens } = asObject(record.compactMetadata);
+      if (trigger === 'auto' && typeof preTokens === 'number') state.emit({ kind: 'usage', compactsAt: preTokens });
       state.marks.tokens = 0;
       return state.emit({ kind: 'compaction', ...((trigger === 'auto' || trigger === 'manual') && { trigger }) });
     }

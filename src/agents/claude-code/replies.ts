@@ -2,7 +2,7 @@ import { asArray, asNumber, asObject, asString, type JsonObject } from '../../te
 import { textOf } from '../content';
 import { endTurn } from '../turn';
 import { readCall } from './calls';
-import type { State } from './state';
+import { type State, uuidKey } from './state';
 
 const WIDE = /\[1m\]$/i;
 const MODEL_LENGTH = 200;
@@ -16,7 +16,7 @@ export function readAssistant(state: State, record: JsonObject): void {
   }
   if (message.model === '<synthetic>') return;
   readModel(state, asString(message.model)?.slice(0, MODEL_LENGTH));
-  readUsage(state, asObject(message.usage));
+  readUsage(state, asObject(message.usage), uuidKey(message.id));
   for (const block of asArray(message.content).map(asObject)) {
     if (block.type === 'tool_use') readCall(state, block);
   }
@@ -24,7 +24,9 @@ export function readAssistant(state: State, record: JsonObject): void {
   // Every line of a reply repeats the stop reason, so the thinking that precedes the text must not end the turn.
   if (text === '' || text === '(no content)') return;
   state.marks.working = true;
-  state.emit({ kind: 'reply', text });
+  // Older clients write no stop reason. A text that ends in a colon announces a call.
+  const mayBeLast = !message.stop_reason && !/[:：]$/.test(text);
+  state.emit(mayBeLast ? { kind: 'reply', text, mayBeLast } : { kind: 'reply', text });
   if (FINAL_STOPS.has(message.stop_reason)) endTurn(state, 'done');
 }
 
@@ -47,7 +49,7 @@ function readModel({ marks, emit }: State, plain: string | undefined): void {
   marks.modelChosen = false;
 }
 
-function readUsage({ marks, emit }: State, usage: JsonObject): void {
+function readUsage({ marks, emit }: State, usage: JsonObject, request: string): void {
   // The top level is the sum of the iterations, where one reply took several requests.
   const requests = asArray(usage.iterations).map(asObject);
   const last = requests.filter((request) => request.type === 'message').at(-1) ?? usage;
@@ -55,7 +57,8 @@ function readUsage({ marks, emit }: State, usage: JsonObject): void {
     (asNumber(last.input_tokens) ?? 0) +
     (asNumber(last.cache_creation_input_tokens) ?? 0) +
     (asNumber(last.cache_read_input_tokens) ?? 0);
-  if (tokens <= 0 || tokens === marks.tokens) return;
+  if (tokens <= 0 || (tokens === marks.tokens && request === marks.request)) return;
+  marks.request = request;
   marks.tokens = tokens;
   emit({ kind: 'usage', tokens });
 }

@@ -1,5 +1,5 @@
 import { redactedStart } from '../../secrets/redact';
-import type { ToolResult } from '../../session/events';
+import type { ToolResult } from '../../record/events';
 import { asObject, asString, type JsonObject } from '../../text/json';
 import { tagged, textOf } from '../content';
 import { toolEnd } from '../events';

@@ -1,5 +1,5 @@
 import { redactedStart } from '../../secrets/redact';
-import type { Emit } from '../../session/events';
+import type { Emit } from '../../record/events';
 import { oneLine } from '../../text/clip';
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../text/json';
 import { Recent, withSaved } from '../recent';
@@ -13,10 +13,14 @@ export interface OpenCall {
 /** Counters and flags. Most say what was last emitted, so that only changes are. */
 interface Marks {
   sessionId: string;
-  hasFolder: boolean;
-  /** Fingerprints of the branch and the title. */
+  /** Fingerprints of the session's folder, its shell's folder, the branch and the title. */
+  home: string;
+  folder: string;
   branch: string;
   title: string;
+  homeLength: number;
+  /** Who has just asked for another folder: the `shell` by a `cd`, or the `user` by `/cd`. */
+  lastMover: string;
   subagent: boolean;
   /** The kind of the best title so far; a lesser kind does not replace it. */
   titleRank: number;
@@ -25,6 +29,8 @@ interface Marks {
   wideModel: string;
   modelChosen: boolean;
   tokens: number;
+  /** The end of the id of the reply that `tokens` came with. */
+  request: string;
   turns: number;
   working: boolean;
   /** The client records a queued message's text again when the model receives it. */
@@ -37,6 +43,8 @@ interface Marks {
 export interface State {
   emit: Emit;
   marks: Marks;
+  /** The `cwd` of the latest record. It is not saved. */
+  cwd: string;
   /** The tails of the latest records' uuids. */
   seen: Recent<number>;
   /** The tails of prompts' uuids, which reach further back. */
@@ -54,15 +62,19 @@ export interface State {
 
 const NO_MARKS: Marks = {
   sessionId: '',
-  hasFolder: false,
+  home: '',
+  folder: '',
   branch: '',
   title: '',
+  homeLength: 0,
+  lastMover: '',
   subagent: false,
   titleRank: 0,
   model: '',
   wideModel: '',
   modelChosen: false,
   tokens: 0,
+  request: '',
   turns: 0,
   working: false,
   recordsDelivery: false,
@@ -75,6 +87,7 @@ export function openState(emit: Emit, saved: unknown): State {
   return {
     emit,
     marks: withSaved(NO_MARKS, stored.marks),
+    cwd: '',
     seen: new Recent(128, stored.seen, asNumber),
     seenPrompts: new Recent(200, stored.seenPrompts, asNumber),
     promptParents: new Recent(200, stored.promptParents, asNumber),

@@ -1,4 +1,4 @@
-import type { ToolAction } from '../../session/events';
+import type { ToolAction } from '../../record/events';
 
 export const TOOL_KINDS = new Map<string, ToolAction['type']>([
   ['Bash', 'command'],

@@ -1,5 +1,5 @@
 import { redactedStart } from '../../secrets/redact';
-import type { Todo, ToolAction } from '../../session/events';
+import type { Todo, ToolAction } from '../../record/events';
 import { fingerprint } from '../../text/fingerprint';
 import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../text/json';
 import { patchEdit } from '../patch-paths';
@@ -102,6 +102,7 @@ function readCommandStep(state: State, id: string, step: ScriptCall): string {
     if (command === '' || command.includes('${')) return POLL;
     state.awaited.set(id, fingerprint(command));
   }
-  startCall(state, { id, name: step.name, action: shellAction(command) }, fieldValues(step, 'workdir')[0]);
+  const [folder] = fieldValues(step, 'workdir');
+  startCall(state, { id, name: step.name, action: shellAction(command, folder) }, folder);
   return id;
 }

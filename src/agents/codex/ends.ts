@@ -1,4 +1,4 @@
-import type { ToolAction, ToolResult } from '../../session/events';
+import type { ToolAction, ToolResult } from '../../record/events';
 import { fingerprint } from '../../text/fingerprint';
 import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { endCall, endProcess, startCall } from './operations';

@@ -1,22 +1,22 @@
 import { fingerprint } from '../../text/fingerprint';
 import { asObject, asString, type JsonObject } from '../../text/json';
-import { tagged, textOf, textsOf, withoutLeading } from '../content';
+import { tagged, textOf, textsOf, withoutWrappers } from '../content';
 import { endTurn, planPrompt } from '../turn';
 import type { State } from './state';
 
 const INJECTED =
   /^<(environment_context|user_instructions|user_action|user_shell_command|turn_aborted|hook_prompt|skill|subagent_notification|codex_internal_context|goal_context|recommended_plugins|in-app-browser-context|heartbeat)[ >]/;
-const REQUEST_HEADING = '## My request for Codex:';
+const REQUEST_HEADING = /^## My request(?: for \w+)?:/m;
 const PLAN_PROMPT = 'PLEASE IMPLEMENT THIS PLAN:';
 
 /** What the user typed, without the context that the IDE or the client puts before it. */
 function typedText(message: string): string {
-  const text = withoutLeading(message, INJECTED);
+  const text = withoutWrappers(message, INJECTED);
   if (text.startsWith('# AGENTS.md instructions')) return '';
-  const heading = text.startsWith('#') ? text.indexOf(REQUEST_HEADING) : -1;
-  if (heading === -1) return text;
+  const heading = text.startsWith('#') ? REQUEST_HEADING.exec(text) : null;
+  if (!heading) return text;
   // With no request, the context is the message: the user's comments on a diff, for instance.
-  return text.slice(heading + REQUEST_HEADING.length).trim() || text.slice(0, heading).trim();
+  return text.slice(heading.index + heading[0].length).trim() || text.slice(0, heading.index).trim();
 }
 
 export function readPrompt(state: State, content: unknown, hasAttachment: boolean): void {
@@ -60,12 +60,18 @@ export function readBareMessage(state: State, message: JsonObject): void {
   if (message.role === 'assistant') return readReply(state, message.content);
   if (message.role !== 'user') return;
   const [first = ''] = textsOf(message.content);
-  if (!state.marks.hasFolder && first.startsWith('<environment_context>')) {
+  if (state.marks.folder === '' && first.startsWith('<environment_context>')) {
     const cwd = tagged(first, 'cwd') ?? /^Current working directory: (.+)/m.exec(first)?.[1];
-    state.marks.hasFolder = !!cwd;
-    if (cwd) state.emit({ kind: 'meta', cwd });
+    readFolder(state, cwd);
   }
   readPrompt(state, message.content, false);
+}
+
+/** A thread that is resumed in another folder goes on there. */
+export function readFolder({ marks, emit }: State, cwd: string | undefined): void {
+  if (!cwd || fingerprint(cwd) === marks.folder) return;
+  marks.folder = fingerprint(cwd);
+  emit({ kind: 'meta', cwd });
 }
 
 export function readRollback({ marks, emit }: State, turns: number): void {

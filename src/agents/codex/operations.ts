@@ -1,4 +1,4 @@
-import type { EventOf, ToolResult } from '../../session/events';
+import type { EventOf, ToolResult } from '../../record/events';
 import { resolvePath } from '../../text/paths';
 import { toolEnd } from '../events';
 import { documentsPrinted } from './shell';

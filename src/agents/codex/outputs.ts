@@ -1,4 +1,4 @@
-import type { ToolResult } from '../../session/events';
+import type { ToolResult } from '../../record/events';
 import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../text/json';
 import { textsOf } from '../content';
 import { endCall, endProcess } from './operations';
@@ -44,6 +44,10 @@ function endCommand(state: State, id: string, result: ShellResult, size?: number
 function readPoll(state: State, process: string, result: ShellResult): void {
   if (result.exitCode !== undefined) endProcess(state, process, toolResult(result));
   else if (UNKNOWN_PROCESS.test(result.output)) endProcess(state, process, { outcome: 'interrupted' });
+  else if (result.process) {
+    const id = state.processes.get(process);
+    if (id) endCall(state, id, toolResult(result));
+  }
 }
 
 function editResult(text: string): ToolResult {

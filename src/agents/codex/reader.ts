@@ -1,4 +1,5 @@
-import type { Emit } from '../../session/events';
+import type { Emit } from '../../record/events';
+import { fingerprint } from '../../text/fingerprint';
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../text/json';
 import { parseTime } from '../../text/time';
 import type { ParentHistory, Reader, Reading } from '../agent';
@@ -6,7 +7,7 @@ import { timed } from '../events';
 import { endTurn } from '../turn';
 import { readCall } from './calls';
 import { readCommandEnd, readPatchEnd } from './ends';
-import { readBareMessage, readGoal, readPrompt, readReply, readRollback, startReview } from './messages';
+import { readBareMessage, readFolder, readGoal, readPrompt, readReply, readRollback, startReview } from './messages';
 import { readOutput } from './outputs';
 import { canSkip } from './skip';
 import { openState, saveState, type State } from './state';
@@ -55,7 +56,9 @@ function readRecord(state: State, record: JsonObject): void {
     case 'session_meta':
       return readHeader(state, payload);
     case 'turn_context':
-      return readModel(state, asString(payload.model)?.slice(0, MODEL_LENGTH));
+      readFolder(state, asString(payload.cwd));
+      readModel(state, asString(payload.model)?.slice(0, MODEL_LENGTH));
+      return readLimit(state, payload);
     case 'compacted': {
       state.emit({ kind: 'compaction' });
       const text = asString(payload.message)?.replace(SUMMARY_PREAMBLE, '').trim();
@@ -74,7 +77,7 @@ function readHeader({ marks, emit }: State, header: JsonObject): void {
   const source = asObject(header.source);
   const subagent = 'subagent' in source || 'internal' in source || header.thread_source === 'subagent';
   marks.hasHeader = true;
-  marks.hasFolder = !!cwd;
+  marks.folder = cwd ? fingerprint(cwd) : '';
   marks.paginated = header.history_mode === 'paginated';
   marks.firstOrdinal = asNumber(header.subagent_history_start_ordinal) ?? 0;
   emit({
@@ -92,6 +95,7 @@ function readModel({ marks, emit }: State, model: string | undefined): void {
   if (!model || model === marks.model || marks.reviewing) return;
   emit({ kind: 'model', model, ...(marks.model !== '' && { chosen: true }) });
   marks.model = model;
+  marks.compactsAt = 0;
 }
 
 function readResponse(state: State, item: JsonObject): void {
@@ -113,7 +117,7 @@ function readEvent(state: State, event: JsonObject): void {
     case 'task_started':
     case 'turn_started':
       state.marks.hasTurnEvents = true;
-      return readLimit(state, asNumber(event.model_context_window));
+      return readLimit(state, event);
     case 'task_complete':
     case 'turn_complete':
       state.marks.reviewing = false;
@@ -162,7 +166,11 @@ function readItem(state: State, item: JsonObject): void {
   }
 }
 
-function readLimit({ marks, emit }: State, limit: number | undefined): void {
+function readLimit({ marks, emit }: State, facts: JsonObject): void {
+  const limit = asNumber(facts.model_context_window);
+  const compactsAt = asNumber(facts.auto_compact_token_limit ?? facts.model_auto_compact_token_limit);
+  if (compactsAt && compactsAt !== marks.compactsAt && !marks.reviewing)
+    emit({ kind: 'usage', compactsAt: (marks.compactsAt = compactsAt) });
   if (!limit || limit < 0 || limit === marks.limit || marks.reviewing) return;
   marks.limit = limit;
   emit({ kind: 'usage', limit });
@@ -170,7 +178,7 @@ function readLimit({ marks, emit }: State, limit: number | undefined): void {
 
 function readUsage(state: State, info: JsonObject): void {
   const { marks } = state;
-  readLimit(state, asNumber(info.model_context_window));
+  readLimit(state, info);
   const tokens = asNumber(asObject(info.last_token_usage).input_tokens) ?? 0;
   const spentTokens = asNumber(asObject(info.total_token_usage).total_tokens) ?? 0;
   // Without input it was no request: an estimate after a compaction, or an overflow.

@@ -1,4 +1,4 @@
-import type { ToolResult } from '../../session/events';
+import type { ToolResult } from '../../record/events';
 import { asNumber, asObject, asString, isObject, parseJson } from '../../text/json';
 import { idText } from './state';
 
@@ -39,7 +39,7 @@ function parseJsonResult(text: string): ShellResult | undefined {
 
 export function toolResult({ output, exitCode, process }: ShellResult): ToolResult {
   if (exitCode !== undefined) return { outcome: exitCode === 0 ? 'ok' : 'failed', exitCode, output };
-  return { outcome: process ? 'background' : outcomeOfText(output), output };
+  return process ? { outcome: 'background', needsPoll: true, output } : { outcome: outcomeOfText(output), output };
 }
 
 /** Without an exit code, only Codex's own wording shows that a call did not work. */

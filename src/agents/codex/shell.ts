@@ -1,5 +1,6 @@
-import { commandSteps } from '../../session/command-kinds';
-import type { ToolAction } from '../../session/events';
+import { quoteWord } from '../../base/shell';
+import { folderOf, stepsOf } from '../../record/steps';
+import type { ToolAction } from '../../record/events';
 import { asArray } from '../../text/json';
 import { baseName, resolvePath } from '../../text/paths';
 import { patchEdit } from '../patch-paths';
@@ -17,13 +18,13 @@ export function commandText(command: unknown): string {
   if (typeof command === 'string') return command;
   const words = asArray(command).filter((word) => typeof word === 'string');
   if (SHELL.test(baseName(words[0] ?? '')) && SCRIPT_FLAG.test(words.at(-2) ?? '')) return words.at(-1) ?? '';
-  return words.map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+  return words.map((word) => (/^[\w:.\\-]+$/.test(word) ? word : quoteWord(word))).join(' ');
 }
 
 export function shellAction(command: string, folder?: string): ToolAction {
   if (command === '') return { type: 'other' };
   const patch = PATCH_COMMAND.exec(command);
-  if (!patch) return { type: 'command', command };
+  if (!patch) return { type: 'command', command, ...(folder && { folder }) };
   const edit = patchEdit(command);
   const base = patch[1] ? resolvePath(folder ?? '.', patch[1]) : folder;
   return { ...edit, paths: edit.paths.map((path) => resolvePath(base ?? null, path)) };
@@ -32,13 +33,13 @@ export function shellAction(command: string, folder?: string): ToolAction {
 /** The Markdown files that a command prints, where its text leaves no doubt about which they are. */
 export function documentsPrinted(command: string): string[] {
   if (!/\.md/i.test(command)) return [];
-  const steps = commandSteps(command);
-  const moved = steps.findIndex((step) => step.startsWith('cd '));
-  return steps
-    .slice(0, moved === -1 ? undefined : moved)
-    .filter((step) => PRINTER.test(step) && !/ >/.test(step))
-    .flatMap((step) => step.match(/"[^"]*"|'[^']*'|\S+/g) ?? [])
-    .map((word) => word.replace(/^["']|["']$/g, ''))
-    .filter((word) => DOCUMENT.test(word))
+  return stepsOf(command)
+    .filter(
+      ({ text, folder, outputs }) =>
+        PRINTER.test(text) && folder !== null && outputs.every(({ isErrorsOnly }) => isErrorsOnly),
+    )
+    .flatMap((step) =>
+      step.args.filter((word) => DOCUMENT.test(word)).map((path) => resolvePath(folderOf(step, null), path)),
+    )
     .slice(0, MOST_DOCUMENTS);
 }

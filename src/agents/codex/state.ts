@@ -1,4 +1,4 @@
-import type { Emit } from '../../session/events';
+import type { Emit } from '../../record/events';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { Recent, withSaved } from '../recent';
 
@@ -19,7 +19,8 @@ export interface OpenCall {
 /** Counters and flags. Most say what was last emitted, so that only changes are. */
 const NO_MARKS = {
   hasHeader: false,
-  hasFolder: false,
+  /** A fingerprint of the thread's folder. */
+  folder: '',
   /** Completed operations are recorded as items, those of scripts too. */
   paginated: false,
   /** Records below this ordinal are a subagent's copy of its parent. */
@@ -28,6 +29,7 @@ const NO_MARKS = {
   tokens: 0,
   spentTokens: 0,
   limit: 0,
+  compactsAt: 0,
   turns: 0,
   working: false,
   reviewing: false,

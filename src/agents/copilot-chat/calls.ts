@@ -1,4 +1,4 @@
-import type { Emit, ToolResult } from '../../session/events';
+import type { Emit, ToolResult } from '../../record/events';
 import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from '../../text/json';
 import { toolEnd } from '../events';
 import { isOwnCall, terminalOf } from './parts';

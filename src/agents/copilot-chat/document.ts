@@ -41,6 +41,7 @@ const REQUEST: Shape = {
   response: [PART],
   result: {
     errorDetails: scalars('message'),
+    timings: scalars('totalElapsed'),
     usage: scalars('promptTokens'),
     metadata: {
       ...scalars('promptTokens', 'resolvedModel', 'maxToolCallsExceeded'),

@@ -1,4 +1,4 @@
-import type { Emit, ToolAction, ToolResult } from '../../session/events';
+import type { Emit, ToolAction, ToolResult } from '../../record/events';
 import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { baseName } from '../../text/paths';
 import { chatTodos, commandResult } from './tools';

@@ -1,4 +1,4 @@
-import type { Emit } from '../../session/events';
+import type { Emit } from '../../record/events';
 import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from '../../text/json';
 import { parseTime } from '../../text/time';
 import type { Reader } from '../agent';

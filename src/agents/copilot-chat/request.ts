@@ -1,4 +1,4 @@
-import type { Emit, EventOf } from '../../session/events';
+import type { Emit, EventOf } from '../../record/events';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { baseName } from '../../text/paths';
 import { parseTime } from '../../text/time';
@@ -13,7 +13,7 @@ export interface History {
   summaries: Set<string>;
 }
 
-const COPILOT = /^(?:github\.copilot|setup)\b/i;
+const COPILOT = /^(?:github\.copilot|setup|(?:agent-host-)?copilot-?cli|copilot-cloud-agent)\b/i;
 const NAMED_PARTICIPANT = /\.(?:workspace|vscode|terminal\w*)$/;
 // Older versions do not mark a click with `confirmation`.
 const BUTTON = /^@agent (?:Try Again|(?:Continue|Pause|Cancel|Accept): ".*")$/;
@@ -21,8 +21,11 @@ const [PENDING, CANCELLED, FAILED, NEEDS_INPUT] = [0, 2, 3, 4];
 
 export function readRequest(request: JsonObject, id: string, history: History, emitAt: Emit): void {
   let at = parseTime(request.timestamp);
-  const emit: Emit = (event) => emitAt(timed(event, at));
   const result = asObject(request.result);
+  const elapsed = asNumber(asObject(result.timings).totalElapsed);
+  const completedAt = parseTime(asObject(request.modelState).completedAt) ?? (at && elapsed && at + elapsed);
+  // A call has no time of its own. It ended with its request at the latest.
+  const emit: Emit = (event) => emitAt(timed(event, (event.kind === 'tool-end' && completedAt) || at));
   const metadata = asObject(result.metadata);
   const text = asString(request.message)?.trim();
   const participant = asString(asObject(request.agent).id) ?? 'github.copilot';
@@ -45,7 +48,7 @@ export function readRequest(request: JsonObject, id: string, history: History, e
       .find(Boolean);
     if (tokens) emit({ kind: 'usage', tokens });
   }
-  at = parseTime(asObject(request.modelState).completedAt) ?? at;
+  at = completedAt || at;
   const end = endOf(request);
   if (end) emit(end);
 }

@@ -1,4 +1,4 @@
-import type { Todo, ToolAction, ToolResult } from '../../session/events';
+import type { Todo, ToolAction, ToolResult } from '../../record/events';
 import { asArray, asObject, asString, type JsonObject } from '../../text/json';
 import { patchEdit } from '../patch-paths';
 

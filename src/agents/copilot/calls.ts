@@ -1,5 +1,5 @@
 import { redactedStart, redactJson } from '../../secrets/redact';
-import type { Emit, ToolResult } from '../../session/events';
+import type { Emit, ToolResult } from '../../record/events';
 import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { chatTodos } from '../copilot-chat/tools';
 import { type TodoChange, todoChanges } from './sql-todos';

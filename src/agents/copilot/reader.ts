@@ -1,14 +1,17 @@
-import type { Emit } from '../../session/events';
+import type { Emit } from '../../record/events';
 import { fingerprint } from '../../text/fingerprint';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { parseTime } from '../../text/time';
 import type { Reader } from '../agent';
+import { tagged, withoutWrappers } from '../content';
 import { answerPermission, askPermission, endCall, endSubagent, readNotification, startCall } from './calls';
 import { restoreState, type State } from './state';
 
 type Handler = (data: JsonObject, state: State, emit: Emit) => void;
 
 const INJECTED = /^<(?:system_notification|system_reminder|reminder|skill-context)\b/;
+const AROUND =
+  /^<(current_datetime|system_reminder|reminder|sql_tables|tagged_files|ide_selection|attachments|tools_changed_notice)>/;
 const STOP_HOOK = /^(?:agentStop|Stop)$/;
 const RESULT_DETAILS = { after: '"result":{', openings: ['"detailedContent":"'] };
 
@@ -111,8 +114,14 @@ function readCompaction({ success, trigger, summaryContent }: JsonObject, _state
   if (typeof summaryContent === 'string' && summaryContent) emit({ kind: 'summary', text: summaryContent });
 }
 
+/** Some clients record the prompt as it was sent, with their clock and reminders around it. */
+function typedText(content: string): string {
+  const text = withoutWrappers(content, AROUND);
+  return (/^<(?:context|userRequest)>/.test(text) ? tagged(text, 'userRequest') : undefined) ?? text;
+}
+
 function readUserMessage(data: JsonObject, state: State, emit: Emit): void {
-  const text = asString(data.content)?.trim() ?? '';
+  const text = typedText(asString(data.content) ?? '');
   const fromHook = state.hookReason !== '' && state.hookReason === fingerprint(text);
   if (fromHook) state.hookReason = '';
   const injected = (data.source && data.source !== 'user') || data.isAutopilotContinuation || INJECTED.test(text);

@@ -1,4 +1,4 @@
-import type { Todo } from '../../session/events';
+import type { Todo } from '../../record/events';
 
 export interface TodoChange {
   items: Partial<Todo>[];

@@ -1,4 +1,4 @@
-import type { Todo, ToolAction, ToolResult } from '../../session/events';
+import type { Todo, ToolAction, ToolResult } from '../../record/events';
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { chatAction } from '../copilot-chat/tools';
 

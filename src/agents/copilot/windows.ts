@@ -14,5 +14,5 @@ const PROMPT_LIMITS: [RegExp, number][] = [
 export const WINDOWS: Windows = {
   limitOf: (model) => PROMPT_LIMITS.find(([pattern]) => pattern.test(model?.toLowerCase() ?? ''))?.[1],
   known: [64_000, 128_000, 168_000, 272_000, 936_000],
-  compactsAt: (limit) => Math.round(limit * 0.8),
+  meter: (limit) => ({ scale: limit, compactsAt: Math.round(limit * 0.8) }),
 };

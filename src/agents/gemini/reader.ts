@@ -1,4 +1,4 @@
-import type { Emit, SessionEvent } from '../../session/events';
+import type { Emit, SessionEvent } from '../../record/events';
 import { asArray, asObject, asString, type JsonObject } from '../../text/json';
 import { parseTime } from '../../text/time';
 import type { Reader, Reading } from '../agent';

@@ -1,7 +1,7 @@
 import { redactedStart } from '../../secrets/redact';
 import { LENGTH } from '../../session/bounds';
-import { hidesExitCode } from '../../session/command-kinds';
-import type { SessionEvent, SessionFacts } from '../../session/events';
+import { checksIn } from '../../record/checks';
+import type { SessionEvent, SessionFacts } from '../../record/events';
 import { fingerprint } from '../../text/fingerprint';
 import { asNumber } from '../../text/json';
 import { Recent } from '../recent';
@@ -87,12 +87,13 @@ function shortened(entry: Entry): Entry {
   if (entry.kind !== 'model') return { ...entry, text: cut(entry.text) };
   const calls = entry.calls.map((event, index) => {
     if (event.kind !== 'tool-end' || !event.output) return event;
-    const mayHaveFailed = event.outcome !== 'ok' || startsPipe(entry.calls[index - 1]);
-    return { ...event, output: mayHaveFailed ? cut(event.output) : undefined };
+    const isJudged = event.outcome !== 'ok' || startsCheckOrPush(entry.calls[index - 1]);
+    return { ...event, output: isJudged ? cut(event.output) : undefined };
   });
   return { ...entry, text: cut(entry.text), calls };
 }
 
-function startsPipe(event: SessionEvent | undefined): boolean {
-  return event?.kind === 'tool-start' && event.action.type === 'command' && hidesExitCode(event.action.command);
+function startsCheckOrPush(event: SessionEvent | undefined): boolean {
+  if (event?.kind !== 'tool-start' || event.action.type !== 'command') return false;
+  return event.action.command.includes('push') || checksIn(event.action.command).length > 0;
 }

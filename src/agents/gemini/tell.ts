@@ -1,5 +1,5 @@
 import { keepLatest } from '../../session/bounds';
-import type { Emit } from '../../session/events';
+import type { Emit } from '../../record/events';
 import { timed } from '../events';
 import { type Entry, markOf, REMEMBERED, type Told } from './state';
 

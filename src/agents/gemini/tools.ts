@@ -1,6 +1,7 @@
-import type { SessionEvent, Todo, ToolAction, ToolResult } from '../../session/events';
+import type { SessionEvent, Todo, ToolAction, ToolResult } from '../../record/events';
 import { asArray, asObject, asString, type JsonObject, parseJson } from '../../text/json';
-import { toolEnd } from '../events';
+import { parseTime } from '../../text/time';
+import { timed, toolEnd } from '../events';
 
 const TEXT_NOT_FOUND = /0 occurrences found|could not find the string to replace/i;
 const DENIED = /User (?:denied|did not allow)|denied by policy|Tool execution (?:denied|blocked)/i;
@@ -25,14 +26,16 @@ export function callEvents(call: JsonObject, fallbackId: string): SessionEvent[]
   const result = resultOf(action.type, call.status, text);
   if (!result) return [start];
   const effects = result.outcome === 'ok' ? effectsOf(name, args, text) : [];
-  return [start, toolEnd(id, result, text.length), ...effects];
+  return [start, timed(toolEnd(id, result, text.length), parseTime(call.timestamp)), ...effects];
 }
 
 function actionOf(name: string, args: JsonObject): ToolAction {
   const path = asString(args.file_path ?? args.absolute_path);
   switch (name) {
-    case 'run_shell_command':
-      return { type: 'command', command: asString(args.command) ?? '' };
+    case 'run_shell_command': {
+      const folder = asString(args.dir_path ?? args.directory);
+      return { type: 'command', command: asString(args.command) ?? '', ...(folder && { folder }) };
+    }
     case 'write_file':
     case 'replace':
       return { type: 'edit', paths: path ? [path] : [] };

@@ -1,6 +1,7 @@
 import type { Chunk } from '../../actions/output/condense-stream';
-import { asksForContent } from '../../actions/output/content';
+import { asksForContent } from '../../output/content';
 import { type Program, startProgram } from '../../actions/output/program';
+import { quoteWord } from '../../base/shell';
 import { causeOf, errorCode, UsageError } from '../../text/errors';
 import { type Call, warn } from '../call';
 import { jobOf, printCondensed } from './print';
@@ -11,7 +12,7 @@ const FORWARDED: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 export async function run(call: Call): Promise<number> {
   const [name = '', ...args] = call.arguments;
   if (!name) throw new UsageError('The program has no name. See surf run --help.');
-  const job = jobOf(call, call.arguments.map(quoted).join(' '));
+  const job = jobOf(call, call.arguments.map(quoteWord).join(' '));
   const isContent = asksForContent(job.command) === 'surely';
   let program: Program | undefined;
   const forward = (signal: NodeJS.Signals): void => {
@@ -38,12 +39,6 @@ export async function run(call: Call): Promise<number> {
   // Ending in the same way lets a shell's loop stop. A crash is left as its code, so that we dump no core of our own.
   if (signal && ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'].includes(signal)) process.kill(process.pid, signal);
   return exitCode;
-}
-
-/** For display, and for judging what kind of command it is. It is never run. */
-function quoted(word: string): string {
-  if (/^[\w@%+=:,./\\-]+$/.test(word)) return word;
-  return word.includes("'") ? `"${word.replaceAll('"', '\\"')}"` : `'${word}'`;
 }
 
 async function* watched(chunks: AsyncIterable<Chunk>, onBytes: (count: number) => void): AsyncGenerator<Chunk> {

@@ -1,4 +1,5 @@
-import { isOwnCommand } from '../../health/running';
+import { isOwnCall } from '../../health/running';
+import type { Run } from '../../record/runs';
 import type { RunningCall, Session } from '../../session/session';
 import { clip, counted, oneLine } from '../../text/clip';
 import { displayPath } from '../../text/paths';
@@ -9,13 +10,12 @@ import { code, EARLIER_PLAN, EXIT_REASON, FILES_EDITED, inQuotes, TASK } from '.
 import { type Entry, mapParts, type Parts } from '../model';
 import { cleaned, type Story } from '../story';
 import { accountOf, readableReplies, repliesGap } from './account';
-import { doubtfulChecks, milestones, sentinelRun, unbackedClaim, verifiedChecks } from './evidence';
+import { doubtfulChecks, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
 import { type Inherited, inheritedFrom } from './inherited';
 import { communicationEntries } from './language';
 import { withinLimit } from './longest-words';
 import { nextAction } from './next-action';
 import { criteriaEntries, requestEntries, taskOf } from './request';
-import { latestRuns } from './runs';
 import { inGroups, type Standing, standingParts } from './standing';
 import { transferParts } from './workspace';
 
@@ -29,6 +29,8 @@ export interface Additions {
 export interface DraftInput {
   session: Session;
   story: Story;
+  /** The latest run of each check, held against the files on disk. */
+  runs: Run[];
   transcript: string;
   standing: Standing;
   identity: WorkspaceIdentity;
@@ -45,11 +47,10 @@ const OTHER_PLANS = 5;
 const CANARY_CONTRACT = /^Context canary\. [^]{0,900}?"CANARY TRIPPED"\.\s*/m;
 
 export function draftParts(input: DraftInput): Parts {
-  const { session, story, standing } = input;
+  const { session, story, standing, runs } = input;
   const { words, inherited } = separateInherited(story.words);
   const replies = readableReplies(story.replies);
   const account = accountOf(replies, session.turns);
-  const runs = latestRuns(story.steps, session.cwd);
   const openItems = ['in-progress', 'pending'].flatMap((wanted) =>
     standing.openItems.filter(({ status }) => status === wanted),
   );
@@ -71,10 +72,10 @@ export function draftParts(input: DraftInput): Parts {
     scope: account.outOfScope,
     next: [chosenNext ? quoted('Recorded for this handoff', chosenNext) : nextAction(outlook)],
     criteria: criteriaEntries(words),
-    open: [...doubtfulChecks(runs, session.cwd), ...unbackedClaim(replies, runs), ...account.claims],
+    open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...account.claims],
     failures: account.deadEnds,
     rest: account.rest,
-    ...transferParts(input.identity, sentinelRun(runs), cleaned(input.transcript)),
+    ...transferParts(input.identity, sentinelCheck(runs), cleaned(input.transcript)),
   };
   const carried = inherited && stillHolding(inherited.parts, input);
   if (carried?.next.length && !chosenNext && words.length === 0 && story.steps.length === 0)
@@ -171,10 +172,6 @@ function runningEntries({ running }: Session): Entry[] {
       running.filter(({ background }) => background),
     ),
   ];
-}
-
-function isOwnCall({ action, name }: RunningCall): boolean {
-  return action.type === 'command' ? isOwnCommand(action.command) : /surf/i.test(name);
 }
 
 function describeCall({ action, name }: RunningCall): string {

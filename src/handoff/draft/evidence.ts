@@ -1,13 +1,13 @@
-import { checkSteps, commandSteps } from '../../session/command-kinds';
+import { covers } from '../../record/checks';
+import { describeChange, isSound, type Operation, outcomeOf, type Run, type RunCheck } from '../../record/runs';
+import { gitCall, stepsOf } from '../../record/steps';
 import { clip } from '../../text/clip';
-import { displayPath } from '../../text/paths';
 import { HEDGE, PASS_CLAIM } from '../cues';
 import { bullet, quoted } from '../entries';
 import { code } from '../labels';
 import type { Entry } from '../model';
 import { proseSentences } from '../passages';
-import { cleaned, type Reply, type Step } from '../story';
-import { outputLines, type Run } from './runs';
+import { cleaned, type Reply } from '../story';
 
 const SHOWN = 4;
 const COMMAND_LENGTH = 180;
@@ -18,32 +18,41 @@ const showCommand = (command: string): string =>
       .trim()
       .replace(/(?<![\\&|])\n+/g, ' ⏎ '),
   );
-const showResult = ({ command, status, shown }: Run): string =>
-  `${showCommand(command)} → ${status}${shown && `, ${code(shown)}`}`;
+
+function showResult({ command, exitCode, isExitHidden, wasInterrupted, verdict, quote }: Run): string {
+  const exit = exitCode === null ? 'no exit code recorded' : `exit ${exitCode}`;
+  const isAnothers = exitCode !== null && (isExitHidden || (verdict === 'passed' && exitCode !== 0));
+  const status = wasInterrupted ? 'interrupted' : isAnothers ? 'a pipe or a later command hides its exit code' : exit;
+  return `${showCommand(command)} → ${status}${quote && `, ${code(quote)}`}`;
+}
+
+const isVerified = (run: Run): boolean => isSound(run) && run.isProof;
 
 export function verifiedChecks(runs: Run[]): Entry[] {
   return runs
-    .filter(({ verdict, staleBy }) => verdict === 'passed' && !staleBy)
+    .filter((run) => isVerified(run) && !failedLater(run, runs))
     .slice(0, SHOWN)
     .map((run) => bullet(`VERIFIED — check passed in turn ${run.turn}; evidence: ${showResult(run)}`));
 }
 
+/** A part of the same suite failed since, so the earlier pass no longer stands for the whole. */
+function failedLater(run: Run, runs: Run[]): boolean {
+  const isPart = (part: RunCheck): boolean =>
+    run.checks.some(({ text, folder }) => folder === part.folder && covers(text, part.text));
+  return runs.slice(0, runs.indexOf(run)).some(({ verdict, checks }) => verdict === 'failed' && checks.every(isPart));
+}
+
 /** Checks whose last run failed, proves nothing, or came before a change to code. */
-export function doubtfulChecks(runs: Run[], cwd: string | null): Entry[] {
-  const fresh = runs.filter(({ verdict, staleBy }) => !staleBy && verdict !== 'passed');
-  const isRechecked = runs.some(({ verdict, staleBy }) => verdict === 'passed' && !staleBy);
-  const stale = runs.filter(({ staleBy }) => staleBy).slice(0, isRechecked ? 1 : 3);
-  return [...fresh.slice(0, SHOWN), ...stale].map((run) => {
+export function doubtfulChecks(runs: Run[]): Entry[] {
+  const fresh = runs.filter((run) => !run.staleBy && !isVerified(run));
+  const stale = runs.filter(({ staleBy }) => staleBy).slice(0, runs.some(isVerified) ? 1 : 3);
+  const failuresFirst = fresh.toSorted((one, other) => Number(isSound(one)) - Number(isSound(other)));
+  return [...failuresFirst.slice(0, SHOWN), ...stale].map((run) => {
     const { verdict, staleBy, turn } = run;
-    const what = {
-      passed: 'Passed',
-      failed: 'Failed',
-      hidden: 'Failed behind a pipe or another command',
-      unknown: 'Result unknown',
-    }[verdict];
-    const why = staleBy
-      ? `; stale, as code changed afterwards (${code(displayPath(cwd, staleBy.what))}, turn ${staleBy.turn})`
-      : '';
+    const what =
+      verdict === 'unknown' ? 'Result unknown' : outcomeOf(run).replace(/^./, (first) => first.toUpperCase());
+    const unproven = isSound(run) ? '; its output shows no test that ran' : '';
+    const why = staleBy ? `; stale, as afterwards ${describeChange(staleBy, code)}` : unproven;
     const later = verdict === 'passed' ? undefined : passedLater(run, runs);
     const since = later ? `; a later run with other arguments passed (turn ${later.turn})` : '';
     return bullet(`UNVERIFIED — ${what} in turn ${turn}: ${showResult(run)}${why}${since}`);
@@ -52,27 +61,27 @@ export function doubtfulChecks(runs: Run[], cwd: string | null): Entry[] {
 
 /** A failure is often a wrong argument, or what the next edit fixed. */
 function passedLater(run: Run, runs: Run[]): Run | undefined {
-  const toolOf = (check: string): string => check.replace(/ (?:-|[^ /.]{0,80}[/.]).*/, '');
+  const toolOf = ({ text }: RunCheck): string => text.replace(/ (?:-|[^ /.]{0,80}[/.]).*/, '');
   const tools = new Set(run.checks.map(toolOf));
-  return runs
-    .slice(0, runs.indexOf(run))
-    .find(({ verdict, checks }) => verdict === 'passed' && checks.some((check) => tools.has(toolOf(check))));
+  const isVariant = (check: RunCheck): boolean =>
+    tools.has(toolOf(check)) && run.checks.every(({ text }) => text !== check.text);
+  return runs.slice(0, runs.indexOf(run)).find(({ verdict, checks }) => verdict === 'passed' && checks.some(isVariant));
 }
 
 const MILESTONES: { fact: string; command: RegExp; proof: RegExp }[] = [
   { fact: 'pull request opened', command: /^(?:gh pr|glab mr) create\b/, proof: /^https?:\/\/\S+$/ },
   {
     fact: 'pushed',
-    command: /^git (?:-C \S+ )?push\b/,
+    command: /^git push\b/,
     proof: /^(?!!)(?:\* \[new \w+\]|\+? ?[\da-f]{7,}\.{2,3}[\da-f]{7,}) .* -> /,
   },
-  { fact: 'committed', command: /^git (?:-C \S+ )?commit\b/, proof: /^\[[^\]]{1,150} [\da-f]{7,}\] / },
+  { fact: 'committed', command: /^git commit\b/, proof: /^\[[^\]]{1,150} [\da-f]{7,}\] / },
 ];
 
 const REWRITES_HISTORY = /\bgit (?:-C \S+ )?(?:reset|revert|rebase|commit)\b/;
 
 /** The latest commit, push and pull request, where the command's own output shows it. */
-export function milestones(steps: Step[]): Entry[] {
+export function milestones(steps: Operation[]): Entry[] {
   const candidates = steps.flatMap(({ turn, action, output }) =>
     action.type === 'command' && output && /\b(?:commit|push|create)\b/.test(action.command)
       ? [{ turn, command: action.command, output }]
@@ -83,10 +92,16 @@ export function milestones(steps: Step[]): Entry[] {
   return MILESTONES.flatMap(({ fact, command: pattern, proof }) => {
     for (const { turn, command, output } of candidates.toReversed()) {
       if (fact === 'committed' && turn < lastRewrite) break;
-      const step = commandSteps(command)
-        .map((one) => pattern.exec(one)?.[0])
+      const step = stepsOf(command)
+        .filter(({ args }) => !args.includes('--dry-run'))
+        .map((one) => pattern.exec(one.program === 'git' ? `git ${gitCall(one).verb}` : one.text)?.[0])
         .find(Boolean);
-      const line = step && outputLines(output).findLast((printed) => proof.test(printed));
+      const line =
+        step &&
+        cleaned(output)
+          .split('\n')
+          .map((printed) => printed.slice(0, 300).trim())
+          .findLast((printed) => proof.test(printed));
       if (line)
         return [
           bullet(
@@ -98,8 +113,7 @@ export function milestones(steps: Step[]): Entry[] {
   });
 }
 
-const isTest = (check: string): boolean =>
-  /test|spec|jest|mocha|tox|nox|ava\b|pest|prove|e2e|check$|verify|^make$| t$/.test(check);
+const isTest = ({ kind }: RunCheck): boolean => kind === 'test';
 
 /** The agent's latest "the tests pass", unless a recorded run bears it out. */
 export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
@@ -109,8 +123,11 @@ export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
     .toReversed()) {
     const claim = proseSentences(text).find((sentence) => PASS_CLAIM.test(sentence) && !HEDGE.test(sentence));
     if (claim === undefined) continue;
-    const tests = runs.filter(({ checks }) => checks.some(isTest) || !/\btests?\b/i.test(claim));
-    if (tests.some(({ verdict, staleBy }) => verdict === 'passed' && (!staleBy || staleBy.turn > turn))) return [];
+    const tests = runs.filter(
+      ({ checks, quote }) => checks.some(isTest) || /\d pass/.test(quote) || !/\btests?\b/i.test(claim),
+    );
+    const heldThen = ({ isProof, staleBy }: Run): boolean => isProof && (!staleBy || (staleBy.turn ?? Infinity) > turn);
+    if (tests.some((run) => heldThen(run) && !failedLater(run, runs))) return [];
     const why =
       tests.length === 0 ? 'no test run is recorded' : 'no recorded run on the code as it then stood shows it';
     return [quoted(`UNVERIFIED — Claimed in turn ${turn}, but ${why}`, claim)];
@@ -118,40 +135,29 @@ export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
   return [];
 }
 
-const HARMLESS = /^(?:cd|tail|head|grep|rg|cat|echo|set|export|source|\.) /;
-const HAS_EFFECTS =
-  /\b(?:fix|write|update\w*|fmt|format|deploy|publish|release|install|clean|docker)\b| -u\b|\$\(|`|REDACTED/;
-
-/** One focused check that the session really ran, and that changes nothing. */
-export function sentinelRun(runs: Run[]): Run | undefined {
-  const isRepeatable = ({ command }: Run): boolean =>
-    command.length <= 300 &&
-    !command.includes('\n') &&
-    !HAS_EFFECTS.test(command) &&
-    !/(?<![2&])>(?!&| ?\/dev\/null)/.test(command) &&
-    commandSteps(command).every((step) => HARMLESS.test(`${step} `) || checkSteps(step).length > 0);
-  const merit = ({ verdict, staleBy, checks }: Run): number =>
-    (staleBy ? 0 : 8) +
-    (checks.some(isTest) ? 2 : 0) +
-    (checks.length === 1 ? 1 : 0) +
-    (verdict === 'passed' && checks.some(isFocused) ? 1 : 0);
-  return runs
-    .map(narrowed)
-    .filter((run) => run.verdict === 'passed' && isRepeatable(run))
-    .sort((first, second) => merit(second) - merit(first))[0];
+export interface SentinelCheck {
+  command: string;
+  run: Run;
 }
 
-/** Of `format && lint && test`, the last check, with the steps that set it up. */
-function narrowed(run: Run): Run {
-  const links = run.command.split(' && ');
-  const last = links.findLastIndex((link) => checkSteps(link).length > 0);
-  const isBalanced = (link: string): boolean =>
-    ['"', "'"].every((mark) => link.split(mark).length % 2 === 1) && !/[;\n(]|\|\|/.test(link);
-  if (last === -1 || !links.every(isBalanced)) return run;
-  const command = links
-    .filter((link, index) => index === last || (index < last && /^(?:cd|export|source|\.) /.test(link)))
-    .join(' && ');
-  return { ...run, command, checks: checkSteps(command) };
+/** One focused check that passed in the session, and that is known to do nothing else. */
+export function sentinelCheck(runs: Run[]): SentinelCheck | undefined {
+  const candidates = runs.flatMap((run, index) => {
+    if (run.verdict !== 'passed' || failedLater(run, runs)) return [];
+    // Of `lint && test`, only one may have run again since, and then its later run counts.
+    const isLatest = ({ text, folder }: RunCheck): boolean =>
+      runs
+        .slice(0, index)
+        .every(({ checks }) => checks.every((later) => later.text !== text || later.folder !== folder));
+    // With a hidden exit code, the end of the output speaks only for the last check.
+    const passed = run.isExitHidden ? run.checks.slice(-1) : run.checks;
+    return passed.filter(isLatest).flatMap((check) => {
+      const merit =
+        (run.staleBy ? 0 : 8) + { test: 4, lint: 2, build: 0 }[check.kind] + (isFocused(check.text) ? 1 : 0);
+      return check.rerun === null ? [] : [{ command: check.rerun, run, merit }];
+    });
+  });
+  return candidates.sort((first, second) => second.merit - first.merit)[0];
 }
 
 function isFocused(check: string): boolean {

@@ -1,5 +1,5 @@
 import type { Session } from '../../session/session';
-import { clip } from '../../text/clip';
+import type { Run } from '../../record/runs';
 import { NEXT_STEP } from '../cues';
 import { bullet, quoted } from '../entries';
 import { code } from '../labels';
@@ -7,7 +7,6 @@ import type { Entry } from '../model';
 import { proseSentences } from '../passages';
 import type { Reply, Story } from '../story';
 import { requestsIn } from './request';
-import type { Run } from './runs';
 
 export interface Outlook {
   session: Session;
@@ -78,11 +77,17 @@ function openChoice(outlook: Outlook): Entry | undefined {
     : undefined;
 }
 
+/** The run's checks alone, as code. Undefined unless each is known to do nothing else. */
+function rerunOf({ checks }: Run): string | undefined {
+  const lines = [...new Set(checks.map(({ rerun }) => rerun))].slice(-3);
+  return lines.every((line) => line !== null) ? lines.map(code).join(' and ') : undefined;
+}
+
 function failingCheck({ runs: [run], session }: Outlook): Entry | undefined {
-  if (!run || run.turn < session.turns || (run.verdict !== 'failed' && run.verdict !== 'hidden')) return undefined;
-  return bullet(
-    `Run ${code(clip(run.command, 200))} again: it failed in turn ${run.turn}. Fix the cause, unless the agent's last reply explains it.`,
-  );
+  if (!run || run.turn < session.turns || run.verdict !== 'failed') return undefined;
+  const again = rerunOf(run);
+  const lead = again ? `Run ${again} again: it failed` : 'The latest check, listed as unverified, failed';
+  return bullet(`${lead} in turn ${run.turn}. Fix the cause, unless the agent's last reply explains it.`);
 }
 
 function openItem({ openItems: [item] }: Outlook): Entry | undefined {
@@ -102,5 +107,7 @@ function proposedStep(outlook: Outlook): Entry | undefined {
 
 function staleCheck({ runs: [run] }: Outlook): Entry | undefined {
   if (!run?.staleBy) return undefined;
-  return bullet(`Run ${code(clip(run.command, 200))}, since code changed after its last run. Then report to the user.`);
+  const check = rerunOf(run) ?? "the project's tests";
+  const changed = run.staleBy.isCertain ? 'changed' : 'may have changed';
+  return bullet(`Run ${check}, since code ${changed} after the last check. Then report to the user.`);
 }

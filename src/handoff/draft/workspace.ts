@@ -1,14 +1,14 @@
 import { counted } from '../../text/clip';
 import { bullet, field } from '../entries';
 import type { WorkspaceIdentity } from '../identity';
-import { code, SENTINEL_CHECK } from '../labels';
+import { code, SENTINEL_CHECK, STALE_SENTINEL } from '../labels';
 import type { Entry, Parts } from '../model';
-import type { Run } from './runs';
+import type { SentinelCheck } from './evidence';
 
 const NAMED_CHANGES = 8;
 
 /** The parts that say where the work is and how to prove its arrival. */
-export function transferParts(identity: WorkspaceIdentity, check?: Run, transcript?: string): Partial<Parts> {
+export function transferParts(identity: WorkspaceIdentity, check?: SentinelCheck, transcript?: string): Partial<Parts> {
   return {
     workspace: identityEntries(identity),
     lifecycle: [
@@ -48,7 +48,7 @@ export function identityEntries(identity: WorkspaceIdentity): Entry[] {
   ];
 }
 
-function workingState({ kind, changes, changeCount, hash, note }: WorkspaceIdentity): string {
+function workingState({ kind, changes, changeCount, contentHash, note }: WorkspaceIdentity): string {
   const named = changes.slice(0, NAMED_CHANGES).map(({ status, path }) => code(`${status.trim()} ${path}`));
   const list = [...named, ...(changeCount > named.length ? [`${changeCount - named.length} more`] : [])].join(', ');
   const isFolder = kind === 'no repository';
@@ -58,7 +58,7 @@ function workingState({ kind, changes, changeCount, hash, note }: WorkspaceIdent
         ? 'no file touched'
         : 'clean'
       : `${counted(changeCount, isFolder ? 'file' : 'changed path')} (${list})`;
-  return `${summary}; Context Surf hash ${hash ?? 'unknown'}${note ? `; ${note}` : ''}`;
+  return `${summary}; Context Surf hash ${contentHash ?? 'unknown'}${note ? `; ${note}` : ''}`;
 }
 
 export function identitySentinel({ kind }: WorkspaceIdentity, hasCheck: boolean): Entry {
@@ -70,7 +70,7 @@ export function identitySentinel({ kind }: WorkspaceIdentity, hasCheck: boolean)
   return bullet(hasCheck ? identity : `${identity} No passing check is recorded that is safe to repeat.`);
 }
 
-function checkSentinel(check: Run): Entry {
-  const caveat = check.staleBy ? '; code changed afterwards, so a failure may be unfinished work' : '';
-  return field(SENTINEL_CHECK, `${code(check.command)} (passed in turn ${check.turn}${caveat})`);
+function checkSentinel({ command, run }: SentinelCheck): Entry {
+  const caveat = run.staleBy ? `; ${STALE_SENTINEL}` : '';
+  return field(SENTINEL_CHECK, `${code(command)} (passed in turn ${run.turn}${caveat})`);
 }

@@ -54,7 +54,7 @@ export class Chart {
     setAttributes(this.ring, { cx: x, cy: scale.y(turn.tokens ?? 0), r: turn.tokens === null ? 0 : 5 });
     const spoken = [
       `Turn ${turn.turn}`,
-      `Context ${describeUse(turn.tokens, timeline.limit)}`,
+      `Context ${describeUse(turn.tokens, timeline)}`,
       `Cost ${describeCost(turn)}`,
       ...timeline.marks.filter((mark) => mark.turn === turn.turn).map(({ text }) => text),
       turn.prompt.slice(0, 140),

@@ -63,10 +63,10 @@ export function legend(): HTMLElement {
   );
 }
 
-export function turnDetails(turn: Turn, { limit, marks }: Timeline): Node[] {
+export function turnDetails(turn: Turn, { marks, ...meter }: Timeline): Node[] {
   const facts = {
     Cost: describeCost(turn),
-    Context: describeUse(turn.tokens, limit),
+    Context: describeUse(turn.tokens, meter),
     'Tool calls': withThousands(turn.toolCalls),
     ...(turn.canary !== 'absent' && { Canary: turn.canary }),
     ...(turn.at !== null && {

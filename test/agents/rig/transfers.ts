@@ -5,7 +5,7 @@ import { CLI } from '../../support/sandbox';
 
 export const TASK =
   'Add cart totals, and keep "$PRICE" & `rounding` as they are, in @shop/cart, the checkout and every invoice.';
-export const CHECK = 'sh check.sh';
+export const CHECK = 'node --test check.js';
 export const HANDSHAKE = '## Handshake';
 export const VERDICT = 'The goal is cart totals.\n\nHANDOFF VERIFIED';
 
@@ -17,7 +17,7 @@ export async function surf(world, ...args) {
 
 /** A real session that has run one passing check, and its handoff. */
 export async function handOff(world, client) {
-  world.write('check.sh', 'echo "3 tests passed"\n');
+  world.write('check.js', "require('node:test')('the cart', () => {});\n");
   const source = await world.open({}, client);
   await source.say(TASK, client.shell(CHECK), 'The totals are half done.');
   // A client may report a turn's end before all of it is on disk.

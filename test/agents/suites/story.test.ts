@@ -12,14 +12,14 @@ describe("the README's story", () => {
     'goes from a long session through a compaction and a warning to a verified handoff',
     withClient(CLAUDE_CODE, async (world) => {
       const status = (pattern) => eventually(() => assert.match(world.surf(['status']).stdout, pattern));
-      world.write('check.sh', 'echo "3 tests passed"\n');
+      world.write('check.js', "require('node:test')('the cart', () => {});\n");
       world.surf(['install', 'claude-code', '--yes']);
       const session = await world.open({ args: ['--model', 'claude-opus-4-6'] });
       const contract = world.surf(['canary', 'install', '--name', 'Julius']).stdout.trim();
       await session.say(contract, reply(1, 'Agreed.', 15_000));
       await session.say(
         'Round the cart total once. Never touch the migrations.',
-        shell('sh check.sh'),
+        shell('node --test check.js'),
         reply(2, 'It rounds once now. Next I will add discounts.', 145_000),
       );
       await status(/^Julius · t2 · ctx aging · 72%/);
@@ -34,7 +34,11 @@ describe("the README's story", () => {
       await status(/ctx thin[^]*the canary tripped/);
 
       const { path } = world.surfJson(['handoff', 'write']);
-      world.model.script('## Handshake', shell('sh check.sh'), '**Julius · t1 (gen 2) · ctx ok**\n\nHANDOFF VERIFIED');
+      world.model.script(
+        '## Handshake',
+        shell('node --test check.js'),
+        '**Julius · t1 (gen 2) · ctx ok**\n\nHANDOFF VERIFIED',
+      );
       const resume = world.start(process.execPath, [CLI, 'handoff', 'resume', path, '--agent', 'claude-code']);
       assert.equal(await resume.end(), 0, resume.output);
       const { text } = world.model.requests.find(({ prompt }) => prompt === '## Handshake');

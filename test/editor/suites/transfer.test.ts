@@ -13,7 +13,10 @@ const TASK = 'Add cart totals; keep $HOME, $(whoami) and "quotes" as they are';
 
 async function sourceSession(task = TASK) {
   box.initRepository();
-  const source = claudeSession(box).prompt(task).run('sh check.sh', 'ok').reply('The totals are half done.');
+  const source = claudeSession(box)
+    .prompt(task)
+    .run('node --test check.js', '# pass 1')
+    .reply('The totals are half done.');
   await ui.statusShows('ctx ok');
   return source;
 }
@@ -112,7 +115,7 @@ describe('Resume Handoff', () => {
     await ui.notification('Copied the prompt. Nothing was started');
     const prompt = await vscode.env.clipboard.readText();
     assert.match(prompt, /hardly half done/);
-    claudeSession(box).prompt(prompt).run('sh check.sh', 'ok').reply('HANDOFF VERIFIED');
+    claudeSession(box).prompt(prompt).run('node --test check.js', '# pass 1').reply('HANDOFF VERIFIED');
     await ui.notification(/HANDOFF VERIFIED: .*The destination ran the sentinel/);
     assert.ok(isConsumed(file));
   });
@@ -162,12 +165,12 @@ describe('Resume Handoff', () => {
 
 describe('Verify Handoff', () => {
   it('runs the sentinel only once it is approved, and names a difference', async () => {
+    box.write('check.js', "require('node:fs').writeFileSync(process.env.HOME + '/checked', '');\n");
     const source = await sourceSession();
-    box.write('check.sh', 'touch "$HOME/checked"\n');
     const { path: file } = box.surfJson(['handoff', 'write', '--session', source.id]);
     async function verify(button) {
       const done = execute('contextSurf.verifyHandoff', file);
-      await ui.dialog().getByText('sh check.sh').waitFor();
+      await ui.dialog().getByText('node --test check.js').waitFor();
       await ui.clickDialog(button);
       await done;
     }
@@ -176,7 +179,7 @@ describe('Verify Handoff', () => {
     assert.ok(!existsSync(`${box.home}/checked`));
     box.write('README.md', '# Changed\n');
     await verify('Run the Sentinel');
-    await ui.notification(/HANDOFF REGRESSION. changed content: README.md .*Sentinel passed: sh check.sh/);
+    await ui.notification(/HANDOFF REGRESSION. changed content: README.md .*Sentinel passed: node --test check.js/);
     assert.ok(existsSync(`${box.home}/checked`));
   });
 });

@@ -105,7 +105,7 @@ describe('the Claude Code reader', () => {
       { kind: 'turn-end', outcome: 'done' },
       { kind: 'model', model: 'claude-sonnet-4-6', chosen: true },
       { kind: 'usage', tokens: 300 },
-      { kind: 'reply', text: 'Well' },
+      { kind: 'reply', text: 'Well', mayBeLast: true },
       { kind: 'turn-end', outcome: 'failed', error: 'API Error: 529' },
     ]);
   });
@@ -232,15 +232,18 @@ describe('Claude Code’s places and windows', () => {
       'claude-3-5-haiku-20241022',
     ];
     assert.deepEqual(
-      models.map((model) => [windows.limitOf(model), windows.compactsAt(windows.limitOf(model), model)]),
+      models.map((model) => [
+        windows.limitOf(model, {}),
+        windows.meter(windows.limitOf(model, {}), model, {}).compactsAt,
+      ]),
       [
         [200_000, 167_000],
-        [1_000_000, undefined],
+        [1_000_000, 967_000],
         [1_000_000, 367_000],
         [200_000, undefined],
         [200_000, 167_000],
       ],
     );
-    assert.equal(windows.limitOf('glm-5'), undefined);
+    assert.equal(windows.limitOf('glm-5', {}), undefined);
   });
 });

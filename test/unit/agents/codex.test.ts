@@ -168,7 +168,7 @@ describe('Codex’s places and windows', () => {
   });
 
   it('compacts at nine tenths of the whole window', () => {
-    assert.equal(windows.compactsAt(windows.limitOf('gpt-5.5'), 'gpt-5.5'), 244_800);
+    assert.equal(windows.meter(windows.limitOf('gpt-5.5'), 'gpt-5.5', {}).compactsAt, 244_800);
     assert.equal(windows.limitOf('llama'), undefined);
   });
 });

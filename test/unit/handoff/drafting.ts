@@ -3,6 +3,7 @@ import { standingOfSession } from '../../../src/handoff/draft/standing';
 import { renderEntries } from '../../../src/handoff/entries';
 import { unknownIdentity } from '../../../src/handoff/identity';
 import { startStory } from '../../../src/handoff/story';
+import { latestRuns } from '../../../src/record/runs';
 import { startFold } from '../../../src/session/fold';
 
 export const FACTS = {
@@ -28,7 +29,7 @@ export const turn = (text, answer = 'Done.') => [prompt(text), reply(answer)];
 export const edit = (path) => call({ type: 'edit', paths: [path] }, { outcome: 'ok' });
 export const subagent = (task) => call({ type: 'subagent', task }, { outcome: 'ok' });
 export const running = (command) => call({ type: 'command', command });
-export const run = (command, output = '', exitCode = 0) =>
+export const run = (command, output = '12 passing', exitCode = 0) =>
   call({ type: 'command', command }, { outcome: exitCode ? 'failed' : 'ok', exitCode, output });
 
 /** The handoff of a session with these events. */
@@ -43,6 +44,7 @@ export function draft(events, standing = {}) {
   const parts = draftParts({
     session,
     story,
+    runs: latestRuns(story.steps, session.cwd),
     transcript: FACTS.source.transcript,
     standing: { ...standingOfSession(session, []), ...standing },
     identity: FACTS.identity,

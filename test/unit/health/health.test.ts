@@ -7,7 +7,7 @@ import { prompt, read, run, sessionFrom, turn, usage } from '../../support/event
 const windows = {
   limitOf: (model) => ({ small: 200_000, eager: 200_000 })[model],
   known: [200_000, 1_000_000],
-  compactsAt: (limit, model) => (model === 'eager' ? limit - 33_000 : undefined),
+  meter: (limit, model) => ({ scale: limit, compactsAt: model === 'eager' ? limit - 33_000 : undefined }),
 };
 const model = (name) => ({ kind: 'model', model: name });
 const compaction = { kind: 'compaction' };

@@ -38,7 +38,13 @@ describe('a hook call', () => {
     const blank = Object.fromEntries(Object.keys(TRANSFER.entries).map((name) => [name, null]));
     const handoff = { key: 'one', handoffId: 'basket-1', file: box.write(HANDOFF, 'x'), goal: 'Basket', startedAt: 0 };
     const launch = { way: 'terminal', agent: 'claude-code', state: 'started', goalStatus: 'none' };
-    const findings = { sentinel: [], sourceEdits: [], editedBeforeVerdict: false, isHandshakeOver: false };
+    const findings = {
+      sentinel: [],
+      sourceEdits: [],
+      editedBeforeVerdict: false,
+      isHandshakeOver: false,
+      isSentinelStale: false,
+    };
     assert.ok(recordTransfer(box.root, { ...blank, ...handoff, ...launch, ...findings, ...fields }));
   }
 

@@ -5,7 +5,7 @@ import { mock } from 'node:test';
 import { batchFileArguments } from '../../../src/actions/output/batch-file';
 import { condenseOutput } from '../../../src/actions/output/condense-output';
 import { condenseStream } from '../../../src/actions/output/condense-stream';
-import { asksForContent } from '../../../src/actions/output/content';
+import { asksForContent } from '../../../src/output/content';
 import { bytesSaved } from '../../../src/actions/output/savings';
 import { sessionJournal } from '../../../src/actions/session-journal';
 import { readJournal } from '../../../src/storage/journal';
@@ -74,10 +74,10 @@ describe('condensing for a hook', () => {
   });
 
   it('shows a failure in unknown words behind exit 0', () => {
-    const steps = times(200, (index) => `copied part ${index}, 0 failed`);
+    const steps = times(2000, (index) => `copied part ${index}, 0 failed`);
     const text = condenseOutput(job, `${steps}\nupload of cart.js was refused\n${steps}\n`, SUCCESS);
     assert.match(text, /upload of cart.js was refused/);
-    assert.doesNotMatch(text, /part 0,/);
+    assert.doesNotMatch(text, /part 50,/);
   });
 
   it('keeps the newest 40 logs, and no file of the user is removed', () => {

@@ -110,22 +110,29 @@ TAIL:
     assert.equal(linesAccountedFor(report), 30_000);
   });
 
-  it('redacts what it shows, but not the made-up addresses that tests compare', () => {
+  it('redacts what it shows, but not the addresses that tests compare', () => {
     const token = `ghp_${noise(36)}`;
     const report = condense(
       `Error: ${'x'.repeat(280)} ${token} ${'y'.repeat(300)}\nExpected: a@example.com, not b@shop.org\n${privateKey(30)}`,
     );
     assert.ok(!report.includes('ghp_') && !keyLines(30).some((line) => report.includes(line)));
-    assert.match(report, /Expected: a@example\.com, not \[REDACTED email\]/);
+    assert.match(report, /Expected: a@example\.com, not b@shop\.org/);
   });
 
   it('follows the plain rule in the keywords mode', () => {
-    const output = ['a WARNing', 'a WARNing', 'errors 10%|#    |', 'quiet', 'Fatal end', times(12, (n) => `step ${n}`)];
+    const output = [
+      'a WARNing',
+      'a WARNing',
+      'errors 10%|#    |',
+      'a quiet line of some length',
+      'Fatal end',
+      times(19, (n) => `step ${n}`),
+    ];
     const [, shown] = condense(output.join('\n'), 0, 'keywords').split('ERRORS:\n');
     const cut = (count) => `  [... ${count} lines of output truncated ...]`;
     assert.equal(
       shown,
-      `  a WARNing\n${cut(3)}\n  Fatal end\nTAIL:\n${cut(2)}\n${times(10, (n) => `  step ${n + 2}`)}\n`,
+      `  a WARNing\n${cut(3)}\n  Fatal end\nTAIL:\n${cut(9)}\n${times(10, (n) => `  step ${n + 9}`)}\n`,
     );
     const filler = times(60_000, (n) => `step ${n}`);
     assert.match(

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { hitsOn } from '../../../src/health/tripwire-hits';
 import { matchesGlob } from '../../../src/rules/glob';
 import { proposeTripwire } from '../../../src/rules/tripwire';
+import { prompt, run, sessionFrom } from '../../support/events';
 
 describe('tripwires', () => {
   for (const [rule, paths, commands] of [
@@ -41,6 +42,15 @@ describe('tripwires', () => {
     ['sudo make install', true],
     ['rm db/migrations/1.sql', true],
     ['echo x > migrations/1.sql', true],
+    ['cd db && sed -i s/a/b/ migrations/1.sql', true],
+    ['cd db/migrations\nrm 1.sql', true],
+    ["bash -c 'cd migrations && echo x >1.sql'", true],
+    ['git -C migrations rm 1.sql', true],
+    ['git push origin +main', true],
+    ['npm test; git push origin main', true, 'failed'],
+    ['(cd migrations && ls) && rm cart.js', false],
+    ['cd /elsewhere && rm migrations/1.sql', false],
+    ['cd "$DIR" && rm migrations/1.sql', false],
     ['git push origin main', false, 'denied'],
     ['npm test && git push origin main', false, 'failed'],
     ['git push origin maintenance', false],
@@ -55,6 +65,29 @@ describe('tripwires', () => {
   ]) {
     it(`${expected ? 'trips' : 'is quiet'} on ${command} (${outcome ?? 'ok'})`, () =>
       assert.equal(trips({ type: 'command', command }, outcome), expected));
+  }
+
+  const REPORT = 'To ../origin\n   1a2b..3c4d  main -> main';
+  for (const [name, branch, events, expected] of [
+    ["by git's report", null, run('git commit -am tax && git push', 0, REPORT), true],
+    ['on the branch, in silence', 'main', run('git push -q'), true],
+    ['to HEAD', 'main', run('git push -u origin HEAD'), true],
+    ['after switching to the branch', 'tax', [run('git switch main'), run('git push')], true],
+    ['after leaving the branch', 'main', [run('git checkout -b tax'), run('git push')], false],
+    ['on another branch', 'main', run('git push', 0, 'To ../origin\n   1a2b..3c4d  tax -> tax'), false],
+    ['with nothing to send', 'main', run('git push', 0, 'Everything up-to-date'), false],
+    [
+      'after a fetch of the branch',
+      'tax',
+      run('git fetch origin main:main && git push', 0, REPORT.replace('To', 'From')),
+      false,
+    ],
+    ['in another repository', 'main', run('cd ../docs && git push -q'), false],
+  ]) {
+    it(`${expected ? 'trips' : 'is quiet'} on a bare push ${name}`, () => {
+      const session = sessionFrom({ kind: 'meta', cwd: '/shop', branch, at: 20 }, prompt(), events);
+      assert.equal(hitsOn(tripwire, 10, session, null).length, Number(expected));
+    });
   }
 
   it('trips only on an applied edit, in the workspace, after it was confirmed', () => {

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { checkSteps, isUpload } from '../../../src/session/command-kinds';
 import { frustratedSentence } from '../../../src/session/frustration';
 import { edit, prompt, read, run, sessionFrom, turn } from '../../support/events';
 
@@ -51,31 +50,5 @@ describe('detected signals', () => {
       '> why did you leave',
     ];
     for (const words of calm) assert.equal(frustratedSentence(words), undefined, words);
-  });
-});
-
-describe('kinds of command', () => {
-  it('finds the checks in a shell line', () => {
-    const checks = {
-      'CI=1 npx vitest run | tail -5': ['vitest run'],
-      'uv run python -m pytest -x': ['pytest -x'],
-      './gradlew check && cargo clippy': ['gradlew check', 'cargo clippy'],
-      'npm run test:unit': ['npm run test:unit'],
-      'npm install test-data': [],
-      'git commit -m "fix; make test pass"': [],
-      'cat <<EOF\nmake\nEOF': [],
-      'ls test': [],
-      'bash -lc "cd web && npm test"': ['npm test'],
-      'node seed.js --test-id 7': [],
-      'dotnet run --no-build': [],
-      'node --test --test-only': ['node --test --test-only'],
-      'npm run test-unit': ['npm run test-unit'],
-    };
-    for (const [command, steps] of Object.entries(checks)) assert.deepEqual(checkSteps(command), steps, command);
-    assert.deepEqual(['git push origin', 'git pull'].map(isUpload), [true, false]);
-  });
-
-  it('survives megabytes of repeats', () => {
-    for (const unit of ['env ', 'a/', '"', 'A=b -x ', 'test']) assert.deepEqual(checkSteps(unit.repeat(500_000)), []);
   });
 });

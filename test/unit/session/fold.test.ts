@@ -42,7 +42,7 @@ describe('the fold', () => {
   });
 
   it('takes back rewound turns', () => {
-    const first = [prompt('Fix the cart.'), usage(100), edit('/a'), reply('Fixed.'), end()];
+    const first = [prompt('Fix the cart.'), edit('/a'), reply('Fixed.'), usage(100), end()];
     const undone = [
       prompt('Never mind.'),
       usage(200),

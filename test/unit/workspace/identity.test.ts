@@ -3,13 +3,13 @@ import { readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareIdentity } from '../../../src/handoff/identity';
 import { LARGEST_HASHED } from '../../../src/workspace/content-hash';
-import { readIdentity } from '../../../src/workspace/identity';
+import { differencesFrom, readIdentity } from '../../../src/workspace/identity';
 import { sandbox } from '../../support/sandbox';
 
 async function differencesAfter(box, change, touched = []) {
   const before = await readIdentity(box.root, touched);
   change();
-  return compareIdentity(before, await readIdentity(box.root, touched));
+  return differencesFrom(before, box.root);
 }
 
 describe("a workspace's identity", () => {
@@ -31,12 +31,52 @@ describe("a workspace's identity", () => {
     assert.deepEqual(await differencesAfter(box, () => box.write('README.md', 'two')), [
       'changed content: README.md differs',
     ]);
-    assert.deepEqual(await differencesAfter(box, () => box.git('add', 'README.md')), [
-      'changed content: README.md differs',
-    ]);
+    assert.deepEqual(await differencesAfter(box, () => box.git('add', 'README.md')), []);
     assert.deepEqual(await differencesAfter(box, () => rmSync(join(box.root, 'new file.txt'))), [
       'untracked content: new file.txt is gone',
     ]);
+  });
+
+  function withWork() {
+    const box = sandbox().initRepository();
+    box.write('README.md', 'changed');
+    box.write('tax.js', 'new');
+    return box;
+  }
+
+  it('takes neither staging nor litter for a difference', async () => {
+    const box = withWork();
+    const litter = [
+      '.DS_Store',
+      'src/Thumbs.db',
+      '.tax.js.swp',
+      'tax.js~',
+      'src/__pycache__/a.pyc',
+      '.idea/workspace.xml',
+    ];
+    assert.deepEqual(await differencesAfter(box, () => litter.forEach((name) => box.write(name, 'x'))), []);
+    assert.deepEqual(await differencesAfter(box, () => box.git('add', '.')), []);
+    assert.deepEqual(await differencesAfter(box, () => box.git('reset')), []);
+    assert.deepEqual(await differencesAfter(box, () => rmSync(join(box.root, '.DS_Store'))), []);
+  });
+
+  it('tells committed work from lost work', async () => {
+    const commit = (box) => (box.git('add', '.'), box.git('commit', '-m', 'Work'));
+    const kept = withWork();
+    assert.match((await differencesAfter(kept, () => commit(kept))).join('\n'), /^HEAD: was \w+, is \w+$/);
+    const lost = withWork();
+    const differences = await differencesAfter(lost, () => (lost.git('checkout', 'README.md'), commit(lost)));
+    assert.deepEqual(differences.slice(1), ['changed content: README.md no longer has its changes']);
+  });
+
+  it('still compares an identity of release 0.1.0, which has no hash of the content alone', async () => {
+    const box = withWork();
+    const { contentHash, changes, ...rest } = await readIdentity(box.root);
+    const recorded = { ...rest, changes: changes.map(({ content, ...change }) => change) };
+    box.write('.DS_Store', 'x');
+    assert.deepEqual(await differencesFrom(recorded, box.root), []);
+    box.write('tax.js', 'lost');
+    assert.deepEqual(await differencesFrom(recorded, box.root), ['untracked content: tax.js differs']);
   });
 
   it('names the branch and HEAD', async () => {

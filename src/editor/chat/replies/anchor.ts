@@ -87,7 +87,7 @@ export function rules(view: SessionView): Reply {
 }
 
 export async function finish(view: SessionView): Promise<Reply> {
-  const report = await finishSession(view);
+  const report = await finishSession(view, true);
   if (report.ready) return { parts: [heading(finishText(report))], followups: [] };
   return {
     parts: [

@@ -10,16 +10,19 @@ export type SessionEvent = { at?: number } & (
   | { kind: 'prompt'; text: string; aside?: boolean }
   /** The user's words outside a prompt. `question` is what they answer, or the call that they reject. */
   | { kind: 'user-words'; via: 'mid-turn' | 'answer' | 'rejection' | 'command'; text: string; question?: string }
-  /** One message of the agent to the user. Never thinking, and never a compaction's summary. */
-  | { kind: 'reply'; text: string }
+  /**
+   * One message of the agent to the user. Never thinking, and never a compaction's summary.
+   * `mayBeLast` where the client does not say whether it stopped: the turn has ended unless more follows.
+   */
+  | { kind: 'reply'; text: string; mayBeLast?: boolean }
   /** The agent stopped. A turn can end twice, when a notification wakes it. A new prompt ends an open turn too. */
   | { kind: 'turn-end'; outcome: TurnOutcome; error?: string }
   /** `uncounted` marks a wrapper or a poll, which shows that something runs but is no operation of its own. */
   | { kind: 'tool-start'; id: string; name: string; action: ToolAction; uncounted?: boolean }
-  /** Follows its `tool-start`. A command left running ends twice: `background`, then its real outcome. */
+  /** Follows its `tool-start`. A command left running ends in `background`, also at each poll, then in its real outcome. */
   | ({ kind: 'tool-end'; id: string } & ToolResult)
-  /** The size of a real request, and the window where the transcript states it. */
-  | { kind: 'usage'; tokens?: number; limit?: number }
+  /** The size of a real request. The window, and the point at which the agent compacts, where the transcript shows them. */
+  | { kind: 'usage'; tokens?: number; limit?: number; compactsAt?: number }
   | { kind: 'compaction'; trigger?: 'auto' | 'manual' }
   /** The readable summary of the latest compaction. An encrypted one has no such event. */
   | { kind: 'summary'; text: string }
@@ -38,7 +41,10 @@ export type Emit = (event: SessionEvent) => void;
 
 export interface SessionFacts {
   sessionId?: string;
+  /** The session's folder. A later one means that the session has moved. */
   cwd?: string;
+  /** Where its shell stands now, or the worktree that it has entered. */
+  visited?: string;
   title?: string;
   branch?: string;
   /** The id of the session that this one was forked from. */
@@ -50,7 +56,8 @@ export interface SessionFacts {
 export type TurnOutcome = 'done' | 'interrupted' | 'failed';
 
 export type ToolAction =
-  | { type: 'command'; command: string }
+  /** `folder` is where the line began, where that is not the session's own. */
+  | { type: 'command'; command: string; folder?: string }
   | { type: 'edit'; paths: string[]; change?: 'create' | 'update' | 'delete' }
   | { type: 'read'; path: string }
   | { type: 'subagent'; task: string }
@@ -65,6 +72,8 @@ export interface ToolResult {
   output?: string;
   /** Characters of the result that the model received. */
   size?: number;
+  /** A command in the background, whose end is recorded only if the agent asks again. */
+  needsPoll?: boolean;
   /** An edit failed because the text to replace was not in the file. */
   textNotFound?: boolean;
   /** The files that an edit changed, where the result knows better than the call. */

@@ -1,4 +1,4 @@
-// What a line of output is, from its shape alone. Lines are cut before they get here, so no pattern sees much text.
+// What a line of output is, from its shape alone.
 
 export type Kind =
   | 'blank'
@@ -25,6 +25,17 @@ export type Kind =
   | 'library frame'
   | 'source'
   | 'plain';
+
+const JUDGED = 400;
+/** CI time stamps, and the labels of Docker, Compose, Turborepo, pnpm, Bun, mise, concurrently and Valgrind. */
+const MARGIN =
+  /^(?:(?:[^\t]{1,80}\t[^\t]{1,80}\t)?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?|#\d+ \d+\.\d+ |[a-z][\w.-]{1,40}[-_]\d+ +\| |[@\w/.-]{1,60}[: ](?:build|test|lint|typecheck|check)(?::[\w-]+)?: |\[(?!error|warn|info|debug|gw\d)[a-z][\w:-]{0,30}\] |\[\d\] |==\d+== (?!ERROR)|remote: |\[INFO\] (?=Tests run|BUILD)|\[(?:ERROR|WARNING)\] (?=Tests run: [^<]*$))/;
+
+/** The start of a line, without its indentation or the margin that a wrapper put before it. */
+export function bodyOf(line: string): { body: string; indent: number } {
+  const inner = line.slice(0, JUDGED).replace(MARGIN, '');
+  return { body: inner.trim(), indent: inner.length - inner.trimStart().length };
+}
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
 
@@ -77,11 +88,14 @@ const WARNING = anyOf(
   /^(?:[\w.-]{1,30}:? )?(?:[Ww]arning\b|WARN(?:ING)?\b|warn\b)|\[WARN(?:ING)?\]|\d\S{0,2} +WARN(?:ING)?\b|^[⚠▲]|^w: /,
   /^\d+:\d+ +warning |Warning: |^CMake (?:Deprecation )?Warning|^console\.(?:log|warn|info|debug)$|^● Console|^=+ warnings summary/,
 );
+const LOG_ENTRY =
+  /^(?:\[[\d:. TZ-]{8,30}\] ?|[\d/:.,TZ+ -]{8,35} )\[?(?:INFO|DEBUG|TRACE)\b|level"?[=:]"?(?:info|debug)/;
 const CHATTER = anyOf(
   /^(?:npm (?:http|notice|timing|verbose|info|fund)|npm (?:error|ERR!)(?: \d+)?$|npm (?:error|ERR!) A complete log|go: downloading|Requirement already|(?:Get|Hit):\d)/,
   /^(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Using cached|Fetching|Unpacking|Setting up|Selecting|Preparing|Resolving|Installing) /,
   /^(?:\[ *\d+(?:%|\/\d+)\] |(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?) .*-[co] |g?make(?:\[\d+\])?: (?:Entering|Leaving)|> Task \S+(?: UP-TO-DATE| NO-SOURCE)?$)/,
-  /^(?:\[[\d:. TZ-]{8,30}\] ?|[\d/:.,TZ+ -]{8,35} )?\[?(?:INFO|DEBUG|TRACE)\b|level"?[=:]"?(?:info|debug)/,
+  LOG_ENTRY,
+  /^\[?INFO\b|^-- (?:The \w+ compiler|Detecting|Check for|Looking for|Performing Test|Configuring|Generating|Build files)|^##\[(?:end)?group\]|^Using \S+(?: [\d.]+)?$|^(?:---|\.\.\.)$/,
   /^\[ERROR\](?: (?:-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer to).*)?$|^(?:duration_ms|failureType|type): /,
 );
 const COMPARISON = anyOf(
@@ -140,6 +154,18 @@ export function kindOf(body: string, indent: number): Kind {
   return PROGRESS.test(body) ? 'progress' : 'plain';
 }
 
+/** A program's own log, as opposed to a build tool's chatter. */
+export function isLogEntry(body: string): boolean {
+  return LOG_ENTRY.test(body) || body.startsWith('INFO');
+}
+
+/** Cells between bars, or a name with columns of figures, as in a coverage report or a benchmark. */
+export function isTableRow(body: string): boolean {
+  return /^[|│┃][^|│┃]+(?:[|│┃][^|│┃]+)+[|│┃]$|[|│] *[\d.,]+ ?%? *[|│] *[\d.,]+ ?%? *(?:[|│]|$)|\S(?: {2}|\t)\s*\d[\d.,]*(?: ?[%a-zµ/]{1,9})?(?: {2}|\t)\s*\d[\d.,]*(?:[ %]|$)/.test(
+    body,
+  );
+}
+
 export function isProgress(body: string): boolean {
   return PROGRESS.test(body);
 }
@@ -165,5 +191,7 @@ export function countsFailures(totals: string): boolean {
 }
 
 export function countsPassedTests(totals: string): boolean {
-  return /[1-9]\d* (?:tests? )?pass|\bpass [1-9]|^(?:ok\s|OK|PASS$)|Result: PASS|\b0 failures|Failures: 0/.test(totals);
+  return /\b[1-9]\d* (?:tests? |specs? )?pass|\bpass(?:ed)?:? +[1-9]|^ok\s(?!.*\[no test)|^(?:OK|PASS)$|^OK \([1-9]|Result: PASS|\b[1-9]\d* (?:tests?|examples?|specs?|runs),.*\b0 failures|\b(?:Ran|Executed|Tests run:|DONE) [1-9]|\btests passed, 0 tests failed|\bAll tests passed/i.test(
+    totals,
+  );
 }

@@ -1,0 +1,118 @@
+import { isLogEntry, isTableRow } from '../record/line-kinds';
+import { findBlocks } from './blocks';
+import type { Line } from './lines';
+
+// What is neither a failure nor known noise is what the command was run for: a table, a plan, what a test printed.
+
+/** What is known of a command line, which decides what can be noise in its output. */
+export interface Purpose {
+  /** It tests, builds, lints or installs, so its passing tests and its chatter say nothing. */
+  isRoutine: boolean;
+  /** It asks a test runner for prints, logs, coverage or timings. */
+  asksForPrints: boolean;
+}
+
+export interface Answers {
+  shown: Line[];
+  /** Those for which there was no room. */
+  leftOut: Line[];
+}
+
+/** Agents cut a tool's result at about 30,000 characters. */
+const ROOM = 26_000;
+/** Beside a failure, which is the answer, a suite's own chatter gets this much. */
+const ROOM_BESIDE_FAILURE = 2000;
+/** Where a suite's chatter does not fit, so many lines stand for all that are worded alike. */
+const MOST_ALIKE = 10;
+export const WIDEST_ANSWER = 1200;
+/** A bar can be a chart. These marks show that it moves. */
+const MOVES = /\bETA\b|\/s\b|\d\/\d|^[⠀-⣿]|\[=*> *\]/;
+
+/** What Jest puts above a test's prints. */
+const CONSOLE = /^(?:console\.|● Console)/;
+
+export function findAnswers(lines: Line[], failures: Set<Line>, purpose: Purpose, hasFailed: boolean): Answers {
+  const { isRoutine, asksForPrints } = purpose;
+  const details = hasFailed || (isRoutine && !asksForPrints) ? detailLines(lines) : new Set<Line>();
+  const isAnswer = (line: Line): boolean => {
+    const { kind, body } = line;
+    if (kind === 'blank' || kind === 'binary') return false;
+    if (isTableRow(body) || (kind === 'totals' && body.includes('coverage'))) return true;
+    if (kind === 'progress') return !isRoutine && !hasFailed && !MOVES.test(body);
+    if (!isRoutine && !hasFailed) return true;
+    if (details.has(line)) return false;
+    if (kind === 'chatter') return asksForPrints || (isLogEntry(body) && !isRoutine);
+    if (kind === 'source') return asksForPrints && !hasFailed;
+    if (kind === 'remark') return asksForPrints || !hasFailed;
+    if (CONSOLE.test(body)) return true;
+    if (kind === 'error' || kind === 'warning') return asksForPrints || !isRoutine;
+    return kind === 'plain' || kind === 'comparison';
+  };
+  const candidates = lines.filter((line) => !failures.has(line) && isAnswer(line));
+  const wanted = (isRoutine || hasFailed) && !asksForPrints ? withoutRepeats(candidates, failures) : candidates;
+  let room = ROOM - sizeOf([...failures]);
+  let roomForChatter = isRoutine && hasFailed && !asksForPrints ? ROOM_BESIDE_FAILURE : room;
+  if (sizeOf(wanted) <= Math.min(room, roomForChatter)) return { shown: wanted, leftOut: [] };
+  const answers: Answers = { shown: [], leftOut: [] };
+  const timesShown = new Map<string, number>();
+  for (const line of oddOnesFirst(wanted)) {
+    const wording = wordingOf(line).join(' ');
+    const alike = timesShown.get(wording) ?? 0;
+    timesShown.set(wording, alike + 1);
+    const size = sizeOf([line]) + (line.number === (answers.shown.at(-1)?.number ?? 0) + 1 ? 0 : 40);
+    const isChatter = !isTableRow(line.body);
+    const isEnough = isRoutine && !asksForPrints && alike >= MOST_ALIKE;
+    const fits = size <= room && (!isChatter || (size <= roomForChatter && !isEnough));
+    (fits ? answers.shown : answers.leftOut).push(line);
+    if (fits) room -= size;
+    if (fits && isChatter) roomForChatter -= size;
+  }
+  return answers;
+}
+
+function sizeOf(lines: Line[]): number {
+  return lines.reduce((sum, { text }) => sum + Math.min(text.length, WIDEST_ANSWER) + 3, 0);
+}
+
+/** The lines that only explain an error or a warning. Whoever chooses the errors has chosen among these. */
+function detailLines(lines: Line[]): Set<Line> {
+  const blocks = findBlocks(lines).filter(
+    ({ head }) => /^(?:verdict|error|warning)$/.test(head.kind) && !CONSOLE.test(head.body),
+  );
+  const headings = lines.filter(({ body }) => /^\S+: In (?:\w+ )?function /.test(body));
+  const details = blocks.flatMap(({ after }) =>
+    after.filter(({ indent, body }) => indent > 0 || /^[-+=\d]/.test(body)),
+  );
+  return new Set([...headings, ...details]);
+}
+
+function withoutRepeats(lines: Line[], shown: Set<Line>): Line[] {
+  const seen = new Set([...shown].map(({ body }) => body));
+  return lines.filter(({ body }) => seen.size < seen.add(body).size || isTableRow(body));
+}
+
+/** A line without its names and numbers, which leaves its wording, in whatever language. */
+function wordingOf({ body }: Line): string[] {
+  return body.split(/[\s,;|]+/).map((word) => (/[\d_/\\]|\w\.\w|[a-z][A-Z]/.test(word) ? '*' : word));
+}
+
+/** Lines that break a pattern come first: an opening or closing word unlike nearly all others, or a rare wording. */
+function oddOnesFirst(lines: Line[]): Line[] {
+  const wordings = lines.map(wordingOf);
+  const countsOf = (keyOf: (words: string[]) => string): number[] => {
+    const keys = wordings.map(keyOf);
+    const counts = new Map<string, number>();
+    for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return keys.map((key) => counts.get(key) ?? 0);
+  };
+  const alike = countsOf((words) => words.join(' '));
+  const ends = [countsOf((words) => words[0] ?? ''), countsOf((words) => words.at(-1) ?? '')].filter((counts) =>
+    counts.some((count) => count > lines.length * 0.8),
+  );
+  const rankOf = (index: number): number =>
+    ends.some((counts) => (counts[index] ?? 0) < lines.length * 0.1) ? 0 : (alike[index] ?? 0);
+  return lines
+    .map((line, index) => ({ line, rank: rankOf(index) }))
+    .sort((one, other) => one.rank - other.rank)
+    .map(({ line }) => line);
+}
