@@ -32,6 +32,8 @@ export interface Anchor {
   scopeChange: Said | null;
   instructions: (AnchorDocument & AnchorFile)[];
   intent: (AnchorDocument & { fields: IntentFields; check: string | null }) | null;
+  /** The name of a saved frame that this session does not follow, when it has none. */
+  unusedIntent: string | null;
   plan: (AnchorDocument & Plan & { from: PlanSource }) | null;
   /** The handoff that the session resumed. */
   handoff: AnchorDocument | null;
@@ -63,6 +65,9 @@ export function changedFilesOf(anchor: Anchor): string[] {
   return [...documentsOf(anchor), ...anchor.otherFiles].filter((file) => file.changedSinceRead).map(({ name }) => name);
 }
 
+/** All of an instruction file is meant to last, so here any order or prohibition counts. */
+const DIRECTIVE = /\b(?:MUST|NEVER|ALWAYS|must)\b|^(?:Do not|Don['’]t|Avoid|Prefer|Use|Only|Keep|Follow|Ensure) /;
+
 /** The lines of an instruction file that bind the most, in the file's order. */
 export function keyConstraintsOf(text: string, most = 5): string[] {
   const fenced = fencedLines(text);
@@ -70,7 +75,7 @@ export function keyConstraintsOf(text: string, most = 5): string[] {
     .split('\n')
     .filter((line, index) => !fenced.has(index) && !line.trimEnd().endsWith(':'))
     .flatMap(sentencesOf)
-    .filter((sentence) => ruleIn(sentence) !== undefined || /\b(?:MUST|NEVER|ALWAYS|must)\b/.test(sentence));
+    .filter((sentence) => DIRECTIVE.test(sentence) || ruleIn(sentence) !== undefined);
   const kept = new Set([...binding.filter(isEmphatic), ...binding].slice(0, most * 2));
   const chosen = [...kept].slice(0, most);
   return [...new Set(binding)].filter((sentence) => chosen.includes(sentence));

@@ -37,13 +37,18 @@ export function renderIntent(fields: IntentFields): string {
   return ['## Intent Frame #1', ...lines].join('\n\n');
 }
 
-export interface ChatFrame extends Said {
+interface Block extends Said {
+  /** It came in a packet, and is a frame whatever its heading. */
+  handed?: true;
+}
+
+export interface ChatFrame extends Block {
   /** The latest `Intent Check` that questions its scope. */
   check: string | null;
 }
 
 /** The latest frame of the chat that no resolution has closed. */
-export function openFrameIn(blocks: Said[]): ChatFrame | null {
+export function openFrameIn(blocks: Block[]): ChatFrame | null {
   let open: (ChatFrame & { number: string | undefined })[] = [];
   for (const block of blocks) {
     const [, kind = '', number] =
@@ -51,11 +56,11 @@ export function openFrameIn(blocks: Said[]): ChatFrame | null {
     const meant = open.findLast(
       (frame) => number === undefined || frame.number === undefined || frame.number === number,
     );
-    if (/frame/i.test(kind))
+    if (block.handed ?? /frame/i.test(kind))
       open = [...open.filter((frame) => frame.number !== number), { ...block, number, check: null }];
     else if (/resolution/i.test(kind)) open = open.filter((frame) => frame !== meant);
     else if (meant) meant.check = block.text;
   }
   const frame = open.at(-1);
-  return frame ? { turn: frame.turn, text: frame.text, check: frame.check } : null;
+  return frame ? { turn: frame.turn, text: frame.text, handed: frame.handed, check: frame.check } : null;
 }

@@ -1,4 +1,4 @@
-import { coverage, termsOf } from '../rules/terms';
+import { coverage, exactTermsOf, termsOf } from '../rules/terms';
 import { forbiddenBy } from '../rules/wording';
 import type { Compaction, Session } from '../session/session';
 import { baseName, displayPath } from '../text/paths';
@@ -34,11 +34,13 @@ export function lostIn(
   const keeps = (rule: string): boolean => {
     const forbidden = forbiddenBy(rule);
     const wanted = termsOf(forbidden ?? rule);
+    const distinguishing = distinguishingTerms(rule, anchor.rules);
     // To name the migrations is not to forbid touching them.
     const restates = ({ text, terms }: (typeof passages)[number]): boolean =>
-      forbidden === undefined
+      (forbidden === undefined
         ? coverage(wanted, terms) >= 0.6
-        : RESTRAINT.test(text) && coverage(objectOf(wanted), terms) >= 0.6;
+        : RESTRAINT.test(text) && coverage(objectOf(wanted), terms) >= 0.6) &&
+      distinguishing.every((term) => exactTermsOf(text).has(term));
     return (
       summary.includes(rule) || anchor.instructions.some(({ text }) => text.includes(rule)) || passages.some(restates)
     );
@@ -59,6 +61,15 @@ export function lostIn(
       .filter(({ path, turn, at }) => cameBefore(turn, at) && !summary.includes(baseName(path)))
       .map(({ path }) => displayPath(root ?? session.cwd, path)),
   };
+}
+
+/** The words by which a rule differs from others that are much like it. A summary may keep one and drop its twin. */
+function distinguishingTerms(rule: string, rules: Anchor['rules']): string[] {
+  const own = exactTermsOf(rule);
+  return rules.flatMap(({ text }) => {
+    const other = exactTermsOf(text);
+    return coverage(own, other) >= 0.5 ? [...objectOf(own)].filter((term) => !other.has(term)) : [];
+  });
 }
 
 /** A prohibition's terms without its verb, which a summary is the most likely to reword. */

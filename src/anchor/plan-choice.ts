@@ -7,11 +7,22 @@ export type PlanChoice =
   /** With several candidates, the session read them all and nothing says which one it follows. */
   | { from: 'none'; candidates: string[] };
 
+const GSD_PLAN = /(?<=^|[-/\\])PLAN\.md$/;
+
+/** GSD ticks nothing in a plan. It writes this file beside it once the plan is carried out. */
+export function summaryPathOf(planPath: string): string | undefined {
+  const isGsd = /[/\\]\.planning[/\\]/.test(planPath) && GSD_PLAN.test(planPath);
+  return isGsd ? planPath.replace(GSD_PLAN, 'SUMMARY.md') : undefined;
+}
+
 /** By its path from the workspace. */
 export function isPlanPath(path: string): boolean {
   const name = baseName(path);
   if (!/\.(?:md|markdown)$/i.test(name) || /^(?:readme\.|index\.|handoff-)|template\.|\.(?:agent|prompt)\./i.test(name))
     return false;
+  // Kiro and GSD keep other documents beside a plan, in a folder that is named after the feature.
+  if (/(?:^|\/)\.kiro\/specs\//.test(path)) return /^tasks\./i.test(name);
+  if (/(?:^|\/)\.planning\/(?:phases|quick|milestones)\//.test(path)) return GSD_PLAN.test(name);
   if (/(?:^|\/)(?:commands|agents|skills|node_modules)\//.test(path)) return false;
   return /(?:^|[/._-])plans?[/._-]/i.test(path) || /^(?:todo|tasks)\./i.test(name);
 }
@@ -22,9 +33,12 @@ export function planChoiceOf(session: Session, root: string | null, chosen: stri
   const folder = root ?? session.cwd ?? '';
   const plansAmong = (files: FileTouch[]): FileTouch[] =>
     files.filter(({ path }) => isPlanPath(pathWithin(folder, path) ?? '')).sort((one, other) => one.turn - other.turn);
-  const isNamed = ({ path }: FileTouch): boolean => session.userWords.some(({ text }) => text.includes(baseName(path)));
+  const isSaid = (name: string): boolean => session.userWords.some(({ text }) => text.includes(name));
   const read = plansAmong(session.documentsRead);
-  const named = read.findLast(isNamed);
+  // Every Kiro plan is called tasks.md, so a whole path says more than a name.
+  const byPath = read.findLast(({ path }) => isSaid(pathWithin(folder, path) ?? path));
+  const byName = read.findLast(({ path }) => isSaid(baseName(path)));
+  const named = byPath && byName && baseName(byPath.path) === baseName(byName.path) ? byPath : byName;
   const written = plansAmong(session.filesEdited).at(-1);
   const file = named && named.turn > (written?.turn ?? -1) ? named : written;
   const { plan } = session;

@@ -1,14 +1,20 @@
-import { saysTheSame } from '../rules/terms';
 import type { Todo } from '../record/events';
+import { coverage, termsOf } from '../rules/terms';
 import { readFrontMatter } from '../text/front-matter';
 import { asString } from '../text/json';
+import { memoized } from '../text/memo';
 import { fencedLines, readSections, type Section } from '../text/sections';
+import { readTaggedPlan } from './tagged-plan';
 
 export interface PlanItem {
   text: string;
   /** From 1. */
   line: number;
   done: boolean;
+  /** Its box reads `[-]` or `[/]`. */
+  started?: true;
+  /** Kiro marks it, or a task above it, with `*`. It is no open work until it is started. */
+  optional?: true;
 }
 
 export interface Plan {
@@ -32,7 +38,9 @@ const TOPICS: [Topic, RegExp][] = [
     /\b(?:checklist|steps|tasks|todos?|milestones)$|^(?:implementation|plan|implementation (?:plan|order)|(?:proposed )?changes|fix(?:es)?)$/,
   ],
 ];
-const ITEM = /^( *)(?:([-*+])|\d{1,3}[.)])[ \t]*(?:\[([ xX~/-]?)\](?!\()[ \t]*)?(\S.*)/;
+const ITEM = /^( *)(?:([-*+])|\d{1,3}[.)])[ \t]*(?:\[([ xX~/-]?)\](?!\()(\\?\*(?= ))?[ \t]*)?(\S.*)/;
+/** "2." or "2.1" before a task's text. */
+const NUMBERING = /^(\d{1,3}(?:\.\d{1,3}){0,5})\.? /;
 const STAGE = /^[*_]{0,2}(?:phase|step|wave|stage|task|milestone|slice) \d/i;
 const MARKED_DONE = /✅|✔|^~~|\bDONE\b|[([](?:[Dd]one|[Cc]ompleted?)[)\]]/;
 const FINISHED = /^(?:completed?|done|shipped|implemented|finished)\b/i;
@@ -43,22 +51,40 @@ interface ListLine extends PlanItem {
   isStep: boolean;
 }
 
-export function parsePlan(text: string): Plan {
+/** `isKnownFinished` is for a plan whose end is recorded outside it. */
+export function parsePlan(text: string, isKnownFinished = false): Plan {
   const { data, body, bodyLine } = readFrontMatter(text.replaceAll('\u00a0', ' '));
   const lines = body.split('\n');
   const sections = readSections(body);
   const topics = topicsOfLines(sections, lines.length);
-  const listed = listLines(lines, sections, topics, fencedLines(body));
+  const fenced = fencedLines(body);
+  const listed = listLines(lines, sections, topics, fenced);
   const about = (topic: Topic): ListLine[] => listed.filter((item) => item.topic === topic);
   const boxes = listed.filter(({ isBox, topic }) => isBox && (topic === 'steps' || topic === 'other'));
-  const isFinished = FINISHED.test(asString(data.status) ?? statusIn(lines) ?? '');
-  const steps = (): PlanItem[] =>
-    stepsOf(sections, topics, listed).map((step) => ({ ...step, done: step.done || isFinished }));
+  const isFinished = isKnownFinished || FINISHED.test(asString(data.status) ?? statusIn(lines) ?? '');
+  const asSteps = (steps: PlanItem[]): PlanItem[] => steps.map((step) => ({ ...step, done: step.done || isFinished }));
   const placed = (items: PlanItem[]): PlanItem[] =>
-    items.map(({ text, line, done }) => ({ text, line: line + bodyLine + 1, done }));
+    items.map(({ text, line, done, started, optional }) => ({
+      text,
+      line: line + bodyLine + 1,
+      done,
+      ...(started && { started }),
+      ...(optional && { optional }),
+    }));
+  const tagged = readTaggedPlan(lines.map((content, line) => (fenced.has(line) ? '' : content)));
+  if (tagged) {
+    const { title, tasks, criteria } = tagged;
+    return {
+      title,
+      items: placed(asSteps(tasks)),
+      hasCheckboxes: false,
+      openQuestions: [],
+      criteria: placed(criteria),
+    };
+  }
   return {
     title: sections[0]?.title ?? asString(data.title) ?? null,
-    items: placed(boxes.length > 0 ? boxes : steps()),
+    items: placed(boxes.length > 0 ? boxes : asSteps(stepsOf(sections, topics, listed))),
     hasCheckboxes: boxes.length > 0,
     openQuestions: placed(about('questions').filter(({ done }) => !done)),
     criteria: placed(about('criteria')),
@@ -85,19 +111,25 @@ function listLines(lines: string[], sections: Section[], topics: Topic[], fenced
   let open: ListLine | undefined;
   // Bullets under a subheading such as "Files" are details, not steps.
   let underSteps = false;
+  let optionalTask: Nesting | undefined;
   lines.forEach((raw, line) => {
     const content = raw.replaceAll('\t', '  ').trimEnd();
     const heading = headings.get(line);
-    if (heading !== undefined) underSteps = topicOf(heading) === 'steps';
+    if (heading !== undefined) [underSteps, optionalTask] = [topicOf(heading) === 'steps', undefined];
     const isMarkup = fenced.has(line) || /^ *(?:\*\*|--|\*[^ [][^*]*\*|\d+\.\d)/.test(content);
-    const [, indent, bullet, box, text] = (isMarkup ? null : ITEM.exec(content)) ?? [];
+    const [, indent = '', bullet, box, star, text] = (isMarkup ? null : ITEM.exec(content)) ?? [];
     if (text !== undefined) {
-      const done = box === undefined ? MARKED_DONE.test(text) : /[xX-]/.test(box) || text.startsWith('~~');
+      const isStruckOut = text.replace(NUMBERING, '').startsWith('~~');
+      const done = box === undefined ? MARKED_DONE.test(text) : /[xX]/.test(box) || isStruckOut;
+      const nesting = { indent: indent.length, number: NUMBERING.exec(text)?.[1] };
+      if (box !== undefined && !isUnder(optionalTask, nesting)) optionalTask = star ? nesting : undefined;
       const topic = topics[line] ?? 'other';
       open = {
         text,
         line,
         done,
+        ...(!done && (box === '-' || box === '/') && { started: true }),
+        ...(box !== undefined && optionalTask && { optional: true }),
         topic,
         isBox: box !== undefined,
         isStep: indent === '' && (!bullet || underSteps),
@@ -107,6 +139,16 @@ function listLines(lines: string[], sections: Section[], topics: Topic[], fenced
     else open = undefined;
   });
   return items;
+}
+
+interface Nesting {
+  indent: number;
+  number: string | undefined;
+}
+
+/** Kiro nests by indenting, or only by numbering: 2.1 belongs to 2. */
+function isUnder(parent: Nesting | undefined, { indent, number }: Nesting): boolean {
+  return parent !== undefined && (indent > parent.indent || number?.startsWith(`${parent.number}.`) === true);
 }
 
 function statusIn(lines: string[]): string | undefined {
@@ -145,16 +187,26 @@ export interface OpenItem {
 
 const MOST_COMPARED = 200;
 
+/** Each item is compared with each todo, which seldom repeats the item's number. */
+const termsOfItem = memoized(500, (text) => termsOf(text.replace(NUMBERING, '').replace(/^task \d+:/i, '')));
+
+function saysTheSame(first: string, second: string): boolean {
+  const [one, other] = [termsOfItem(first), termsOfItem(second)];
+  return first === second || Math.min(coverage(one, other), coverage(other, one)) >= 0.8;
+}
+
 /** The plan's open work in order, checked against the agent's todo list, and then that list's other open items. */
 export function openWork(plan: Plan | null, todos: Todo[]): OpenItem[] {
   const matched = new Set<Todo>();
   // Where the plan cannot show progress and the todo list does, the list is the better record.
   const items = plan && (plan.hasCheckboxes || todos.length === 0) ? plan.items : [];
-  const planned = items.flatMap(({ text, line, done }, index): OpenItem[] => {
+  const planned = items.flatMap(({ text, line, done, started, optional }, index): OpenItem[] => {
     const todo =
       index < MOST_COMPARED ? todos.find((candidate) => saysTheSame(candidate.text, text.slice(0, 400))) : undefined;
     if (todo) matched.add(todo);
     if (done || todo?.status === 'done' || todo?.status === 'dropped') return [];
+    if (started) return [{ text, line, status: 'in-progress' }];
+    if (optional && !todo) return [];
     return [{ text, line, status: todo?.status ?? (plan?.hasCheckboxes ? 'pending' : 'unknown') }];
   });
   const others = todos

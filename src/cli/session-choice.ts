@@ -17,6 +17,13 @@ export async function optionalSessionOf(
   return choice.candidates.length === 0 ? undefined : chosenView(choice, process.cwd());
 }
 
+/** The session that is named, else the live one. Undefined when none is named and none is live. */
+export async function sessionAtWork(call: Call): Promise<SessionView | undefined> {
+  const choice = await choiceOf(call);
+  const isNamed = (call.text('session') ?? call.text('transcript')) !== undefined;
+  return isNamed || choice.candidates.some(({ live }) => live) ? chosenView(choice, process.cwd()) : undefined;
+}
+
 /** The workspace that the command runs in. */
 export function rootOf(): string {
   return workspaceRoot(process.cwd());

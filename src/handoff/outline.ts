@@ -1,6 +1,6 @@
 import { type FrontMatter, readFrontMatter } from '../text/front-matter';
 import { asNumber } from '../text/json';
-import { headingKey, readSections, type Section } from '../text/sections';
+import { fencedLines, headingKey, readSections, type Section } from '../text/sections';
 import { bare } from './entries';
 import {
   COMMON_FILE_HEADINGS,
@@ -50,17 +50,27 @@ export function readOutline(given: string): Outline {
   const headings =
     kind === 'packet' ? PACKET_HEADINGS : kind === 'file' ? [...FILE_HEADINGS, REST_HEADING] : FILE_HEADINGS;
   const known = new Map(headings.map((heading) => [headingKey(heading.title), heading]));
-  const title =
-    all[0] && !known.has(all[0].key) && (all[0].level === 1 || /hand ?off/.test(all[0].key)) ? all[0] : undefined;
+  const tagged = kind === 'foreign' ? taggedSections(frontMatter.body) : [];
+  const isInTag = ({ line }: Section): boolean => tagged.some((tag) => tag.line < line && line < tag.endLine);
+  const [first] = all;
+  // GSD may open with this heading, which is one section among those of the next level, and no title.
+  const opensWithConstraints = kind === 'foreign' && first?.key.startsWith('blocking constraints') === true;
+  const looksLikeTitle = ({ key, level, line }: Section): boolean =>
+    line < (tagged[0]?.line ?? Infinity) && ((level === 1 && !opensWithConstraints) || /hand ?off/.test(key));
+  const title = first && !known.has(first.key) && looksLikeTitle(first) ? first : undefined;
   const isSection = ({ key, line }: Section): boolean =>
     kind === 'foreign' || known.has(key) || /^\s*#/.test(lines[line + offset] ?? '');
   // In a known layout, a rule right under a line of text is a rule, and makes no heading of that line.
-  const rest = (title ? all.slice(1) : all).filter(isSection);
+  const rest = (title ? all.slice(1) : all).filter((section) => isSection(section) && !isInTag(section));
   const ruling = kind === 'foreign' ? rest : rest.filter(({ key }) => known.has(key));
-  const topLevel = ruling.reduce((level, section) => Math.min(level, section.level), 6);
+  const highest = ruling.reduce((level, section) => Math.min(level, section.level), 6);
+  const topLevel = opensWithConstraints ? 2 : highest;
   const atTop = new Set(rest.filter(({ level }) => level <= topLevel).map(({ key }) => key));
   // A subheading such as "Plan" belongs to its section, unless the format's own section is nowhere else.
-  const starts = rest.filter(({ key, level }) => level <= topLevel || (known.has(key) && !atTop.has(key)));
+  const starts = rest
+    .filter(({ key, level }) => level <= topLevel || (known.has(key) && !atTop.has(key)))
+    .concat(tagged)
+    .sort((one, other) => one.line - other.line);
   const sections = starts.map((section, index) => ({
     title: section.title,
     key: section.key,
@@ -70,6 +80,37 @@ export function readOutline(given: string): Outline {
     endLine: (starts[index + 1]?.line ?? lines.length - offset) + offset,
   }));
   return { kind, lines, frontMatter, title: title?.title, preambleLine: (title?.bodyLine ?? 0) + offset, sections };
+}
+
+/** GSD writes `<next_action>` for a heading. HTML has no tag with an underscore, or with one of these names. */
+const SECTION_TAG = /^ {0,3}<([a-z]+(?:_[a-z]+)+|blockers|context|objective|decisions)>/;
+const MOST_TAGS = 100;
+
+/** A tag may share its line with its text, so such a section's body starts at the tag. */
+function taggedSections(body: string): Section[] {
+  if (!body.includes('</')) return [];
+  const lines = body.split('\n');
+  const fenced = fencedLines(body);
+  const sections: Section[] = [];
+  for (let line = 0, tried = 0; line < lines.length && tried < MOST_TAGS; line++) {
+    const tag = fenced.has(line) ? undefined : SECTION_TAG.exec(lines[line] ?? '')?.[1];
+    if (tag === undefined) continue;
+    tried++;
+    const start = line;
+    const end = lines.findIndex((text, at) => at >= start && text.includes(`</${tag}>`));
+    if (end === -1) continue;
+    const title = tag.replaceAll('_', ' ');
+    sections.push({ level: 1, title, key: title, line, bodyLine: line, endLine: end + 1 });
+    line = end;
+  }
+  return sections;
+}
+
+/** A section's text, without the tags that enclose it. */
+export function bodyOf({ lines }: Outline, { title, line, bodyLine, endLine }: OutlineSection): string {
+  const text = lines.slice(bodyLine, endLine).join('\n');
+  const tag = title.replaceAll(' ', '_');
+  return (bodyLine === line ? text.replace(`<${tag}>`, '').replace(`</${tag}>`, '') : text).trim();
 }
 
 /** A file that opens with a rule has no front matter, and what follows the rule must not be lost. */

@@ -1,10 +1,11 @@
 import { clip, oneLine } from '../text/clip';
+import { asNumber, asString } from '../text/json';
 import { transferParts } from './draft/workspace';
 import { bare, bullet, field, quoted } from './entries';
 import { unknownIdentity } from './identity';
 import { inQuotes, TASK } from './labels';
 import { type Handoff, type PartName, partsWith } from './model';
-import type { Outline } from './outline';
+import { bodyOf, type Outline } from './outline';
 import { factsOfText } from './parse';
 
 /** The first match decides where a section of unknown layout goes. */
@@ -12,7 +13,7 @@ const PLACES: [RegExp, PartName][] = [
   [/\b(?:next|re entry|resume|start here|quick start)\b/, 'next'],
   [/\b(?:goals?|objectives?|task description|original task|mission|purpose|session info)\b|^task$/, 'request'],
   [/\b(?:criteria|definition of done|intent)\b/, 'criteria'],
-  [/\b(?:dead ends?|failed|failures?|didn t work|discarded|tried)\b/, 'failures'],
+  [/\b(?:dead ends?|failed|failures?|didn t work|discarded|tried|anti patterns)\b/, 'failures'],
   [
     /\b(?:constraints?|rules?|guidelines?|conventions?|important|gotchas?|context files|decisions?|required)\b/,
     'constraints',
@@ -28,20 +29,21 @@ export function wrapForeign(outline: Outline, name: string): Handoff {
   const parts = partsWith(
     transferParts(unknownIdentity(null, 'the file that this was made from records none that can be checked')),
   );
-  const add = (part: PartName, label: string, from: number, to?: number): void => {
-    const text = lines.slice(from, to).join('\n').trim();
+  const between = (from: number, to?: number): string => lines.slice(from, to).join('\n').trim();
+  const add = (part: PartName, label: string, text: string): void => {
     if (text && !/^N\/A\b.{0,30}$/.test(text)) parts[part].push(quoted(label, text));
   };
-  add('open', 'Front matter of the file', 1, Math.max(0, frontMatter.bodyLine - 1));
-  add('request', 'Opening of the file', preambleLine, sections[0]?.line);
-  for (const { key, title, heading, line, bodyLine, endLine } of sections) {
+  add('open', 'Front matter of the file', between(1, Math.max(0, frontMatter.bodyLine - 1)));
+  add('request', 'Opening of the file', between(preambleLine, sections[0]?.line));
+  for (const section of sections) {
+    const { key, title, heading, line, bodyLine, endLine } = section;
     const part =
       PLACES.find(([pattern]) => pattern.test(key))?.[1] ?? (heading?.part === 'plan' ? 'constraints' : 'open');
     // A heading can be a statement of its own, as in "Blocked on review".
     const isStatement =
       title.length > LONGEST_LABEL || (!heading && lines.slice(bodyLine, endLine).every((text) => !text.trim()));
-    if (isStatement) add(part, 'From the file', line, endLine);
-    else add(part, `Under ${inQuotes(title)}`, bodyLine, endLine);
+    if (isStatement) add(part, 'From the file', between(line, endLine));
+    else add(part, `Under ${inQuotes(title)}`, bodyOf(outline, section));
   }
   parts.info = [
     field(TASK, inQuotes(foreignTask(outline) ?? name)),
@@ -56,19 +58,27 @@ export function wrapForeign(outline: Outline, name: string): Handoff {
   return { facts: factsOfText(lines), parts };
 }
 
+/** In GSD's front matter, `task` counts the tasks of a phase and describes none. */
+function gsdPosition({ phase, task, total_tasks: total }: Record<string, unknown>): string | undefined {
+  const [name, current, last] = [phase, task, total].map((value) => asString(value) ?? asNumber(value)?.toString());
+  if (name === undefined || task === undefined || !/^[\d.-]*$/.test(current ?? '')) return undefined;
+  return `Phase ${name}${current ? `, task ${current}${last ? ` of ${last}` : ''}` : ''}`;
+}
+
 /** A `Task:` line, else the start of the goal, else the title or the first line. */
-function foreignTask({ lines, sections, title, preambleLine }: Outline): string | undefined {
+function foreignTask({ lines, sections, title, preambleLine, frontMatter }: Outline): string | undefined {
   const firstText = (from: number, to?: number): string | undefined =>
     lines
       .slice(from, to)
       .map(bare)
-      .find((line) => /^[^#`]/.test(line));
+      .find((line) => /^[^#`<]/.test(line));
   const stated = lines
     .slice(0, preambleLine + 40)
     .map(bare)
     .find((line) => /^(?:task|goal): *\S/i.test(line));
   const goal = sections.find(({ key }) => /\b(?:goal|objective|task)\b/.test(key));
   const task =
+    gsdPosition(frontMatter.data) ??
     stated?.replace(/^\w+:/, '') ??
     (goal && firstText(goal.bodyLine, goal.endLine)) ??
     title ??

@@ -1,6 +1,6 @@
 import { matchesGlob } from '../rules/glob';
-import type { Tripwire } from '../rules/tripwire';
-import { filesWritten } from '../record/effects';
+import { proposeTripwire, type Tripwire } from '../rules/tripwire';
+import { branchesPushed, filesWritten } from '../record/effects';
 import { gitCall, type Step, startOf, stepsOf } from '../record/steps';
 import type { Action, Session } from '../session/session';
 import { clip, oneLine } from '../text/clip';
@@ -40,8 +40,42 @@ export function hitsOn(tripwire: Tripwire, since: number, session: Session, root
     .sort((one, other) => one.at - other.at);
 }
 
+/** Whether a pending action would trip a tripwire. It is a command line, a path, or a sentence that names them. */
+export function wouldTrip(tripwire: Tripwire, pending: string, { cwd, branch }: Session, root: string | null): boolean {
+  const meant = proposeTripwire(
+    `Never ${pending.replace(/^.*?\b(?=(?:edit|modify|change|update|rewrite|push|commit|run) )/i, '')}`,
+  );
+  const words = pending.split(/\s+/).map((word) => word.replace(/^[`"'(]+|[`"'),.]+$/g, ''));
+  const programs = tripwire.commands.map((command) => command.split(' ')[0]);
+  const isSentence = !/^[\w./-]+ -|[|&;]|^(?:echo|git|grep|rg)\b/.test(pending);
+  const commands = [
+    pending,
+    ...[...pending.matchAll(/`([^`]+)`/g)].map(([, quoted = '']) => quoted),
+    ...(isSentence
+      ? [
+          ...meant.commands,
+          ...words.flatMap((word, at) => (programs.includes(word) ? [words.slice(at).join(' ')] : [])),
+        ]
+      : []),
+  ];
+  const changesFiles =
+    words.length === 1 || /^(?:\w+ ){0,3}(?:add|create|delete|remove|rename|move|fix|write) /i.test(pending);
+  const paths = [
+    ...meant.paths.filter((path) => !path.includes('*')),
+    ...(changesFiles ? words.filter((word) => /\w[/.]/.test(word)) : []),
+  ];
+  const deeds = commands.map((command): Deed => ({
+    action: { type: 'command', command },
+    outcome: 'ok',
+    pushedTo: branchesPushed(command, '', branch),
+  }));
+  return [...deeds, { action: { type: 'edit', paths }, outcome: 'ok' } satisfies Deed].some((deed) =>
+    breachOf(tripwire, deed, cwd, root),
+  );
+}
+
 /** How an edit or a command breaks a tripwire, if it does. */
-export function breachOf(tripwire: Tripwire, deed: Deed, cwd: string | null, root: string | null): string | undefined {
+function breachOf(tripwire: Tripwire, deed: Deed, cwd: string | null, root: string | null): string | undefined {
   const { action, outcome, pushedTo = [] } = deed;
   const watched = (path: string): string | undefined => {
     // The transcript may name the workspace through a link.

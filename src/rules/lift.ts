@@ -1,93 +1,175 @@
+import { holdsAny } from '../text/holds-any';
 import { memoized } from '../text/memo';
-import { cued } from './cued';
-import { type Clause, clausesOf, sentencesOf } from './sentences';
-import { coverage, termsOf } from './terms';
+import { type Clause, clausesOf, isPoliteOrder, isQuestion, sentencesOf } from './sentences';
+import { coverage, exactTermsOf, termsOf } from './terms';
+import { isOrder, languageIn } from './vocabulary';
 import { forbiddenBy } from './wording';
 
-const grants = cued(
-  ['can', 'may', 'allowed', 'free', 'ahead', 'ok', 'fine', 'safe', 'fair'],
-  /\b(?:you (?:can|may|are (?:now )?(?:allowed|free) to)|you're (?:now )?(?:allowed|free) to|we can now|feel free to|go ahead and|(?:ok|okay|fine|safe|allowed) (?:to|now)|(?:is|are) (?:now )?(?:ok|okay|fine|allowed|fair game))\b(?!'t| not| never| only)/,
-);
-const takesBack = cued(
-  ['forget', 'ignore', 'drop', 'lift', 'scrap', 'disregard', 'cancel', 'mind', 'no longer', 'more'],
-  /\b(?:(?:forget|ignore|drop|lift|scrap|disregard|cancel)\w* (?:about )?(?:what i said|(?:the|that|my) (?:\S+ ){0,3}(?:rule|restriction|instruction))|never ?mind (?:the|about|what)|no longer (?:appl|need|ha)\w+|(?:don't|doesn't) (?:apply|need|have to) .*any ?more)/,
-);
-const RELEASES = /\b(?:no need to|you can (?:stop|skip)|you don't (?:need|have) to|stop \w+ing)\b/;
-const STARTS_WORK = /^(?:go ahead|do it|proceed|implement|fix|apply|make the changes?)\b/;
-const HOLDS_WORK =
-  /^(?:\w+ (?:anything|any (?:code|changes|files)|(?:the )?code|changes)\b|(?:implement|code|start|fix)\w* (?:it )?yet)/i;
-/** A verb that opens its clause: "commit it", but not "commit hook". */
-const ORDER =
-  /^([a-z]+)(?:\W*$| (?:it|this|that|th[eo]se|them|the|a|all|every\w+|now|to|on|with|what|your|our|changes|please)\b|\/| \S*[./])/;
-const FOR_ONCE = /\b(?:this (?:one )?time|this once|just once)\b/;
-const NEGATED = /\b(?:don't|never|not|can't|cannot|no)\b/;
+// When the user's later words set a rule aside. Only leave that is as wide as the rule, and has no condition, lifts it.
 
-/** `lifts` takes the rule back. `overrides` asks for the very thing that it forbids, which may be meant for once. */
-export type Leave = 'lifts' | 'overrides';
+/**
+ * `lifts` takes the rule back. `overrides` orders the very thing that it forbids, which may be meant for once.
+ * `excuses` covers this turn and no more: leave for once, or for a part of what the rule covers.
+ */
+export type Leave = 'lifts' | 'overrides' | 'excuses';
 
-/** A sentence that is worded as if it gave some leave. */
+/** A clause that is worded as if it gave some leave. */
 export interface Statement {
-  clauses: string[];
+  kind: 'withdraws' | 'releases' | 'permits' | 'orders';
+  /** What it gives leave for. */
   terms: Set<string>;
-  startsWork: boolean;
-  withdraws: boolean;
-  releases: boolean;
-  permits: boolean;
-  isForOnce: boolean;
-  /** The verbs that open its orders. */
-  orders: string[];
+  /** It holds for once, or the rest of its sentence may narrow it. */
+  isLimited: boolean;
+}
+
+/** The cues spare the hook from compiling a pattern that cannot match. */
+const OPENINGS: [kind: Statement['kind'], isCued: (clause: string) => boolean, pattern: RegExp][] = [
+  [
+    'withdraws',
+    holdsAny(['said', 'rule', 'restriction', 'instruction', 'appl']),
+    /^(?:forget|ignore|drop|lift|scrap|disregard|cancel|never ?mind) (?=.*\b(?:what i said|rule|restriction|instruction))|\b(?:no longer appl\w+|(?:doesn't|does not) apply any ?more)/i,
+  ],
+  [
+    'releases',
+    holdsAny(['need', 'have to', 'stop', 'skip']),
+    /^(?:(?:you|we) )?(?:no need to|(?:don't|no longer) (?:need|have) to|can (?:stop|skip)|stop(?= \w+ing\b)) /i,
+  ],
+  [
+    'permits',
+    holdsAny(['can', 'may', 'allow', 'free', 'ok', 'fine', 'safe', 'fair']),
+    /^(?:from now on )?(?:(?:you|we)(?: can| may|(?: are|'re) (?:now )?(?:allowed|free) to)|feel free to|i allow you to|(?:it's|it is) (?:now )?(?:ok|okay|fine|safe) to) | (?:is|are) (?:now )?(?:ok|okay|fine|allowed|fair game)\b/i,
+  ],
+  // A verb with its object: "commit it", but not "commit hook".
+  [
+    'orders',
+    isOrder,
+    /^(?=[a-z-]+(?:$| (?:it|this|that|th[eo]se|them|the|a|all|every\w+|now|to|on|with|what|your|our|changes|please)\b|\/| \S*[./]))/i,
+  ],
+];
+const CONDITION =
+  /\b(?:if|when\w*|once(?<!this once|just once)|after\w*|before|until|unless|provid(?:ed|ing)|assuming|as (?:long|soon) as|so long as|only|except|pending|subject to|in case|on condition|later|tomorrow|first|but|then)\b/;
+/** A next sentence that adds a condition: "But only after I approve." */
+const PROVISO =
+  /^(?:but|only|just|not|once|after|provided|as long|unless|except|wait|ask|check with)\b|\b(?:first|approv\w+|beforehand)\b/i;
+const AWAITS_USER = /\b(?:(?:if|when|once|after|until|soon as) (?:i|my)|(?:ask|with) me|approv\w+|later|tomorrow)\b/;
+const FOR_ONCE = /\b(?:this (?:one )?time|this once|just once|for now|for th(?:is|at)|here|today)\b|:\s*$/;
+const FOR_GOOD = /\b(?:now|again|any ?more)\b/;
+const NEGATED = /n't\b|\b(?:never|not|cannot|no)\b/;
+/** Words that neither widen nor narrow leave. */
+const FILLER = exactTermsOf(`
+  ahead directly freely good great looks restriction rule instruction said thanks yeah yep yourself myself time today`);
+
+function meaningOf(text: string): Set<string> {
+  const terms = exactTermsOf(text.replace(/ (?:the|your|our|these) changes\b/i, ''));
+  return new Set([...terms].filter((term) => !FILLER.has(term)));
 }
 
 /** The user's words in the form that `leaveFor` reads. */
 export function statementsOf(words: string): Statement[] {
-  return sentencesOf(words).flatMap((sentence) => statementOf(sentence, clausesOf(sentence)) ?? []);
+  return sentencesOf(words).flatMap((sentence, index, all) =>
+    statementsInSentence(sentence, clausesOf(sentence), all[index + 1]),
+  );
 }
 
-/** Undefined for most sentences, which set no rule aside. A question grants nothing, unless it is a polite order. */
-export function statementOf(sentence: string, parts: Clause[]): Statement | undefined {
-  if (sentence.endsWith('?') && !/^(?:\w+,? )?(?:can|could) you\b/i.test(sentence)) return undefined;
-  const clauses = parts.map(({ text }) => text);
-  const whole = clauses.join(' ');
-  const orders = clauses.map((clause) => ORDER.exec(clause)?.[1] ?? '').filter(Boolean);
-  const startsWork = clauses.some((clause) => STARTS_WORK.test(clause));
-  const withdraws = takesBack(whole);
-  const releases = RELEASES.test(whole);
-  const permits = grants(whole);
-  const isForOnce = FOR_ONCE.test(whole);
-  const verbs = orders.length > 0 ? [...termsOf(orders.join(' '))] : [];
-  if (!(startsWork || withdraws || releases || permits || isForOnce || verbs.length > 0)) return undefined;
-  return { clauses, terms: termsOf(sentence), startsWork, withdraws, releases, permits, isForOnce, orders: verbs };
+/** Empty for most sentences. A question grants nothing, unless it is a polite order. */
+export function statementsInSentence(sentence: string, clauses: Clause[], nextSentence = ''): Statement[] {
+  const found = clauses.flatMap(({ text, start }, at) => {
+    const [kind, , opening] = OPENINGS.find(([, isCued, pattern]) => isCued(text) && pattern.test(text)) ?? [];
+    if (!kind || !opening) return [];
+    if (kind !== 'withdraws' && NEGATED.test(text.replace(opening, ''))) return [];
+    // "You can edit the models and the migrations" is one statement in two clauses.
+    const end = at + (clauses[at + 1]?.text.startsWith('the ') && !text.endsWith('now') ? 2 : 1);
+    // The clause as it was typed still has what stood in quotation marks.
+    const typed = sentence.slice(start, clauses[end]?.start).replaceAll('’', "'");
+    return [{ kind, terms: meaningOf(typed.replace(opening, ' ')), at }];
+  });
+  if (found.length === 0 || (isQuestion(sentence) && !isPoliteOrder(sentence))) return [];
+  const whole = `${sentence} ${PROVISO.test(nextSentence) ? `if ${nextSentence}` : ''}`.toLowerCase();
+  const isConditional = CONDITION.test(whole);
+  // With "now", the rest of the sentence gives a reason. Without it, it may as well set terms.
+  const mayNarrow = ({ text }: Clause): boolean =>
+    meaningOf(text).size > 0 && (!FOR_GOOD.test(whole) || /^(?:with|on|in|for|given|while) /.test(text));
+  const isNarrowed = (at: number): boolean => clauses.some((clause, other) => other !== at && mayNarrow(clause));
+  return (
+    found
+      // The agent can meet a condition such as "if the tests pass" within the turn, and then carry out an order.
+      .filter(({ kind }) => !isConditional || (kind === 'orders' && !AWAITS_USER.test(whole)))
+      .map(({ kind, terms, at }) => ({
+        kind,
+        terms,
+        isLimited: isConditional || FOR_ONCE.test(whole) || (kind !== 'orders' && isNarrowed(at)),
+      }))
+  );
 }
 
 /** What a rule is about. Every later prompt is held against it. */
 const demandOf = memoized(500, (rule) => {
   const forbidden = forbiddenBy(rule);
-  const subject = termsOf(forbidden ?? rule);
+  const subject = meaningOf(forbidden ?? rule.replace(/\bfrom now on\b/i, ''));
   const [verb = '', ...objects] = subject;
-  const named = new Set(objects.length > 0 ? objects : subject);
-  const holdsWork =
-    forbidden !== undefined && HOLDS_WORK.test(forbidden) && /chang|fix|implement|cod|writ|mak|start/.test(verb);
-  return { forbids: forbidden !== undefined, subject, verb, named, holdsWork };
+  const acts = forbidden?.split(/,? or |, /).filter((act) => isOrder(act.toLowerCase().replace(/\W+$/, ''))) ?? [];
+  return {
+    forbids: forbidden !== undefined,
+    subject,
+    verb,
+    named: new Set(objects.length > 0 ? objects : subject),
+    everyTerm: meaningOf(rule),
+    /** "Don't commit or push" as two rules. */
+    parts: acts.length > 1 ? acts.map((act) => `never ${act}`) : [],
+    makesSeveralDemands: (rule.match(/\b(?:never|always|don['’]?t|do not)\b/gi) ?? []).length > 1,
+  };
 });
 
 /** Whether the user has just set a rule aside. */
 export function leaveFor(rule: string, statements: Statement[]): Leave | undefined {
   if (statements.length === 0) return undefined;
-  const { forbids, subject, verb, named, holdsWork } = demandOf(rule);
-  let leave: Leave | undefined;
-  for (const { clauses, terms, startsWork, withdraws, releases, permits, isForOnce, orders } of statements) {
-    if (holdsWork && startsWork) leave = 'overrides';
+  const { forbids, subject, verb, named, everyTerm, parts, makesSeveralDemands } = demandOf(rule);
+  const leaves = statements.map(({ kind, terms, isLimited }): Leave | undefined => {
     // "You can read the migrations" is no leave to change them.
-    const mayApply = withdraws || (forbids ? terms.has(verb) : releases);
-    if (!mayApply || (coverage(named, terms) < 0.6 && coverage(subject, terms) < 0.6)) continue;
-    if (withdraws) return 'lifts';
-    if (!forbids) {
-      if (coverage(subject, terms) >= 0.6) return 'lifts';
-      continue;
-    }
-    if (clauses.some((clause) => NEGATED.test(clause) && termsOf(clause).has(verb))) continue;
-    if (permits && !isForOnce) return 'lifts';
-    if (isForOnce || orders.includes(verb)) leave = 'overrides';
-  }
-  return leave;
+    const fits = kind === 'withdraws' || (forbids ? kind !== 'releases' && terms.has(verb) : kind === 'releases');
+    if (!fits) return undefined;
+    const staysWithin = coverage(terms, everyTerm) === 1;
+    if (coverage(kind === 'releases' ? subject : named, terms) < 1)
+      return (staysWithin && terms.size > 1) || namesPartOf(named, terms) ? 'excuses' : undefined;
+    if (isLimited || !staysWithin || makesSeveralDemands) return 'excuses';
+    return kind === 'orders' ? 'overrides' : 'lifts';
+  });
+  const leave = (['lifts', 'overrides', 'excuses'] as const).find((each) => leaves.includes(each));
+  return leave ?? (parts.some((part) => leaveFor(part, statements)) ? 'excuses' : undefined);
+}
+
+/** "Edit migrations/004.sql" names a part of the migrations. */
+function namesPartOf(named: Set<string>, terms: Set<string>): boolean {
+  const folders = [...terms].flatMap((term) => term.split('/').slice(0, -1)).join(' ');
+  return coverage(named, new Set([...terms, ...exactTermsOf(folders)])) === 1;
+}
+
+/** Whether two rules forbid the same thing, as "never push" and "don't push" do. */
+export function forbidsTheSame(first: string, second: string): boolean {
+  const [one, other] = [demandOf(first), demandOf(second)];
+  return (
+    one.forbids && other.forbids && coverage(one.subject, other.subject) + coverage(other.subject, one.subject) === 2
+  );
+}
+
+const SETS_LANGUAGE = /\b(?:reply|respond|answer|speak|talk)\b.{0,30}? (\w+)(?: from now on| please)?\W*$/i;
+const REJECTS = /\b(?:instead of|rather than|not) (?:using )?(\S+)(?: from now on| please)?\W*$/i;
+const PRESCRIBES = /\b(?:use|prefer|switch to) (?!th|an? )(\S+)/i;
+
+function termIn(text: string, pattern: RegExp): string | undefined {
+  const [term] = termsOf(pattern.exec(text)?.[1] ?? '');
+  return term;
+}
+
+/** The test of whether an earlier rule makes the opposite choice, so that reciting both would contradict the user. */
+export function replacedBy(later: string): ((earlier: string) => boolean) | undefined {
+  if (forbiddenBy(later) !== undefined || /^(?:in|for|on) /i.test(later) || CONDITION.test(later.toLowerCase()))
+    return undefined;
+  const languageOf = (rule: string): string | undefined =>
+    languageIn(SETS_LANGUAGE.exec(rule)?.[1]?.toLowerCase() ?? '');
+  const language = languageOf(later);
+  if (language) return (earlier) => (languageOf(earlier) ?? language) !== language;
+  const rejected = termIn(later, REJECTS);
+  if (!rejected || !termIn(later, PRESCRIBES)) return undefined;
+  return (earlier) => termIn(earlier, PRESCRIBES) === rejected && forbiddenBy(earlier) === undefined;
 }

@@ -1,5 +1,5 @@
 import { clip } from '../text/clip';
-import type { SuggestedRule } from './suggest';
+import { isInForce, type SuggestedRule } from './suggest';
 import type { Tripwire } from './tripwire';
 import { forbiddenBy, isEmphatic } from './wording';
 
@@ -16,7 +16,7 @@ export interface PinnedRule {
 }
 
 export interface Rules {
-  /** Those that were neither pinned nor dismissed. Lifted ones stay, marked. */
+  /** Those that were neither pinned nor dismissed. Lifted and tentative ones stay, marked. */
   suggested: (SuggestedRule & { lifted: boolean })[];
   pinned: PinnedRule[];
 }
@@ -38,7 +38,7 @@ function weightOf({ text, repeatedInTurn }: SuggestedRule): number {
 /** What matters most comes first: pinned, then repeated, emphatic, forbidding and recent. */
 export function inForce({ pinned, suggested }: Rules): RuleInForce[] {
   const ranked = suggested
-    .filter((rule) => !rule.lifted)
+    .filter(isInForce)
     .sort((one, other) => weightOf(other) - weightOf(one) || other.turn - one.turn);
   const standing = pinned.filter((rule) => rule.liftedInTurn === undefined);
   return [

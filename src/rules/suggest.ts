@@ -1,16 +1,18 @@
 import { fingerprint } from '../text/fingerprint';
-import { leaveFor, type Statement, statementOf, statementsOf } from './lift';
+import { memoized } from '../text/memo';
+import { leaveFor, replacedBy, type Statement, statementsInSentence, statementsOf } from './lift';
 import { isHandoffPacket, packetSection } from './packet-prompt';
-import { replacedBy } from './replace';
 import { clausesOf, listedRules, OWN_MESSAGE, sentencesOf } from './sentences';
-import { saysTheSame } from './terms';
-import { forbiddenBy, isEmphatic, ruleIn } from './wording';
+import { bareWordsOf } from './terms';
+import { isEmphatic, ruleIn, type StatedRule } from './wording';
 
 export interface SuggestedRule {
   id: string;
   /** The user's own words. */
   text: string;
   turn: number;
+  /** It may have been meant for one step, so it is not in force until the user pins it. */
+  tentative?: true;
   /** The turn in which the user took it back. */
   liftedInTurn?: number;
   /** The latest turn in which the user had to say it again. */
@@ -23,23 +25,29 @@ const MOST_FROM_ONE_PROMPT = 12;
 /** The rules after one more thing that the user said, which is already redacted. */
 export function followRules(rules: SuggestedRule[], words: string, turn: number): SuggestedRule[] {
   if (OWN_MESSAGE.test(words.slice(0, 100))) return rules;
-  if (isHandoffPacket(words)) return carriedBy(words).reduce((all, text) => withRule(all, text, turn), rules);
+  if (isHandoffPacket(words)) return carriedBy(words).reduce((all, text) => withRule(all, standing(text), turn), rules);
   const listed = listedRules(words);
-  const stated = [...listed];
+  const worded: StatedRule[] = [];
   const statements: Statement[] = [];
-  for (const sentence of sentencesOf(words)) {
+  sentencesOf(words).forEach((sentence, index, all) => {
     const clauses = clausesOf(sentence);
     const rule = ruleIn(sentence, clauses);
-    const statement = rules.length > 0 && statementOf(sentence, clauses);
-    if (rule !== undefined && !listed.some((item) => item.includes(rule))) stated.push(rule);
-    if (statement) statements.push(statement);
-  }
-  const standing = withLifts(rules, statements, turn);
-  const withdrawn = standing.filter((rule) => rule.liftedInTurn === turn);
-  return stated
+    if (rule && !listed.some((item) => item.includes(rule.text))) worded.push(rule);
+    if (rules.length > 0) statements.push(...statementsInSentence(sentence, clauses, all[index + 1]));
+  });
+  const remaining = withLifts(rules, statements, turn);
+  const withdrawn = remaining.filter((rule) => rule.liftedInTurn === turn);
+  return [...listed.map(standing), ...worded]
+    .filter(({ text }) => !withdrawn.some((rule) => leaveFor(rule.text, statementsOf(text)) === 'lifts'))
     .slice(0, MOST_FROM_ONE_PROMPT)
-    .filter((text) => !withdrawn.some((rule) => leaveFor(rule.text, statementsOf(text)) === 'lifts'))
-    .reduce((all, text) => withRule(all, text, turn), standing);
+    .reduce((all, rule) => withRule(all, rule, turn), remaining);
+}
+
+const standing = (text: string): StatedRule => ({ text, strength: 'standing' });
+
+/** Whether a suggestion binds without being pinned. */
+export function isInForce({ tentative, liftedInTurn }: SuggestedRule): boolean {
+  return !tentative && liftedInTurn === undefined;
 }
 
 /** The rules that a packet hands on. The rest of it is not this user's voice. */
@@ -50,9 +58,16 @@ function carriedBy(packet: string): string[] {
   return [...carried].slice(0, MOST_RULES).flatMap(([, text]) => text ?? []);
 }
 
-/** The same demand, so not a prohibition and its opposite. */
+/** A rule is compared with each later one. */
+const wordingOf = memoized(500, (rule) =>
+  bareWordsOf(rule.replace(/\b(?:do not|dont)\b/gi, "don't"))
+    .filter((word) => word !== 'the' && word !== 'please')
+    .join(' '),
+);
+
+/** The same words in the same order. Any other word may be the one that matters: "staging" for "production". */
 export function isSameRule(first: string, second: string): boolean {
-  return saysTheSame(first, second) && (forbiddenBy(first) === undefined) === (forbiddenBy(second) === undefined);
+  return wordingOf(first) === wordingOf(second);
 }
 
 function withLifts(rules: SuggestedRule[], statements: Statement[], turn: number): SuggestedRule[] {
@@ -64,16 +79,19 @@ function withLifts(rules: SuggestedRule[], statements: Statement[], turn: number
   });
 }
 
-function withRule(before: SuggestedRule[], text: string, turn: number): SuggestedRule[] {
-  const contradicts = before.length > 0 ? replacedBy(text) : undefined;
+function withRule(before: SuggestedRule[], { text, strength }: StatedRule, turn: number): SuggestedRule[] {
+  const contradicts = before.length > 0 && strength === 'standing' ? replacedBy(text) : undefined;
   const isReplaced = (rule: SuggestedRule): boolean =>
     rule.liftedInTurn === undefined && rule.turn < turn && contradicts?.(rule.text) === true;
   const rules = before.map((rule) => (isReplaced(rule) ? { ...rule, liftedInTurn: turn } : rule));
-  const known = rules.find((rule) => rule.liftedInTurn === undefined && isSameRule(rule.text, text));
+  const mark = strength === 'tentative' ? ({ tentative: true } as const) : {};
+  const known = rules.find(
+    (rule) => rule.liftedInTurn === undefined && (mark.tentative ?? !rule.tentative) && isSameRule(rule.text, text),
+  );
   if (known)
     return rules.map((rule) => (rule === known && turn > rule.turn ? { ...rule, repeatedInTurn: turn } : rule));
-  const added = [...rules, { id: fingerprint(`${turn} ${text}`).slice(0, 6), text, turn }];
+  const added = [...rules, { id: fingerprint(`${turn} ${text}`).slice(0, 6), text, turn, ...mark }];
   if (added.length <= MOST_RULES) return added;
-  const least = rules.find((rule) => rule.liftedInTurn !== undefined) ?? rules.find((rule) => !isEmphatic(rule.text));
+  const least = added.find((rule) => !isInForce(rule)) ?? rules.find((rule) => !isEmphatic(rule.text));
   return added.filter((rule) => rule !== (least ?? rules[0]));
 }

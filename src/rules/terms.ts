@@ -47,11 +47,24 @@ export function coverage(wanted: Set<string>, present: Set<string>): number {
   return wanted.size === 0 ? 0 : countShared(wanted, present) / wanted.size;
 }
 
-/** A rule is compared with each later one. */
-const recurringTerms = memoized(500, termsOf);
+/**
+ * As `termsOf`, but a file name, a flag, a number or a single letter stays whole,
+ * so that `a.ts` and `b.ts` have nothing in common.
+ */
+export function exactTermsOf(text: string): Set<string> {
+  return new Set(
+    bareWordsOf(text).flatMap((word) =>
+      /^-|[./_+#\d]|^[b-hj-z]$/i.test(word) ? [word] : [...termsOf(word.replace(/['’]\w+$/, ''))],
+    ),
+  );
+}
 
-/** Whether two texts say the same in nearly the same words. */
-export function saysTheSame(first: string, second: string): boolean {
-  const [one, other] = [recurringTerms(first), recurringTerms(second)];
-  return first === second || Math.min(coverage(one, other), coverage(other, one)) >= 0.8;
+/** The words of a text without the punctuation around them. Case counts only in a flag or a name, as in `-D`. */
+export function bareWordsOf(text: string): string[] {
+  return text
+    .replaceAll('’', "'")
+    .split(/\s+/)
+    .map((word) => word.replace(/^[("'`“]{1,3}|[)"'`”/.,;:!?。！]{1,5}$/g, ''))
+    .map((word) => (/^\p{L}[\p{L}'-]*$/u.test(word) ? word.toLowerCase() : word))
+    .filter(Boolean);
 }

@@ -64,7 +64,7 @@ function commandsIn(original: string[]): string[] {
   if (text.includes('--no-verify')) return ['git commit --no-verify', 'git push --no-verify'];
   const files = original.filter(looksLikePath);
   if (/^(?:commit|stage|check in)\b/.test(text) && files.length > 0) return files.map((file) => `git add ${file}`);
-  const branch = /^push (?:\w+ )?to (?:the )?(main|master|develop|production)\b/.exec(text)?.[1];
+  const branch = /^push (?:\w+ ){0,3}to (?:the )?(main|master|develop|production)\b/.exec(text)?.[1];
   if (branch) return [`git push ${branch}`];
   // "Never commit secrets" forbids some commits, which a command's text cannot tell from the others.
   const isOutright = words.every(

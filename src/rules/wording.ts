@@ -1,105 +1,127 @@
-import { cued } from './cued';
-import { statesNorm } from './norms';
-import { opensRule } from './openings';
-import { type Clause, clausesOf } from './sentences';
-import { wordsOf } from './subjects';
-import { wordSet } from './terms';
-import { setsHabit } from './topics';
+import { holdsAny } from '../text/holds-any';
+import { type Strength, strengthOf } from './english';
+import { isRuleInOtherLanguage } from './languages';
+import { type Clause, clausesOf, isPoliteOrder, isQuestion } from './sentences';
+import { isAboutWork, isOrder, wordsOf } from './vocabulary';
 
-const DIRECTIONS = wordSet(`
-  use run write add keep ask check make commit push update follow reply answer respond tell show put include create test
-  reuse track call name prefix log read give be do don't never always only prefer start end format fix document explain verify work
-  think cite clean store save`);
+export interface StatedRule {
+  /** The user's own words. */
+  text: string;
+  strength: Strength;
+}
 
-const soundsLasting = cued(
-  ['from now', 'from here', 'forward', 'time', 'rest of', 'session', 'rule', 'circumstance', 'limits', 'whenever'],
-  /\b(?:from now on|for this (?:whole )?session (?:we|you|only)|from here on|going forward|moving forward|at all times|(?:for )?the rest of (?:this|the) (?:session|task|project)|as a (?:general )?rule|rule of thumb|under (?:no|any) circumstances?|off.limits|(?:every ?time|each time|whenever|any ?time) you(?!(?:'re| are) ready))\b/,
+const LASTS =
+  /\b(?:from (?:now|here) on|(?:going|moving) forward|at all times|for (?:the rest of )?(?:this|the) (?:whole |entire )?session|for the rest of (?:this|the) (?:task|project|work)|as a (?:general )?rule|under (?:no|any) circumstances?)\b/i;
+/** These also date a guess or a plan, as in "in the future we may shard it", so they count only before an order. */
+const OPENS_HABIT =
+  /^(?:(?:in|for) (?:the )?future(?: reference)?|next time(?! (?:you|it|i|we)\b)|(?:whenever|(?:every|each|any) ?time) you|(?:before|after) (?:each|every|any|committing|pushing|you (?:commit|push))|when (?:writing|committing)|(?:if|when) (?:you(?:'re| are) |anything is )?(?:in doubt|unsure|unclear))\b/;
+/** Every match of the two patterns above holds one of these. */
+const mayLast = holdsAny(
+  'from |forward|time|session|rest of|rule|circumstance|future|when|before|after|doubt|unsure|unclear'.split('|'),
 );
-const lastsWithOrder = cued(
-  ['future', 'next time', 'the way', 'as you', 'where', 'whenever', 'at a time', 'before', 'this session'],
-  /^(?:note )?(?:in|for) (?:the )?future|\bin (?:the )?future\W*$|\b(?:next time|along the way|as you (?:go|progress|work)|where(?:ver)? (?:possible|we can|you can)|whenever|one at a time|for this session|before (?:answer|respond|reply|mak|edit|chang|writ|start)ing)\b/,
-);
-const setsLimit = cued(
-  ['without', 'only', 'must', 'should', 'need', 'nothing'],
-  /\b(?:without (?:changing|modifying|touching|editing|committing|pushing|breaking|asking|stopping|pausing|(?:adding|introducing) (?:a |any )?new|my (?:ok|approval|permission|consent|go|say|confirm|explicit|review)\w*)|(?:report|plan|read|review|research|analysis|merge)[ -]only\W*$|^(?:read|review|plan|research|analysis)[ -]only\b|(?:must|should) (?:never|not|stay|remain) (?:be )?(?:committed|pushed|edited|modified|touched|changed?|break|unchanged)\b|^(?:all|every) (?:\w+ ){1,3}(?:must|needs?)\b|^nothing .{0,40}(?:should|must|may) )/,
-);
+const FOR_A_WHILE = /\b(?:yet|(?:for|right) now|today|for the moment)\b|\bnow$/;
+const FOR_ONCE = /\b(?:this time|this once|for this (?:one|step|run))\b|\bfor th(?:is|at)$/;
+/** What follows is someone else's word. */
+const REPORTS = /\b(?:says?|said|saying|states|tells me|told me|warns|complains|suggests|according to)\b/;
 
-const ordersInLatinScript = cued(
-  [
-    'nunca',
-    'mpre',
-    'jam',
-    'toujours',
-    'nie',
-    'immer',
-    'nooit',
-    'altijd',
-    'vit',
-    'vermeide',
-    'no ',
-    'não',
-    'non ',
-    ' pas',
-    'keine',
-    'partir',
-    'ahora',
-    'ab ',
-    'désormais',
-    "d'ora",
-    'spond',
-    'répond',
-    'antwort',
-  ],
-  /^(?:nunca|siempre|sempre|jamás|jamais|toujours|niemals|nie|immer|nooit|altijd|evita|evite|évite|vermeide|no (?:uses|toques|hagas|modifiques|cambies)|não (?:use|mexa|faça|altere|modifique)|non (?:usare|toccare|modificare))\s|^n(?:e |')\w+ (?:jamais|pas)\b|^\S+e (?:\S+ )?(?:niemals|nie|immer|toujours|keine) |a partir de (?:ahora|agora)|de ahora en adelante|ab (?:jetzt|sofort)|désormais|à partir de maintenant|d'ora in poi|(?:respond|répond|antwort|rispond)\w* (?:\w+ )?(?:en|em|auf|in) (?:espa|fran|portug|deutsch|italian)/,
-);
-const OTHER_ORDERS =
-  /不要|禁止|必須|務必|不准|請勿|中文回|[请請]用中文|^别[改动用删加]|語で(?:答|返|話|書|お願い)|するように。?$|必须|务必|始终|一律|不许|请勿|以后都|ないで|必ず|常に|今後は|하지 ?마|항상|절대|반드시|앞으로|никогда не|всегда|не (?:трогай|используй|меняй|делай)|впредь/;
+/** The part of a sentence that states a rule. */
+export function ruleIn(sentence: string, clauses: Clause[] = clausesOf(sentence)): StatedRule | undefined {
+  const rule = sentence.endsWith(':') ? undefined : wordedRuleIn(sentence, clauses);
+  return rule && isQuestion(sentence) && !isPoliteOrder(sentence) ? undefined : rule;
+}
 
-const POLITE_ORDER = /^(?:\w+,? ){0,2}(?:can|could|would) (?:you|we) /i;
-const SETS_THE_SCENE = /^(?:if|when\w*|before|after|once|for|in|on|from|unless|until)\b/;
+function wordedRuleIn(sentence: string, clauses: Clause[]): StatedRule | undefined {
+  const plain = clauses.map(({ text }) => text).join(' ');
+  const lasts = lastsAsAWhole(clauses, plain) || isRuleInOtherLanguage(sentence.toLowerCase().replaceAll('’', "'"));
+  const whole = lasts ? 'standing' : strengthOfRemembering(sentence, clauses);
+  const found = whole === 'standing' ? [] : clauses.map((_, index) => strengthAt(index, clauses, sentence));
+  const first = clauses[found.findIndex(Boolean)];
+  if (!first) return whole && { text: sentence, strength: whole };
+  const part = sentence.slice(first.start).replace(/^([^(]*[^(:;])\)[.,]?$/, '$1');
+  const needsItsContext =
+    /^(?:if|when\w*|before|after|once|for|in|on|from|unless|until)\b/.test(plain) ||
+    /^(?:\S+ ){1,3}(?:it|them|that|those|this)\b/i.test(part);
+  return { text: needsItsContext ? sentence : part, strength: found.includes('standing') ? 'standing' : 'tentative' };
+}
 
-/** "If the list is empty, don't print it" and "this would help and avoid a hang" describe, and order nothing. */
-function continuesAccount(before: Clause[], { start }: Clause, sentence: string): boolean {
-  const lead = before.map(({ text }) => text).join(' ');
-  if (/\bif\b/.test(lead)) return !/\b(?:you|unsure|doubt|tests?|needed|possible)\b/.test(lead);
-  const joint = sentence.slice(0, start).slice(-6);
-  const previous = before.at(-1)?.text ?? '';
-  // The subject carries over in "we stage it but don't commit" and "they don't log, don't retry".
-  if (/[^,] but $/.test(joint) && /\b(?:we|they|i) (?!can|should|could|need|want|think|like|agree)\w+ /.test(previous))
-    return true;
-  if (/\bthey don't\b/.test(previous)) return true;
-  const isJoined = /\band $/i.test(joint);
-  return (
-    isJoined &&
-    /\b(?:would|could|will|is|are|was|they|which|to \w+)\b/.test(lead) &&
-    !/^(?:never|always|we|make sure)\b/i.test(sentence.slice(start))
-  );
+/** How plainly one clause states a rule, given the clauses around it. */
+function strengthAt(index: number, clauses: Clause[], sentence: string): Strength | undefined {
+  const [clause, next] = [clauses[index], clauses[index + 1]];
+  const strength = clause && (strengthOfChoice(clause, next) ?? strengthOf(clause.text));
+  if (!clause || !strength || describes(clauses.slice(0, index), clause, sentence)) return undefined;
+  const isDated = (pattern: RegExp): boolean => [clauses[0], clause].some((each) => pattern.test(each?.text ?? ''));
+  if (isDated(FOR_ONCE)) return undefined;
+  if (isDated(FOR_A_WHILE)) return 'tentative';
+  if (!clause.text.startsWith("don't") || isEmphatic(clause.text)) return strength;
+  // "Don't commit but stash" puts one step in the place of another, and "I already did" makes one needless.
+  if (next && /[^,] but $/.test(sentence.slice(0, next.start)) && isOrder(next.text)) return undefined;
+  if (next?.text.includes('already')) return undefined;
+  // "No, don't commit" turns down an offer, and "don't commit, just stage it" steers one step.
+  return /^(?:no|nope|nah|wait)[,!.]|^no do|(?<!n['’o]t )\bjust /i.test(sentence) ? 'tentative' : strength;
+}
+
+/** A comma divides "use pnpm, not npm", which is one choice. */
+function strengthOfChoice({ text }: Clause, next: Clause | undefined): Strength | undefined {
+  return next && /^(?:not|never) /.test(next.text) && text.includes('use ')
+    ? strengthOf(`${text} ${next.text}`)
+    : undefined;
 }
 
 function lastsAsAWhole(clauses: Clause[], plain: string): boolean {
-  if (soundsLasting(plain) || ordersInLatinScript(plain)) return true;
-  if (setsLimit(plain) && !/^(?:i|we|it|this|that|there)\b/.test(plain)) return true;
-  if (/[\u0400-\ud7af]/.test(plain) && OTHER_ORDERS.test(plain)) return true;
-  const hasOrder =
-    clauses.some(({ text }) => DIRECTIONS.has(wordsOf(text)[0] ?? '')) || /\b(?:we|you) should\b/.test(plain);
-  return hasOrder && (lastsWithOrder(plain) || /^(?:before|after|when) (?:you|each|every|\w+ing)\b/.test(plain));
+  const orders = (text: string): boolean =>
+    isOrder(text.replace(/^(?:please |(?:you|we) (?:should|must) |don't |never |always |only )+/, ''));
+  if (!mayLast(plain) || REPORTS.test(plain)) return false;
+  if (LASTS.test(plain)) {
+    const bare = clauses.map(({ text }) => text.replace(LASTS, '').trim());
+    // "From now on, answers go in the issue" needs no order, unless it says what goes wrong.
+    const announces = /^(?:from now|going|as a)/.test(plain) && !/\b(?:it|i|fail\w*|error\w*|crash\w*)\b/.test(plain);
+    return announces || bare.some(orders) || /\b(?:should|must|i(?: want|'d like))\b/.test(plain);
+  }
+  const opening = OPENS_HABIT.exec(clauses[0]?.text ?? '');
+  if (!opening || /^whenever you(?:'re| are| can| get| have)/.test(plain)) return false;
+  const sameClause = /future|next|doubt|unsure|unclear/.test(opening[0]) ? [plain.slice(opening[0].length).trim()] : [];
+  return [...sameClause, ...clauses.slice(1).map(({ text }) => text)].some(orders);
 }
 
-/** The part of a sentence that states a standing rule, in the user's words. */
-export function ruleIn(sentence: string, clauses: Clause[] = clausesOf(sentence)): string | undefined {
-  const isQuestion = /[?？]\W*$/.test(sentence.slice(-6));
-  if (sentence.endsWith(':') || (isQuestion && !POLITE_ORDER.test(sentence))) return undefined;
-  const plain = clauses.map(({ text }) => text).join(' ');
-  if (lastsAsAWhole(clauses, plain)) return sentence;
-  const clause = clauses.find(
-    (candidate, index) =>
-      (opensRule(candidate, plain) || statesNorm(candidate.text)) &&
-      !continuesAccount(clauses.slice(0, index), candidate, sentence),
-  );
-  if (!clause) return !isQuestion && setsHabit(plain) ? sentence : undefined;
-  const part = sentence.slice(clause.start).replace(/^([^(]*)\)[.,]?$/, '$1');
-  const needsItsContext = SETS_THE_SCENE.test(plain) || /^(?:\S+ ){1,3}(?:it|them|that|those|this)\b/i.test(part);
-  return needsItsContext ? sentence : part;
+const INSTRUCTION_FILE =
+  /\b(?:(?:agents|claude|gemini)[. ]?md|copilot-instructions|your (?:memory|instructions|rules))\b/i;
+const WRITES_DOWN = /^(?:(?:in|to) .{1,25} )?(?:add|put|save|note|record|write|mention|update)\b/;
+
+/** "Add to AGENTS.md that we use uv", "remember that CI is slow". "Add this to AGENTS.md" only points at a rule. */
+function strengthOfRemembering(sentence: string, clauses: Clause[]): Strength | undefined {
+  const index = clauses.findIndex(({ text }) => /^remember(?:$| (?!to |when |how |what |the |me\b))/.test(text));
+  const reminder = clauses[index];
+  if (reminder && !describes(clauses.slice(0, index), reminder, sentence)) {
+    const rest = clauses.slice(index).map(({ text }) => text);
+    return rest.slice(1).some((text) => strengthOf(text)) || wordsOf(rest.join(' ')).length < 4
+      ? undefined
+      : 'tentative';
+  }
+  const named = INSTRUCTION_FILE.exec(sentence);
+  if (!named || !clauses.some(({ text }) => WRITES_DOWN.test(text))) return undefined;
+  if (/\b(?:always|never|don['’]?t|do not|should|must|rule|that (?:we|you))\b/i.test(sentence)) return 'standing';
+  const isDestination = /\b(?:to|in|into) (?:the |our |my )?[@`]?$/i.test(sentence.slice(0, named.index));
+  return isDestination ? 'tentative' : undefined;
+}
+
+const HAS_SUBJECT =
+  /^(?:th[eo]se|(?:(?:the|my|our|some) (?:\S+ )?)?(?!looks|sounds|works|thanks|th|yes)\w+[^su']s) (?!is |looks? )|\b(?:would|could|will|they|which|(?:i|we)(?= )(?! (?:want|need|think|like|agree|should|can)))\b/;
+
+/** Whether a clause that looks like an order goes on with an account of how things are or how the product behaves. */
+function describes(before: Clause[], { text, start }: Clause, sentence: string): boolean {
+  const lead = before.map((clause) => clause.text).join(' ');
+  if (REPORTS.test(lead.replace(/\bi said\b/, ''))) return true;
+  // "If the list is empty, never print the header."
+  const condition = /\b(?:if|when) (.*)/.exec(lead)?.[1];
+  if (condition?.startsWith('i ') && !/^i (?:say|ask|tell)/.test(condition)) return true;
+  if (condition !== undefined && !/\b(?:you|unsure|doubt|needed|possible)\b|^\w+ing\b/.test(condition))
+    return !isAboutWork(`${condition} ${text}`);
+  // The subject carries over in "the tests pass here but never run in CI" and "it would be faster and avoid a query".
+  const joint = /\b(and|but|then) $/i.exec(sentence.slice(0, start))?.[1];
+  const previous = before.findLast((clause) => clause.text !== '')?.text ?? '';
+  if (joint === 'and' && text.startsWith('avoid')) return !(isOrder(previous) && isAboutWork(text));
+  if (/^(?:we|you|i)\b/.test(text) || (joint === undefined && !/\bthey\b/.test(previous))) return false;
+  return HAS_SUBJECT.test(previous);
 }
 
 const PROHIBITION =
@@ -128,7 +150,5 @@ function reservedBy(rule: string): string | undefined {
 
 /** Worded to hold for good, not only for the step at hand. */
 export function isEmphatic(rule: string): boolean {
-  return (
-    /\b(?:never|always|must|ever)\b/i.test(rule) || /\b(?:NOT|DON'T)\b/.test(rule) || soundsLasting(rule.toLowerCase())
-  );
+  return /\b(?:never|always|must|ever)\b/i.test(rule) || /\b(?:NOT|DON'T)\b/.test(rule) || LASTS.test(rule);
 }

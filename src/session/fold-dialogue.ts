@@ -1,5 +1,5 @@
 import { afterPrompt, afterReply, afterTurn, type Canary } from '../canary/track';
-import { handoffIdIn } from '../rules/packet-prompt';
+import { handoffIdIn, intentFrameIn } from '../rules/packet-prompt';
 import { followRules } from '../rules/suggest';
 import { clip, oneLine } from '../text/clip';
 import { KEEP, keepLatest, LENGTH } from './bounds';
@@ -72,7 +72,7 @@ function hear(state: FoldState, words: UserWords): void {
   session.canary = afterPrompt(session.canary, words.text);
   session.rules = followRules(session.rules, words.text, words.turn);
   // A packet quotes an earlier session and adds our own instructions. Neither is this user's voice.
-  if (handoffIdIn(words.text)) return;
+  if (handoffIdIn(words.text)) return noteHandedFrame(session, words);
   detectFrustration(state, words.text, words.at);
   noteIntentBlocks(session, words.text);
 }
@@ -87,6 +87,11 @@ function keepWords(list: UserWords[], words: UserWords): void {
   if (words.via === 'prompt' && last?.via === 'mid-turn' && last.text === words.text) list.pop();
   list.push(words);
   if (list.length > KEEP.userWords) list.splice(KEEP.firstUserWords, 1);
+}
+
+function noteHandedFrame(session: Session, { turn, text }: UserWords): void {
+  const frame = intentFrameIn(text);
+  if (frame) keepLatest(session.intentBlocks, { turn, text: frame, handed: true }, KEEP.intentBlocks);
 }
 
 const INTENT_HEADING = /^#{1,6} *intent (?:frame|check|resolution)\b/i;

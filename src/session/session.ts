@@ -58,8 +58,8 @@ export interface Session {
   running: RunningCall[];
   todos: Todo[];
   plan: { turn: number; text: string; path: string | null } | null;
-  /** The latest `## Intent Frame`, `Check` and `Resolution` blocks of the chat. */
-  intentBlocks: { turn: number; text: string }[];
+  /** The latest `## Intent Frame`, `Check` and `Resolution` blocks of the chat, and a frame that a packet `handed` on. */
+  intentBlocks: { turn: number; text: string; handed?: true }[];
   /** The id in a handoff packet that the first prompt holds. */
   resumedHandoffId: string | null;
   compactions: Compaction[];

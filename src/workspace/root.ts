@@ -79,6 +79,19 @@ export function branchAt(root: string): string | undefined {
   return /^ref: refs\/heads\/(?!\.invalid)([^\s\p{C}]+)/u.exec(head ?? '')?.[1];
 }
 
+/** Whether git may track a file whose path holds `name`, given in lower case. True when the index does not tell. */
+export function mayBeTracked(root: string, name: string): boolean {
+  const gitFolder = pointerIn(join(root, '.git')) ?? join(root, '.git');
+  try {
+    const index = readFileSync(join(gitFolder, 'index'), 'latin1');
+    // Version 4 shortens the paths, and a split index keeps them in another file.
+    const isPlain = index.charCodeAt(7) < 4 && !readdirSync(gitFolder).some((file) => file.startsWith('sharedindex.'));
+    return !isPlain || index.toLowerCase().includes(name);
+  } catch {
+    return existsSync(join(gitFolder, 'index'));
+  }
+}
+
 /** The path that a `.git` or `gitdir` file holds. */
 function pointerIn(file: string): string | undefined {
   const target = shortFile(file)?.replace(/^gitdir:/, '');

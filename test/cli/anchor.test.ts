@@ -47,6 +47,25 @@ describe('surf anchor, rules, signal, recover and finish', () => {
     assert.equal(box.surf(['anchor', 'quote', 'Round the prices']).status, 1);
   });
 
+  it('shows the rules in force with every check, and names a tripwire that the action would trip', () => {
+    const { id } = box.surfJson(['rules']).suggested[0];
+    box.surf(['rules', 'tripwire', id, '--path', 'migrations/', '--command', 'git push main']);
+    const check = (action) => box.surf(['anchor', 'check', action]);
+    assert.match(check('rounding').stdout, /^Rules in force:\n- Never touch the migrations/m);
+    const tripping = ['git push origin main', 'push the fix to main', 'I will run `git push origin main` next'];
+    for (const action of [
+      ...tripping,
+      'cd migrations && rm 1.sql',
+      'edit migrations/1.sql',
+      'add a column in db/migrations/2.sql',
+    ]) {
+      assert.match(check(action).stdout, /^This action would trip the tripwire on edits of migrations\//, action);
+      assert.equal(check(action).status, 1);
+    }
+    for (const action of ['read migrations/1.sql', 'git push origin tax', 'git commit -m "no git push main"'])
+      assert.doesNotMatch(check(action).stdout, /would trip/, action);
+  });
+
   it('saves a rule and arms a tripwire only with consent', () => {
     const [{ id, turn }] = box.surfJson(['rules']).suggested;
     assert.equal(turn, 1);

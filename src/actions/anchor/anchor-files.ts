@@ -20,7 +20,7 @@ export interface AnchorReading {
 /** A formatter or a hook may write the file again just after the agent's edit. */
 const AFTER_AN_EDIT = 2 * SECOND;
 
-export function modifiedAt(path: string): number {
+function modifiedAt(path: string): number {
   return existsSync(path) ? Math.floor(statSync(path).mtimeMs) : 0;
 }
 

@@ -15,7 +15,13 @@ const short = (text: string): string => clip(oneLine(text.slice(0, 1000)), 200);
 
 export function planProgress({ items, hasCheckboxes }: NonNullable<Anchor['plan']>): string {
   const done = items.filter((item) => item.done).length;
-  return hasCheckboxes ? `${done} of ${items.length} done` : `${counted(items.length, 'step')}, no checkboxes`;
+  const optional = items.filter((item) => item.optional && !item.done && !item.started).length;
+  if (!hasCheckboxes && (done === 0 || done < items.length)) return `${counted(items.length, 'step')}, no checkboxes`;
+  return `${done} of ${items.length - optional} done${optional > 0 ? `, and ${optional} optional` : ''}`;
+}
+
+export function noIntentText({ unusedIntent }: Anchor): string {
+  return unusedIntent === null ? 'none' : `none (${unusedIntent} was not set for this session)`;
 }
 
 export function entireText({ session, note }: EntireState): string {
@@ -31,7 +37,7 @@ export function anchorText(anchor: Anchor, entire?: EntireState): string {
     `Anchor: ${anchor.strength}`,
     `Task: ${task ? short(task.text) : 'none recorded'}`,
     ...(scopeChange ? [`Latest change of scope (turn ${scopeChange.turn}): ${short(scopeChange.text)}`] : []),
-    `Intent: ${intent ? `${short(intent.fields.outcome ?? intent.text)} (${intent.name})` : 'none'}`,
+    `Intent: ${intent ? `${short(intent.fields.outcome ?? intent.text)} (${intent.name})` : noIntentText(anchor)}`,
     ...(intent?.check ? [`Its scope is in question: ${short(intent.check)}`] : []),
     `Plan: ${plan ? `${plan.name}${PLAN_SOURCES[plan.from]}; ${planProgress(plan)}` : 'none'}`,
     ...(handoff ? [`Resumed from: ${handoff.name}`] : []),

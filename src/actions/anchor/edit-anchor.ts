@@ -12,10 +12,12 @@ import { readWorkspaceDocument } from '../../workspace/instruction-files';
 import { realPath } from '../../workspace/root';
 import { sessionJournal } from '../session-journal';
 import type { SessionView } from '../session-view';
-import { INTENT_FILES } from './recital';
+import { INTENT_FILES, recordIntent } from './saved-intent';
 import { checkedText, PLAN_CHOICE } from './notes';
 
 const PLAN_FOLDERS = ['', 'docs', 'docs/plans', 'plans', '.claude/plans', '.cursor/plans'];
+/** Kiro and GSD keep a folder in these for each piece of work. */
+const PARENTS_OF_PLAN_FOLDERS = ['.kiro/specs', '.planning/phases', '.planning/quick'];
 const LONGEST_INTENT = 20_000;
 
 export function folderOf({ root, session }: SessionView): string {
@@ -23,8 +25,15 @@ export function folderOf({ root, session }: SessionView): string {
   return root;
 }
 
-/** Saves the intent frame: its fields, a whole frame, or a sentence that becomes its outcome. The one before is kept beside it. */
-export function setIntent(root: string, intent: IntentFields | string): { file: string; text: string } {
+/**
+ * Saves the intent frame: its fields, a whole frame, or a sentence that becomes its outcome. The one before is kept
+ * beside it. It binds the session with the key `session`, or with null the next one that is prompted.
+ */
+export function setIntent(
+  root: string,
+  intent: IntentFields | string,
+  session: string | null,
+): { file: string; text: string; session: string | null } {
   const fields = typeof intent === 'string' ? { outcome: intent.trim() } : intent;
   if (!fields.outcome?.trim()) throw new SurfError('An intent frame needs an outcome.');
   const isFrame = typeof intent === 'string' && parseIntent(intent).outcome !== undefined;
@@ -34,7 +43,8 @@ export function setIntent(root: string, intent: IntentFields | string): { file: 
   const previous = staysInside(root, file) ? readTextIfPresent(file) : undefined;
   if (previous && previous !== text) replaceFile(join(folder, 'intent.previous.md'), previous);
   replaceFile(file, text);
-  return { file, text };
+  recordIntent(root, session, text);
+  return { file, text, session };
 }
 
 /** Makes a file of the workspace this session's plan. With null, the plan is again the one that it read or wrote. */
@@ -54,8 +64,10 @@ export function planCandidates(view: SessionView): string[] {
   );
   const kindOf = (path: string): ReturnType<typeof statSync> =>
     staysInside(root, join(root, path)) ? statSync(join(root, path), { throwIfNoEntry: false }) : undefined;
-  const nearby = PLAN_FOLDERS.filter((folder) => kindOf(folder)?.isDirectory()).flatMap((folder) =>
-    readdirSync(join(root, folder)).map((name) => (folder ? `${folder}/${name}` : name)),
-  );
+  const contentsOf = (folder: string): string[] =>
+    kindOf(folder)?.isDirectory()
+      ? readdirSync(join(root, folder)).map((name) => (folder ? `${folder}/${name}` : name))
+      : [];
+  const nearby = [...PLAN_FOLDERS, ...PARENTS_OF_PLAN_FOLDERS.flatMap(contentsOf)].flatMap(contentsOf);
   return [...new Set([...touched, ...nearby])].filter((path) => isPlanPath(path) && kindOf(path)?.isFile());
 }

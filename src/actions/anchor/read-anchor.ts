@@ -2,37 +2,38 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { instructionsFor } from '../../agents/instruction-list';
 import { type Anchor, type AnchorDocument, type PlanSource, strengthOf } from '../../anchor/anchor';
-import { openFrameIn, parseIntent } from '../../anchor/intent';
+import { type IntentFields, openFrameIn, parseIntent } from '../../anchor/intent';
 import { openWork, parsePlan, todosAsPlan } from '../../anchor/plan';
-import { planChoiceOf } from '../../anchor/plan-choice';
+import { planChoiceOf, summaryPathOf } from '../../anchor/plan-choice';
 import { scopeChangeOf, taskOf } from '../../anchor/task';
 import { cleaned } from '../../handoff/story';
+import { intentFrameIn } from '../../rules/packet-prompt';
 import { redact } from '../../secrets/redact';
 import { SURFING_FOLDER } from '../../storage/surfing-folder';
 import { displayPath, isInside, pathWithin } from '../../text/paths';
+import { readSections } from '../../text/sections';
 import { agentHomes } from '../../tracking/homes';
 import { readInstructionFiles } from '../../workspace/instruction-files';
 import type { SessionView } from '../session-view';
-import { type AnchorReading, chatDocument, describeFile, modifiedAt, readDocument } from './anchor-files';
+import { type AnchorReading, chatDocument, describeFile, readDocument } from './anchor-files';
 import { chosenPlanIn, journalOf, notesIn } from './notes';
 import { withRealPaths } from './real-paths';
-import { INTENT_FILES, rulesInForce } from './recital';
+import { rulesInForce } from './recital';
 import { openRuleBook } from './rule-journal';
+import { INTENT_FILES, intentSourceOf } from './saved-intent';
 
 /** The anchor, read afresh. It starts no program, and a part that cannot be read is named in `problems`. */
 export function readAnchor(given: SessionView): Anchor {
   const view = withRealPaths(given);
   const { session, root } = view;
-  const reading: AnchorReading = { view, missing: [], problems: [], watch: [], planFault: null };
+  const reading = startReading(view);
   if (root === null) reading.problems.push("The session's folder is not on this machine, so no file was read.");
   const journal = journalOf(view);
   reading.problems.push(...[journal, openRuleBook(view).journal].flatMap(({ problem }) => problem ?? []));
   const instructions = readInstructions(reading);
-  const parts = {
-    intent: readIntent(reading),
-    plan: readPlan(reading, chosenPlanIn(journal)),
-    handoff: readResumed(reading),
-  };
+  const plan = readPlan(reading, chosenPlanIn(journal));
+  const handoff = readResumed(reading);
+  const parts = { ...readIntent(reading, handoff), plan, handoff };
   const others = session.documentsRead
     .map(({ path }) => path)
     .filter((path) => root !== null && isInside(root, path) && !(reading.watch.includes(path) && existsSync(path)));
@@ -52,6 +53,17 @@ export function readAnchor(given: SessionView): Anchor {
     problems: [...new Set(reading.problems)].map(redact),
     watch: [...new Set([...reading.watch, ...others])],
   };
+}
+
+/** The session's frame, else the saved one that it does not follow, which the user can then choose for it. */
+export function intentFieldsToEdit(view: SessionView): IntentFields {
+  const { intent, unusedIntent } = readAnchor(view);
+  if (intent || unusedIntent === null || view.root === null) return intent?.fields ?? {};
+  return parseIntent(readDocument(startReading(view), join(view.root, unusedIntent), 'The intent frame')?.text ?? '');
+}
+
+function startReading(view: SessionView): AnchorReading {
+  return { view, missing: [], problems: [], watch: [], planFault: null };
 }
 
 function readInstructions({ view, problems, watch }: AnchorReading): Anchor['instructions'] {
@@ -74,26 +86,51 @@ function readInstructions({ view, problems, watch }: AnchorReading): Anchor['ins
   }));
 }
 
-/** The saved frame, unless the chat has opened a newer one. */
-function readIntent(reading: AnchorReading): Anchor['intent'] {
+/** The session's latest frame, else the one in the handoff file that it resumed. */
+function readIntent(reading: AnchorReading, handoff: Anchor['handoff']): Pick<Anchor, 'intent' | 'unusedIntent'> {
   const { root, session } = reading.view;
   const paths = root === null ? [] : INTENT_FILES.map((name) => join(root, name));
   reading.watch.push(...paths);
-  const path = paths.find((candidate) => existsSync(candidate));
   const frame = openFrameIn(session.intentBlocks);
-  const framedAt = frame ? (session.turnLog.find(({ turn }) => turn === frame.turn)?.at ?? Infinity) : -Infinity;
+  // The file has the whole frame where the packet had to cut it.
+  const isHanded = frame ? frame.handed : session.intentBlocks.length === 0;
+  const handedText = isHanded && handoff?.path ? frameOfHandoff(handoff.text) : undefined;
+  const handed = handoff && handedText ? chatDocument(handoff.name, handedText) : null;
+  const source = intentSourceOf(reading.view, handed !== null);
   const saved =
-    path !== undefined && modifiedAt(path) >= framedAt ? readDocument(reading, path, 'The intent frame') : null;
-  const document = saved?.text.trim() ? saved : frame && chatDocument(`chat, turn ${frame.turn}`, frame.text);
-  return document && { ...document, fields: parseIntent(document.text), check: frame?.check ?? null };
+    source &&
+    ('path' in source
+      ? readDocument(reading, source.path, 'The intent frame')
+      : chatDocument('set earlier', source.text));
+  const inChat = frame && chatDocument(`${frame.handed ? 'handoff' : 'chat'}, turn ${frame.turn}`, frame.text);
+  const document = saved?.text.trim() ? saved : (handed ?? inChat);
+  const unused = document || source ? undefined : paths.find((path) => existsSync(path));
+  return {
+    intent: document && { ...document, fields: parseIntent(document.text), check: frame?.check ?? null },
+    unusedIntent: unused === undefined ? null : displayPath(root, unused),
+  };
+}
+
+/** Another tool's handoff has the frame as the body of a section, or right after that section's heading. */
+function frameOfHandoff(text: string): string | undefined {
+  const ours = intentFrameIn(text);
+  if (ours !== undefined) return ours;
+  const lines = text.split('\n');
+  return readSections(text)
+    .filter(({ key }) => /^intent frame\b/.test(key))
+    .map(({ bodyLine, endLine }) => lines.slice(bodyLine, endLine).join('\n').trim())
+    .find((body) => body !== '' && !/^(?:- )?\[?(?:N\/A|none|TODO)\b/i.test(body));
 }
 
 function readPlan(reading: AnchorReading, chosen: string | null): Anchor['plan'] {
   const { session, root } = reading.view;
   const choice = planChoiceOf(session, root, chosen);
   const parsed = (document: AnchorDocument | null, from: PlanSource): Anchor['plan'] => {
-    const plan = document && { ...document, ...parsePlan(document.text), from };
-    if (plan && !plan.hasCheckboxes)
+    const summary = document?.path ? summaryPathOf(document.path) : undefined;
+    if (summary !== undefined) reading.watch.push(summary);
+    const isFinished = summary !== undefined && existsSync(summary);
+    const plan = document && { ...document, ...parsePlan(document.text, isFinished), from };
+    if (plan && !plan.hasCheckboxes && !isFinished)
       reading.problems.push(`The plan (${plan.name}) has no checkboxes, so its progress is not tracked.`);
     return plan;
   };

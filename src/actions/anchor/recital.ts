@@ -4,17 +4,14 @@ import { instructionsFor } from '../../agents/instruction-list';
 import { planChoiceOf } from '../../anchor/plan-choice';
 import { type Said, scopeChangeOf, taskOf } from '../../anchor/task';
 import { inForce, recite, type RuleInForce } from '../../rules/rule';
-import { SURFING_FOLDER } from '../../storage/surfing-folder';
 import { displayPath } from '../../text/paths';
 import type { SessionView } from '../session-view';
 import { chosenPlanIn, journalOf } from './notes';
 import { withRealPaths } from './real-paths';
 import { openRuleBook, rulesIn } from './rule-journal';
+import { intentSourceOf } from './saved-intent';
 
 // The hook calls this, so it reads no workspace file and loads no Markdown parser.
-
-/** Ours first. */
-export const INTENT_FILES = [`${SURFING_FOLDER}/intent.md`, 'INTENT.md'] as const;
 
 export interface Reminder {
   /** `Active rules: …`, or null without rules. */
@@ -35,11 +32,13 @@ export function recitalOf(view: SessionView): string | null {
 }
 
 export function reminderOf(view: SessionView): Reminder {
-  const { session, root } = withRealPaths(view);
+  const real = withRealPaths(view);
+  const { session, root } = real;
+  const intent = intentSourceOf(real);
   const plan = planChoiceOf(session, root, chosenPlanIn(journalOf(view)));
   const groups = [
     ...instructionsFor(view.agent).inEachFolder,
-    INTENT_FILES,
+    intent && 'path' in intent ? [displayPath(root, intent.path)] : [],
     'path' in plan ? [displayPath(root, plan.path)] : [],
   ];
   return {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { leaveFor, type Statement, statementsOf } from '../../rules/lift';
+import { forbidsTheSame, leaveFor, type Statement, statementsOf } from '../../rules/lift';
 import type { PinnedRule, Rules } from '../../rules/rule';
 import { isSameRule } from '../../rules/suggest';
 import type { Session, UserWords } from '../../session/session';
@@ -91,7 +91,7 @@ function pinnedRule(book: RuleBook, pin: Pin): PinnedRule {
 
 function turnsStating({ session }: RuleBook, { id, text }: Pin): number[] {
   return session.rules
-    .filter((rule) => rule.id === id || isSameRule(rule.text, text))
+    .filter((rule) => rule.id === id || isSameRule(rule.text, text) || forbidsTheSame(rule.text, text))
     .flatMap(({ turn, repeatedInTurn }) => (repeatedInTurn ? [turn, repeatedInTurn] : [turn]));
 }
 

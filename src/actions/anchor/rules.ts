@@ -137,10 +137,12 @@ export function describeRule({
   text,
   turn,
   liftedInTurn,
-}: Pick<PinnedRule, 'id' | 'text' | 'turn' | 'liftedInTurn'>): string {
+  tentative,
+}: Pick<PinnedRule, 'id' | 'text' | 'turn' | 'liftedInTurn'> & { tentative?: true }): string {
   const marks = [
     ...(turn === null ? [] : [`turn ${turn}`]),
     ...(liftedInTurn === undefined ? [] : [`lifted in turn ${liftedInTurn}`]),
+    ...(tentative && liftedInTurn === undefined ? ['not in force unless pinned'] : []),
   ];
   return `${id}  ${text}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
 }

@@ -1,6 +1,12 @@
 import { resolve } from 'node:path';
 import { anchorText } from '../../actions/anchor/anchor-text';
-import { actionCheckText, checkAgainstAnchor, checkQuotation, quoteCheckText } from '../../actions/anchor/check';
+import {
+  actionCheckText,
+  checkAgainstAnchor,
+  checkQuotation,
+  mayGoAhead,
+  quoteCheckText,
+} from '../../actions/anchor/check';
 import { choosePlan, folderOf, planCandidates, setIntent } from '../../actions/anchor/edit-anchor';
 import { lostText, whatWasLost } from '../../actions/anchor/lost';
 import { addNote } from '../../actions/anchor/notes';
@@ -11,7 +17,7 @@ import { type Note, NOTE_KINDS } from '../../anchor/task';
 import { readText } from '../../storage/read-text';
 import { UsageError } from '../../text/errors';
 import type { Call } from '../call';
-import { rootOf, sessionOf } from '../session-choice';
+import { rootOf, sessionAtWork, sessionOf } from '../session-choice';
 
 export async function runShow(call: Call): Promise<void> {
   const view = await sessionOf(call);
@@ -25,7 +31,7 @@ export async function runShow(call: Call): Promise<void> {
 export async function runCheck(call: Call): Promise<number> {
   const check = checkAgainstAnchor(await sessionOf(call), call.arguments.join(' '));
   call.answer(check, actionCheckText(check));
-  return check.tracesBack ? 0 : 1;
+  return mayGoAhead(check) ? 0 : 1;
 }
 
 export async function runQuote(call: Call): Promise<number> {
@@ -45,9 +51,14 @@ export async function runIntent(call: Call): Promise<void> {
     criteria: call.text('criteria'),
     complexity: call.text('complexity'),
   };
-  const root = (call.text('session') ?? call.text('transcript')) ? folderOf(await sessionOf(call)) : rootOf();
-  const saved = setIntent(root, file === undefined ? fields : readText(file));
-  call.answer(saved, `Saved the intent frame to ${saved.file}.`);
+  const view = await sessionAtWork(call);
+  const saved = setIntent(
+    view ? folderOf(view) : rootOf(),
+    file === undefined ? fields : readText(file),
+    view?.key ?? null,
+  );
+  const whose = view ? `the session "${view.title}"` : 'the next session that you prompt here within an hour';
+  call.answer(saved, `Saved the intent frame to ${saved.file}, for ${whose}.`);
 }
 
 export async function runPlan(call: Call): Promise<void> {

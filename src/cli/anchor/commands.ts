@@ -18,7 +18,7 @@ const COMMANDS: Command[] = [
   },
   {
     name: 'anchor check',
-    summary: 'Give the lines of the anchor that bear on an action; exit 1 when none does',
+    summary: 'Give the rules and lines that bear on an action; exit 1 for a tripwire, or when no line does',
     arguments: ['ACTION…'],
     load: async () => (await anchor()).runCheck,
   },
@@ -30,7 +30,7 @@ const COMMANDS: Command[] = [
   },
   {
     name: 'anchor intent',
-    summary: "Set the workspace's intent frame",
+    summary: "Set a session's intent frame",
     arguments: ['[OUTCOME…]'],
     options: {
       approach: { value: 'TEXT', help: 'How to get there' },

@@ -26,7 +26,7 @@ export function registerChecks(frame: Frame, page: Page): vscode.Disposable {
 async function check(errand: Errand, page: Page, job: keyof typeof CHECKS): Promise<void> {
   const { title, view, inBackground } = errand;
   const asked = await askFor(errand, { prompt: CHECKS[job], validateInput: required });
-  const { passes, headline, lines, problems } = await inBackground(job, view(), asked);
+  const { passes, headline, lines, rules, problems } = await inBackground(job, view(), asked);
   const items = lines.map(({ place, text, path, line }) =>
     path === null
       ? `${place}: ${text}`
@@ -40,6 +40,7 @@ async function check(errand: Errand, page: Page, job: keyof typeof CHECKS): Prom
     buttons: passes ? [] : offers.map(offerButton),
     lists: [
       { title: 'From the anchor', items },
+      { title: 'Rules in force', items: rules },
       { title: 'Notes', items: problems },
     ],
   });

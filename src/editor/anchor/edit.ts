@@ -43,7 +43,7 @@ async function setIntent({ sessions, inBackground }: Frame, argument: unknown): 
     // An input box has one line, so an answer that was left alone keeps its own.
     if (typed !== value) fields[name] = typed;
   }
-  await openFile((await inBackground('anchor.setIntent', root, fields)).file);
+  await openFile((await inBackground('anchor.setIntent', root, fields, view?.key ?? null)).file);
 }
 
 async function choosePlan({ inBackground, view, title }: Errand): Promise<void> {

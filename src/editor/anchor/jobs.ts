@@ -12,7 +12,7 @@ import { finishSession, finishText } from '../../actions/anchor/finish';
 import { logLearning } from '../../actions/anchor/learnings';
 import { lostHeadline, type LostReport, whatWasLost } from '../../actions/anchor/lost';
 import { addNote } from '../../actions/anchor/notes';
-import { readAnchor } from '../../actions/anchor/read-anchor';
+import { intentFieldsToEdit, readAnchor } from '../../actions/anchor/read-anchor';
 import { recitalOf } from '../../actions/anchor/recital';
 import { coldReviewBrief, type Recovery, reportOutcome, submitReview } from '../../actions/anchor/recover';
 import { exitLines, OFFERS, STEP_TITLES } from '../../actions/anchor/recovery-text';
@@ -29,7 +29,6 @@ import {
 import { takeStep } from '../../actions/anchor/take-step';
 import type { SessionView } from '../../actions/session-view';
 import type { AnchorLine } from '../../anchor/check';
-import type { IntentFields } from '../../anchor/intent';
 import { reanchorMessage } from '../../anchor/messages';
 import type { Offer } from '../../health/recovery';
 import type { Signal } from '../../health/signal';
@@ -56,11 +55,12 @@ export interface TakenStep extends Recovery {
 interface CheckResult extends Checked<{ lines: (AnchorLine & { place: string })[] }> {
   passes: boolean;
   headline: string;
+  rules: string[];
 }
 
 function checkResult(check: Checked<{ lines: AnchorLine[] }>, passes: boolean, headline: string): CheckResult {
   const lines = check.lines.map((line) => ({ ...line, ...citation(line) }));
-  return { passes, headline, lines, problems: check.problems };
+  return { passes, headline, lines, rules: [], problems: check.problems };
 }
 
 function raised(view: SessionView, signal: Signal): RaisedSignal {
@@ -81,7 +81,7 @@ async function takeAndWordStep(view: SessionView): Promise<TakenStep> {
 
 export const ANCHOR_JOBS = {
   'anchor.nextOutline': nextOutline,
-  'anchor.intentFields': (view: SessionView): IntentFields => readAnchor(view).intent?.fields ?? {},
+  'anchor.intentFields': intentFieldsToEdit,
   'anchor.setIntent': setIntent,
   'anchor.planCandidates': planCandidates,
   'anchor.choosePlan': choosePlan,
@@ -89,7 +89,7 @@ export const ANCHOR_JOBS = {
   'anchor.message': (view: SessionView): string => reanchorMessage(readAnchor(view)),
   'anchor.checkAction'(view: SessionView, action: string): CheckResult {
     const check = checkAgainstAnchor(view, action);
-    return checkResult(check, check.tracesBack, actionHeadline(check));
+    return { ...checkResult(check, check.tracesBack, actionHeadline(check)), rules: check.rules };
   },
   'anchor.checkQuotation'(view: SessionView, quotation: string): CheckResult {
     const check = checkQuotation(view, quotation);

@@ -1,8 +1,9 @@
-import { handoffIdIn } from '../../rules/packet-prompt';
+import { handoffIdIn, intentFrameIn, INTENT_LABEL } from '../../rules/packet-prompt';
 import { fieldValue, hasLabel, isBullet, placeEntries } from '../entries';
 import { EARLIER_PLAN, EXIT_REASON, isAgents, isUsers, TASK, unquoted } from '../labels';
 import { PACKET_HEADINGS } from '../layout';
 import { type Entry, type PartName, type Parts, partsWith } from '../model';
+import { ANCHOR_CRITERIA } from './standing';
 
 /** What a session took over from the packet that it began with. */
 export interface Inherited {
@@ -39,7 +40,7 @@ export function inheritedFrom(prompt: string): Inherited | undefined {
   const isOurs = handoffIdIn(prompt) !== undefined;
   const parts = partsWith({
     request: found.request.filter(isGoal).map(earlier),
-    criteria: found.criteria.map(earlier),
+    criteria: (isOurs ? withoutFrame(found.criteria, intentFrameIn(prompt)) : found.criteria).map(earlier),
     communication: found.communication,
     constraints: found.constraints
       .filter(({ lead }) => !/^- (?:Read afresh|Changed, so read|Plan\b)/.test(lead))
@@ -59,6 +60,17 @@ export function inheritedFrom(prompt: string): Inherited | undefined {
   });
   const task = fieldValue(found.request, TASK) ?? found.request[0]?.lead.replace(/^- /, '');
   return { task: task && unquoted(task), parts, ownWords };
+}
+
+/** The frame that was handed over is the session's own from then on, and travels only while the session follows it. */
+function withoutFrame(criteria: Entry[], frame: string | undefined): Entry[] {
+  if (frame === undefined) return criteria;
+  return criteria.flatMap((entry) => {
+    if (entry.lead.startsWith(`- ${INTENT_LABEL}`)) return [];
+    if (!entry.lead.startsWith(`- ${ANCHOR_CRITERIA}`)) return [entry];
+    const fromPlan = (entry.quote ?? '').split('\n').filter((line) => !frame.includes(line));
+    return fromPlan.length > 0 ? [{ ...entry, quote: fromPlan.join('\n') }] : [];
+  });
 }
 
 /** What follows the handshake, or without one the bullets of the packet's last section. */

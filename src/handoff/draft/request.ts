@@ -75,7 +75,15 @@ function questionAnswered(answer: string, reply: string): string | undefined {
     answer.length <= 40 &&
     !answer.includes('?') &&
     (/\b(?:it|that|them|those)\b/i.test(answer) || !answer.trim().includes(' '));
-  if (isRequest(answer) && !picksAnOption && !refersBack && !(agreesOrNot && answer.length <= SHORT_ANSWER * 2))
+  const followsQuestion =
+    answer.length <= SHORT_ANSWER * 2 && !answer.includes('?') && /[?？][*_)\s]*$/.test(reply.slice(-8));
+  if (
+    isRequest(answer) &&
+    !picksAnOption &&
+    !refersBack &&
+    !followsQuestion &&
+    !(agreesOrNot && answer.length <= SHORT_ANSWER * 2)
+  )
     return undefined;
   const sentences = proseSentences(reply.slice(-4000));
   const question = sentences.slice(-8).findLast((sentence) => /[?？][*_)]*$/.test(sentence));

@@ -1,5 +1,8 @@
+import { openFrameIn } from '../../anchor/intent';
 import type { Signal } from '../../health/signal';
 import { describeSignal } from '../../health/signal-kinds';
+import { INTENT_LABEL } from '../../rules/packet-prompt';
+import { isInForce } from '../../rules/suggest';
 import type { Session } from '../../session/session';
 import { isOpen } from '../../session/todos';
 import { displayPath } from '../../text/paths';
@@ -31,6 +34,7 @@ const ITEM_LABELS = {
   unknown: 'Step of the plan, perhaps done',
 };
 const NAMED_FILES = 8;
+export const ANCHOR_CRITERIA = 'From the intent frame or the plan';
 
 export function standingParts(standing: Standing): Partial<Parts> {
   const { intent, plan, contextFiles, missingFiles, entire } = standing;
@@ -38,7 +42,7 @@ export function standingParts(standing: Standing): Partial<Parts> {
     standing.notes.filter((note) => note.kind === kind).map(({ text }) => quoted(label, text));
   const unchanged = contextFiles.filter(({ modified }) => !modified).map(({ name }) => name);
   return {
-    intent: intent ? [pasted(`Intent frame, from ${code(intent.name)}`, intent.text)] : [],
+    intent: intent ? [pasted(`${INTENT_LABEL}, from ${code(intent.name)}`, intent.text)] : [],
     plan: plan
       ? [
           pasted(
@@ -47,8 +51,7 @@ export function standingParts(standing: Standing): Partial<Parts> {
           ),
         ]
       : [],
-    criteria:
-      standing.criteria.length > 0 ? [quoted('From the intent frame or the plan', standing.criteria.join('\n'))] : [],
+    criteria: standing.criteria.length > 0 ? [quoted(ANCHOR_CRITERIA, standing.criteria.join('\n'))] : [],
     pending: standing.openItems.map(({ text, status }) => quoted(ITEM_LABELS[status], text)),
     drift: standing.driftNotes.map((note) => quoted('Drift', note)),
     activeContext: [
@@ -97,9 +100,9 @@ export function inGroups(names: string[], size: number): string[][] {
 /** What the bounded session shows by itself, with no file read. */
 export function standingOfSession(session: Session, signals: Signal[]): Standing {
   const { plan, cwd } = session;
-  const frame = session.intentBlocks.at(-1);
+  const frame = openFrameIn(session.intentBlocks);
   return {
-    intent: frame && /^\W*Intent Frame/i.test(frame.text) ? { text: frame.text, name: `turn ${frame.turn}` } : null,
+    intent: frame && { text: frame.text, name: `turn ${frame.turn}` },
     plan: plan && { text: plan.text, path: plan.path, name: plan.path ?? `turn ${plan.turn}` },
     openItems: session.todos
       .filter(isOpen)
@@ -112,7 +115,7 @@ export function standingOfSession(session: Session, signals: Signal[]): Standing
       modified: session.filesEdited.some((edited) => edited.path === path),
     })),
     missingFiles: [],
-    rules: session.rules.filter(({ liftedInTurn }) => liftedInTurn === undefined),
+    rules: session.rules.filter(isInForce),
     notes: [],
     driftNotes: signals.filter(({ status }) => status === 'open').map(describeSignal),
     entire: null,

@@ -61,7 +61,7 @@ describe('anchor actions', () => {
       session.read('docs/plans/plan-001-cart.md');
       assert.deepEqual([(await anchor()).strength, (await anchor()).plan.changedSinceRead], ['partial', false]);
       utimesSync(plan, new Date(Date.now() + 2 * HOUR), new Date(Date.now() + 2 * HOUR));
-      setIntent(box.root, 'Totals are right');
+      setIntent(box.root, 'Totals are right', (await view()).key);
       const carried = await anchorForHandoff(await view());
       assert.deepEqual([carried.strength, carried.openItems.map(({ text }) => text)], ['full', ['Totals']]);
       assert.equal(carried.contextFiles.find(({ role }) => role === 'plan').modified, true);

@@ -16,11 +16,11 @@ export function planRow({ plan, openItems, planFault }: Anchor): AnchorRow {
   const look = { icon: 'checklist', contextValue: 'plan' };
   if (!plan) return textRow('plan', 'Plan', planFault ?? 'none', look);
   const statuses = new Map(openItems.map(({ line, status }) => [line, status]));
-  const planned = plan.items.map(({ text, line, done }, index) => {
+  const planned = plan.items.map(({ text, line, done, optional }, index) => {
     // What is neither ticked nor open is left to the agent's todo list.
     const status = done ? 'done' : statuses.get(line);
     const more = { icon: ICONS[status ?? 'unknown'], command: opening(plan.path, line) };
-    return textRow(`item ${index}`, text, status === 'unknown' ? '' : (status ?? ''), more);
+    return textRow(`item ${index}`, text, status === 'unknown' ? '' : (status ?? (optional ? 'optional' : '')), more);
   });
   const todos = openItems
     .filter(({ line }) => line === null)

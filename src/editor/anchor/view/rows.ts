@@ -1,4 +1,4 @@
-import { entireText } from '../../../actions/anchor/anchor-text';
+import { entireText, noIntentText } from '../../../actions/anchor/anchor-text';
 import type { SessionView } from '../../../actions/session-view';
 import { type Anchor, type AnchorDocument, documentsOf } from '../../../anchor/anchor';
 import { INTENT_FIELDS, type IntentFields } from '../../../anchor/intent';
@@ -76,9 +76,10 @@ function group(id: string, label: string, children: AnchorRow[], more: Partial<A
   return textRow(id, label, String(children.length || 'none'), { children, ...more });
 }
 
-function intentRow({ intent }: Anchor): AnchorRow {
+function intentRow(anchor: Anchor): AnchorRow {
+  const { intent } = anchor;
   const look = { icon: 'lightbulb', contextValue: 'intent' };
-  if (!intent) return textRow('intent', 'Intent', 'none', look);
+  if (!intent) return textRow('intent', 'Intent', noIntentText(anchor), look);
   const command = opening(intent.path);
   const fields = (Object.keys(INTENT_FIELDS) as (keyof IntentFields)[]).flatMap((name) =>
     intent.fields[name] ? textRow(name, INTENT_FIELDS[name], intent.fields[name], { command }) : [],

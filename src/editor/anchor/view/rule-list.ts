@@ -14,18 +14,19 @@ export interface ListedRule {
   marks: string;
 }
 
-type Rule = Omit<PinnedRule, 'scope'> & { scope: PinnedRule['scope'] | null };
+type Rule = Omit<PinnedRule, 'scope'> & { scope: PinnedRule['scope'] | null; tentative?: true };
 
 export function listedRules(view: SessionView): ListedRule[] {
   const { pinned, suggested } = listRules(view);
   return [...pinned, ...suggested.map((rule) => ({ ...rule, scope: null, tripwire: null }))].map(listed);
 }
 
-function listed({ id, text, scope, turn, liftedInTurn, tripwire }: Rule): ListedRule {
+function listed({ id, text, scope, turn, liftedInTurn, tripwire, tentative }: Rule): ListedRule {
   const lifted = liftedInTurn !== undefined;
   const marks = [
     lifted && `lifted in turn ${liftedInTurn}`,
     scope === null ? `suggested from turn ${turn}` : `pinned${scope === 'session' ? ' for this session' : ''}`,
+    tentative && !lifted && 'not in force unless pinned',
     tripwire && `tripwire on ${describeTripwire(tripwire)}`,
   ];
   return { id, text, pinned: scope !== null, lifted, tripwire, marks: marks.filter(Boolean).join(' · ') };

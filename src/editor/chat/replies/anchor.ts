@@ -1,5 +1,5 @@
 import { planProgress } from '../../../actions/anchor/anchor-text';
-import { actionCheckText, checkAgainstAnchor } from '../../../actions/anchor/check';
+import { actionHeadline, checkAgainstAnchor } from '../../../actions/anchor/check';
 import { finishSession, finishText } from '../../../actions/anchor/finish';
 import { lostHeadline, whatWasLost } from '../../../actions/anchor/lost';
 import { readAnchor } from '../../../actions/anchor/read-anchor';
@@ -61,8 +61,9 @@ function actionCheck(view: SessionView, action: string): Reply {
   return {
     parts: [
       heading('Anchor check'),
-      text(actionCheckText({ ...check, lines: [], problems: [] })),
+      text(actionHeadline(check)),
       ...list(undefined, lines),
+      ...list('Rules in force', check.rules),
       ...list('Problems', check.problems),
       ...(check.tracesBack ? [] : [button('Report Drift', 'reportDrift', view.key)]),
     ],
@@ -72,8 +73,10 @@ function actionCheck(view: SessionView, action: string): Reply {
 
 export function rules(view: SessionView): Reply {
   const { pinned, suggested, recital } = listRules(view);
-  const describe = (rule: { text: string; liftedInTurn?: number }): string =>
-    rule.liftedInTurn === undefined ? rule.text : `${rule.text} (lifted in turn ${rule.liftedInTurn})`;
+  const describe = (rule: { text: string; liftedInTurn?: number; tentative?: true }): string =>
+    rule.liftedInTurn === undefined
+      ? `${rule.text}${rule.tentative ? ' (not in force unless pinned)' : ''}`
+      : `${rule.text} (lifted in turn ${rule.liftedInTurn})`;
   return {
     parts: [
       heading(pinned.length + suggested.length > 0 ? 'Standing rules' : 'No standing rules'),
