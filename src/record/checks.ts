@@ -57,7 +57,7 @@ const QUALIFIER =
 
 /** A word in a name, a flag or a variable that asks for more than a verdict. */
 const DOES_MORE =
-  /(?<![a-z])(?:fix|write|update|overwrite|bless|accept|regen|record|autocorrect|apply|unsafe|deploy|publish|release(?<!--release)|push|upload|install|clean|reset|drop|seed|migrate|destroy|prod|production|live|exec|watch|serve)(?![a-z])/i;
+  /(?<![a-z])(?:fix|write|update|overwrite|bless|accept|regen|record|autocorrect|apply|unsafe|deploy|publish|release(?<!--release)|push|upload|install|clean|delete|remove|reset|drop|seed|migrate|destroy|prod|production|live|exec|watch|serve)(?![a-z])/i;
 const REWRITING_FLAG =
   /^(?:go|dotnet|zig) \w+.* (?:-o|--output|--prefix)[ =]|^(?:jest|vitest|bun|npm|pnpm|yarn|playwright|tap|ava)\b.* -u(?: |$)|^rubocop.* -[aAx](?: |$)/;
 const CHECKS_NOTHING =

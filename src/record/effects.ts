@@ -106,7 +106,7 @@ export function mayChangeOtherFiles(step: Step): boolean {
   const check = checkOf(step);
   if (check)
     return (
-      /\bfix\b/.test(text.replace(/ [^-].*[/.].*/, '')) ||
+      /\bfix\b|^pre-commit/.test(text.replace(/ [^-].*[/.].*/, '')) ||
       (asksForMore(step) && /write|update|bless|correct|apply| -[uaA]\b/i.test(step.alone ?? text))
     );
   if (INLINE_SCRIPT.test(text)) return SCRIPT_WRITES.test(text + input);

@@ -191,7 +191,7 @@ export function countsFailures(totals: string): boolean {
 }
 
 export function countsPassedTests(totals: string): boolean {
-  return /\b[1-9]\d* (?:tests? |specs? )?pass|\bpass(?:ed)?:? +[1-9]|^ok\s(?!.*\[no test)|^(?:OK|PASS)$|^OK \([1-9]|Result: PASS|\b[1-9]\d* (?:tests?|examples?|specs?|runs),.*\b0 failures|\b(?:Ran|Executed|Tests run:|DONE) [1-9]|\btests passed, 0 tests failed|\bAll tests passed/i.test(
+  return /\b[1-9]\d* (?:tests? |specs? )?pass|\bpass(?:ed)?:? +[1-9]|^ok\s(?!.*\[no test)|^(?:OK|PASS)$|^OK \([1-9]|Result: PASS|\b[1-9]\d* test cases\) passed|\b[1-9]\d* (?:tests?|examples?|specs?|runs),.*\b0 failures|\b(?:Ran|Executed|Tests run:|DONE) [1-9]|\btests passed, 0 tests failed|\bAll tests passed/i.test(
     totals,
   );
 }

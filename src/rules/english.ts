@@ -30,6 +30,9 @@ const neverOrAlways: Form = (clause) => {
       clause,
     ) ?? [];
   if (order === undefined) return undefined;
+  // "Always show the menu" asks for a feature.
+  if (/^(?:show|hide|display|render|open|scroll|redirect) (?!me\b|your\b)/.test(order) && !isAboutWork(order))
+    return undefined;
   if (subject === '' || (modal && /^(?:i think )?(?:you|we) $/.test(subject))) return standingIf(isOrder(order));
   // Without a modal, "you never run the tests" is a complaint and "we never call it" a finding.
   if (!modal) return standingIf(subject === 'we ' && isAboutProcess(order));
@@ -50,7 +53,7 @@ const prohibition: Form = (clause) => {
     /^(don't|not(?= (?:use|add|commit|push) )|avoid|stop|refrain from|i don't want you(?: to)?|i told you not to|(?:you|we)(?: must not| mustn't| should not| shouldn't|(?: are|'re) not allowed to)) (ever )?(?:be )?(.+)/.exec(
       clause,
     ) ?? [];
-  const [first = '', ...others] = rest.split(' ');
+  const [first = '', ...others] = rest.replace(/ (?:because|since|so that) .*/, '').split(' ');
   const verb = verbOfGerund(first) ?? first;
   const object = others.join(' ');
   if (opening === 'avoid' && verb === first)
@@ -98,8 +101,7 @@ const consent: Form = (clause) => {
   if (/^(?:wait for|get) my (?:\w+ )?(?:approval|ok|confirmation|permission|go|sign-off|review)\b/.test(clause))
     return standingIf(clause.includes(' before ')) ?? 'tentative';
   if (/^i(?:'ll| will) (?:do |handle |run )?.{1,40} myself$/.test(clause)) return tentativeIf(isAboutWork(clause));
-  if (/^(?:limit|restrict|confine) (?:\w+ )?(?:changes|edits|work|yourself) to |^focus only\b/.test(clause))
-    return 'tentative';
+  if (/^(?:limit|restrict|confine) (?:\w+ )?(?:changes|edits|work|yourself) to /.test(clause)) return 'tentative';
   const order = /^(?:you (?:should|must|may|can) )?only (ever )?(.+)/.exec(clause);
   if (!order?.[2] || !isOrder(order[2])) return undefined;
   const isAboutConduct = isAboutProcess(order[2]) || /^(?:stop|ask)\b/.test(order[2]);
@@ -131,11 +133,7 @@ const habit: Form = (clause) => {
     return tentativeIf(isAboutWork(order) || /\b(?:style|guidelines|principles?|practices)\b/.test(order));
   if (/^(?:keep (?:\w+ ){1,3}|be (?:more )?)(?:simple|short|small|brief|concise|minimal|terse)\b/.test(order))
     return standingIf(/\b(?:answers|replies|responses|commits|prs|functions|messages)\b/.test(order)) ?? 'tentative';
-  return tentativeIf(
-    (order !== clause && /^(?:remember|don't)/.test(clause)) ||
-      (/^keep (?:our|all|your) /.test(order) && isAboutWork(order)) ||
-      /^keep .*\b(?:consistent|conventions?)\b/.test(order),
-  );
+  return tentativeIf(/^keep .*\b(?:consistent|conventions?)\b/.test(order));
 };
 
 /** "Reply in French", "use British spelling". */
@@ -167,7 +165,7 @@ const choice: Form = (clause) => {
   if (namesTool)
     return standingIf(subject !== undefined || /\b(?:instead of|rather than|not|only)\b/.test(chosen)) ?? 'tentative';
   // A means for a kind of job: "use slog for logging".
-  return tentativeIf(/\bfor (?:(?:the )?(?:branch|commit|pr)\b|\w+ing$)|\b(?:skill|mcp)s?$/.test(chosen));
+  return tentativeIf(/\bfor (?:(?:the )?(?:branch|commit|pr)\b|\w+ing$)/.test(chosen));
 };
 
 /** "Every commit must build", "new code should have tests". */
@@ -208,10 +206,7 @@ const CUED_FORMS: [string, Form][] = [
   ["n't|not |avoid|stop|refrain", prohibition],
   ['no |leave|limits|want', ban],
   ['only|ask| me| my|myself|limit|restrict|confine', consent],
-  [
-    'each|every|any|before|as you|way|commit|push|keep|first|tdd|follow|stick|match|respect|be |remember|forget|whenever',
-    habit,
-  ],
+  ['each|every|any|before|as you|way|commit|push|keep|first|tdd|follow|stick|match|respect|be |whenever', habit],
   [' in |speak|english|spelling', language],
   ['use |using|prefer|favo', choice],
   ['must|should', norm],

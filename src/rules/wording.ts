@@ -2,7 +2,7 @@ import { holdsAny } from '../text/holds-any';
 import { type Strength, strengthOf } from './english';
 import { isRuleInOtherLanguage } from './languages';
 import { type Clause, clausesOf, isPoliteOrder, isQuestion } from './sentences';
-import { isAboutWork, isOrder, wordsOf } from './vocabulary';
+import { isAboutWork, isOrder, WORK_VERBS, wordsOf } from './vocabulary';
 
 export interface StatedRule {
   /** The user's own words. */
@@ -11,7 +11,7 @@ export interface StatedRule {
 }
 
 const LASTS =
-  /\b(?:from (?:now|here) on|(?:going|moving) forward|at all times|for (?:the rest of )?(?:this|the) (?:whole |entire )?session|for the rest of (?:this|the) (?:task|project|work)|as a (?:general )?rule|under (?:no|any) circumstances?)\b/i;
+  /\b(?:from (?:now|here) on(?:wards?)?|(?:going|moving) forward|at all times|for (?:the rest of )?(?:this|the) (?:whole |entire )?session|for the rest of (?:this|the) (?:task|project|work)|as a (?:general )?rule|under (?:no|any) circumstances?)\b/i;
 /** These also date a guess or a plan, as in "in the future we may shard it", so they count only before an order. */
 const OPENS_HABIT =
   /^(?:(?:in|for) (?:the )?future(?: reference)?|next time(?! (?:you|it|i|we)\b)|(?:whenever|(?:every|each|any) ?time) you|(?:before|after) (?:each|every|any|committing|pushing|you (?:commit|push))|when (?:writing|committing)|(?:if|when) (?:you(?:'re| are) |anything is )?(?:in doubt|unsure|unclear))\b/;
@@ -20,7 +20,7 @@ const mayLast = holdsAny(
   'from |forward|time|session|rest of|rule|circumstance|future|when|before|after|doubt|unsure|unclear'.split('|'),
 );
 const FOR_A_WHILE = /\b(?:yet|(?:for|right) now|today|for the moment)\b|\bnow$/;
-const FOR_ONCE = /\b(?:this time|this once|for this (?:one|step|run))\b|\bfor th(?:is|at)$/;
+const FOR_ONCE = /\b(?:this (?:one |single )?time|this once|for this (?:one|step|run))\b|\bfor th(?:is|at)$/;
 /** What follows is someone else's word. */
 const REPORTS = /\b(?:says?|said|saying|states|tells me|told me|warns|complains|suggests|according to)\b/;
 
@@ -56,8 +56,10 @@ function strengthAt(index: number, clauses: Clause[], sentence: string): Strengt
   // "Don't commit but stash" puts one step in the place of another, and "I already did" makes one needless.
   if (next && /[^,] but $/.test(sentence.slice(0, next.start)) && isOrder(next.text)) return undefined;
   if (next?.text.includes('already')) return undefined;
-  // "No, don't commit" turns down an offer, and "don't commit, just stage it" steers one step.
-  return /^(?:no|nope|nah|wait)[,!.]|^no do|(?<!n['’o]t )\bjust /i.test(sentence) ? 'tentative' : strength;
+  // "Don't commit, just stage it" steers one step, and "No, don't commit" turns down an offer.
+  if (/(?<!n['’o]t )\bjust /i.test(sentence))
+    return WORK_VERBS.has(wordsOf(clause.text)[1] ?? '') ? 'tentative' : undefined;
+  return /^(?:no|nope|nah|wait)[,!.]|^no do/i.test(sentence) ? 'tentative' : strength;
 }
 
 /** A comma divides "use pnpm, not npm", which is one choice. */
@@ -87,9 +89,9 @@ const INSTRUCTION_FILE =
   /\b(?:(?:agents|claude|gemini)[. ]?md|copilot-instructions|your (?:memory|instructions|rules))\b/i;
 const WRITES_DOWN = /^(?:(?:in|to) .{1,25} )?(?:add|put|save|note|record|write|mention|update)\b/;
 
-/** "Add to AGENTS.md that we use uv", "remember that CI is slow". "Add this to AGENTS.md" only points at a rule. */
+/** "Add to AGENTS.md that we use uv", "remember that CI is slow". */
 function strengthOfRemembering(sentence: string, clauses: Clause[]): Strength | undefined {
-  const index = clauses.findIndex(({ text }) => /^remember(?:$| (?!to |when |how |what |the |me\b))/.test(text));
+  const index = clauses.findIndex(({ text }) => /^remember(?:$| (?:that|we|you) )/.test(text));
   const reminder = clauses[index];
   if (reminder && !describes(clauses.slice(0, index), reminder, sentence)) {
     const rest = clauses.slice(index).map(({ text }) => text);
@@ -101,7 +103,7 @@ function strengthOfRemembering(sentence: string, clauses: Clause[]): Strength | 
   if (!named || !clauses.some(({ text }) => WRITES_DOWN.test(text))) return undefined;
   if (/\b(?:always|never|don['’]?t|do not|should|must|rule|that (?:we|you))\b/i.test(sentence)) return 'standing';
   const isDestination = /\b(?:to|in|into) (?:the |our |my )?[@`]?$/i.test(sentence.slice(0, named.index));
-  return isDestination ? 'tentative' : undefined;
+  return isDestination && /\b(?:this|that|it)\b/i.test(sentence) ? 'tentative' : undefined;
 }
 
 const HAS_SUBJECT =

@@ -122,6 +122,9 @@ const TENTATIVE = [
 /** Complaints, questions, orders for one step, accounts of the product, and pasted text. */
 const REMARKS = [
   'use the staging database',
+  "don't write a test, just upload it",
+  'always show the menu on scroll',
+  'Remember to round it',
   'use the helper from utils',
   'Always the same error',
   'always getting a 500 on login',
