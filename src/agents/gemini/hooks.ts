@@ -15,10 +15,9 @@ export const GEMINI_HOOKS: HookDialect = {
     /^(?:Before|After)(?:Agent|Tool)$/.test(asString(payload.hook_event_name) ?? '') ||
     /[\\/]chats[\\/]session-[^\\/]+$/.test(asString(payload.transcript_path) ?? ''),
   refine(call) {
-    // A subagent's tool calls look just like the main session's. Context given after /clear is dropped,
-    // and on a resume the payload names a transcript that is not the session's.
-    const isLost = call.event === 'tool' || (call.event === 'session-start' && call.cause !== 'other');
-    return { ...call, heard: call.heard && !isLost };
+    // A subagent's tool calls look just like the main session's. Context given at a start is dropped after /clear,
+    // and in a headless run it is put before the prompt, which a resume then forgets.
+    return { ...call, heard: call.event === 'prompt' };
   },
   answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
   sizeCap: 10_000,

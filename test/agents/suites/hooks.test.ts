@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { eventually } from '../../support/eventually';
 import { CLIENTS } from '../rig/clients';
 import { CODEX } from '../rig/codex';
+import { GEMINI } from '../rig/gemini';
 import { withClient } from '../rig/world';
 
 const HANDOFF = '.context-surfing/handoff-basket-20260102-030405.md';
@@ -47,6 +48,16 @@ describe('the installed hook', () => {
       }),
     );
   }
+
+  it(
+    'leaves gemini its headless first prompt on a resume',
+    withClient(GEMINI, async (world) => {
+      connect(world, GEMINI);
+      const session = await world.open();
+      assert.equal(timesIn((await session.say('Fix the basket total.')).text, HANDOFF), 1);
+      assert.match((await session.say('Carry on with the rounding.')).text, /Fix the basket total/);
+    }),
+  );
 
   it(
     'is not approved by installing it',

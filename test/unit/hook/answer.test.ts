@@ -98,14 +98,16 @@ describe('a hook call', () => {
       );
     });
 
-    it('waits for the prompt where the agent would drop the answer', async () => {
-      box.write(HANDOFF, 'x');
-      const gemini = (event, fields) =>
-        fire(event, { transcript_path: '/x/chats/session-1.jsonl', ...fields }, 'gemini');
-      assert.equal(await gemini('SessionStart', { source: 'clear' }), undefined);
-      assert.match(await gemini('BeforeAgent', { prompt: 'Hello' }), /pending handoff/);
-      assert.equal(await gemini('BeforeAgent', { prompt: 'Again' }), undefined);
-    });
+    for (const source of ['startup', 'clear', 'resume']) {
+      it(`waits for the first prompt in Gemini CLI: ${source}`, async () => {
+        box.write(HANDOFF, 'x');
+        const gemini = (event, fields) =>
+          fire(event, { transcript_path: '/x/chats/session-1.jsonl', ...fields }, 'gemini');
+        assert.equal(await gemini('SessionStart', { source }), undefined);
+        assert.match(await gemini('BeforeAgent', { prompt: 'Hello' }), /pending handoff/);
+        assert.equal(await gemini('BeforeAgent', { prompt: 'Again' }), undefined);
+      });
+    }
   });
 
   describe('after a compaction', () => {
