@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Machine } from '../agents/agent';
 import { homePath } from '../storage/home';
+import { windowsProgram } from '../workspace/programs';
 
 // Agents' settings name these scripts and never a runtime. A runtime moves with every update of Node or the editor,
 // and Codex would ask for its approval again each time.
@@ -12,7 +13,7 @@ type Platform = Machine['platform'];
 
 export interface Runtime {
   path: string;
-  /** An editor's program, which acts as Node only when a variable tells it to. */
+  /** An editor's program, which acts as Node only when a variable tells it to. No program that we start gets that. */
   electron: boolean;
 }
 
@@ -27,13 +28,15 @@ export function namesLauncher(command: unknown, name: Launcher): boolean {
 export function hookCommand(agent: string, platform: Platform, usesBashOnWindows = false): string {
   const path = launcherPath('surf-hook', platform);
   if (platform !== 'win32') return `${quoted(path)} ${agent}`;
-  // The second form means the same to cmd and to PowerShell.
-  return usesBashOnWindows ? `${quoted(path.replaceAll('\\', '/'))} ${agent}` : `cmd /d /c call "${path}" ${agent}`;
+  if (usesBashOnWindows) return `${quoted(path.replaceAll('\\', '/'))} ${agent}`;
+  // This means the same to cmd and to PowerShell.
+  return `${windowsProgram('cmd.exe')} /d /c call "${path}" ${agent}`;
 }
 
 export function serverCommand(platform: Platform): { command: string; args: string[] } {
   const path = launcherPath('surf-mcp', platform);
-  return platform === 'win32' ? { command: 'cmd', args: ['/d', '/c', 'call', path] } : { command: path, args: [] };
+  if (platform !== 'win32') return { command: path, args: [] };
+  return { command: windowsProgram('cmd.exe'), args: ['/d', '/c', 'call', path] };
 }
 
 /** Tries each runtime in turn, then `node` on the PATH. A hook that cannot run stays silent and exits 0. */
@@ -54,7 +57,11 @@ function shellScript(bundle: string, runtimes: Runtime[], failure: string | unde
       ({ path, electron }) =>
         `[ -x ${quoted(path)} ] && ${electron ? 'export ELECTRON_RUN_AS_NODE=1 && ' : ''}exec ${quoted(path)} "$bundle" "$@"`,
     ),
-    'command -v node >/dev/null && exec node "$bundle" "$@"',
+    // An empty or relative entry of the PATH would point into the current folder, which is a repository's.
+    'set -f; IFS=:',
+    'for folder in $PATH; do',
+    '  case $folder in /*) [ -f "$folder/node" ] && [ -x "$folder/node" ] && exec "$folder/node" "$bundle" "$@";; esac',
+    'done',
     failure ? `echo ${quoted(failure)} >&2; exit 127` : 'exit 0',
     '',
   ].join('\n');

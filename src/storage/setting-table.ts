@@ -81,7 +81,7 @@ export const SETTING_TABLE = {
   ),
   'agents.homes': pathsByAgent('Data folders that were moved, by agent: { "codex": "/data/codex" }.'),
   'agents.programs': pathsByAgent('Programs that are not on the PATH, by agent: { "claude-code": "/opt/bin/claude" }.'),
-  'entire.enabled': userOnly(toggle(true, 'Use the session state of Entire CLI where it is installed and set up.')),
+  'entire.enabled': userOnly(toggle(true, 'Use the session state of Entire CLI where it is set up.')),
   'output.filter': choice(
     ['blocks', 'keywords'],
     'How command output is condensed. Blocks keeps whole failures and the totals. Keywords keeps the last 10 lines and lines with a failure word.',

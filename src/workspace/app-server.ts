@@ -10,6 +10,7 @@ import { plainText } from '../text/plain';
 import { SECOND } from '../text/time';
 import type { Invocation } from './invocation';
 import { killTree, OWN_TREE } from './process-tree';
+import { childEnvironment } from './programs';
 
 const PATIENCE = 20 * SECOND;
 /** A server finishes its writes when its input closes. One that has failed gets less time for that. */
@@ -71,7 +72,7 @@ export class AppServer {
   private complaints = '';
 
   constructor(private readonly options: ServerOptions) {
-    const { program, args, cwd, env } = options;
+    const { program, args, cwd, env = childEnvironment() } = options;
     const child = (this.child = spawn(program, args, { cwd, env, ...OWN_TREE }));
     this.exited = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
     child.on('error', (error) => this.failBecause(`cannot be started: ${causeOf(error)}`));

@@ -1,62 +1,50 @@
-import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { redactedStart } from '../secrets/redact';
-import { readText } from '../storage/read-text';
-import { describeError } from '../text/errors';
-import { fingerprint } from '../text/fingerprint';
+import { readText, readTextIfPresent } from '../storage/read-text';
+import { describeError, SurfError } from '../text/errors';
 import { asArray, asObject, asString, isObject, parseJson } from '../text/json';
-import { SECOND } from '../text/time';
-import { findProgram } from './find-program';
 import { gitValue } from './git';
 
+// Only Entire CLI's files are read. Its program is never started: even `entire status` ends sessions and writes checkpoints.
+
 export interface EntireState {
-  /** Null when Entire is absent, fails, or does not know the session. */
+  /** Null when Entire is not in use, or does not know the session. */
   session: { id: string; filesTouched: string[]; lastPrompt: string | null } | null;
   /** What its record does not cover, or why there is none. */
   note: string;
 }
 
-const TIME_LIMIT = 3 * SECOND;
 const NOT_COVERED =
   'Entire records the files touched and the last prompt. It does not cover the intent, the plan, the rules, or work outside its hooks.';
 
+/** The second overrides the first. */
 const SETTINGS_FILES = ['.entire/settings.json', '.entire/settings.local.json'];
 
-/** `setup` changes when the program or its settings in this workspace do. */
-export function findEntire(root: string): { program: string; setup: string } | undefined {
-  const program = findProgram('entire');
-  if (!program) return undefined;
-  const files = [program, ...SETTINGS_FILES.map((name) => join(root, name))];
-  return {
-    program,
-    setup: fingerprint(files.map((path) => `${path} ${existsSync(path) && statSync(path).mtimeMs}`).join()),
-  };
+export const withoutEntire = (note: string): EntireState => ({ session: null, note });
+
+/** Never rejects. */
+export async function readEntire(root: string, sessionId: string): Promise<EntireState> {
+  try {
+    const obstacle = obstacleIn(root);
+    return obstacle ? withoutEntire(obstacle) : await readState(root, sessionId);
+  } catch (error) {
+    return withoutEntire(`Entire's state cannot be read: ${describeError(error)}`);
+  }
 }
 
-export function readEntire(root: string, sessionId: string): Promise<EntireState> {
-  return readState(root, sessionId).catch((error: unknown) => ({
-    session: null,
-    note: `Entire's state cannot be read: ${describeError(error)}`,
-  }));
-}
-
-/** Why Entire cannot be used here, or null when it can. Only `entire status` is run: other commands delete old state. */
-export function detectEntire(program: string, root: string): Promise<string | null> {
-  return new Promise((done) => {
-    const options = { cwd: root, timeout: TIME_LIMIT, killSignal: 'SIGKILL' as const, windowsHide: true };
-    execFile(program, ['status', '--json'], options, (error, stdout) => {
-      const status = parseJson(stdout);
-      if (error)
-        done(
-          error.killed
-            ? `Entire CLI did not answer in ${TIME_LIMIT / SECOND} s.`
-            : `Entire CLI failed (${error.code ?? error.signal}).`,
-        );
-      else if (!isObject(status)) done('Entire CLI gave a status that is not JSON.');
-      else done(status.enabled === true ? null : 'Entire CLI is not set up in this repository.');
-    }).stdin?.end();
+/** Entire is set up where either settings file exists, and is on unless they turn it off. */
+function obstacleIn(root: string): string | undefined {
+  const settings = SETTINGS_FILES.flatMap((name) => {
+    const text = readTextIfPresent(join(root, name));
+    if (text === undefined) return [];
+    const values = parseJson(text);
+    if (!isObject(values)) throw new SurfError(`${name} is no JSON object.`);
+    return [values];
   });
+  if (settings.length === 0) return 'Entire CLI is not set up in this repository.';
+  const isOff = settings.findLast(({ enabled }) => typeof enabled === 'boolean')?.enabled === false;
+  return isOff ? 'Entire CLI is disabled in this repository.' : undefined;
 }
 
 async function readState(root: string, sessionId: string): Promise<EntireState> {
@@ -64,10 +52,10 @@ async function readState(root: string, sessionId: string): Promise<EntireState> 
   // Older versions put a date before the agent's id.
   const isOurs = (name: string): boolean => name.replace(/^\d{4}-\d\d-\d\d-/, '') === `${sessionId}.json`;
   const name = existsSync(folder) ? readdirSync(folder).find(isOurs) : undefined;
-  if (!name) return { session: null, note: 'Entire CLI has no record of this session.' };
+  if (!name) return withoutEntire('Entire CLI has no record of this session.');
   const state = asObject(parseJson(readText(join(folder, name))));
   const id = asString(state.session_id);
-  if (id === undefined) return { session: null, note: `Entire's state file ${name} is damaged.` };
+  if (id === undefined) return withoutEntire(`Entire's state file ${name} is damaged.`);
   const lastPrompt = asString(state.last_prompt);
   const filesTouched = asArray(state.files_touched).flatMap((path) =>
     typeof path === 'string' ? [redactedStart(path, 500)] : [],

@@ -3,7 +3,7 @@ import { win32 } from 'node:path';
 import { readTextIfPresent } from '../storage/read-text';
 import { withThousands } from '../text/clip';
 import { SurfError } from '../text/errors';
-import { findProgram } from './find-program';
+import { findProgram } from './programs';
 
 /** A program and its arguments, to be started without a shell. */
 export interface Invocation {

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { SECOND } from '../text/time';
 import type { Invocation } from './invocation';
+import { childEnvironment, findProgram, windowsProgram } from './programs';
 
 const PATIENCE = 20 * SECOND;
 
@@ -12,8 +12,8 @@ export const OWN_TREE = { detached: process.platform !== 'win32', windowsHide: t
 export function killTree({ pid, exitCode }: ChildProcess): void {
   if (pid === undefined) return;
   if (process.platform === 'win32') {
-    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-    if (exitCode === null) spawnSync(taskkill, ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    const options = { env: childEnvironment(), windowsHide: true };
+    if (exitCode === null) spawnSync(windowsProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], options);
     return;
   }
   sendSignal(-pid, 'SIGKILL');
@@ -26,8 +26,7 @@ export function killTree({ pid, exitCode }: ChildProcess): void {
 export function askToEnd(child: ChildProcess): void {
   if (child.pid === undefined || child.exitCode !== null) return;
   if (process.platform === 'win32') return killTree(child);
-  const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], { encoding: 'utf8' });
-  const rows = listing.error ? [] : listing.stdout.split('\n').map((line) => line.trim().split(/ +/).map(Number));
+  const rows = listProcesses();
   const ownGroup = rows.find(([pid]) => pid === process.pid)?.[2];
   const family = new Set([child.pid]);
   for (const member of family) {
@@ -36,10 +35,19 @@ export function askToEnd(child: ChildProcess): void {
   for (const pid of family) sendSignal(pid, 'SIGTERM');
 }
 
+/** The id, the parent and the group of each process. Empty where there is no `ps`. */
+function listProcesses(): number[][] {
+  const ps = findProgram('ps');
+  if (!ps) return [];
+  const columns = ['-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='];
+  const { error, stdout } = spawnSync(ps, ['-A', ...columns], { env: childEnvironment(), encoding: 'utf8' });
+  return error ? [] : stdout.split('\n').map((line) => line.trim().split(/ +/).map(Number));
+}
+
 /** For a program whose effect is checked afterwards, so that neither its output nor its failure matters. */
 export async function runUnwatched(
   { program, args }: Invocation,
-  { cwd, env, signal }: { cwd: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal },
+  { cwd, env = childEnvironment(), signal }: { cwd: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal },
 ): Promise<void> {
   const child = spawn(program, args, {
     cwd,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { launcherPath } from '../../install/launchers';
 import { thisMachine } from '../../storage/home';
-import { findProgram } from '../../workspace/find-program';
+import { findProgram } from '../../workspace/programs';
 
 /** What the agent must type to run `surf`. Someone who has only the extension has none on the PATH. */
 export function surfProgram(): string {

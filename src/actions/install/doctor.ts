@@ -7,7 +7,7 @@ import { copyFolder, copyState } from '../../install/stable-copy';
 import { faultLogPath } from '../../storage/fault-log';
 import type { Settings } from '../../storage/setting-table';
 import { describeError } from '../../text/errors';
-import { findAgentProgram } from '../../workspace/find-program';
+import { findAgentProgram } from '../../workspace/programs';
 import { hookLastRan } from '../hook/last-run';
 import { settingsFor } from '../workspace-file';
 import { hooksTurnedOff } from './connected';

@@ -15,7 +15,7 @@ import { homePath, thisMachine } from '../../storage/home';
 import { readTextIfPresent } from '../../storage/read-text';
 import { staysInside } from '../../storage/surfing-folder';
 import { SurfError } from '../../text/errors';
-import { findProgram } from '../../workspace/find-program';
+import { findProgram } from '../../workspace/programs';
 import { hookLastRan } from '../hook/last-run';
 import { agentName, connectionNamed, type Places, placesOf } from './places';
 

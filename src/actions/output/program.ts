@@ -5,7 +5,13 @@ import { Socket } from 'node:net';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve as absolute } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
-import { findProgram } from '../../workspace/find-program';
+import {
+  callersEnvironment,
+  childEnvironment,
+  findProgram,
+  pathFolders,
+  windowsProgram,
+} from '../../workspace/programs';
 import { batchFileArguments } from './batch-file';
 import type { Chunk } from './condense-stream';
 
@@ -46,11 +52,17 @@ export async function startProgram(name: string, args: string[], isCaptured: boo
   return { ...merged(sources, ending), ending, signal: (signal) => void child.kill(signal) };
 }
 
+/** The command is the caller's own, so a folder of the workspace that is on the PATH, such as `.venv/bin`, counts. */
 function spawnProgram(name: string, args: string[], stdio: StdioOptions): ChildProcess {
-  const file = process.platform === 'win32' ? findProgram(/[\\/]/.test(name) ? absolute(name) : name) : undefined;
-  if (!file || !/\.(?:cmd|bat)$/i.test(file)) return spawn(name, args, { stdio });
-  return spawn(process.env.ComSpec ?? 'cmd.exe', batchFileArguments(file, args), {
-    stdio,
+  const isPath = /[\\/]/.test(name);
+  // For a path, the system says why it cannot be started.
+  const file = isPath ? (findProgram(absolute(name)) ?? name) : findProgram(name, pathFolders());
+  if (!file) throw Object.assign(new Error(`${name} is not on the PATH`), { code: 'ENOENT' });
+  const options = { stdio, env: callersEnvironment() };
+  if (process.platform !== 'win32') return spawn(isPath ? name : file, args, { ...options, argv0: name });
+  if (!/\.(?:cmd|bat)$/i.test(file)) return spawn(file, args, options);
+  return spawn(windowsProgram('cmd.exe'), batchFileArguments(file, args), {
+    ...options,
     windowsVerbatimArguments: true,
   });
 }
@@ -63,7 +75,7 @@ function realPipes(): { reader: number; writer: number }[] | undefined {
   try {
     const made = (folder = mkdtempSync(join(tmpdir(), 'surf-')));
     const paths = STREAMS.map((stream) => join(made, stream));
-    execFileSync(mkfifo, paths, { stdio: 'ignore' });
+    execFileSync(mkfifo, paths, { stdio: 'ignore', env: childEnvironment() });
     return paths.map((path) => ({
       reader: openSync(path, files.O_RDONLY | files.O_NONBLOCK),
       writer: openSync(path, files.O_WRONLY),

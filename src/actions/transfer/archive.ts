@@ -123,7 +123,7 @@ async function attemptThrough(server: AppServer, options: ServerOptions, subject
   const askOwner = async (): Promise<void> => {
     // The owner would cut a turn short, however long that has been silent, and no lock stops it.
     const isAtRest = view !== undefined && view.session.activity !== 'working';
-    const command = isAtRest ? archiveCommandOf(source.agent, threadId) : undefined;
+    const command = isAtRest ? archiveCommandOf(source.agent, threadId, options.cwd) : undefined;
     if (command) await runUnwatched(command, options);
   };
   return { goalStatus, failure: await archiveThread(server, threadId, askOwner) };

@@ -9,7 +9,7 @@ import { agentHomes } from '../../tracking/homes';
 import { agentName } from '../../transfer/describe';
 import type { Way } from '../../transfer/transfer';
 import type { ServerOptions } from '../../workspace/app-server';
-import { findAgentProgram } from '../../workspace/find-program';
+import { childEnvironment, findAgentProgram } from '../../workspace/programs';
 import { type Invocation, invocationOf } from '../../workspace/invocation';
 import { realPath } from '../../workspace/root';
 import { HANDOFF_VARIABLE } from './destination';
@@ -30,15 +30,18 @@ export function installedRoutes(): ProgramRoute[] {
   });
 }
 
-function programOf(agent: string): string | undefined {
+function programOf(agent: string, cwd?: string): string | undefined {
   const name = LAUNCHES.get(agent)?.terminal?.program;
-  return name && findAgentProgram(agent, name, loadSettings().settings);
+  return name && findAgentProgram(agent, name, loadSettings().settings, cwd);
 }
 
-export function requireProgram(agent: string): { program: string; terminal: NonNullable<Launch['terminal']> } {
+export function requireProgram(
+  agent: string,
+  cwd?: string,
+): { program: string; terminal: NonNullable<Launch['terminal']> } {
   const terminal = LAUNCHES.get(agent)?.terminal;
   if (!terminal) throw new SurfError(`${agentName(agent)} can only be started in the editor. Copy the prompt instead.`);
-  const program = programOf(agent);
+  const program = programOf(agent, cwd);
   if (program) return { program, terminal };
   const named = loadSettings().settings['agents.programs'][agent];
   const cause = named
@@ -53,21 +56,21 @@ export function requireProgram(agent: string): { program: string; terminal: NonN
 export function serverOf(agent: string, cwd: string, signal?: AbortSignal): ServerOptions | undefined {
   const threads = LAUNCHES.get(agent)?.threads;
   if (!threads) return undefined;
-  const { program, terminal } = requireProgram(agent);
+  const { program, terminal } = requireProgram(agent, cwd);
   const name = [terminal.program, ...threads.serverArgs].join(' ');
   return {
     ...invocationOf(program, threads.serverArgs),
     name,
     cwd,
-    env: environmentWith(homeVariables(agent)),
+    env: childEnvironment(homeVariables(agent)),
     signal,
   };
 }
 
 /** The agent's own command that archives a thread, where it has one. */
-export function archiveCommandOf(agent: string, threadId: string): Invocation | undefined {
+export function archiveCommandOf(agent: string, threadId: string, cwd: string): Invocation | undefined {
   const threads = LAUNCHES.get(agent)?.threads;
-  return threads && invocationOf(requireProgram(agent).program, threads.archiveArgs(threadId));
+  return threads && invocationOf(requireProgram(agent, cwd).program, threads.archiveArgs(threadId));
 }
 
 /** A data folder that only our own setting names: without it the agent would start signed out, and with no sessions. */
@@ -86,9 +89,4 @@ export function destinationVariables(agent: string, handoffId: string): Record<s
     ...homeVariables(agent),
     [HANDOFF_VARIABLE]: handoffId,
   };
-}
-
-export function environmentWith(variables: Record<string, string | null>): NodeJS.ProcessEnv {
-  const changes = Object.entries(variables).map(([name, value]) => [name, value ?? undefined] as const);
-  return { ...process.env, ...Object.fromEntries(changes) };
 }

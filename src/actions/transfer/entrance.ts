@@ -28,7 +28,7 @@ export async function openEntrance(
   { seed, folder, handoffId }: { seed: Seed; folder: string; handoffId: string },
   signal?: AbortSignal,
 ): Promise<Opened> {
-  const { program, terminal } = requireProgram(agent);
+  const { program, terminal } = requireProgram(agent, folder);
   const entrance = (args: string[], isServer = false): Entrance => ({
     ...invocationOf(program, args),
     cwd: folder,

@@ -8,7 +8,8 @@ import { type Ending, endingOf, isUnderWay, type Transfer } from '../../transfer
 import { withAppServer } from '../../workspace/app-server';
 import { createThread, Misplaced, playTurn } from '../../workspace/app-server-threads';
 import { askToEnd } from '../../workspace/process-tree';
-import { environmentWith, serverOf } from './clients';
+import { childEnvironment } from '../../workspace/programs';
+import { serverOf } from './clients';
 import type { Entrance } from './entrance';
 import { changeTransfer, findTransfer } from './records';
 import { endTransfer } from './settle';
@@ -47,7 +48,7 @@ export async function runEntrance(started: Started, entrance: Entrance, options:
 async function runProgram({ transfer, seed }: Started, entrance: Entrance, options: RunOptions): Promise<Ending> {
   const child = spawn(entrance.program, entrance.args, {
     cwd: entrance.cwd,
-    env: environmentWith(entrance.variables),
+    env: childEnvironment(entrance.variables),
     // Without a terminal, an agent would wait for our input and add it to the prompt.
     stdio: [seed.isInteractive ? 'inherit' : 'ignore', process[options.output], 'inherit'],
   });
@@ -59,7 +60,7 @@ async function runProgram({ transfer, seed }: Started, entrance: Entrance, optio
 async function playThread({ root, transfer, seed }: Started, entrance: Entrance, run: RunOptions): Promise<Ending> {
   const options = serverOf(transfer.agent ?? '', entrance.cwd, run.signal);
   if (!options) throw new Error(`${agentName(transfer.agent)} has no thread server.`);
-  await withAppServer({ ...options, env: environmentWith(entrance.variables) }, async (server) => {
+  await withAppServer({ ...options, env: childEnvironment(entrance.variables) }, async (server) => {
     const { facts } = await createThread(server, { ...seed, folder: entrance.cwd });
     changeTransfer(root, transfer, { givenId: facts.id, thread: facts });
     await playTurn(server, facts.id, seed.prompt);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Entrance } from '../../actions/transfer/entrance';
-import { findProgram } from '../../workspace/find-program';
+import { childVariables, findProgram, pathOutsideWorkspace } from '../../workspace/programs';
 import { asLabel } from '../frame/escape';
 import { hideVariables, holdsVariable } from './relay/words';
 
@@ -23,7 +23,7 @@ export function runInTerminal(
     shellPath: program,
     shellArgs: args,
     cwd: vscode.Uri.file(cwd),
-    env: variables,
+    env: { ...childVariables(), ...variables },
     // A terminal that is revived after a restart would send the packet again.
     isTransient: true,
   });
@@ -41,7 +41,7 @@ export function runInTerminal(
 function throughRelay(entrance: Entrance, extensionUri: vscode.Uri): Entrance {
   const relay = vscode.Uri.joinPath(extensionUri, 'dist/editor/transfer/relay/main.js').fsPath;
   // On Windows the editor's own program is no console program.
-  const node = process.platform === 'win32' ? findProgram('node.exe') : undefined;
+  const node = process.platform === 'win32' ? findProgram('node.exe', pathOutsideWorkspace(entrance.cwd)) : undefined;
   return {
     ...entrance,
     program: node ?? process.execPath,

@@ -22,7 +22,7 @@ import {
 } from '../../../src/actions/install/install';
 import { CONNECTIONS } from '../../../src/agents/connections';
 import { parseJsonObject } from '../../../src/install/json-edit';
-import { hookCommand, launcherScript, namesLauncher } from '../../../src/install/launchers';
+import { hookCommand, launcherScript, namesLauncher, serverCommand } from '../../../src/install/launchers';
 import { sandbox } from '../../support/sandbox';
 
 const SETTINGS =
@@ -243,6 +243,20 @@ describe('connecting an agent', () => {
     const gone = { path: '/gone/node', electron: false };
     assert.equal(run([gone, { path: editor, electron: true }]), 'as node: 1\n');
     assert.equal(run([gone]), '');
+  });
+
+  it('falls back to a node on the PATH, but to none in the current folder', () => {
+    for (const folder of ['.', 'bin', '../my tools'])
+      chmodSync(box.write(`${folder}/node`, `#!/bin/sh\necho ${folder}`), 0o755);
+    const script = launcherScript('surf', source, [], 'linux');
+    const env = { PATH: `:.:bin:${join(box.base, 'my tools')}` };
+    assert.equal(execFileSync('/bin/sh', ['-c', script], { cwd: box.root, env, encoding: 'utf8' }), '../my tools\n');
+  });
+
+  it('names cmd by its whole path on Windows, which would search the current folder', () => {
+    for (const command of [hookCommand('codex', 'win32'), serverCommand('win32').command]) {
+      assert.match(command, /^C:\\Windows\\System32\\cmd\.exe/i);
+    }
   });
 
   it('knows its own commands on Windows, and no look-alike', () => {

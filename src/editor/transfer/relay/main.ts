@@ -2,10 +2,11 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { causeOf } from '../../../text/errors';
+import { childEnvironment } from '../../../workspace/programs';
 import { restoreVariables } from './words';
 
 const [program = '', ...args] = process.argv.slice(2).map(restoreVariables);
-const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
+const child = spawn(program, args, { stdio: 'inherit', env: childEnvironment() });
 
 // The terminal sends Ctrl+C to the agent too, and it is the agent's to act on.
 process.on('SIGINT', () => undefined);
