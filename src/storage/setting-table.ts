@@ -11,6 +11,8 @@ interface Setting<Value> {
   description: string;
   /** Read from the user's own settings only: it names a program or an outside path, or grants an authorization. */
   userOnly?: true;
+  /** The values that a workspace may set, where they are fewer than the user's. */
+  inWorkspace?: { allows(value: string): boolean; fault: string };
 }
 
 const ratio = (value: number, description: string): Setting<number> => ({
@@ -45,6 +47,23 @@ const pathsByAgent = (description: string): Setting<Record<string, string>> => (
   userOnly: true,
 });
 const userOnly = <Value>(setting: Setting<Value>): Setting<Value> => ({ ...setting, userOnly: true });
+const logPath = (value: string, description: string): Setting<string> => ({
+  ...text(value, description),
+  inWorkspace: {
+    allows: isPlainLogPath,
+    fault: 'must name a .log file in folders without a dot, outside your user settings',
+  },
+});
+
+/**
+ * Agents and tools load files such as `AGENTS.md` and `requirements.txt` by name, and any file in folders such as
+ * `.clinerules` and `conf.d`. So a repository may name only a `.log` file, in folders without a dot or in our own.
+ */
+function isPlainLogPath(path: string): boolean {
+  const steps = path.replace(/^(?:\.[\\/])?(?:\.context-surfing[\\/])?/, '').split(/[\\/]/);
+  // On Windows a colon names a part of another file, and a tilde the short name of any folder.
+  return /\.log$/i.test(steps.pop() ?? '') && !/[:~]/.test(path) && steps.every((folder) => /^[^.]+$/.test(folder));
+}
 
 /** Every `contextSurf.*` setting. `npm run manifest` copies them into `package.json`. */
 export const SETTING_TABLE = {
@@ -86,7 +105,10 @@ export const SETTING_TABLE = {
     ['blocks', 'keywords'],
     'How command output is condensed. Blocks keeps whole failures and the totals. Keywords keeps the last 10 lines and lines with a failure word.',
   ),
-  'sessionLog.path': text('session.log', 'Where Context Mode keeps the session log, inside the workspace.'),
+  'sessionLog.path': logPath(
+    'session.log',
+    "Where Context Mode keeps the session log, inside the workspace. A workspace's own setting must name a .log file, in folders without a dot in their names.",
+  ),
 };
 
 export type SettingKey = keyof typeof SETTING_TABLE;

@@ -73,7 +73,10 @@ function readSettingsFile(file: string): JsonObject {
 
 /** Why a workspace may not set this value, if it may not. */
 export function faultInWorkspace(key: SettingKey, value: unknown): string | undefined {
-  return SETTING_TABLE[key].userOnly ? 'counts only in your user settings' : faultIn(key, value);
+  const { userOnly, inWorkspace } = SETTING_TABLE[key];
+  if (userOnly) return 'counts only in your user settings';
+  if (inWorkspace && typeof value === 'string' && !inWorkspace.allows(value)) return inWorkspace.fault;
+  return faultIn(key, value);
 }
 
 function faultIn(key: SettingKey, value: unknown): string | undefined {

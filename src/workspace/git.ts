@@ -7,7 +7,7 @@ import { childEnvironment, findProgram, pathOutsideWorkspace } from './programs'
 // A repository's own configuration can name programs for git to run, and a clone can hold a bare repository with such
 // a configuration. `status` would rewrite the index.
 const READ_ONLY = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'safe.bareRepository=explicit'];
-const REDIRECTING = ['DIR', 'WORK_TREE', 'INDEX_FILE', 'COMMON_DIR', 'OBJECT_DIRECTORY', 'PREFIX'];
+const REDIRECTING = ['DIR', 'WORK_TREE', 'INDEX_FILE', 'COMMON_DIR', 'OBJECT_DIRECTORY', 'PREFIX', 'LITERAL_PATHSPECS'];
 const PATIENCE_SECONDS = 60;
 
 export interface GitResult {

@@ -1,10 +1,11 @@
-import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { MEGABYTE, readText } from '../storage/read-text';
-import { ensureSurfingFolder, staysInside, SURFING_FOLDER } from '../storage/surfing-folder';
+import { requireNoLink, staysInside, SURFING_FOLDER } from '../storage/surfing-folder';
 import { createFile } from '../storage/write-file';
 import { causeOf, errorCode, SurfError } from '../text/errors';
 import { isoSeconds } from '../text/time';
+import { gitExclude, ownFilePath } from './own-files';
 import { workspaceRoot } from './root';
 
 // The hook lists handoffs, so this file parses none.
@@ -75,12 +76,13 @@ export function createHandoffFile(
   root: string,
   { prefix = 'handoff', task, at, text }: { prefix?: string; task: string; at: number; text: string },
 ): string {
-  const folder = ensureSurfingFolder(root);
   const stamp = isoSeconds(at).replace(/[-:Z]/g, '').replace('T', '-');
   for (let attempt = 1; ; attempt++) {
-    const path = join(folder, `${prefix}-${slugOf(task)}${attempt > 1 ? `-${attempt}` : ''}-${stamp}.md`);
+    const name = `${prefix}-${slugOf(task)}${attempt > 1 ? `-${attempt}` : ''}-${stamp}.md`;
+    const path = join(root, SURFING_FOLDER, name);
     // A marker that outlived its handoff would hide the new one.
-    if (!isConsumed(path) && createFile(path, text, { mode: 0o600 })) return path;
+    if (existsSync(path) || isConsumed(path)) continue;
+    if (createFile(ownFilePath(root, name), text, { mode: 0o600 })) return path;
   }
 }
 
@@ -99,7 +101,20 @@ function slugOf(task: string): string {
 /** False when it was consumed already. */
 export function consumeHandoff(file: string): boolean {
   requireHandoff(file);
+  if (isConsumed(file)) return false;
+  hideMarker(file);
   return createFile(markerOf(file), `${isoSeconds(Date.now())}\n`);
+}
+
+/** A marker holds nothing private, and without it a handoff is announced for ever. So git cannot refuse one. */
+function hideMarker(file: string): void {
+  const root = workspaceOfHandoff(file);
+  try {
+    if (root === undefined) gitExclude().hideFromGit(dirname(file), markerOf(file));
+    else ownFilePath(root, basename(markerOf(file)), relative(join(root, SURFING_FOLDER), dirname(file)));
+  } catch {
+    // The repository's own rules ask to see it.
+  }
 }
 
 /** Makes a handoff pending again. False when it was not consumed. */
@@ -120,9 +135,5 @@ function requireHandoff(file: string): void {
   if (!stats.isFile() || !/\.md$/i.test(file))
     throw new SurfError(`${file} is no handoff: it is not a regular Markdown file.`);
   const root = workspaceOfHandoff(file);
-  if (root !== undefined && !staysInside(root, file)) {
-    throw new SurfError(
-      `${file} lies behind a link that leads out of the workspace, to ${dirname(realpathSync(file))}.`,
-    );
-  }
+  if (root !== undefined) requireNoLink(root, dirname(file));
 }

@@ -1,10 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readTextIfPresent } from '../storage/read-text';
-import { staysInside } from '../storage/surfing-folder';
+import { faultInLink } from '../storage/surfing-folder';
 import { replaceUsersFile } from '../storage/write-file';
 import { encodingOf } from '../text/decode';
 import { causeOf, SurfError } from '../text/errors';
+
+/** Markdown, or a file such as `.cursorrules`. */
+const INSTRUCTION_FILE = /\.(?:md|mdc|markdown)$|(?:^|\/)\.[a-z]*rules$/i;
 
 const markersOf = (name: string): [string, string] => [
   `<!-- context-surf:${name} -->`,
@@ -23,7 +26,8 @@ export function readMarkedBlock(path: string, name: string): string | undefined 
  */
 export function writeMarkedBlock(root: string, file: string, name: string, content: string | null): boolean {
   const path = resolve(root, file);
-  if (!staysInside(root, path)) throw new SurfError(`Cannot change ${path}: it lies outside the workspace.`);
+  const fault = faultInLink(root, path, (target) => INSTRUCTION_FILE.test(target));
+  if (fault) throw new SurfError(`Cannot change ${path}: ${fault}.`);
   // Refuses folders, binary data and huge files by name.
   readTextIfPresent(path);
   try {

@@ -122,7 +122,7 @@ describe('surf handoff', () => {
     fails(['write', '--format', 'pdf'], /file, packet, notes/, 2);
     mkdirSync(join(box.base, 'elsewhere'));
     symlinkSync(join(box.base, 'elsewhere'), join(box.root, '.context-surfing'));
-    fails(['write'], /link that leads out/);
+    fails(['write'], /is a symbolic link/);
     assert.deepEqual(readdirSync(join(box.base, 'elsewhere')), []);
   });
 });

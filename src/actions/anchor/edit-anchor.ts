@@ -1,14 +1,15 @@
 import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { type IntentFields, parseIntent, renderIntent } from '../../anchor/intent';
 import { isPlanPath } from '../../anchor/plan-choice';
 import { appendEntry } from '../../storage/journal';
 import { readTextIfPresent } from '../../storage/read-text';
-import { ensureSurfingFolder, staysInside } from '../../storage/surfing-folder';
+import { staysInside } from '../../storage/surfing-folder';
 import { replaceFile } from '../../storage/write-file';
 import { SurfError } from '../../text/errors';
 import { pathWithin } from '../../text/paths';
 import { readWorkspaceDocument } from '../../workspace/instruction-files';
+import { ownFilePath } from '../../workspace/own-files';
 import { realPath } from '../../workspace/root';
 import { sessionJournal } from '../session-journal';
 import type { SessionView } from '../session-view';
@@ -29,10 +30,9 @@ export function setIntent(root: string, intent: IntentFields | string): { file: 
   if (!fields.outcome?.trim()) throw new SurfError('An intent frame needs an outcome.');
   const isFrame = typeof intent === 'string' && parseIntent(intent).outcome !== undefined;
   const text = `${checkedText(isFrame ? intent : renderIntent(fields), 'The intent frame', LONGEST_INTENT)}\n`;
-  const folder = ensureSurfingFolder(root);
-  const file = join(root, INTENT_FILES[0]);
+  const file = ownFilePath(root, basename(INTENT_FILES[0]));
   const previous = staysInside(root, file) ? readTextIfPresent(file) : undefined;
-  if (previous && previous !== text) replaceFile(join(folder, 'intent.previous.md'), previous);
+  if (previous && previous !== text) replaceFile(ownFilePath(root, 'intent.previous.md'), previous);
   replaceFile(file, text);
   return { file, text };
 }

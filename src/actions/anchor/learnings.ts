@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { learningEntry } from '../../anchor/learnings';
 import { readTextIfPresent } from '../../storage/read-text';
 import { appendEntry, entriesOf, entryKind } from '../../storage/journal';
-import { staysInside } from '../../storage/surfing-folder';
+import { faultInLink } from '../../storage/surfing-folder';
 import { replaceUsersFile } from '../../storage/write-file';
 import { encodingOf } from '../../text/decode';
 import { causeOf, SurfError } from '../../text/errors';
@@ -25,8 +25,8 @@ export function logLearning(view: SessionView, signalId: string, now = Date.now(
   );
   if (!first) throw new SurfError(`Every "${kind}" signal of this session is already logged, or was dismissed.`);
   const file = join(folderOf(view), '.learnings', 'LEARNINGS.md');
-  if (!staysInside(folderOf(view), file))
-    throw new SurfError(`Cannot write to ${file}: it leads out of the workspace.`);
+  const fault = faultInLink(folderOf(view), file, (target) => /(?:^|\/)\.?learnings\/LEARNINGS\.md$/.test(target));
+  if (fault) throw new SurfError(`Cannot write to ${file}: ${fault}.`);
   const existing = readTextIfPresent(file);
   const { id, text } = learningEntry(existing ?? '', [first, ...rest], now);
   try {

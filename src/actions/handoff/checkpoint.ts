@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Additions, draftParts, withAdditions } from '../../handoff/draft/draft';
 import { standingOfSession } from '../../handoff/draft/standing';
 import { fitter } from '../../handoff/fit';
@@ -8,10 +8,11 @@ import { storyOfSession } from '../../handoff/story';
 import { countRedactions, redact } from '../../secrets/redact';
 import { appendEntry, entriesOf, readJournal } from '../../storage/journal';
 import type { Settings } from '../../storage/setting-table';
-import { ensureSurfingFolder, SURFING_FOLDER } from '../../storage/surfing-folder';
+import { SURFING_FOLDER } from '../../storage/surfing-folder';
 import { replaceFile } from '../../storage/write-file';
 import { SurfError } from '../../text/errors';
 import { fingerprint } from '../../text/fingerprint';
+import { ownFilePath } from '../../workspace/own-files';
 import { sessionJournal } from '../session-journal';
 import type { SessionView } from '../session-view';
 import { CHECKPOINT_ENTRY } from './entries';
@@ -58,7 +59,7 @@ export function writeCheckpoint(
     renderFileBody(fitter(withAdditions(parts, options))(CHECKPOINT_BUDGET).parts, 'Context Surf Checkpoint'),
   );
   const path = checkpointPath(root, view);
-  ensureSurfingFolder(root, CHECKPOINT_FOLDER);
+  ownFilePath(root, basename(path), CHECKPOINT_FOLDER);
   replaceFile(path, renderFrontMatter(facts) + body, { mode: 0o600 });
   appendEntry(sessionJournal(view.key), CHECKPOINT_ENTRY, {
     id: facts.id,

@@ -21,8 +21,8 @@ export function condensedOutput(firing: Firing, command: FinishedCommand): strin
 }
 
 /** Called on every event of the main session, its end included, after the messages are made. */
-export async function keepSessionLog(firing: Firing): Promise<void> {
-  if (isInMode(firing)) await mode().followSession(firing);
+export function keepSessionLog(firing: Firing): void {
+  if (isInMode(firing)) mode().followSession(firing);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import {
   about,
   entryState,
@@ -13,7 +13,7 @@ import { launcherPath } from '../../install/launchers';
 import { copyFolder, copyState, refreshCopy, SKILL_FILE } from '../../install/stable-copy';
 import { homePath, thisMachine } from '../../storage/home';
 import { readTextIfPresent } from '../../storage/read-text';
-import { staysInside } from '../../storage/surfing-folder';
+import { faultInLink } from '../../storage/surfing-folder';
 import { SurfError } from '../../text/errors';
 import { findProgram } from '../../workspace/programs';
 import { hookLastRan } from '../hook/last-run';
@@ -74,8 +74,10 @@ function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileCha
   const connection = connectionNamed(request.agent);
   const places = placesOf(connection, project);
   const files = [...places.settings.map(({ file }) => file), places.skill];
-  const escaping = project && files.find((file) => !staysInside(project, file));
-  if (escaping) throw new SurfError(`${escaping} is left untouched: it leads out of the project.`);
+  for (const file of files) {
+    const fault = project && faultInLink(project, file, (target) => basename(target) === basename(file));
+    if (fault) throw new SurfError(`${file} is left untouched: ${fault}.`);
+  }
 
   const isInstall = direction === 'install';
   const skill = skillText(source);

@@ -35,7 +35,7 @@ export function condenseInHook(firing: ModeFiring, finished: FinishedCommand): s
 }
 
 /** Records what a later session needs to know of this one, and refreshes the log. */
-export async function followSession({ call, key, root, settings, view }: ModeFiring): Promise<void> {
+export function followSession({ call, key, root, settings, view }: ModeFiring): void {
   const record = sessionRecords(root).get(key);
   // An agent can name a transcript that is not the session's, so one that was read has the last word.
   if (record?.transcript === undefined && call.transcript) recordTranscript(root, key, call.transcript);
@@ -47,7 +47,7 @@ export async function followSession({ call, key, root, settings, view }: ModeFir
   if (isNews) recordHost(root, key, { process, isSure });
   if (isReopened) recordEnd(root, key, null);
   if (call.event === 'session-end') recordEnd(root, key, call.cause === 'clear' ? 'clear' : 'exit');
-  if (view) await refreshLog(root, view, settings);
+  if (view) refreshLog(root, view, settings);
 }
 
 export async function textForStart(firing: ModeFiring, after: StartCause): Promise<string | undefined> {
@@ -61,8 +61,12 @@ export async function textForStart(firing: ModeFiring, after: StartCause): Promi
   }
   const taken = await takeOverWork({ root, key, process: parentProcess(), afterClear: after === 'clear', now });
   if (!taken) return hint;
-  // A log that cannot be written must not cost the session its text.
-  await completeLog(root, taken.log, settings).catch((error: unknown) => logFault('hook', describeError(error)));
+  try {
+    completeLog(root, taken.log, settings);
+  } catch (error) {
+    // A log that cannot be written must not cost the session its text.
+    logFault('hook', describeError(error));
+  }
   const end = taken.cause === 'cleared' ? 'was cleared' : 'stopped before its work was done';
   return textOf(
     taken.log,

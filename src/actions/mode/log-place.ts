@@ -1,16 +1,16 @@
-import { closeSync, existsSync, lstatSync, openSync, readSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { closeSync, lstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { beginsLikeLog, parseLog } from '../../mode/parse-log';
-import type { SessionLog } from '../../mode/session-log';
-import { redact } from '../../secrets/redact';
+import { isBlank, type SessionLog } from '../../mode/session-log';
 import { makeFolder } from '../../storage/make-folder';
 import { MEGABYTE, readText } from '../../storage/read-text';
 import type { Settings } from '../../storage/setting-table';
-import { ensureSurfingFolder, staysInside, SURFING_FOLDER } from '../../storage/surfing-folder';
+import { liesInGitFolder, linkOnTheWay, makeSurfingFolder, SURFING_FOLDER } from '../../storage/surfing-folder';
 import { decodeText } from '../../text/decode';
 import { describeError, SurfError } from '../../text/errors';
-import { displayPath, pathWithin } from '../../text/paths';
-import { realPath } from '../../workspace/root';
+import { displayPath, isInside, pathWithin } from '../../text/paths';
+import { gitExclude, ownFilePath } from '../../workspace/own-files';
+import { sessionRecords } from './records';
 
 /** Where the log is, or may be written. */
 export interface LogPlace {
@@ -23,57 +23,82 @@ export interface LogPlace {
 
 const LARGEST_LOG = 2 * MEGABYTE;
 const HEAD = 512;
-
-function spareLogPath(root: string): string {
-  return join(root, SURFING_FOLDER, 'session.log');
-}
+const SPARE_NAME = 'session.log';
 
 /** The configured place, and the spare one in our own folder, each with the `fault` that rules it out. Writes nothing. */
 export function logPlaces(root: string, settings: Settings): [configured: Candidate, spare: Candidate] {
-  return [inspect(root, resolve(root, settings['sessionLog.path'])), inspect(root, spareLogPath(root))];
+  return [
+    inspect(root, resolve(root, settings['sessionLog.path'])),
+    inspect(root, join(root, SURFING_FOLDER, SPARE_NAME)),
+  ];
 }
 
 type Candidate = Omit<LogPlace, 'notes'> & { fault?: string };
 
+/** The logs that are there, one of ours before one that a repository may have shipped. */
+export function foundLogs(root: string, [configured, spare]: ReturnType<typeof logPlaces>): Candidate[] {
+  const found = [spare, configured].filter((place) => place.found);
+  return found.sort((one, other) => Number(isOurs(root, other)) - Number(isOurs(root, one)));
+}
+
 /**
  * A place that can be written without harm to another's file or to `git status`.
- * Git is asked only when the place is new, or when `recheck` says so.
+ * Git is asked only when the place is new, when a `.gitignore` has changed, or when `recheck` says so.
  */
-export async function claimLogPlace(root: string, settings: Settings, recheck: boolean): Promise<LogPlace> {
+export function claimLogPlace(root: string, settings: Settings, recheck: boolean): LogPlace {
   const [configured, spare] = logPlaces(root, settings);
-  const isOurs = ({ found }: Candidate): boolean =>
-    typeof found?.log.session === 'string' && found.log.directory === redact(root);
+  const isSettled = (place: Candidate): boolean => !recheck && isOurs(root, place) && !hasNewerRules(root, place.path);
   let { fault } = configured;
-  if (!recheck && isOurs(spare) && configured.found) return { ...spare, notes: [] };
-  if (!recheck && isOurs(configured)) return { ...configured, notes: [] };
+  if ((configured.found ?? fault) && isSettled(spare)) return { ...spare, notes: [] };
+  if (isSettled(configured)) return { ...configured, notes: [] };
   if (fault === undefined) {
     try {
-      const notes = await prepare(root, configured.path);
-      if (isOurs(spare) && spare.path !== configured.path) rmSync(spare.path);
+      const notes = prepare(root, configured.path);
+      if (spare.path !== configured.path) removeIfOurs(root, spare);
       return { ...configured, notes };
     } catch (error) {
       fault = describeError(error);
     }
   }
   if (spare.fault) throw new SurfError(`Cannot write the session log to ${spare.path}: ${spare.fault}.`);
-  ensureSurfingFolder(root);
+  ownFilePath(root, SPARE_NAME);
+  if (spare.path !== configured.path) removeIfOurs(root, configured);
   const name = JSON.stringify(displayPath(root, configured.path));
   return { ...spare, notes: [`${name} is left alone, as ${fault}. The log is in ${SURFING_FOLDER}/ instead.`] };
 }
 
-async function prepare(root: string, path: string): Promise<string[]> {
+/** A repository can ship a log that looks like ours, but it cannot name a session of this machine. */
+function isOurs(root: string, { found }: Candidate): boolean {
+  return typeof found?.log.session === 'string' && sessionRecords(root).has(found.log.session);
+}
+
+/** Whether a `.gitignore` above a file has changed since the file was written, as after a pull. */
+function hasNewerRules(root: string, path: string): boolean {
+  const changedAt = (file: string): number => lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  for (let folder = dirname(path); ; folder = dirname(folder)) {
+    if (changedAt(join(folder, '.gitignore')) > changedAt(path)) return true;
+    if (!pathWithin(root, folder)) return false;
+  }
+}
+
+function prepare(root: string, path: string): string[] {
+  const ours = join(root, SURFING_FOLDER);
+  if (isInside(ours, path)) {
+    ownFilePath(root, basename(path), relative(ours, dirname(path)));
+    return [];
+  }
   // Our folder also marks a workspace that is no repository, for sessions that start in its subfolders.
-  const isInOurFolder = pathWithin(ensureSurfingFolder(root), path) !== undefined;
+  if (!linkOnTheWay(root, ours)) makeSurfingFolder(root);
   makeFolder(dirname(path));
-  if (isInOurFolder || !isInRepository(dirname(path))) return [];
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the unit tests' loader cannot follow `import()`
-  const { hideFromGit } = require('./exclude') as typeof import('./exclude');
-  const note = await hideFromGit(path);
+  const note = gitExclude().hideFromGit(root, path);
   return note ? [note] : [];
 }
 
-function isInRepository(folder: string): boolean {
-  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+/** For a place that the log has left. The session's own copy stays, and so does a file that git tracks. */
+function removeIfOurs(root: string, place: Candidate): void {
+  const { path, found } = place;
+  const isDisposable = isOurs(root, place) || (found?.log.session === '' && isBlank(found.log));
+  if (isDisposable && !gitExclude().trackedIn(dirname(path)).includes(basename(path))) rmSync(path);
 }
 
 function inspect(root: string, path: string): Candidate {
@@ -93,10 +118,12 @@ function inspect(root: string, path: string): Candidate {
   }
 }
 
-/** A repository can set the path, so it must not name anything that is run, such as a git hook. */
+/** The setting table keeps a workspace's own value harmless. These hold for the user's value too. */
 function faultInPath(root: string, path: string): string | undefined {
-  if (!pathWithin(root, path) || !staysInside(root, dirname(path))) return 'it is not a file inside the workspace';
-  if (/(?:^|\/)\.git(?:\/|$)/i.test(pathWithin(root, realPath(dirname(path))) ?? '')) return 'it lies in .git';
+  const steps = pathWithin(root, path);
+  if (!steps) return 'it is not a file inside the workspace';
+  if (linkOnTheWay(root, dirname(path))) return 'its folder is a symbolic link';
+  if (liesInGitFolder(steps)) return 'it lies in .git';
   return /[\n\r]/.test(path) || !/\.(?:log|txt|md)$/i.test(path) ? 'its name must end in .log, .txt or .md' : undefined;
 }
 

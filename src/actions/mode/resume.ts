@@ -10,7 +10,7 @@ import { SurfError } from '../../text/errors';
 import { displayPath } from '../../text/paths';
 import { plainText } from '../../text/plain';
 import type { SessionView } from '../session-view';
-import { logPlaces } from './log-place';
+import { foundLogs, logPlaces } from './log-place';
 import { recordedSession } from './predecessor';
 import { sessionRecords } from './records';
 import { logOf } from './session-log';
@@ -35,7 +35,7 @@ export function resumeOfSession({ root, key, session, health }: SessionView): Re
 /** The resume text of the workspace's log. The session that asks gets its own work, whichever the shared log shows. */
 export async function resumeOfWorkspace(root: string, settings: Settings, askers: string[] = []): Promise<Resume> {
   const [configured, spare] = logPlaces(root, settings);
-  const place = [spare, configured].find(({ found }) => found && !isBlank(found.log));
+  const place = foundLogs(root, [configured, spare]).find(({ found }) => found && !isBlank(found.log));
   if (!place?.found) {
     const note = configured.fault && `${displayPath(root, configured.path)} is not read, as ${configured.fault}.`;
     return { log: null, source: null, text: [FRESH_START, note].filter(Boolean).join('\n') };

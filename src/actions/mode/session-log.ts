@@ -1,15 +1,16 @@
-import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasOwnWork, logOfSession } from '../../mode/from-session';
 import { isBlank, openTasks, renderLog, type SessionLog, UNKNOWN } from '../../mode/session-log';
 import { redact } from '../../secrets/redact';
 import type { Session } from '../../session/session';
 import type { Settings } from '../../storage/setting-table';
-import { ensureSurfingFolder } from '../../storage/surfing-folder';
+import { ensureLogFolder } from '../../storage/surfing-folder';
 import { createFile, replaceFile } from '../../storage/write-file';
 import { SurfError } from '../../text/errors';
 import { fingerprint } from '../../text/fingerprint';
 import { isoSeconds } from '../../text/time';
+import { removeOldLogs } from '../../workspace/own-files';
 import { branchAt } from '../../workspace/root';
 import type { SessionView } from '../session-view';
 import { claimLogPlace, type LogPlace } from './log-place';
@@ -42,34 +43,34 @@ export function logText(view: SessionView): string {
 }
 
 /** Writes the session's log on request, whether or not the mode is on. */
-export async function writeLog(root: string, view: SessionView, settings: Settings): Promise<WrittenLog> {
+export function writeLog(root: string, view: SessionView, settings: Settings): WrittenLog {
   const log = recordedLog(root, readable(view));
-  const place = await claimLogPlace(root, settings, true);
+  const place = claimLogPlace(root, settings, true);
   saveCopy(root, log);
   return { path: place.path, notes: [...place.notes, ...replaceLog(root, place, log)] };
 }
 
 /** Keeps the log in step with a session while the mode is on. Calling it again changes nothing. */
-export async function refreshLog(root: string, view: SessionView, settings: Settings): Promise<void> {
+export function refreshLog(root: string, view: SessionView, settings: Settings): void {
   if (!isModeOn(root) || view.health.state === 'unknown' || view.session.turns === 0) return;
   const log = recordedLog(root, view);
-  const place = await claimLogPlace(root, settings, false);
+  const place = claimLogPlace(root, settings, false);
   if (place.found?.text === renderLog(log)) return;
   saveCopy(root, log);
   if (mayReplace(place, log, view.session)) replaceLog(root, place, log);
 }
 
 /** Writes the last steps of a session that is over, which its own hooks were too early to see. */
-export async function completeLog(root: string, log: SessionLog, settings: Settings): Promise<void> {
-  const place = await claimLogPlace(root, settings, false);
+export function completeLog(root: string, log: SessionLog, settings: Settings): void {
+  const place = claimLogPlace(root, settings, false);
   const shown = place.found?.log;
   saveCopy(root, log);
   if (!shown || shown.session === log.session || openTasks(shown).length === 0) replaceLog(root, place, log);
 }
 
 /** Gives the log its place, and fills it from the live sessions, the last active first. A log that is there can stay. */
-export async function startLog(root: string, views: SessionView[], settings: Settings): Promise<WrittenLog> {
-  const place = await claimLogPlace(root, settings, true);
+export function startLog(root: string, views: SessionView[], settings: Settings): WrittenLog {
+  const place = claimLogPlace(root, settings, true);
   const [latest] = views.map((view) => ({ log: recordedLog(root, view), session: view.session }));
   const log = latest?.log ?? blankLog(root);
   if (latest) saveCopy(root, log);
@@ -109,7 +110,7 @@ function mayReplace({ found }: LogPlace, log: SessionLog, session: Session): boo
 function replaceLog(root: string, { path, found }: LogPlace, log: SessionLog): string[] {
   const notes: string[] = [];
   if (found?.log.session === null) {
-    const kept = join(ensureSurfingFolder(root, 'logs'), `earlier-${fingerprint(found.text)}.log`);
+    const kept = join(ensureLogFolder(root, 'logs'), `earlier-${fingerprint(found.text)}.log`);
     createFile(kept, redact(found.text), { mode: PRIVATE.mode });
     notes.push(`The log that was there is kept as ${kept}.`);
   }
@@ -119,11 +120,11 @@ function replaceLog(root: string, { path, found }: LogPlace, log: SessionLog): s
 
 /** Each session has a copy of its own, whichever the shared log shows. */
 function saveCopy(root: string, log: SessionLog): void {
-  const folder = ensureSurfingFolder(root, 'logs');
+  const folder = ensureLogFolder(root, 'logs');
   replaceFile(join(folder, `session-${fingerprint(log.session ?? '')}.log`), renderLog(log), PRIVATE);
   const copies = readdirSync(folder).filter((name) => COPY.test(name));
   if (copies.length <= MOST_COPIES) return;
   const writtenAt = (name: string): number => lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const oldest = copies.sort((first, second) => writtenAt(second) - writtenAt(first)).slice(MOST_COPIES);
-  for (const name of oldest) rmSync(join(folder, name), { force: true });
+  removeOldLogs(folder, oldest);
 }

@@ -12,7 +12,7 @@ import type { SessionView } from '../session-view';
 import { workspaceSessions } from '../workspace-sessions';
 import { settingsFor } from '../workspace-file';
 import { filesWithInstructions } from './instructions';
-import { logPlaces } from './log-place';
+import { foundLogs, logPlaces } from './log-place';
 import { isModeOn, modeProblem, recordSwitch } from './records';
 import { modeReport } from './savings';
 import { startLog } from './session-log';
@@ -50,7 +50,7 @@ export async function switchMode(folder: string, on?: boolean, options: ModeOpti
     return { ...state, on: false, text: [...lines, ...savingLines(state)].join('\n') };
   }
   const live = views.filter((view) => view.live && view.root === root && view.health.state !== 'unknown');
-  const { path, notes } = await startLog(root, live, options.settings ?? settingsFor(root).settings);
+  const { path, notes } = startLog(root, live, options.settings ?? settingsFor(root).settings);
   recordSwitch(root, true);
   const lines = ['Context Mode active.', `Session log initialised at: ${path}`, ...connectionLines(state.agents)];
   return { ...state, on: true, log: path, text: [...lines, ...notes].join('\n') };
@@ -60,8 +60,8 @@ export async function switchMode(folder: string, on?: boolean, options: ModeOpti
 export async function modeState(folder: string, options: ModeOptions = {}): Promise<ModeState> {
   const root = workspaceRoot(folder);
   const { state } = await survey(root, options);
-  const [configured, spare] = logPlaces(root, options.settings ?? settingsFor(root).settings);
-  const log = state.on ? ([spare, configured].find(({ found }) => found)?.path ?? null) : null;
+  const places = logPlaces(root, options.settings ?? settingsFor(root).settings);
+  const log = state.on ? (foundLogs(root, places)[0]?.path ?? null) : null;
   const lines = [
     `Context Mode is ${state.on ? 'on' : 'off'} in ${root}.`,
     ...(state.on ? [`Session log: ${log ?? 'not written yet'}`, ...connectionLines(state.agents)] : []),

@@ -2,9 +2,10 @@ import { closeSync, lstatSync, openSync, readdirSync, readSync, rmSync, writeSyn
 import { join } from 'node:path';
 import { ensureHomeFolder } from '../../storage/home';
 import { MEGABYTE } from '../../storage/read-text';
-import { ensureSurfingFolder } from '../../storage/surfing-folder';
+import { ensureLogFolder } from '../../storage/surfing-folder';
 import { fingerprint } from '../../text/fingerprint';
 import { isoSeconds } from '../../text/time';
+import { removeOldLogs } from '../../workspace/own-files';
 
 const MOST_LOGS = 40;
 const MOST_BYTES = 200 * MEGABYTE;
@@ -24,7 +25,7 @@ export interface RawLog {
 /** Opens a new log that only the user can read: in the workspace, or in our home where that cannot be written. */
 export function openRawLog(root: string): RawLog {
   try {
-    return openIn(ensureSurfingFolder(root, 'output'));
+    return openIn(ensureLogFolder(root, 'output'));
   } catch {
     return openIn(ensureHomeFolder('output'));
   }
@@ -64,17 +65,19 @@ function rotate(folder: string, newest: string, newestSize: number): void {
   try {
     const others = readdirSync(folder)
       .filter((name) => NAME.test(name))
-      .map((name) => join(folder, name))
-      .flatMap((path) => {
+      .flatMap((name) => {
+        const path = join(folder, name);
         const stats = lstatSync(path, { throwIfNoEntry: false });
-        return stats?.isFile() && path !== newest ? [{ path, size: stats.size, at: stats.mtimeMs }] : [];
+        return stats?.isFile() && path !== newest ? [{ name, size: stats.size, at: stats.mtimeMs }] : [];
       })
       .sort((one, other) => other.at - one.at);
     let total = newestSize;
-    others.forEach(({ path, size }, index) => {
-      if (index + 1 >= MOST_LOGS || total + size > MOST_BYTES) rmSync(path, { force: true });
+    const surplus: string[] = [];
+    others.forEach(({ name, size }, index) => {
+      if (index + 1 >= MOST_LOGS || total + size > MOST_BYTES) surplus.push(name);
       else total += size;
     });
+    removeOldLogs(folder, surplus);
   } catch {
     // An old log that cannot be removed now is no reason to withhold the output, and the next run tries again.
   }

@@ -12,7 +12,7 @@ export async function runLog(call: Call): Promise<void> {
     return call.answer({ text }, text);
   }
   const root = view.root ?? rootOf();
-  const written = await writeLog(root, view, loadSettings(root).settings);
+  const written = writeLog(root, view, loadSettings(root).settings);
   call.answer(written, [`Wrote the log of "${view.title}" to ${written.path}.`, ...written.notes].join('\n'));
 }
 

@@ -25,11 +25,11 @@ function resume(folder: string): Promise<Resume> {
   return resumeOfWorkspace(root, settingsFor(root).settings);
 }
 
-async function keepLog(view: SessionView): Promise<void> {
+function keepLog(view: SessionView): void {
   if (view.root === null || !existsSync(view.file)) return;
   // The window may be open on a subfolder, while the hook and the command line go by the checkout.
   const root = workspaceRoot(view.root);
-  await refreshLog(root, view, settingsFor(root).settings);
+  refreshLog(root, view, settingsFor(root).settings);
 }
 
 function readings(sessions: Pick<SessionView, 'key' | 'root'>[]): ModeReading[] {

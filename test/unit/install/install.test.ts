@@ -172,7 +172,7 @@ describe('connecting an agent', () => {
 
   it("does not follow a project's link out of it", () => {
     symlinkSync(box.home, join(box.root, '.claude'));
-    assert.throws(() => install('claude-code', { project: box.root }), /leads out of the project/);
+    assert.throws(() => install('claude-code', { project: box.root }), /leads out of the workspace/);
   });
 
   it('follows a data folder that was moved', () => {

@@ -27,7 +27,9 @@ describe('switching Context Mode on', () => {
       .prompt(task)
       .todos({ [task]: 'in_progress' });
   const copies = () =>
-    readdirSync(join(box.root, '.context-surfing/logs')).map((name) => box.read(`.context-surfing/logs/${name}`));
+    readdirSync(join(box.root, '.context-surfing/logs'))
+      .filter((name) => name.endsWith('.log'))
+      .map((name) => box.read(`.context-surfing/logs/${name}`));
   const assertClean = (...args) => assert.equal(box.git(...args, 'status', '--porcelain', '--untracked-files=all'), '');
 
   beforeEach(() => {

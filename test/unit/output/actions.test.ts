@@ -83,7 +83,7 @@ describe('condensing for a hook', () => {
   it('keeps the newest 40 logs, and no file of the user is removed', () => {
     box.write('.context-surfing/output/notes.log', 'mine');
     const logs = Array.from({ length: 43 }, () => logOf(condenseOutput(job, OUTPUT, SUCCESS)));
-    assert.equal(readdirSync(dirname(logs[0])).length, 41);
+    assert.equal(readdirSync(dirname(logs[0])).filter((name) => name.endsWith('.log')).length, 41);
     assert.equal(box.read(logs.at(-1)), OUTPUT);
     assert.equal(box.read('.context-surfing/output/notes.log'), 'mine');
   });

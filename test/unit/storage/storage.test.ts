@@ -6,7 +6,7 @@ import { homePath } from '../../../src/storage/home';
 import { appendEntry, claimOnce, entriesOf, entryKind, journalPath, readJournal } from '../../../src/storage/journal';
 import { readText } from '../../../src/storage/read-text';
 import { loadSettings, saveUserSettings } from '../../../src/storage/settings';
-import { ensureSurfingFolder } from '../../../src/storage/surfing-folder';
+import { makeSurfingFolder } from '../../../src/storage/surfing-folder';
 import { createFile, replaceFile } from '../../../src/storage/write-file';
 import { sandbox } from '../../support/sandbox';
 
@@ -40,10 +40,10 @@ describe('storage', () => {
     });
 
     it('keeps git status clean, and refuses a link out of the workspace', () => {
-      replaceFile(join(ensureSurfingFolder(box.initRepository().root), 'a.md'), 'x');
+      replaceFile(join(makeSurfingFolder(box.initRepository().root).folder, 'a.md'), 'x');
       assert.equal(box.git('status', '--porcelain'), '');
       symlinkSync(box.home, join(box.root, '.context-surfing/output'));
-      assert.throws(() => ensureSurfingFolder(box.root, 'output'), /leads out/);
+      assert.throws(() => makeSurfingFolder(box.root, 'output'), /output is a symbolic link/);
     });
   });
 

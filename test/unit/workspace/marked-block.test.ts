@@ -26,7 +26,7 @@ describe("a marked block in a user's file", () => {
   it('refuses a link out of the workspace, and bytes that it could not write back', () => {
     const box = sandbox();
     symlinkSync(box.write('../outside.md', 'x'), join(box.root, 'AGENTS.md'));
-    assert.throws(() => writeMarkedBlock(box.root, 'AGENTS.md', 'note', 'x'), /outside the workspace/);
+    assert.throws(() => writeMarkedBlock(box.root, 'AGENTS.md', 'note', 'x'), /leads out of the workspace/);
     box.write('CLAUDE.md', Buffer.from('caf\xe9', 'latin1'));
     assert.throws(() => writeMarkedBlock(box.root, 'CLAUDE.md', 'note', 'x'), /not valid for encoding utf-8/);
   });
