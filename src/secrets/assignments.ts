@@ -1,53 +1,95 @@
-import type { Detector, Secret } from './detector';
-import { isCode, isPlaceholder, looksChosen, looksGenerated } from './values';
+import type { Secret } from './detector';
+import {
+  isCode,
+  isPlaceholder,
+  isPublic,
+  isTerm,
+  looksChosen,
+  looksGenerated,
+  looksLikeHash,
+  looksLikePassword,
+  looksRandom,
+  phraseAt,
+} from './values';
+import { namesOtherThing, type SecretWord, wordsOf } from './words';
 
-// `NAME=value`, `"name": "value"`, `name: value` and `--name value`, where the name ends in a word for a secret.
+// `NAME=value`, `"name": "value"`, `name: value`, `<name>value` and `--name value`, where the name holds a secret word.
 
-const NAME_END =
-  /(pass(?:word|wd|phrase|code)?|pwd|secret|token|key|auth|credentials?|_pat|_pw)(?:[_-]?(?:base|value|prod|dev|live|test|old|new|b64|\d{1,2}))?(?:\\{0,3}["'`]\]?|\*\*)?(?:(?:: ?(?:str|string|String|&str))?([ \t]{0,20}(?::=|=>|=(?![=~])|:(?!:)(?:\*\*)?)[ \t]{0,20})|(>)|["']?\s{1,20}value[:=] ?| )/gi;
-const SECRET_KEY =
-  /(?:api|access|secret|private|auth|account|signing|encryption|master|license|licence|app|client|service|role|subscription|admin|deploy|session|shared|hmac|jwt|ssh)[_.-]?$/i;
-const ORDINARY_KEY = /(?:PUBLIC|PUBLISHABLE|PRIMARY|FOREIGN|SORT|CACHE|STORAGE|PARTITION|IDEMPOTENCY)_$/;
-const ORDINARY_TOKEN = /(?:page|next|continuation|cancel(?:lation)?|[be]os|pad|unk|mask|sync|progress)[_-]?$/i;
+const CLOSING = String.raw`(?:\\{0,3}["'\x60]\]?|\*\*)?`;
+const OPERATOR = String.raw`(?:: ?(?:str|string|String|&str))?([ \t]{0,20}(?::=|=>|=(?![=~])|%3D|:-(?=[^\s}]{1,200}\})|:(?!:)(?:\*\*)?)[ \t]{0,20})`;
+/** The value is in a field of its own, as in a manifest's list of variables. */
+const VALUE_FIELD = String.raw`["']?(?:,| \{)?\s{0,20}\\?["']?(?:[Vv]alue|default)\\?["']? {0,20}[:=] ?`;
+const AFTER_NAME = new RegExp(`${CLOSING}(?:${OPERATOR}|(>)|(${VALUE_FIELD})| )`, 'y');
+/** Words after the secret word that only say which secret it is, or how it is spelled. */
+const QUALIFIER =
+  /^(?:\d+|[a-rt-z]|base|value|hex|plain|raw|prod|production|stag(?:e|ing)|dev|development|qa|uat|local|live|test|sandbox|old|new|admin|root|db|confirm|confirmation)$/;
 const VARIABLE = /^\w*(?:[Tt]oken|[Kk]ey)\d?$|^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
 /** A value is judged by its start, so that a line of refused ones is still read in linear time. */
 const JUDGED = 200;
 
 interface Assignment {
+  /** Where the value starts. */
+  from: number;
+  separator: string;
   isPassword: boolean;
+  /** The name says that this is the secret itself. Otherwise only the value can tell, as after `MAPS_KEY` or `TOKEN_EU`. */
+  isSure: boolean;
   /** An upper-case name or a flag, after which even a plain word is a value rather than a variable. */
   isSetting: boolean;
-  separator: string;
 }
 
-function assignmentAt(text: string, match: RegExpExecArray): Assignment | undefined {
-  const [whole, word = '', separator = '', tag] = match;
-  let start = match.index;
-  while (start > match.index - 60 && /[\w.-]/.test(text[start - 1] ?? '')) start--;
-  const prefix = text.slice(start, match.index);
-  const isFlag = /^--?[a-z-]*$/.test(prefix) && !prefix.startsWith('--no-');
-  const isUpperCase = word === word.toUpperCase() && !/[a-z]/.test(prefix);
-  const isVariable = isUpperCase && prefix !== '';
-  if (tag && text[start - 1] !== '<') return undefined;
-  const isDockerVariable = isVariable && text.slice(Math.max(0, start - 4), start) === 'ENV ';
-  if (!separator && !tag && !whole.includes('value') && !((isFlag || isDockerVariable) && whole === `${word} `))
-    return undefined;
+/** The secret that is assigned to the name around a secret word. */
+export function assignedSecret(text: string, word: SecretWord): Secret | undefined {
+  const assignment = assignmentOf(text, word);
+  if (!assignment) return undefined;
+  const { from, isPassword, isSure, isSetting, separator } = assignment;
+  const kind = isPassword ? 'password' : 'secret';
+  const { start, end, isQuoted } = valueAt(text, from, JUDGED);
+  const value = text.slice(start, end);
+  if (isPlaceholder(value) || (!isQuoted && value.startsWith('-'))) return undefined;
+  const mayHaveSpaces = isSure && !isQuoted && /[:=]/.test(separator) && (isPassword || word.word === 'secret');
+  const phrase = mayHaveSpaces && phraseAt(text.slice(start, start + JUDGED), isSetting && separator.includes('='));
+  if (phrase) return { start, end: start + phrase.length, kind };
+  const isSecret = !isSure
+    ? showsItself(value, word, assignment)
+    : isQuoted
+      ? isQuotedSecret(value, assignment)
+      : isBareSecret(value, text.slice(end, end + 2), assignment);
+  if (!isSecret) return undefined;
+  return { start, end: value.length < JUDGED - 50 ? end : valueAt(text, from, Infinity).end, kind };
+}
 
-  const lower = word.toLowerCase();
-  const startsWord = /(?:^|[_.-])$/.test(prefix) || /^[A-Z][a-z]/.test(word);
-  if (lower === 'key' && !SECRET_KEY.test(prefix) && !(isVariable && startsWord && !ORDINARY_KEY.test(prefix))) {
-    return undefined;
-  }
-  if (lower === 'token' && ORDINARY_TOKEN.test(prefix)) return undefined;
-  const isShortForm = lower === 'pass' || lower === 'pwd';
-  if (isShortForm && (!startsWord || (!prefix && word === 'PASS' && separator !== '='))) return undefined;
-  const isPassword =
-    /^(?:pass.|_pw)/.test(lower) ||
-    (isShortForm &&
-      (isVariable || separator === '=' || /^(?:db|smtp|mail|admin|user|redis|mysql|pg|ftp)[_.-]?$/i.test(prefix)));
-  const isSure = lower !== 'key' || SECRET_KEY.test(prefix);
-  const isSetting = isSure && (isUpperCase || (isFlag && separator === '=') || tag !== undefined);
-  return { isPassword, isSetting, separator };
+function assignmentOf(text: string, { start, end, word, kind, prefix, suffix }: SecretWord): Assignment | undefined {
+  AFTER_NAME.lastIndex = end + suffix.length;
+  const match = kind === 'cookie' ? null : AFTER_NAME.exec(text);
+  if (!match) return undefined;
+  const [whole, separator = '', tag, field] = match;
+  const nameStart = start - prefix.length;
+  const name = text.slice(nameStart, end + suffix.length);
+  const before = text.slice(Math.max(0, nameStart - 20), nameStart);
+  const isFlag = /^--?[A-Za-z]/.test(name) && !name.startsWith('--no-');
+  const isUpperCase = /[A-Z]/.test(name) && !/[a-z]/.test(name);
+  if (tag && !/<(?:\w+:)?$/.test(before)) return undefined;
+  const isSpaced = !separator && !tag && !field;
+  if (isSpaced && !(whole === ' ' && (isFlag || (isUpperCase && before.endsWith('ENV '))))) return undefined;
+
+  const rest = wordsOf(suffix).filter((part) => !QUALIFIER.test(part));
+  const isVaultsSecret = word === 'secret' && rest.join() === 'id' && /vault|role/i.test(prefix);
+  if (!isVaultsSecret && (namesOtherThing(rest) || (word === 'auth' && rest.length > 0))) return undefined;
+  if (name === 'PASS' && separator !== '=') return undefined;
+  // `pass` is also a stage of work, and `pwd` a folder.
+  const isAmbiguous =
+    /^(?:pass|pwd|pw|clave)$/.test(word) &&
+    !(
+      isUpperCase ||
+      separator === '=' ||
+      /(?:db|smtp|mail|admin|user|redis|mysql|pg|ftp|store|key|_(?=pw))[_.-]?$/i.test(prefix)
+    );
+  const isPlain =
+    rest.length === 0 || (rest.join() === 's' && (word === 'credential' || (word === 'cred' && isUpperCase)));
+  const isSure = isPlain && kind !== 'key' && word !== 'salt';
+  const isSetting = isUpperCase || tag !== undefined || (isFlag && (separator === '=' || kind === 'password'));
+  return { from: AFTER_NAME.lastIndex, separator, isPassword: kind === 'password' && !isAmbiguous, isSure, isSetting };
 }
 
 /** The value that starts at `from`, without its quotes, read no further than `limit` characters. */
@@ -66,19 +108,28 @@ function valueAt(text: string, from: number, limit: number): { start: number; en
   return { start, end: start + Math.min(length, rest.length), isQuoted: true };
 }
 
+function showsItself(value: string, { kind }: SecretWord, { isPassword, isSetting, separator }: Assignment): boolean {
+  if (isCode(value) || isPublic(value)) return false;
+  if (looksRandom(value)) return kind !== 'key' || isSetting || !looksLikeHash(value);
+  if (isPassword && isSetting && separator === '=')
+    return /^[\w!@#$%&*+-]{6,}$/.test(value) && /[a-z]/i.test(value) && looksChosen(value) && !isTerm(value);
+  return (kind !== 'key' || isSetting) && looksLikePassword(value);
+}
+
 function isQuotedSecret(value: string, { isPassword, isSetting }: Assignment): boolean {
   if (/^[\s,;:)+]|\$\{|^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
-  const isLabel = /^(?:Password|string)$/.test(value) || (value.includes(' ') && /^[A-Z][a-z]+ |password/.test(value));
-  if (isPassword) return value.length >= 3 && !isLabel;
-  return looksGenerated(value) || (isSetting && /^\S{6,}$/.test(value) && !/^\d+$/.test(value));
+  const isSentence = value.includes(' ') && (/^[A-Z][a-z]+ \D*$/.test(value) || /password|characters/i.test(value));
+  if (isPassword) return value.length >= 3 && !isSentence && !/^(?:Password|string)$/.test(value);
+  if (value.includes(' ')) return phraseAt(value, false) === value;
+  return looksGenerated(value) || (isSetting && value.length >= 6 && !/^\d+$/.test(value));
 }
 
 function isBareSecret(value: string, after: string, { isPassword, isSetting, separator }: Assignment): boolean {
-  const isTight = separator === '=';
+  const isTight = separator === '=' || separator === ':-';
   if (isSetting && isTight && !/^[,)]/.test(after) && !/^[\w.]+[([]|^process\.env/.test(value)) {
     return isPassword ? value.length >= 3 : value.length >= 6 && !/^\d{1,15}$/.test(value);
   }
-  if (isCode(value) || VARIABLE.test(value)) return false;
+  if (isCode(value) || VARIABLE.test(value) || (!isPassword && isTerm(value))) return false;
   if (!isPassword) return looksGenerated(value);
   if (looksChosen(value)) return value.length >= 4;
   const endsLine = /^(?:\r?\n|\\n|$|<\/|;\w|&\w| #| -|["'])/.test(after);
@@ -87,27 +138,3 @@ function isBareSecret(value: string, after: string, { isPassword, isSetting, sep
     /^(?:[A-Z][a-z]+[_-]?){2,8}!?$/.test(value) && !/(?:Hash|Field|Input|Schema|Config|Policy)$/.test(value);
   return (endsLine && (isWord || isPhrase) && separator !== ' = ') || looksGenerated(value);
 }
-
-function findAssignments(text: string): Secret[] {
-  const found: Secret[] = [];
-  NAME_END.lastIndex = 0;
-  for (let match; (match = NAME_END.exec(text));) {
-    const assignment = assignmentAt(text, match);
-    if (!assignment) continue;
-    const from = NAME_END.lastIndex;
-    const { start, end, isQuoted } = valueAt(text, from, JUDGED);
-    const value = text.slice(start, end);
-    if (isPlaceholder(value) || (!isQuoted && value.startsWith('-'))) continue;
-    if (isQuoted ? !isQuotedSecret(value, assignment) : !isBareSecret(value, text.slice(end, end + 2), assignment)) {
-      continue;
-    }
-    NAME_END.lastIndex = value.length < JUDGED - 50 ? end : valueAt(text, from, Infinity).end;
-    found.push({ start, end: NAME_END.lastIndex, kind: assignment.isPassword ? 'password' : 'secret' });
-  }
-  return found;
-}
-
-export const ASSIGNMENT_DETECTOR: Detector = {
-  hints: ['pass', 'pwd', 'secret', 'token', 'key', 'auth', 'credential', '_pat', '_pw'],
-  find: findAssignments,
-};

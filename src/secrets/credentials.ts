@@ -1,20 +1,18 @@
 import { type Detector, pattern } from './detector';
-import { isCode, isLiteral, looksChosen, looksGenerated } from './values';
+import {
+  isCode,
+  isLiteral,
+  isStated,
+  isUuid,
+  looksChosen,
+  looksGenerated,
+  looksLikePassword,
+  looksRandom,
+} from './values';
 
-// Secrets that are known by their place: in an address, a header, a program's arguments or a sentence.
+// Secrets that are known by their place: in an address, a header, source code or a sentence.
 
-const unquoted = (value: string): string => value.replace(/^["'`]|["'`]$/g, '');
-const isArgument = (value: string): boolean => isLiteral(unquoted(value));
 const isGenerated = (value: string): boolean => isLiteral(value) && !isCode(value) && looksGenerated(value);
-
-/** In a sentence, only quotes or an odd spelling tell a password from the next word. */
-function isStated(value: string): boolean {
-  const bare = unquoted(value);
-  if (!isLiteral(bare) || isCode(bare) || bare.length < 4) return false;
-  if (/^(?:(?:sha|md|aes|utf|base|argon|pbkdf|rsa|oauth|v)-?\d[\w.-]{0,8}|\d{1,3}[-+][\w-]*|2fa\b.*)$/i.test(bare))
-    return false;
-  return looksChosen(bare) || /^["']/.test(value);
-}
 
 const STATE =
   /(?:ed|ing|ble|ive|al|ly|ent|ect|id|ory|ary|less)$|^(?:wrong|weak|strong|short|long|blank|fine|good|okay|same|different|secure|safe|there|here|gone|known|unknown|shown|right|ready|private|public|secret|plain|plaintext|below|above|broken|stale|done|lost|kept|reset|sent|too|not|that|this|what|enough|again|today)$/i;
@@ -28,12 +26,20 @@ const ADDRESSES: Detector[] = [
     isLiteral,
   ),
   pattern('token', ['://'], /:\/\/([\w.%-]{16,2000})(?=(?::(?:x-oauth-basic)?)?@)/g, isGenerated),
+  pattern(
+    'token',
+    ['infura.io', 'alchemy.com'],
+    /(?:infura\.io|alchemy\.com)\/(?:ws\/)?v\d\/([\w-]{20,})/g,
+    isGenerated,
+  ),
+  // A line of `.pgpass`.
+  pattern('password', [':5432:'], /:5432:[\w*-]{1,63}:[\w*.-]{1,63}:([^\s"'`]+)/g, isLiteral),
   pattern('password', ['@tcp(', '@unix('], /\w:([^\s:"'@]{1,100})(?=@(?:tcp|unix)\()/g, isLiteral),
   pattern('password', ['jdbc:oracle'], /jdbc:oracle:\w{1,8}:\w{1,60}\/([^\s@]{1,100})(?=@)/g, isLiteral),
   pattern(
     'secret',
-    ['sig=', 'signature=', 'key=', 'code=', 'jwt=', 'sessionid=', 'hmac=', 'credential='],
-    /[?&;](?:sig|(?:x-amz-|x-goog-|oauth_)?signature|x-(?:amz|goog)-credential|key|code|jwt|j?sessionid|hmac)=([\w%+/=.~-]{12,})/gi,
+    ['sig=', 'signature=', 'key=', 'code=', 'jwt=', 'sessionid=', 'hmac=', 'credential=', 'appid='],
+    /[?&;](?:sig|(?:x-amz-|x-goog-|oauth_)?signature|x-(?:amz|goog)-credential|key|code|jwt|j?sessionid|hmac|appid)=([\w%+/=.~-]{12,})/gi,
     looksGenerated,
   ),
   pattern(
@@ -56,59 +62,23 @@ const HEADERS: Detector[] = [
     /authorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?([\w.~+/=-]{16,})/gi,
     isGenerated,
   ),
+  pattern('token', ['basic '], /\bBasic ([A-Za-z\d+/]{12,}=*)/g, looksRandom),
   pattern('token', ['bearer '], /\bbearer {1,4}([\w.~+/=|-]{12,})/gi, isGenerated),
   pattern(
     'cookie',
-    ['cookie'],
-    /(?:\bcookie\\?["']?: {0,4}|--cookie[ =])\\?["']?([\w.-]{1,80}=[^\s;"'\\]+(?:; ?[\w.-]{1,80}=[^\s;"'\\]*){0,100})/gi,
-    (value) => value.split(';').some((pair) => pair.length >= 8 && isLiteral(pair.slice(pair.indexOf('=') + 1))),
+    ['cookie', 'curl'],
+    /(?:\bcookie\\?["']?(?:: {0,4}| ?= ?)|--cookie[ =]|\bcurl\b(?:[^\n|]|\\\r?\n){0,400}?\s-b ?)\\?["']?([\w.-]{1,80}=[^\s;"'\\]+(?:; ?[\w.-]{1,80}=[^\s;"'\\]*){0,100})/gi,
+    (value) => value.split(';').some((pair) => /=.{5}/.test(pair) && isLiteral(pair.slice(pair.indexOf('=') + 1))),
   ),
-];
-
-const ARGUMENTS: Detector[] = [
+  // Frameworks' cookies for a session. An agent's own session has a UUID, which a successor needs.
   pattern(
-    'password',
-    ['mysql', 'mariadb'],
-    /\b(?:mysql|mariadb)[a-z-]{0,8} (?:[^\n|;&]{0,200}? )?-p('[^'\n]{1,200}'|"[^"\n]{1,200}"|[^\s"'`]+)/g,
-    isArgument,
+    'cookie',
+    ['sess', 'sid=', 'cf_clearance', 'remember_'],
+    /(?:sess(?:ion|id|ionid)|(?<![\w-])sid|cf_clearance|remember_\w{1,50})=([\w%+/=.:~-]{16,})/gi,
+    (value) => looksRandom(value) && !isUuid(value),
   ),
-  pattern(
-    'password',
-    ['curl'],
-    /\bcurl\b(?:[^\n|;]|\\\r?\n){0,400}?\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:([^\s"'`]+)/g,
-    isLiteral,
-  ),
-  pattern(
-    'password',
-    ['sshpass', ' login ', 'mongo', 'redis-cli', 'sqlcmd'],
-    /\b(?:(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo[a-z]{0,7}) (?:[^\n|;&]{0,200}? )?-p ?|redis-cli (?:[^\n|;&]{0,200}? )?-a |sqlcmd (?:[^\n|;&]{0,200}? )?-P ?)(?!\d{1,5}:\d)('[^'\n]{1,200}'|"[^"\n]{1,200}"|[^\s"'`]+)/g,
-    isArgument,
-  ),
-  pattern(
-    'password',
-    ['-password '],
-    /--(?:[a-z]{1,12}-)?password +(?!(?:and|or|is|to|flag|option|argument|string)\b)([^\s"'`<-][^\s"'`]*)/g,
-    (value) => isLiteral(value) && !/^[A-Z]+$/.test(value),
-  ),
-  pattern(
-    'password',
-    ['sudo -s', '-stdin'],
-    /\becho (?:-n )?('[^'\n]{1,200}'|"[^"\n]{1,200}"|[^\s"'|]{1,200})(?= ?\| ?(?:sudo -S|[^\n|;&]{1,200} --password-stdin))/g,
-    isArgument,
-  ),
-  pattern(
-    'secret',
-    [' set ', 'setx ', 'setenv '],
-    /\b(?:set|setx|setenv) (?:-[a-z]{1,4} )?[\w.:/-]{0,80}(?:token|secret|password|(?:api|access|secret)_?key) ["']?([^\s"'`]{6,})/gi,
-    isStated,
-  ),
-  pattern(
-    'secret',
-    ['secret set '],
-    /\bsecret set [^\n|;&]{1,200}? (?:-b|--body|--value)[ =]('[^'\n]{1,2000}'|"[^"\n]{1,2000}"|[^\s"'`]+)/g,
-    isArgument,
-  ),
-  pattern('password', ['identified by', "password '"], /(?:IDENTIFIED BY|PASSWORD) '([^'\n]{1,200})(?=')/gi, isLiteral),
+  // A line of a cookie jar.
+  pattern('cookie', ['\ttrue\t', '\tfalse\t'], /\t(?:TRUE|FALSE)\t\d{1,12}\t[^\t\n]{1,100}\t(\S{8,})/g),
 ];
 
 const SOURCE_CODE: Detector[] = [
@@ -120,43 +90,28 @@ const SOURCE_CODE: Detector[] = [
   ),
   pattern(
     'password',
-    ['auth=(', 'basicauth('],
-    /(?:auth=|BasicAuth)\(["'][^"'\n]{0,100}["'], ?["']([^"'\n]{3,200})(?=["'])/gi,
+    ['auth=(', 'basicauth(', 'login(', 'credential('],
+    /(?:auth=|BasicAuth|\.login|Credential)\(["'][^"'\n]{0,100}["'], ?["']([^"'\n]{3,200})(?=["'])/gi,
     isLiteral,
+  ),
+  // A connection's arguments end in a user and a password.
+  pattern(
+    'password',
+    ['connect', 'wifi.begin('],
+    /(?:[Cc]onnect(?:ion)?|WiFi\.begin)\((?:[^()\n]{0,200}?, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{8,64})(?=["'])/g,
+    looksLikePassword,
   ),
   pattern('private key', ['-key-data'], /client-key-data"?: "?([\w+/=]{16,})/g),
   pattern(
     'secret',
-    ['mnemonic', 'seed phrase'],
-    /(?:mnemonic|seed phrase)["']? ?[:=] ?["']?([a-z]{3,8}(?: [a-z]{3,8}){11,23})/gi,
+    ['mnemonic', 'seed phrase', 'recovery phrase'],
+    /(?:mnemonic|(?:seed|recovery) phrase)["']?(?: ?[:=]| is:?)\s{0,2}["']?([a-z]{3,8}(?: [a-z]{3,8}){11,23})/gi,
   ),
-];
-
-const PASSWORD_ABROAD = [
-  'contraseña',
-  'senha',
-  'passwort',
-  'kennwort',
-  'mot de passe',
-  'wachtwoord',
-  'hasło',
-  'пароль',
-  '密码',
-  '密碼',
-  'パスワード',
-  '비밀번호',
 ];
 
 const SENTENCES: Detector[] = [
-  pattern(
-    'password',
-    PASSWORD_ABROAD,
-    new RegExp(
-      String.raw`(?:${PASSWORD_ABROAD.join('|')})(?: (?:es|é|ist|lautet|est|is|to|—)(?=[ :])|[是为為は는])? ?[:：=]? ?["'\x60]?([!#-&(-_a-~]{0,199}[!#-&*+\-/-9=@-Z^_a-z~])`,
-      'gi',
-    ),
-    (value) => value.length >= 6 && isStated(value) && !/^[(),.;]/.test(value),
-  ),
+  // The other half of an AWS key, beside its id.
+  pattern('secret', ['akia', 'asia'], /A[KS]IA[A-Z\d]{16}[\s"',:;/|]{1,10}([A-Za-z\d+/]{40})(?![\w+/])/g, looksRandom),
   pattern(
     'secret',
     ['password', 'secret', 'token', 'key'],
@@ -164,12 +119,6 @@ const SENTENCES: Detector[] = [
     (value) => isStated(value) && looksGenerated(value, 6),
   ),
   pattern('password', ['pin ', 'pin:'], /\b(?:PIN(?: is|:)?|pin is) (\d{4,8})\b/g),
-  pattern(
-    'password',
-    ['pass', 'pwd', 'pw ', 'pw:'],
-    /\b(?:pass(?:word|phrase|code|wd)|pwd?)(?: (?:for|of|on|to)(?: [\w.@-]{1,40}){1,4}?(?= (?:is|was|to)\b|:):?)?(?: (?:is|was|should be|will be|to|as)(?: (?:now|still|just|set to))?:?|'s| -|(?<=pw):)? ("[^"\n]{1,100}"|'[^'\n]{1,100}'|`[^`\s]{1,100}`|[^\s"'`\\]{0,199}[^\s"'`\\.,;:)?])(?<! (?:is|was|to|as|for))/gi,
-    isStated,
-  ),
   pattern(
     'password',
     ['password', 'passphrase'],
@@ -183,11 +132,17 @@ const SENTENCES: Detector[] = [
     (value) => isStated(value) && !/^\d+$|\.[a-z]{1,4}\b/.test(value),
   ),
   pattern(
+    'password',
+    [' p:', '@', 'admin', 'root'],
+    /(?:(?:\b(?:admin|root)|@[a-z\d.-]{1,60}\.[a-z]{2,10})(?: ?\/ ?|:)|\bu: ?\S{1,60} p: ?)([^\s"'`/@]{7,63}[^\s"'`/@.,;:)])(?![\w/@])/g,
+    looksLikePassword,
+  ),
+  pattern(
     'secret',
-    ['key', 'token', 'secret'],
-    /\b(?:(?:api|access|secret|license|my|the|this) key|token|secret)(?: for [\w.-]{1,40})?(?:(?: is:?|:)? |:\n{1,2})["'`]?([\w+/=-]{16,})/gi,
-    (value) => isGenerated(value) && /[A-Za-z\d]{12}/.test(value) && !/^[A-Za-z_]+\d{0,3}[A-Za-z_]*$/.test(value),
+    ['backup code', 'recovery code'],
+    /(?:backup|recovery) codes?(?: is| are)?:?\s{1,3}([a-z]{0,9}\d[a-z\d]*(?:[\s,-]{1,3}(?=[a-z\d]{4})[a-z]{0,9}\d[a-z\d]*){0,40})/gi,
+    (value) => value.length >= 8,
   ),
 ];
 
-export const CREDENTIAL_DETECTORS: Detector[] = [...ADDRESSES, ...HEADERS, ...ARGUMENTS, ...SOURCE_CODE, ...SENTENCES];
+export const CREDENTIAL_DETECTORS: Detector[] = [...ADDRESSES, ...HEADERS, ...SOURCE_CODE, ...SENTENCES];

@@ -14,6 +14,24 @@ export interface Detector {
   find(text: string): Secret[];
 }
 
+/** For each run of three characters, the latest text that held it. Runs share places, so a mark only means "perhaps". */
+const SEEN = new Uint32Array(1 << 16);
+let texts = 0;
+
+const placeOf = (text: string, at: number): number =>
+  ((text.charCodeAt(at) << 10) ^ (text.charCodeAt(at + 1) << 5) ^ text.charCodeAt(at + 2)) & 0xffff;
+
+/** The detectors that a text hints at. One pass over it rules out most of the hundreds of hints without a search. */
+export function hintedAt(text: string, detectors: Detector[]): Detector[] {
+  const lower = text.toLowerCase();
+  const mark = ++texts;
+  for (let at = 0; at < lower.length - 2; at++) SEEN[placeOf(lower, at)] = mark;
+  const mayHold = (hint: string): boolean =>
+    hint.length < 3 || (SEEN[placeOf(hint, 0)] === mark && SEEN[placeOf(hint, hint.length - 3)] === mark);
+  const holds = (hint: string): boolean => mayHold(hint) && lower.includes(hint);
+  return detectors.filter(({ hints }) => hints.some(holds));
+}
+
 /**
  * A detector for a global expression. The secret is the whole match, or its one group, which must end the match.
  * Every unbounded repeat must come last or follow a boundary, or the search turns quadratic.

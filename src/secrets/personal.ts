@@ -6,6 +6,13 @@ const ESCAPED_SPACE = /\\[nrt]/g;
 const URL_SEPARATOR = /%(?:25)?(?:2[026CF]|3[ACDF])/gi;
 const VERSION_OR_FILE =
   /^v?\d+\.[\dx]|\.(?:png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|ya?ml|md|py|go|css|html|txt|log|patch|tgz|lock|service|socket|timer)$/i;
+/** Service accounts, hosts that people log in to, and the names of SSH's ciphers. */
+const MACHINE =
+  /\.(?:gserviceaccount\.com|amazonaws\.com|azure\.com|internal|local|localdomain|lan)$|^(?:openssh\.com|libssh\.org)$/i;
+const NO_PERSON = /^(?:git|no-?reply|ubuntu|ec2-user)$/i;
+const BEFORE_A_LOGIN = /(?::\/\/[^\s/?#]*|\b(?:ssh|ssh-copy-id|sftp|mosh)(?: -\w+(?: [^\s-]\S*)?)* )$/;
+/** The path of a git remote or of `scp`. After a colon there may also be the address's password. */
+const REMOTE_PATH = /^:(?:[~/]|[\w.-]+\/[\w.-]|[\w.-]+\.git\b)/;
 
 /** Starts from each `@`, which is far rarer than a word. In a URL, `sign` is its escape. */
 function findAddresses(text: string, sign: string): Secret[] {
@@ -13,13 +20,14 @@ function findAddresses(text: string, sign: string): Secret[] {
   for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
     DOMAIN.lastIndex = at + sign.length;
     const domain = /[\wÀ-ž+-]/.test(text[at - 1] ?? '') ? DOMAIN.exec(text)?.[0] : undefined;
-    if (!domain || VERSION_OR_FILE.test(domain)) continue;
+    if (!domain || VERSION_OR_FILE.test(domain) || MACHINE.test(domain)) continue;
     const before = text.slice(Math.max(0, at - 64), at).replace(sign === '@' ? ESCAPED_SPACE : URL_SEPARATOR, ' ');
     const name = LOCAL_PART.exec(before)?.[0];
-    if (!name || name === 'git') continue;
+    if (!name || NO_PERSON.test(name)) continue;
     const end = at + sign.length + domain.length;
-    const isLogin = /(?::\/\/[^\s/?#]*|\bssh )$/.test(before.slice(0, -name.length));
-    if (!isLogin && !/^:[~/]/.test(text.slice(end, end + 2)))
+    const isCopy = text[end] === ':' && /\b(?:scp|rsync) /.test(before);
+    const isLogin = isCopy || BEFORE_A_LOGIN.test(before.slice(0, -name.length));
+    if (!isLogin && !REMOTE_PATH.test(text.slice(end, end + 100)))
       found.push({ start: at - name.length, end, kind: 'email' });
   }
   return found;

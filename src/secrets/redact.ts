@@ -1,7 +1,9 @@
 import { clip } from '../text/clip';
-import { ASSIGNMENT_DETECTOR } from './assignments';
+import { ARGUMENT_DETECTORS } from './arguments';
 import { CREDENTIAL_DETECTORS } from './credentials';
-import type { Secret } from './detector';
+import { hintedAt, type Secret } from './detector';
+import { DOCUMENT_DETECTORS } from './documents';
+import { NAMED_SECRET_DETECTOR } from './nearby';
 import { PERSONAL_DETECTORS } from './personal';
 import { PRIVATE_KEY_DETECTORS } from './private-keys';
 import { TOKEN_DETECTORS } from './tokens';
@@ -11,7 +13,9 @@ const DETECTORS = [
   ...PRIVATE_KEY_DETECTORS,
   ...TOKEN_DETECTORS,
   ...CREDENTIAL_DETECTORS,
-  ASSIGNMENT_DETECTOR,
+  ...ARGUMENT_DETECTORS,
+  ...DOCUMENT_DETECTORS,
+  NAMED_SECRET_DETECTOR,
   ...PERSONAL_DETECTORS,
 ];
 const MARK_START = '[REDACTED';
@@ -24,9 +28,7 @@ const ID = /^(?!\d*$)(?:[\da-f]{8}(?:-[\da-f]{4}){3}-)?[\da-f]{12,16}$/;
 
 /** Where the secrets of a text lie, in order and without overlaps. The marks of earlier redactions are none. */
 export function findSecrets(text: string): Secret[] {
-  const lower = text.toLowerCase();
-  const isHinted = (hint: string): boolean => lower.includes(hint);
-  const found = DETECTORS.filter(({ hints }) => hints.some(isHinted)).flatMap((detector) => detector.find(text));
+  const found = hintedAt(text, DETECTORS).flatMap((detector) => detector.find(text));
   return tidied(text, found);
 }
 

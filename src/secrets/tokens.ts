@@ -53,4 +53,9 @@ export const TOKEN_DETECTORS: Detector[] = [
   // A header too long to end within sight counts as well, so that a cut never hides what it is.
   pattern('jwt', ['eyj'], /(?<=^|[^\w-]|\\[nt]|%3D|%20)eyJ(?:[\w-]{8,1000}(?:\.[\w=-]{2,}){1,4}|[\w-]{1000}[\w.-]*)/g),
   pattern('password hash', ['$2a$', '$2b$', '$2y$'], /\$2[aby]\$\d\d\$[./A-Za-z\d]{53}/g),
+  pattern(
+    'password hash',
+    ['$1$', '$5$', '$6$', '$y$', '$apr1$', '$argon2'],
+    /\$(?:[156y]|apr1|argon2i?d?)\$[\w./+=,$]{28,}/g,
+  ),
 ];

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { countRedactions, findSecrets, redact, redactedStart, redactJson } from '../../../src/secrets/redact';
 import { redactThoroughly } from '../../../src/secrets/second-pass';
+import { LOOK_ALIKES, PASTED } from './pasted';
 import { keyLines, noise, ORDINARY, PLACED, privateKey, TOKENS } from './samples';
 
 const unmarked = (text) => text.replace(/\[REDACTED [a-z ]+\]/g, '§');
@@ -25,6 +26,25 @@ describe('redact', () => {
   it('leaves hashes, ids, code and placeholders whole', () => {
     assert.deepEqual(ORDINARY.map(redact), ORDINARY);
   });
+
+  for (const [kind, samples] of Object.entries(PASTED)) {
+    it(`removes ${kind}, and nothing around it`, () => {
+      const wrong = samples.flatMap(([text, secret]) => {
+        const clean = redact(text.replace('§', () => secret));
+        return unmarked(clean) === text && findSecrets(clean).length === 0 ? [] : [clean];
+      });
+      assert.deepEqual(wrong, []);
+    });
+  }
+
+  for (const [kind, texts] of Object.entries(LOOK_ALIKES)) {
+    it(`leaves ${kind} whole, alone and in a sentence`, () => {
+      const changed = [...texts, ...texts.map((text) => `Deploy it with ${text} and tell me.`)].filter(
+        (text) => redact(text) !== text,
+      );
+      assert.deepEqual(changed.map(redact), []);
+    });
+  }
 
   it('removes a private key that is whole, escaped, indented or cut at either end', () => {
     const key = privateKey(6);
@@ -73,7 +93,37 @@ describe('redact', () => {
   it('reads megabytes of repeats', () => {
     const header = privateKey(1).split('\n')[0];
     const repeats = ['a', '4 ', 'a@', 'a.', '://a:', 'token=', 'token:(', 'password ', 'key="', 'eyJ', '-eyJ', 'sk-'];
-    for (const repeat of [...repeats, 'curl ', 'mysql ', 'cookie: a=', 'bearer ', '[REDACTED', header, '+1 ', ' ']) {
+    const named = [
+      'key ',
+      'key a1B2c3D4 ',
+      'pass_',
+      'password:\n',
+      '密码',
+      '|password',
+      'password,a\n',
+      ' -u ',
+      'ssh -a a@b.cd ',
+    ];
+    const structured = [
+      'kind: Secret\ndata:\n',
+      '  a.data:\n',
+      'type: Opaque "data":{',
+      'create secret --from-literal=a=',
+      'curl -b ',
+    ];
+    for (const repeat of [
+      ...repeats,
+      ...named,
+      ...structured,
+      'curl ',
+      'mysql ',
+      'cookie: a=',
+      'bearer ',
+      '[REDACTED',
+      header,
+      '+1 ',
+      ' ',
+    ]) {
       const text = `${header} password: ${repeat.repeat(500_000 / repeat.length)} ${TOKENS[8]}`;
       assert.ok(!redact(text).includes(TOKENS[8]), repeat);
     }
