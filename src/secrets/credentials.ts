@@ -73,7 +73,7 @@ const HEADERS: Detector[] = [
   // Frameworks' cookies for a session. An agent's own session has a UUID, which a successor needs.
   pattern(
     'cookie',
-    ['sess', 'sid=', 'cf_clearance', 'remember_'],
+    ['session=', 'sessionid=', 'sid=', 'cf_clearance', 'remember_'],
     /(?:sess(?:ion|id|ionid)|(?<![\w-])sid|cf_clearance|remember_\w{1,50})=([\w%+/=.:~-]{16,})/gi,
     (value) => looksRandom(value) && !isUuid(value),
   ),
@@ -97,7 +97,7 @@ const SOURCE_CODE: Detector[] = [
   // A connection's arguments end in a user and a password.
   pattern(
     'password',
-    ['connect', 'wifi.begin('],
+    ['connect(', 'connection(', 'wifi.begin('],
     /(?:[Cc]onnect(?:ion)?|WiFi\.begin)\((?:[^()\n]{0,200}?, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{8,64})(?=["'])/g,
     looksLikePassword,
   ),
@@ -133,7 +133,7 @@ const SENTENCES: Detector[] = [
   ),
   pattern(
     'password',
-    [' p:', '@', 'admin', 'root'],
+    [' p:', '@', 'admin:', 'admin/', 'admin /', 'root:', 'root/', 'root /'],
     /(?:(?:\b(?:admin|root)|@[a-z\d.-]{1,60}\.[a-z]{2,10})(?: ?\/ ?|:)|\bu: ?\S{1,60} p: ?)([^\s"'`/@]{7,63}[^\s"'`/@.,;:)])(?![\w/@])/g,
     looksLikePassword,
   ),

@@ -17,6 +17,8 @@ export interface Detector {
 /** For each run of three characters, the latest text that held it. Runs share places, so a mark only means "perhaps". */
 const SEEN = new Uint32Array(1 << 16);
 let texts = 0;
+/** A hook call or a short session stays below this many texts, for which plain searches are quicker. */
+const TEXTS_BEFORE_INDEXING = 1000;
 
 const placeOf = (text: string, at: number): number =>
   ((text.charCodeAt(at) << 10) ^ (text.charCodeAt(at + 1) << 5) ^ text.charCodeAt(at + 2)) & 0xffff;
@@ -24,11 +26,13 @@ const placeOf = (text: string, at: number): number =>
 /** The detectors that a text hints at. One pass over it rules out most of the hundreds of hints without a search. */
 export function hintedAt(text: string, detectors: Detector[]): Detector[] {
   const lower = text.toLowerCase();
+  const isInText = (hint: string): boolean => lower.includes(hint);
   const mark = ++texts;
+  if (mark <= TEXTS_BEFORE_INDEXING) return detectors.filter(({ hints }) => hints.some(isInText));
   for (let at = 0; at < lower.length - 2; at++) SEEN[placeOf(lower, at)] = mark;
   const mayHold = (hint: string): boolean =>
     hint.length < 3 || (SEEN[placeOf(hint, 0)] === mark && SEEN[placeOf(hint, hint.length - 3)] === mark);
-  const holds = (hint: string): boolean => mayHold(hint) && lower.includes(hint);
+  const holds = (hint: string): boolean => mayHold(hint) && isInText(hint);
   return detectors.filter(({ hints }) => hints.some(holds));
 }
 

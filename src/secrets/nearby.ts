@@ -32,7 +32,7 @@ const IS =
 const SIGN = /(?:[:：=→—–]|->|=>| -)\s*$/;
 const OWNER = /^(?:user|username|login|account|host|server|customer|session|tenant|project)$/;
 const BEFORE_THE_WORD =
-  /(?<![^\s"'`(])([^\s"'`()]{8,200})["'`]?[);,]{0,2} {1,2}(?:is|as|for|ist|als|für|est|comme|pour|es|como|para|é|#|\/\/|<-)(?: [\p{L}']{1,15}){0,3} $/u;
+  /(?<![^\s"'`(])([^\s"'`()]{8,200})["'`]?[);,]{0,2} {1,2}(?:is|as|for|ist|als|für|est|comme|pour|es|como|para|é|#|\/\/|<-)(?: \S{1,15}){0,3} $/;
 
 type Tie = 'stated' | 'loose';
 
@@ -62,7 +62,11 @@ function secretBefore(text: string, word: SecretWord): Secret[] {
   const end = word.start - word.prefix.length;
   const from = Math.max(0, end - REACH * 2);
   const before = text.slice(from, end);
-  const match = before.endsWith(' ') && /\d/.test(before) ? BEFORE_THE_WORD.exec(before) : null;
+  const hasOddWord = before
+    .split(' ')
+    .slice(-7)
+    .some((piece) => piece.length >= 8 && looksChosen(piece));
+  const match = hasOddWord ? BEFORE_THE_WORD.exec(before) : null;
   const value = match?.[1];
   if (!value || !isSecret(value, word, 'loose')) return [];
   if (namesOtherThing(wordsOf(before.slice(0, match.index)))) return [];
@@ -87,11 +91,16 @@ function secretsAfter(text: string, word: SecretWord): Secret[] {
       continue;
     const start = from + index + lead;
     const gap = text.slice(from, start);
-    const isNextTopic = found.length === 0 && gap.endsWith(' and ');
-    const secret = isNextTopic ? undefined : secretAt(text, start, value, gap, word);
+    const secret = found.length === 0 && isNextTopic(gap) ? undefined : secretAt(text, start, value, gap, word);
     if (secret) found.push({ start, end: start + secret.length, kind: markOf(word) });
   }
   return found;
+}
+
+/** After "and" the word still counts in "and here it is: …", unless another such word has taken over. */
+function isNextTopic(gap: string): boolean {
+  const [, ...later] = gap.split(' and ');
+  return later.length > 0 && (!/(?:\bis|:)\s+["'`]?$/.test(gap) || /key|token|secret|pass/i.test(later.join()));
 }
 
 function pieceAt(text: string, start: number): string {
@@ -101,8 +110,9 @@ function pieceAt(text: string, start: number): string {
 
 /** The secret that starts with `value`, if there is one. `gap` is the text between the word's name and the value. */
 function secretAt(text: string, start: number, value: string, gap: string, word: SecretWord): string | undefined {
-  const isPlainWord = /^[A-Za-z][a-z]*$/.test(value) && value.length < 20;
-  if (isPlainWord && (word.kind !== 'password' || !/(?:[\n"':：]|\\n|is )\s*$/.test(gap))) return undefined;
+  // Nearly every piece ends here, which spares a hook call compiling the patterns that follow.
+  const isOdd = looksChosen(value) || /^[a-z]{20,}$|(?:[A-Z][^A-Z]{0,6}){3}[a-z]/.test(value);
+  if (!isOdd && !(word.kind === 'password' && /(?:[\n"':]|is )\s*$/.test(gap))) return undefined;
   const after = text.slice(start + value.length, start + value.length + 12);
   const tie = tieOf(gap, after, word);
   // A number that a word follows is an amount.

@@ -138,5 +138,5 @@ const OTHER_THING =
 
 /** Whether the last word says that the value after it is an id, a hash, a place or a description. */
 export function namesOtherThing(words: string[]): boolean {
-  return OTHER_THING.test(words.findLast((word) => !/^(?:\d+|is|was)$/.test(word)) ?? '');
+  return words.length > 0 && OTHER_THING.test(words.findLast((word) => !/^(?:\d+|is|was)$/.test(word)) ?? '');
 }

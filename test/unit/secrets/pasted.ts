@@ -139,7 +139,12 @@ export const PASTED = {
   ],
   'a value near a secret word': [
     ...each(KEYS, [
-      ...['here is my cloudflare key §', 'the token I got from the dashboard yesterday was §.', 'API key -> §'],
+      ...[
+        'here is my cloudflare key §',
+        'the token I got from the dashboard yesterday was §.',
+        'API key -> §',
+        'I made a new token and here it is: §',
+      ],
       ...['§ is the api key', 'use § as the token', 'key for prod (`§`)', 'try these credentials, § should do'],
       ...['new Client({ auth: { bot: "§" } })', 'Der Schlüssel für die API lautet §', 'voici la clé API : §'],
       ...['a chave da API é §', 'вот ключ от сервиса §', '这是我的密钥§请使用', 'APIキーは§です', '토큰은 §입니다'],

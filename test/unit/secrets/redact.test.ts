@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { hintedAt } from '../../../src/secrets/detector';
 import { countRedactions, findSecrets, redact, redactedStart, redactJson } from '../../../src/secrets/redact';
 import { redactThoroughly } from '../../../src/secrets/second-pass';
 import { LOOK_ALIKES, PASTED } from './pasted';
@@ -127,6 +128,20 @@ describe('redact', () => {
       const text = `${header} password: ${repeat.repeat(500_000 / repeat.length)} ${TOKENS[8]}`;
       assert.ok(!redact(text).includes(TOKENS[8]), repeat);
     }
+  });
+});
+
+describe('hints', () => {
+  it('choose the same detectors for the first texts as for later ones, which are indexed', () => {
+    const part = fc.string({ unit: fc.constantFrom(...'akey_密码я'), minLength: 1, maxLength: 5 });
+    const property = fc.property(part, fc.array(part), (hint, parts) => {
+      const text = parts.join('');
+      assert.equal(
+        hintedAt(text.toUpperCase(), [{ hints: [hint], find: () => [] }]).length,
+        Number(text.includes(hint)),
+      );
+    });
+    fc.assert(property, { seed: 5, numRuns: 3000 });
   });
 });
 
