@@ -3,7 +3,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { sandbox } from '../support/sandbox';
-import { LOOK_ALIKES, PASTED } from '../unit/secrets/pasted';
+import { LOOK_ALIKES } from '../unit/secrets/look-alikes';
+import { PASTED } from '../unit/secrets/pasted';
 
 describe('what a user pastes', () => {
   for (const [kind, samples] of Object.entries(PASTED)) {

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { hintedAt } from '../../../src/secrets/detector';
 import { countRedactions, findSecrets, redact, redactedStart, redactJson } from '../../../src/secrets/redact';
 import { redactThoroughly } from '../../../src/secrets/second-pass';
-import { LOOK_ALIKES, PASTED } from './pasted';
+import { LOOK_ALIKES } from './look-alikes';
+import { PASTED } from './pasted';
 import { keyLines, noise, ORDINARY, PLACED, privateKey, TOKENS } from './samples';
 
 const unmarked = (text) => text.replace(/\[REDACTED [a-z ]+\]/g, '§');

@@ -5,7 +5,8 @@ export function noise(length, alphabet = 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0xLr') {
   return Array.from({ length }, () => alphabet[next() % alphabet.length]).join('');
 }
 
-const hex = (length) => noise(length, '0123456789abcdef');
+export const UUID = '3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b';
+export const hex = (length) => noise(length, '0123456789abcdef');
 const edge = (word) => `-----${word} RSA PRIVATE` + ' KEY-----';
 
 export const keyLines = (count) => noise(64 * count).match(/.{64}/g);
@@ -113,7 +114,7 @@ export const PLACED = [
 export const ORDINARY = [
   `commit ${hex(40)}`,
   `sha256:${hex(64)}`,
-  'session 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b',
+  `session ${UUID}`,
   'git@github.com:shop/shop.git',
   'echo "$TOKEN" | docker login -u ann --password-stdin',
   "define('CACHE_KEY', 'cart');",
