@@ -7,7 +7,7 @@ import { sandbox } from '../support/sandbox';
 
 const OURS = '.context-surfing';
 const LOG = 'SESSION LOG\n===========\n\nTASKS IN PROGRESS\n─────\n[ ] Move the login\n';
-const NOISY = ['run', '--', 'sh', '-c', 'seq 900; exit 1'];
+const NOISY = ['run', '--', 'sh', '-c', 'yes "✓ one more test" | head -500; echo "Error: no tax"; exit 1'];
 const link = (target) => ({ target });
 
 /** A clone that came with these files and links, and a session in it. */
