@@ -19,7 +19,8 @@ const CLOSING = String.raw`(?:\\{0,3}["'\x60]\]?|\*\*)?`;
 const OPERATOR = String.raw`(?:: ?(?:str|string|String|&str))?([ \t]{0,20}(?::=|=>|=(?![=~])|%3D|:-(?=[^\s}]{1,200}\})|:(?!:)(?:\*\*)?)[ \t]{0,20})`;
 /** The value is in a field of its own, as in a manifest's list of variables. */
 const VALUE_FIELD = String.raw`["']?(?:,| \{)?\s{0,20}\\?["']?(?:[Vv]alue|default)\\?["']? {0,20}[:=] ?`;
-const AFTER_NAME = new RegExp(`${CLOSING}(?:${OPERATOR}|(>)|(${VALUE_FIELD})| )`, 'y');
+const TAG_END = String.raw`(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>`;
+const AFTER_NAME = new RegExp(`${CLOSING}(?:${OPERATOR}|(${TAG_END})|(${VALUE_FIELD})| )`, 'y');
 /** Words after the secret word that only say which secret it is, or how it is spelled. */
 const QUALIFIER =
   /^(?:\d+|[a-rt-z]|base|value|hex|plain|raw|prod|production|stag(?:e|ing)|dev|development|qa|uat|local|live|test|sandbox|old|new|admin|root|db|confirm|confirmation)$/;
@@ -44,6 +45,10 @@ export function assignedSecret(text: string, word: SecretWord): Secret | undefin
   if (!assignment) return undefined;
   const { from, isPassword, isSure, isSetting, separator } = assignment;
   const kind = isPassword ? 'password' : 'secret';
+  // A connection string puts braces around a password that holds a semicolon.
+  const isInList = isPassword && separator === '=' && /; ?$/.test(word.before);
+  const braced = isInList ? /^\{([^}\s]{4,100})\}/.exec(text.slice(from, from + JUDGED))?.[1] : undefined;
+  if (braced && /[^\w.]/.test(braced)) return { start: from + 1, end: from + 1 + braced.length, kind };
   const { start, end, isQuoted } = valueAt(text, from, JUDGED);
   const value = text.slice(start, end);
   if (isPlaceholder(value) || (!isQuoted && value.startsWith('-'))) return undefined;

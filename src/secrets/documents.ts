@@ -95,7 +95,7 @@ function findLiterals(text: string): Secret[] {
 }
 
 const COLUMN =
-  /(?:^|[|,;\t]) {0,20}["*]{0,2}(?:\w{1,20}[ _]){0,2}(password|secret|token|(?:api|access)[ _]?key)["*]{0,2} {0,40}(?=[|,;\t]|\r?$)/gim;
+  /(?:^|[|,;\t]) {0,20}["*]{0,2}(?:\w{1,20}[ _]){0,2}(pass(?:word|wd)?|pwd|secret|token|(?:api|access)[ _]?key)["*]{0,2} {0,40}(?=[|,;\t]|\r?$)/gim;
 const WIDEST_ROW = 500;
 
 /** The cells below a heading such as "Password", in a Markdown table or in separated values. */
@@ -111,7 +111,7 @@ function findColumns(text: string): Secret[] {
     const separator = /[|,;\t]/.exec(cell + text.charAt(index + cell.length))?.[0];
     if (!separator || head.length > WIDEST_ROW || /[=(){}]/.test(head)) continue;
     const column = head.slice(0, index + cell.length - headStart).split(separator).length - 1;
-    const isPassword = title.toLowerCase() === 'password';
+    const isPassword = /^(?:passw|pwd)/i.test(title) || /user|login|account/i.test(head);
     let rowStart = headStart + head.length + 1;
     for (const row of rest) {
       const cells = row.split(separator);
@@ -132,5 +132,5 @@ function findColumns(text: string): Secret[] {
 export const DOCUMENT_DETECTORS: Detector[] = [
   { hints: ['data:', 'data"', 'data\\"'], find: findSecretData },
   { hints: ['--from-literal'], find: findLiterals },
-  { hints: ['password', 'secret', 'token', 'key'], find: (text) => (text.includes('\n') ? findColumns(text) : []) },
+  { hints: ['pass', 'pwd', 'secret', 'token', 'key'], find: (text) => (text.includes('\n') ? findColumns(text) : []) },
 ];

@@ -62,6 +62,9 @@ function secretBefore(text: string, word: SecretWord): Secret[] {
   const end = word.start - word.prefix.length;
   const from = Math.max(0, end - REACH * 2);
   const before = text.slice(from, end);
+  const used = word.kind === 'password' ? /\b[Uu]se (.{8,100}) as (?:the|my|our) $/.exec(before) : null;
+  if (used?.[1] && phraseAt(used[1], false) === used[1])
+    return [{ start: from + used.index + 4, end: from + used.index + 4 + used[1].length, kind: 'password' }];
   const hasOddWord = before
     .split(' ')
     .slice(-7)
@@ -162,7 +165,7 @@ function tieOf(spelledGap: string, after: string, word: SecretWord): Tie | undef
 
 /** For a value on a later line. `line` is the rest of the word's own, and `below` has the others up to the value. */
 function tieBelow(line: string, below: string[], word: SecretWord): Tie | undefined {
-  const isHeading = line.trim() === '' && /(?:^|\n)[#* ]*(?:[A-Z]\w* ){0,2}\w*$/.test(word.before);
+  const isHeading = line.trim() === '' && /(?:^|\n)[#* ]*(?:[A-Z]\w* ){0,2}[\w-]*$/.test(word.before);
   const isLabel = isHeading || IS.test(line) || SIGN.test(line) || line === '</key>';
   const standsAlone = below.length === 1 && /^(?:<string>)?$/.test(below[0] ?? '');
   if (!standsAlone) return (isLabel || /[{[]$/.test(line)) && below.length <= 3 ? 'loose' : undefined;

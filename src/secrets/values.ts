@@ -124,7 +124,7 @@ export function isTerm(value: string): boolean {
       ?.every(isName) !== false
   )
     return true;
-  return /^(?:[A-Z]+-\d+|[#~]?\d[\d.,:_+-]*[A-Za-z]{1,5}|\d{1,3}[-+][\w-]*|[\d.:TZ-]{11,}|[\w/-]+@\d[\w.]*)$/.test(
+  return /^(?:[A-Z]+-\d+|[#~]?\d[\d.,:_+-]*[A-Za-z]{1,5}|\d{1,3}[-+][\w-]*|[\d.:TZ-]{11,}|[\w/-]+@\d+\.[\w.]*|[a-z/-]+@\d\d?)$/.test(
     value,
   );
 }

@@ -11,6 +11,7 @@ import { plainText } from '../../text/plain';
 import { MINUTE } from '../../text/time';
 import { REGRESSION, VERIFIED } from '../../transfer/verdict';
 import { killTree, OWN_TREE } from '../../workspace/process-tree';
+import { childEnvironment } from '../../workspace/programs';
 import { checkoutOf, realPath } from '../../workspace/root';
 import { type LoadedHandoff, loadHandoff } from '../handoff/load';
 import { differencesAt, isFolderOf, rootFor, sourceFolder } from './place';
@@ -88,7 +89,13 @@ export async function verifyHandoff(
 
 /** The one place where a handoff's text reaches a shell: a sentinel is a shell line, which the user has read. */
 async function runApproved(command: string, cwd: string, signal?: AbortSignal): Promise<SentinelResult> {
-  const child = spawn(command, { cwd, shell: true, stdio: ['ignore', 'pipe', 'pipe'], ...OWN_TREE });
+  const child = spawn(command, {
+    cwd,
+    shell: true,
+    env: childEnvironment(),
+    stdio: ['ignore', 'pipe', 'pipe'],
+    ...OWN_TREE,
+  });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));

@@ -10,6 +10,16 @@ const each = (secrets, texts) => texts.flatMap((text) => secrets.map((secret) =>
 
 /** By kind, texts with `§` where the secret goes, each with its secret. */
 export const PASTED = {
+  'a password in an odd place or an odd shape': [
+    ...each(['Mango@2231', 'admin@123'], ['a senha é §, pode testar', '密码是§，试试', 'the password is §']),
+    ...each(
+      ['r1verStone'],
+      ['<ws:Password Type="Text">§</ws:Password>', 'login,pass\nann,§', 'Account\tSecret\nann\t§'],
+    ),
+    ['Server=db;Uid=sa;Pwd={§};Encrypt=yes', 'Bl;ue=Ox7'],
+    ['accept\ntext/html\nx-api-key\n§', UUID],
+    ['use § as the passphrase', 'quiet heron counts 7 stars'],
+  ],
   'a secret word anywhere in a name': [
     ...each(PASSWORDS, [
       ...['DB_PASSWORD_STAGING=§', 'PASSWORD_FOR_REPORTS=§', 'export SMTP_PASS_EU="§"', 'dbPasswordReadonly: "§"'],
