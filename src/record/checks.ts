@@ -63,8 +63,15 @@ const REWRITING_FLAG =
 const CHECKS_NOTHING =
   / (?:--(?:version|help|init|watch(?:All)?(?:=true)?|ui|dry-run|collect-only|co|list(?:-?[tT]ests)?|showConfig|print-config|fixtures)|-list)(?: |$)|^(?:g?make|ninja|ctest)(?: \S+)* -[nN](?: |$)|^(?:vitest|jest) (?:watch|dev|list|init)\b|^\S+ -[hV]$|^tsc(?: \S+)* -[wv](?: |$)|^cmake -E/;
 
+/** Most of an agent's commands only look around. A false answer here spares reading them as steps. */
+export function mayHoldCheck(command: string): boolean {
+  return !/^(?:git|gh|sed|rg|grep|cat|ls|nl|find|head|tail|wc) [^;&|\n]*(?:\| ?(?:sed|head|tail|sort|wc) [^;&|\n]*)?$/.test(
+    command,
+  );
+}
+
 export function checksIn(command: string): Check[] {
-  return stepsOf(command).flatMap((step) => checkOf(step) ?? []);
+  return mayHoldCheck(command) ? stepsOf(command).flatMap((step) => checkOf(step) ?? []) : [];
 }
 
 export function checkOf(step: Step): Check | undefined {

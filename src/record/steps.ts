@@ -52,7 +52,7 @@ const KNOWN_SETUP =
 const STABLE_VARIABLES = /\$\{?(?:PWD|HOME|PATH|PYTHONPATH)\b\}?|\$\(pwd\)/g;
 
 /** The steps of a command line, in order. A line cannot be fully understood without running it, so doubt is `null`. */
-export const stepsOf = memoized(64, (line: string): Step[] => {
+export const stepsOf = memoized(8, (line: string): Step[] => {
   const shell = { folder: '.', setup: [], pipefail: false, exitsOnError: false };
   return walk(parseShell(line), shell, { decidesExit: true, alwaysRuns: true, wrappers: [], depth: 0 });
 });

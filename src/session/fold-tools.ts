@@ -1,5 +1,5 @@
 import { afterToolCall } from '../canary/track';
-import { checksIn } from '../record/checks';
+import { checksIn, mayHoldCheck } from '../record/checks';
 import { asEdit, branchAfter, branchesPushed } from '../record/effects';
 import { folderOf, gitCall, startOf, stepsOf } from '../record/steps';
 import { resolvePath, samePath } from '../text/paths';
@@ -48,7 +48,10 @@ export function foldToolEnd(state: FoldState, event: EventOf<'tool-end'>): void 
     touch(session, session.documentsRead, { path: action.path, at }, KEEP.documentsRead);
   } else if (action.type === 'command') {
     followGit(session, noteAction(session, call, action, event), action, event);
-    const check = action.folder || /\bcd /.test(action.command) ? checksIn(action.command).at(-1) : undefined;
+    const check =
+      (action.folder ?? session.cwd) !== session.cwd || action.command.includes('cd ')
+        ? checksIn(action.command).at(-1)
+        : undefined;
     const folder = check && folderOf(check.step, startOf(action, session.cwd));
     if (folder) noteFolder(session, folder);
     detectFailingCommand(state, action.command, event, at);
@@ -104,7 +107,7 @@ function noteAction(
   const { outcome, exitCode = null, output } = result;
   const done: Action = { id: call.id, turn: call.turn, at: result.at ?? call.at, action, outcome, exitCode };
   // Sealing judges this, and picks the one line that is kept.
-  if (output) done.reason = output;
+  if (output && (outcome !== 'ok' || (action.type === 'command' && mayHoldCheck(action.command)))) done.reason = output;
   keepLatest(session.actions, done, KEEP.actions);
   return done;
 }
