@@ -134,4 +134,6 @@ export interface SetupSources {
   /** A file that is missing is undefined, or an empty object. */
   text: (path: string) => string | undefined;
   json: (path: string) => JsonObject;
+  /** Tells the user of a file that does not parse. */
+  onFault: (path: string) => void;
 }

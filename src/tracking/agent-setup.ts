@@ -29,6 +29,8 @@ export function readAgentSetup(
       return undefined;
     }
   };
+  const onFault = (path: string): void =>
+    void problems.push(`${path} does not parse. The context figure goes without it.`);
   const json = (path: string): JsonObject => asObject(parse(text(path) ?? '{}', [], { allowTrailingComma: true }));
-  return { setup: agent.windows.readSetup({ home, cwd: session.cwd, env, text, json }), problems };
+  return { setup: agent.windows.readSetup({ home, cwd: session.cwd, env, text, json, onFault }), problems };
 }

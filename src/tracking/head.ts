@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/list';
 import type { SessionEvent, SessionFacts } from '../record/events';
@@ -8,6 +9,8 @@ import { bytesAt, type Source } from './source';
 /** A transcript shows whose it is, and where it works, within this many lines. */
 const HEAD_LINES = 200;
 const TAIL = 64 * 1024;
+/** Codex names its folder once a turn, and a turn can be long. */
+const LONGEST_TAIL = 16 * 1024 * 1024;
 
 export interface Head {
   agent: Agent | undefined;
@@ -53,13 +56,24 @@ export function readFacts(source: Source, agent: Agent): SessionFacts {
 
 /** The folders that a transcript's last records name, the latest first. A session may have moved to one. Not redacted. */
 export function lastFolders(source: Source): string[] {
-  const start = Math.max(0, source.size - TAIL);
-  const named = [
-    ...bytesAt(source, start, TAIL)
-      .toString()
-      .matchAll(/"cwd": ?("(?:[^"\\\n]|\\.){1,1000}")/g),
-  ];
-  return [...new Set(named.reverse().map(([, path = '']) => path))]
-    .slice(0, 3)
-    .flatMap((path) => asString(parseJson(path)) ?? []);
+  for (let length = TAIL; ; length *= 4) {
+    const bytes = bytesAt(source, Math.max(0, source.size - length), length);
+    const last = bytes.lastIndexOf('"cwd":');
+    const text = last === -1 ? '' : bytes.toString('utf8', Math.max(0, last - TAIL), last + 2000);
+    const named = [...text.matchAll(/"cwd": ?("(?:[^"\\\n]|\\.){1,1000}")/g)].flatMap(
+      ([, path = '']) => asString(parseJson(path)) ?? [],
+    );
+    const folders = [...new Set(named.reverse())].map((path) =>
+      path.startsWith('file:///') ? pathOfFileUrl(path) : path,
+    );
+    if (folders.length > 0 || length >= Math.min(source.size, LONGEST_TAIL)) return folders.slice(0, 3);
+  }
+}
+
+function pathOfFileUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return url;
+  }
 }

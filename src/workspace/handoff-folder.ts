@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { MEGABYTE, readText } from '../storage/read-text';
-import { requireNoLink, staysInside, SURFING_FOLDER } from '../storage/surfing-folder';
+import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER } from '../storage/surfing-folder';
 import { createFile } from '../storage/write-file';
 import { causeOf, errorCode, SurfError } from '../text/errors';
 import { isoSeconds } from '../text/time';
@@ -77,9 +77,10 @@ export function createHandoffFile(
   { prefix = 'handoff', task, at, text }: { prefix?: string; task: string; at: number; text: string },
 ): string {
   const stamp = isoSeconds(at).replace(/[-:Z]/g, '').replace('T', '-');
+  const { folder } = makeSurfingFolder(root);
   for (let attempt = 1; ; attempt++) {
     const name = `${prefix}-${slugOf(task)}${attempt > 1 ? `-${attempt}` : ''}-${stamp}.md`;
-    const path = join(root, SURFING_FOLDER, name);
+    const path = join(folder, name);
     // A marker that outlived its handoff would hide the new one.
     if (existsSync(path) || isConsumed(path)) continue;
     if (createFile(ownFilePath(root, name), text, { mode: 0o600 })) return path;

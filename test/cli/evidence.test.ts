@@ -179,6 +179,26 @@ describe('a session that moves', () => {
     assert.ok(packetOf(box, session).includes(`- Path: \`${other}\``));
   });
 
+  it('by being resumed elsewhere is found there, however long its turn has run', () => {
+    const box = sandbox();
+    const moved = { type: 'turn_context', payload: { cwd: box.root } };
+    const records = [
+      header({ cwd: join(box.base, 'old') }),
+      said('Plan it.'),
+      moved,
+      said('Do it.'),
+      event('agent_message', { message: 'a '.repeat(100_000) }),
+    ];
+    box.write(
+      '../home/.codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-t1.jsonl',
+      records.map((record) => `${JSON.stringify(record)}\n`).join(''),
+    );
+    assert.deepEqual(
+      box.surfJson(['status']).sessions.map(({ cwd }) => cwd),
+      [box.root],
+    );
+  });
+
   it('only its shell stays where it is', () => {
     const box = sandbox();
     const session = claudeSession(box)

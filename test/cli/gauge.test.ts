@@ -73,6 +73,8 @@ describe('the context gauge', () => {
     box.write('../home/.codex/config.toml', 'model_auto_compact_token_limit = 100_000\n');
     assert.equal(statusWith({}).state, 'thin');
     assert.equal(statusWith({ auto_compact_token_limit: 200_000 }).state, 'ok');
+    box.write('../home/.codex/config.toml', 'model_auto_compact_token_limit = \n');
+    assert.match(statusWith({}).notices[0], /config\.toml does not parse/);
   });
 
   it("follows Gemini CLI's threshold", () => {

@@ -1,4 +1,4 @@
-import { asNumber, asObject, asString } from '../../text/json';
+import { asObject, asString } from '../../text/json';
 import type { AgentSetup, Meter, SetupSources, Windows } from '../agent';
 
 const STANDARD = 200_000;
@@ -35,8 +35,11 @@ function meter(limit: number, model: string | null, setup: AgentSetup): Meter {
     // A flag such as `--autocompact` leaves no other trace. In the standard window the scale is known.
     return { scale: Math.min(scale, Math.max(STANDARD, seen + RESERVE)), compactsAt: seen };
   }
-  // The current client let Sonnet 4.5 pass 200k without compacting.
-  const isUnproven = limit === STANDARD && name.includes('sonnet-4-5') && setup.window === undefined && share === 1;
+  // The current client let Sonnet 4.5 pass 200k without compacting. A smaller limit is the user's own budget.
+  const isUnproven =
+    (limit < STANDARD || (limit === STANDARD && name.includes('sonnet-4-5'))) &&
+    setup.window === undefined &&
+    share === 1;
   return isUnproven || compactsAt < scale / 20 ? { scale } : { scale, compactsAt };
 }
 
@@ -52,7 +55,7 @@ function readSetup({ home, cwd, env, json, text }: SetupSources): AgentSetup {
       [env[name], ...layers.map((layer) => asObject(layer.env)[name])].findLast((value) => value !== undefined) ?? '',
     );
   const isOn = (name: string): boolean => /^(?:1|true|yes|on)$/i.test(variable(name));
-  const window = Number(variable('CLAUDE_CODE_AUTO_COMPACT_WINDOW')) || asNumber(setting('autoCompactWindow')) || 0;
+  const window = Number(variable('CLAUDE_CODE_AUTO_COMPACT_WINDOW')) || Number(setting('autoCompactWindow')) || 0;
   const percent = Number.parseFloat(variable('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE'));
   const model = variable('ANTHROPIC_MODEL') || (asString(setting('model')) ?? '');
   // `/config` writes this one switch into the client's state file, which can be megabytes long.

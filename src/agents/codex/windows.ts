@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml';
-import { asNumber, asObject, asString } from '../../text/json';
-import type { Windows } from '../agent';
+import { asObject, asString } from '../../text/json';
+import type { SetupSources, Windows } from '../agent';
 
 // Codex states 95% of a model's window as the limit, and compacts at 90% of the whole.
 const SMALL = 121_600;
@@ -9,15 +9,16 @@ const STANDARD = 258_400;
 const BASELINE = 12_000;
 const COMPACT_LIMIT = 'model_auto_compact_token_limit';
 
-function compactLimitIn(text: string | undefined): number | undefined {
+function compactLimitIn(path: string, sources: SetupSources): number | undefined {
+  const text = sources.text(path);
   if (!text?.includes(COMPACT_LIMIT)) return undefined;
   try {
     const config = parse(text);
     const profile = asObject(asObject(config.profiles)[asString(config.profile) ?? '']);
-    const limit = asNumber(profile[COMPACT_LIMIT] ?? config[COMPACT_LIMIT]) ?? 0;
+    const limit = Number(profile[COMPACT_LIMIT] ?? config[COMPACT_LIMIT]);
     return limit > 0 ? limit : undefined;
   } catch {
-    // Codex does not start with such a file, so it is not the one that the thread ran under.
+    sources.onFault(path);
     return undefined;
   }
 }
@@ -33,8 +34,8 @@ export const WINDOWS: Windows = {
     floor: limit > BASELINE * 2 ? BASELINE : 0,
     compactsAt: Math.min(Math.round((limit * 90) / 95), setup.seenToCompactAt ?? setup.compactsAt ?? Infinity),
   }),
-  readSetup: ({ home, cwd, text }) => ({
-    compactsAt:
-      compactLimitIn(cwd ? text(`${cwd}/.codex/config.toml`) : '') ?? compactLimitIn(text(`${home}/config.toml`)),
-  }),
+  readSetup(sources) {
+    const own = sources.cwd ? compactLimitIn(`${sources.cwd}/.codex/config.toml`, sources) : undefined;
+    return { compactsAt: own ?? compactLimitIn(`${sources.home}/config.toml`, sources) };
+  },
 };
