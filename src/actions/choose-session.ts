@@ -39,10 +39,11 @@ export async function findSession({ cwd, sessionId, transcript, listen }: Sessio
   const { views, problems } = await workspaceSessions([root]);
   const live = views.filter((view) => view.live);
   const current = live.filter((view) => !isSuperseded(root, view));
+  if (current.length > 0) return choiceAmong(current, problems);
   // A destination whose program has exited is still where the work went.
   const successors = new Set(live.map(({ key }) => transferAwayFrom(root, key)?.destination?.key));
   const handedTo = views.filter(({ key }) => successors.has(key));
-  return choiceAmong([current, handedTo, live].find((group) => group.length > 0) ?? views, problems);
+  return choiceAmong([handedTo, live].find((group) => group.length > 0) ?? views, problems);
 }
 
 /** The one session that is meant. Several are a `UsageError` that lists them, and none is a `SurfError`. */

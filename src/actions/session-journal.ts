@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Session } from '../session/session';
-import { appendEntry, entriesOf, entryKind, type Journal, type JournalId, readJournal } from '../storage/journal';
+import { appendEntry, entriesOf, entryKind, type Journal, type JournalId } from '../storage/journal';
 import { SECOND } from '../text/time';
 
 export function sessionJournal(key: string): JournalId {
@@ -29,8 +29,12 @@ const PRESENCE_ENTRY = entryKind('presence', v.object({ hasEnded: v.boolean(), t
 const LAST_WRITES = 5 * SECOND;
 
 export function recordPresence(key: string, hasEnded: boolean, turns: number | null): void {
-  const known = entriesOf(readJournal(sessionJournal(key)), PRESENCE_ENTRY).at(-1);
-  if (hasEnded || known?.hasEnded) appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns });
+  appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns });
+}
+
+/** The last word on the session's program is that it ended. */
+export function isEndRecorded(journal: Journal): boolean {
+  return entriesOf(journal, PRESENCE_ENTRY).at(-1)?.hasEnded === true;
 }
 
 /** An end holds until the transcript goes on. */

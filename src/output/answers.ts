@@ -1,5 +1,6 @@
 import { isLogEntry, isTableRow } from '../record/line-kinds';
-import { findBlocks } from './blocks';
+import type { Block } from './blocks';
+import type { Failures } from './failures';
 import type { Line } from './lines';
 
 // What is neither a failure nor known noise is what the command was run for: a table, a plan, what a test printed.
@@ -31,9 +32,9 @@ const MOVES = /\bETA\b|\/s\b|\d\/\d|^[⠀-⣿]|\[=*> *\]/;
 /** What Jest puts above a test's prints. */
 const CONSOLE = /^(?:console\.|● Console)/;
 
-export function findAnswers(lines: Line[], failures: Set<Line>, purpose: Purpose, hasFailed: boolean): Answers {
+export function findAnswers(lines: Line[], failures: Failures, purpose: Purpose, hasFailed: boolean): Answers {
   const { isRoutine, asksForPrints } = purpose;
-  const details = hasFailed || (isRoutine && !asksForPrints) ? detailLines(lines) : new Set<Line>();
+  const details = hasFailed || (isRoutine && !asksForPrints) ? detailLines(lines, failures.allBlocks) : new Set<Line>();
   const isAnswer = (line: Line): boolean => {
     const { kind, body } = line;
     if (kind === 'blank' || kind === 'binary') return false;
@@ -48,15 +49,14 @@ export function findAnswers(lines: Line[], failures: Set<Line>, purpose: Purpose
     if (kind === 'error' || kind === 'warning') return asksForPrints || !isRoutine;
     return kind === 'plain' || kind === 'comparison';
   };
-  const candidates = lines.filter((line) => !failures.has(line) && isAnswer(line));
-  const wanted = (isRoutine || hasFailed) && !asksForPrints ? withoutRepeats(candidates, failures) : candidates;
-  let room = ROOM - sizeOf([...failures]);
+  const candidates = lines.filter((line) => !failures.shown.has(line) && isAnswer(line));
+  const wanted = (isRoutine || hasFailed) && !asksForPrints ? withoutRepeats(candidates, failures.shown) : candidates;
+  let room = ROOM - sizeOf([...failures.shown]);
   let roomForChatter = isRoutine && hasFailed && !asksForPrints ? ROOM_BESIDE_FAILURE : room;
   if (sizeOf(wanted) <= Math.min(room, roomForChatter)) return { shown: wanted, leftOut: [] };
   const answers: Answers = { shown: [], leftOut: [] };
   const timesShown = new Map<string, number>();
-  for (const line of oddOnesFirst(wanted)) {
-    const wording = wordingOf(line).join(' ');
+  for (const { line, wording } of oddOnesFirst(wanted)) {
     const alike = timesShown.get(wording) ?? 0;
     timesShown.set(wording, alike + 1);
     const size = sizeOf([line]) + (line.number === (answers.shown.at(-1)?.number ?? 0) + 1 ? 0 : 40);
@@ -75,8 +75,8 @@ function sizeOf(lines: Line[]): number {
 }
 
 /** The lines that only explain an error or a warning. Whoever chooses the errors has chosen among these. */
-function detailLines(lines: Line[]): Set<Line> {
-  const blocks = findBlocks(lines).filter(
+function detailLines(lines: Line[], allBlocks: Block[]): Set<Line> {
+  const blocks = allBlocks.filter(
     ({ head }) => /^(?:verdict|error|warning)$/.test(head.kind) && !CONSOLE.test(head.body),
   );
   const headings = lines.filter(({ body }) => /^\S+: In (?:\w+ )?function /.test(body));
@@ -97,22 +97,21 @@ function wordingOf({ body }: Line): string[] {
 }
 
 /** Lines that break a pattern come first: an opening or closing word unlike nearly all others, or a rare wording. */
-function oddOnesFirst(lines: Line[]): Line[] {
+function oddOnesFirst(lines: Line[]): { line: Line; wording: string }[] {
   const wordings = lines.map(wordingOf);
-  const countsOf = (keyOf: (words: string[]) => string): number[] => {
-    const keys = wordings.map(keyOf);
+  const joined = wordings.map((words) => words.join(' '));
+  const countsOf = (keys: string[]): number[] => {
     const counts = new Map<string, number>();
     for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
     return keys.map((key) => counts.get(key) ?? 0);
   };
-  const alike = countsOf((words) => words.join(' '));
-  const ends = [countsOf((words) => words[0] ?? ''), countsOf((words) => words.at(-1) ?? '')].filter((counts) =>
-    counts.some((count) => count > lines.length * 0.8),
-  );
+  const alike = countsOf(joined);
+  const ends = [0, -1]
+    .map((end) => countsOf(wordings.map((words) => words.at(end) ?? '')))
+    .filter((counts) => counts.some((count) => count > lines.length * 0.8));
   const rankOf = (index: number): number =>
     ends.some((counts) => (counts[index] ?? 0) < lines.length * 0.1) ? 0 : (alike[index] ?? 0);
   return lines
-    .map((line, index) => ({ line, rank: rankOf(index) }))
-    .sort((one, other) => one.rank - other.rank)
-    .map(({ line }) => line);
+    .map((line, index) => ({ line, wording: joined[index] ?? '', rank: rankOf(index) }))
+    .sort((one, other) => one.rank - other.rank);
 }

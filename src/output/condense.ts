@@ -101,8 +101,8 @@ type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'hasErrors'> & Pick
 
 function byBlocks(lines: Line[], read: Excerpts, { exitCode }: Ending, purpose: Purpose): Choice {
   const failures = findFailures(lines, Boolean(exitCode));
-  const hasFailed = Boolean(exitCode) || failures.reported === 'a failure';
-  const answers = findAnswers(lines, failures.shown, purpose, purpose.isRoutine ? hasFailed : Boolean(exitCode));
+  const hasFailed = Boolean(exitCode) || (purpose.isRoutine && failures.reported === 'a failure');
+  const answers = findAnswers(lines, failures, purpose, hasFailed);
   const filled = lines.filter(({ kind }) => kind !== 'blank');
   const dropped = ['progress', 'library frame', 'binary', ...(failures.shown.size > 0 ? ['source', 'chatter'] : [])];
   const tail = filled

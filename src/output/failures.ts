@@ -4,6 +4,8 @@ import { likenessOf, type Line } from './lines';
 import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from '../record/line-kinds';
 
 export interface Failures {
+  /** Every error, warning and remark, with the lines that belong to it. */
+  allBlocks: Block[];
   /** For the `ERRORS` section. */
   shown: Set<Line>;
   /** The first line that says what went wrong. */
@@ -21,7 +23,8 @@ export interface Failures {
 const MOST_DOUBTS = 5;
 
 export function findFailures(lines: Line[], hasFailed: boolean): Failures {
-  const blocks = withoutPassedTests(findBlocks(lines), lines);
+  const allBlocks = findBlocks(lines);
+  const blocks = withoutPassedTests(allBlocks, lines);
   const totals = lines.filter(({ kind }) => kind === 'totals');
   const hasVerdict = blocks.some(isVerdict) || totals.some(({ body }) => countsFailures(body));
   const excusedUpTo = endOfPassingRun(blocks, totals, hasFailed);
@@ -38,7 +41,7 @@ export function findFailures(lines: Line[], hasFailed: boolean): Failures {
   const strays = unexcused.filter((line) => line.kind === 'plain' && !inBlocks.has(line));
   if (!hasFailed && !reported) {
     const doubts = distinct(strays.filter(({ body }) => claimsFailure(body))).slice(0, MOST_DOUBTS);
-    return { ...counts, shown: new Set(), asides: [...asides, ...doubts], leftOut: 0 };
+    return { ...counts, allBlocks, shown: new Set(), asides: [...asides, ...doubts], leftOut: 0 };
   }
 
   // With no cause in sight, the warnings may be it, or something in words that we do not know.
@@ -60,7 +63,7 @@ export function findFailures(lines: Line[], hasFailed: boolean): Failures {
     ...extra,
     ...nearby.flatMap(headWithPlace),
   ]);
-  return { ...counts, ...fitted, first, asides: [] };
+  return { ...counts, ...fitted, allBlocks, first, asides: [] };
 }
 
 /** Biome heads a warning like an error, and tells them apart below. */

@@ -78,11 +78,9 @@ function filesNamed(step: Step): string[] | undefined {
 
 /** The files that a step is known to write, from `start`. A path that cannot be placed stays as it is, with `$/` before. */
 export function filesWritten(step: Step, start: string | null): string[] {
-  const folder = folderOf({ ...step, folder: gitCall(step).folder }, start);
-  const named = [
-    ...(filesNamed(step) ?? []),
-    ...(step.wrappers.includes('xargs') && filesNamed(step)?.length === 0 ? ['*'] : []),
-  ];
+  const folder = folderOf(gitCall(step), start);
+  const given = filesNamed(step);
+  const named = step.wrappers.includes('xargs') && given?.length === 0 ? ['*'] : (given ?? []);
   return [...named, ...step.outputs.map(({ file }) => file.text)]
     .filter((path) => !/^(?:\/dev\/\w+|nul|\$null|-)$/i.test(path))
     .map((path) => (/^[~$]/.test(path) ? path : resolvePath(folder ?? '$', path)));

@@ -3,7 +3,7 @@ import { clip, oneLine } from '../text/clip';
 import { displayPath, isAbsolutePath, isInside, pathWithin, resolvePath, samePath } from '../text/paths';
 import { plainText } from '../text/plain';
 import { SECOND } from '../text/time';
-import { type Check, checksIn } from './checks';
+import { type Check, checksIn, covers } from './checks';
 import { filesWritten, isCode, mayChangeOtherFiles } from './effects';
 import type { ToolAction, ToolResult } from './events';
 import { aloneFrom, folderOf, type Step, startOf, stepsOf } from './steps';
@@ -38,7 +38,7 @@ export interface Run extends Judgement {
   staleBy?: Change;
 }
 
-export interface RunCheck extends Pick<Check, 'kind' | 'standing'> {
+export interface RunCheck extends Pick<Check, 'kind'> {
   text: string;
   folder: string | null;
   /** A line that runs only this check, from where the session works. Null unless that is known to be harmless. */
@@ -118,7 +118,7 @@ function runCheckOf(
   const isLeftBehind = home !== cwd && home !== null && from !== null && !isInside(home, from);
   const line = standing === 'safe' && !isLeftBehind ? aloneFrom(step, isHere ? '.' : displayPath(home, from)) : null;
   const isWhole = line !== null && line.length <= LONGEST_RERUN && clean(line) === line && !/…|\[REDACTED/.test(line);
-  return { kind, standing, text: clean(step.text), folder, rerun: isWhole ? line : null };
+  return { kind, text: clean(step.text), folder, rerun: isWhole ? line : null };
 }
 
 /** Redacting is slow, and most changes are never shown, so a change is worked out only on request. */
@@ -190,12 +190,15 @@ export function isSound({ verdict, staleBy }: Run): boolean {
   return verdict === 'passed' && !staleBy;
 }
 
+/** Whether one run checked all that another did, as a whole suite does for a part of it. */
+export function coversRun(whole: Run, part: Run): boolean {
+  return part.checks.every(({ text, folder }) =>
+    whole.checks.some((check) => check.folder === folder && covers(check.text, text)),
+  );
+}
+
 /** How a run ended, to follow its subject: "it failed". */
-export function outcomeOf({
-  verdict,
-  isExitHidden,
-  exitCode,
-}: Pick<Run, 'verdict' | 'isExitHidden' | 'exitCode'>): string {
+export function outcomeOf({ verdict, isExitHidden, exitCode }: Run): string {
   if (verdict === 'failed' && (isExitHidden || exitCode === 0)) return 'failed behind a pipe or a later command';
   return { passed: 'passed', failed: 'failed', 'nothing ran': 'ran no test', unknown: 'has no known result' }[verdict];
 }

@@ -16,7 +16,6 @@ export interface Step {
   folder: string | null;
   outputs: ShellCommand['outputs'];
   input: string;
-  next: Joiner;
   /** The steps that its output is piped through. */
   filters: Step[];
   /** It reads the output of the step before it. */
@@ -44,6 +43,7 @@ interface Outer extends Pick<Step, 'decidesExit' | 'alwaysRuns' | 'wrappers'> {
 }
 
 const DEEPEST_SHELL = 3;
+const LONGEST_PIPE = 50;
 const ENTERS = /^(?:cd|pushd|popd|chdir|Set-Location)$/i;
 const SETS_UP = /^(?:export|unset|source|\.|eval|nvm|conda|mamba|micromamba|pyenv|workon)$/;
 const KNOWN_SETUP =
@@ -68,9 +68,10 @@ function walk(commands: ShellCommand[], shell: Shell, outer: Outer): Step[] {
       alwaysRuns: outer.alwaysRuns && (before === ';' || before === '&'),
     };
     const own = command.group ? stepsOfGroup(command, shell, inner) : stepsOfCommand(command, shell, inner);
-    for (const step of piped.slice(-50)) step.filters.push(...own);
+    piped = piped.slice(-LONGEST_PIPE);
+    for (const step of piped) step.filters.push(...own);
     for (const step of piped.length > 0 ? own : []) step.isFilter = true;
-    piped = command.next === '|' ? [...piped.slice(-50), ...own] : [];
+    piped = command.next === '|' ? [...piped, ...own] : [];
     if (command.next !== '|') before = command.next;
     steps.push(...own);
   });
@@ -102,10 +103,10 @@ function stepsOfGroup(command: ShellCommand, shell: Shell, outer: Outer): Step[]
   return redirected(steps, command);
 }
 
-/** A group's redirections and its joiner count as those of its last step. */
-function redirected(steps: Step[], { outputs, next }: ShellCommand): Step[] {
+/** A group's redirections count as those of its last step. */
+function redirected(steps: Step[], { outputs }: ShellCommand): Step[] {
   const last = steps.at(-1);
-  if (last) Object.assign(last, { outputs: [...last.outputs, ...outputs], next });
+  if (last) last.outputs = [...last.outputs, ...outputs];
   return steps;
 }
 
@@ -128,7 +129,6 @@ function stepsOfCommand(command: ShellCommand, shell: Shell, outer: Outer): Step
     folder: call.isElsewhere ? null : shell.folder,
     outputs: command.outputs,
     input: command.input,
-    next: command.next,
     filters: [],
     isFilter: false,
     decidesExit,
@@ -202,7 +202,7 @@ export function startOf({ folder }: { folder?: string }, cwd: string | null): st
 }
 
 /** Where a step ran, given where its line began. */
-export function folderOf({ folder }: Step, start: string | null): string | null {
+export function folderOf({ folder }: Pick<Step, 'folder'>, start: string | null): string | null {
   return folder === null || folder.startsWith('~') ? folder : resolvePath(start, folder);
 }
 
@@ -216,8 +216,10 @@ export function operandsOf(args: string[], valued?: RegExp): string[] {
 
 /** A git step's subcommand and what follows it, past options such as `-C folder`. */
 export function gitCall({ program, args, folder }: Step): { verb: string; args: string[]; folder: string | null } {
-  const at = args.findIndex((arg, index) => !arg.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? ''));
-  if (program !== 'git' || at === -1) return { verb: '', args: [], folder };
+  const isVerb = (arg: string, index: number): boolean =>
+    !arg.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? '');
+  const at = program === 'git' ? args.findIndex(isVerb) : -1;
+  if (at === -1) return { verb: '', args: [], folder };
   const entered = args.find((_, index) => index < at && args[index - 1] === '-C');
   const inside = entered?.includes('$') || folder === null ? null : resolvePath(folder, entered ?? '.');
   return { verb: args[at] ?? '', args: args.slice(at + 1), folder: inside };

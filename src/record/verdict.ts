@@ -68,22 +68,20 @@ export function judge(command: string, { outcome, exitCode = null, output = '' }
     const needsTests = checks.some(({ kind }) => kind === 'test') || !isKnown;
     return is('passed', said.totals || said.success?.body, !needsTests || said.success !== undefined);
   };
+  const isLoneTest = checks.length === 1 && checks[0]?.kind === 'test';
   const isClean = said.success !== undefined && !said.failure && !said.lastError;
 
   if (outcome === 'failed' || exitCode) {
     const last = stepsOf(command).findLast(({ isFilter }) => !isFilter);
     // In `npm test && git push` the push may be what failed.
-    const mayBeLater = checks.length > 0 && last !== steps.at(-1) && checks.every(({ kind }) => kind === 'test');
-    if (mayBeLater && !isExitHidden && said.totals && said.success && !said.failure && checks.length === 1)
-      return passed();
+    const mayBeLater = isLoneTest && last !== steps.at(-1);
+    if (mayBeLater && !isExitHidden && said.totals && said.success && !said.failure) return passed();
     if (said.nothingRan !== undefined && !said.failure && !said.lastError) return is('nothing ran', said.nothingRan);
     if (steps.some(({ decidesExit }) => decidesExit) || checks.length === 0)
       return is('failed', said.failure?.body ?? failureLine(end));
   } else if (exitCode === 0 && !isExitHidden) {
     // A script may swallow its runner's exit code.
-    const swallowed =
-      said.closingFailure ??
-      (checks.length === 1 && checks[0]?.kind === 'test' && said.isFailureUncounted && said.failure);
+    const swallowed = said.closingFailure ?? (isLoneTest && said.isFailureUncounted && said.failure);
     return swallowed ? is('failed', swallowed.body) : passed();
   }
 
@@ -118,13 +116,13 @@ interface Report {
 function readReport(lines: Line[], checks: Check[]): Report {
   const failedTotals = lines.filter(({ kind, body }) => kind === 'totals' && countsFailures(body));
   const lastVerdict = lines.findLastIndex(({ kind }) => kind === 'verdict' || kind === 'epilogue');
-  const passes = lines.filter(showsTestsRan);
+  const passes = new Set(lines.filter(showsTestsRan));
   const hasTests = checks.some(({ kind, step }) => kind === 'test' || /^(?:make|gradlew?) .*check/.test(step.text));
   const skipping = checks.find(({ kind, step }) => kind === 'test' && SKIPS_TESTS.test(step.text));
-  const none = hasTests && passes.length === 0 ? lines.findLast(({ body }) => RAN_NOTHING.test(body)) : undefined;
+  const none = hasTests && passes.size === 0 ? lines.findLast(({ body }) => RAN_NOTHING.test(body)) : undefined;
   const nothingRan = skipping ? '' : (allSkipped(lines) ?? none)?.body;
   const lastSuccess = lines.findLastIndex(
-    (line) => passes.includes(line) || (SUCCEEDED.test(line.body) && !/verdict|error/.test(line.kind)),
+    (line) => passes.has(line) || (SUCCEEDED.test(line.body) && !/verdict|error/.test(line.kind)),
   );
   const counting = lines.filter(({ kind, body }) => kind === 'totals' && /\d/.test(body));
   return {

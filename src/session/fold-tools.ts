@@ -88,7 +88,7 @@ function followGit(
   const { cwd } = session;
   const steps = stepsOf(command).filter(({ program }) => program === 'git' || program === 'gh');
   const isHere = steps.every((step) => {
-    const place = folderOf({ ...step, folder: gitCall(step).folder }, startOf({ folder }, cwd));
+    const place = folderOf(gitCall(step), startOf({ folder }, cwd));
     return place !== null && samePath(cwd ?? '.', place);
   });
   const pushedTo = branchesPushed(command, output, isHere && outcome === 'ok' ? session.branch : null);

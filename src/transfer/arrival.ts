@@ -98,8 +98,9 @@ function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'fail
     const said = /^ *Sentinel (passed|failed)/m.exec(output)?.[1];
     return said === undefined ? undefined : said === 'passed' ? 'ran' : 'failed';
   }
-  const checks = checksIn(check).map(({ step }) => step);
-  const wanted = checks.length > 0 ? checks : stepsOf(check).filter(({ program }) => program !== 'cd');
+  const checks = checksIn(check);
+  const wanted =
+    checks.length > 0 ? checks.map(({ step }) => step) : stepsOf(check).filter(({ program }) => program !== 'cd');
   const isRun = wanted.every((one) =>
     steps.some((step) => {
       const [here, there] = [folderOf(step, startOf(call, cwd)), folderOf(one, cwd)];
@@ -114,7 +115,7 @@ function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'fail
   if (verdict === 'nothing ran') return undefined;
   if (verdict !== 'failed') return 'ran';
   // Another check of the same line may be the one that failed.
-  const kinds = checksIn(check).map(({ kind }) => kind);
+  const kinds = checks.map(({ kind }) => kind);
   const others = checksIn(command).filter(({ step }) => wanted.every(({ text }) => text !== step.text));
   const isOwn = kinds.includes('test') && others.every(({ kind }) => kind !== 'test') && /\d+ fail|FAIL/.test(output);
   return others.length === 0 || isOwn ? 'failed' : undefined;

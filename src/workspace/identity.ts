@@ -53,7 +53,7 @@ export async function differencesFrom(recorded: WorkspaceIdentity, root: string)
   const unlisted = new Map<string, string>();
   const top = (current.head && (await gitValue(root, 'rev-parse', '--show-toplevel'))) || root;
   for (const path of paths.filter((one) => !listed.has(one) && pathWithin(top, resolve(top, one)))) {
-    const content = await hashWorkingCopy(join(top, path), 'contentHash');
+    const { content } = await hashWorkingCopy(join(top, path));
     if (content !== GONE) unlisted.set(path, content);
   }
   return compareIdentity(recorded, current, unlisted);
@@ -117,22 +117,21 @@ async function changesIn(top: string): Promise<Change[]> {
     const path = fields.slice(count).join(' ').replace(/\/$/, '');
     if (count === undefined || path.split('/').includes(SURFING_FOLDER)) continue;
     // The fields hold the modes and the staged content's own hash.
-    const working = await hashWorkingCopy(join(top, path), 'hash');
-    const hash = hashText(`${fields.slice(0, count).join(' ')} ${working}`);
-    const content =
-      working.startsWith('unreadable') || !working.includes(' ')
-        ? working
-        : await hashWorkingCopy(join(top, path), 'contentHash');
+    const { state, content } = await hashWorkingCopy(join(top, path));
+    const hash = hashText(`${fields.slice(0, count).join(' ')} ${state}`);
     changes.push({ path, status: count === 1 ? '??' : (fields[1] ?? '').replaceAll('.', ' '), hash, content });
   }
   return changes;
 }
 
-/** A submodule or a nested repository is its commit and its own changes. */
-async function hashWorkingCopy(path: string, kind: 'hash' | 'contentHash'): Promise<string> {
+/** A submodule or a nested repository is its commit and its own changes. Only `state` covers what is staged there. */
+async function hashWorkingCopy(path: string): Promise<{ state: string; content: string }> {
   const content = await hashContent(path);
-  if (content !== 'no file' || !statSync(path).isDirectory() || !existsSync(join(path, '.git'))) return content;
-  return `${await gitValue(path, 'rev-parse', '--quiet', '--verify', 'HEAD')} ${summarise(await changesIn(path))[kind]}`;
+  if (content !== 'no file' || !statSync(path).isDirectory() || !existsSync(join(path, '.git')))
+    return { state: content, content };
+  const head = await gitValue(path, 'rev-parse', '--quiet', '--verify', 'HEAD');
+  const { hash, contentHash } = summarise(await changesIn(path));
+  return { state: `${head} ${hash}`, content: `${head} ${contentHash}` };
 }
 
 async function folderIdentity(path: string, touched: string[]): Promise<WorkspaceIdentity> {

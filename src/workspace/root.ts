@@ -46,8 +46,7 @@ export function checkoutOf(folder: string): string | undefined {
 
 /** The real paths of the linked worktrees that were made from the checkout at `root`. */
 export function worktreesOf(root: string): string[] {
-  const gitFolder = pointerIn(join(root, '.git')) ?? join(root, '.git');
-  const list = join(gitFolder, 'worktrees');
+  const list = join(gitFolderOf(root), 'worktrees');
   try {
     return readdirSync(list).flatMap((name) => {
       const gitFile = pointerIn(join(list, name, 'gitdir'));
@@ -74,14 +73,14 @@ export function relatedCheckout(root: string, folder: string): string | undefine
 
 /** The branch of the checkout at `root`. Undefined without one, and where HEAD is detached. */
 export function branchAt(root: string): string | undefined {
-  const head = shortFile(join(pointerIn(join(root, '.git')) ?? join(root, '.git'), 'HEAD'));
+  const head = shortFile(join(gitFolderOf(root), 'HEAD'));
   // With the reftable format, this file names a branch that cannot exist.
   return /^ref: refs\/heads\/(?!\.invalid)([^\s\p{C}]+)/u.exec(head ?? '')?.[1];
 }
 
 /** Whether git may track a file whose path holds `name`, given in lower case. True when the index does not tell. */
 export function mayBeTracked(root: string, name: string): boolean {
-  const gitFolder = pointerIn(join(root, '.git')) ?? join(root, '.git');
+  const gitFolder = gitFolderOf(root);
   try {
     const index = readFileSync(join(gitFolder, 'index'), 'latin1');
     // Version 4 shortens the paths, and a split index keeps them in another file.
@@ -90,6 +89,10 @@ export function mayBeTracked(root: string, name: string): boolean {
   } catch {
     return existsSync(join(gitFolder, 'index'));
   }
+}
+
+function gitFolderOf(root: string): string {
+  return pointerIn(join(root, '.git')) ?? join(root, '.git');
 }
 
 /** The path that a `.git` or `gitdir` file holds. */

@@ -1,8 +1,7 @@
 import { listed } from '../../anchor/messages';
 import { isOwnCall } from '../../health/running';
 import type { Story } from '../../handoff/story';
-import { covers } from '../../record/checks';
-import { describeChange, isSound, outcomeOf, type Run } from '../../record/runs';
+import { coversRun, describeChange, isSound, outcomeOf } from '../../record/runs';
 import type { Session } from '../../session/session';
 import { clip, oneLine } from '../../text/clip';
 import { SurfError } from '../../text/errors';
@@ -31,7 +30,7 @@ export async function finishSession(view: SessionView, isFromInside = false): Pr
   const openItems = anchor.openItems.filter(({ status }) => status !== 'unknown').map(({ text }) => text);
   const staleChecks = runs
     .filter(
-      (run, index) => !isSound(run) && !runs.slice(0, index).some((later) => isSound(later) && makesUpFor(later, run)),
+      (run, index) => !isSound(run) && !runs.slice(0, index).some((later) => isSound(later) && coversRun(later, run)),
     )
     .map((run) => ({
       command: clip(oneLine(run.command), 200),
@@ -69,13 +68,6 @@ function unanswered({ turns, activity, running }: Session, { replies, words }: S
   if (activity === 'failed') return [`the request of turn ${turns} ended in an error`];
   if (words.length === 0 || isAnswered || activity === 'done' || (isAsking && activity === 'working')) return [];
   return [`the request of turn ${turns} has no answer`];
-}
-
-/** A run of the whole suite makes up for an earlier run of a part of it. */
-function makesUpFor(whole: Run, part: Run): boolean {
-  return part.checks.every(({ text, folder }) =>
-    whole.checks.some((check) => check.folder === folder && covers(check.text, text)),
-  );
 }
 
 export function finishText({ ready, openItems, staleChecks, obstacles, caveats }: FinishReport): string {

@@ -22,7 +22,8 @@ import type { SessionView } from '../session-view';
 import { CHECKPOINT_ENTRY } from './entries';
 import { factsOf, openSignalKinds } from './facts';
 
-// The hook runs this, so it reads no transcript, runs no git, and imports no Markdown, YAML or secretlint library.
+// The hook runs this, so it reads no transcript, takes no workspace identity, and imports no Markdown, YAML or
+// secretlint library.
 
 export const CHECKPOINT_FOLDER = 'checkpoints';
 const CHECKPOINT_BUDGET = 9000;

@@ -14,7 +14,7 @@ import { plainText } from '../../text/plain';
 import { readSession } from '../../tracking/read-session';
 import { sessionKey, type TrackedSession } from '../../tracking/tracked';
 import { workspaceRoot } from '../../workspace/root';
-import { ENVIRONMENT_ENTRY, recordPresence, sessionJournal, WINDOW_ENTRY } from '../session-journal';
+import { ENVIRONMENT_ENTRY, isEndRecorded, recordPresence, sessionJournal, WINDOW_ENTRY } from '../session-journal';
 import { viewSession } from '../session-view';
 import { takeSourceWarning } from '../transfer/destination';
 import { asReported } from './as-reported';
@@ -93,12 +93,14 @@ function recordReports(
   const known = entriesOf(journal, WINDOW_ENTRY).at(-1);
   if (limit && limit > 0 && (known?.limit !== limit || known.model !== model))
     appendEntry(id, WINDOW_ENTRY, { limit, model });
-  const names = Object.keys(process.env).filter((name) => agentById(agent)?.windows.variables?.test(name));
+  const wanted = agentById(agent)?.windows.variables;
+  const names = Object.keys(process.env).filter((name) => wanted?.test(name));
   const variables = Object.fromEntries(names.sort().map((name) => [name, process.env[name] ?? '']));
   const before = entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? {};
   if (JSON.stringify(variables) !== JSON.stringify(before)) appendEntry(id, ENVIRONMENT_ENTRY, { variables });
-  if (event !== 'tool' && event !== 'turn-end')
-    recordPresence(key, event === 'session-end', tracked?.session.turns ?? null);
+  const hasEnded = event === 'session-end';
+  const isBack = event !== 'tool' && event !== 'turn-end' && isEndRecorded(journal);
+  if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null);
 }
 
 async function actOnSession(firing: Firing): Promise<string> {

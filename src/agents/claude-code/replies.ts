@@ -3,8 +3,8 @@ import { textOf } from '../content';
 import { endTurn } from '../turn';
 import { readCall } from './calls';
 import { type State, uuidKey } from './state';
+import { WIDE } from './windows';
 
-const WIDE = /\[1m\]$/i;
 const MODEL_LENGTH = 200;
 const FINAL_STOPS = new Set<unknown>(['end_turn', 'stop_sequence', 'refusal']);
 

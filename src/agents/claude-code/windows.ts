@@ -9,7 +9,7 @@ const RESERVE = 33_000;
 /** These models have the large window, but the client meters and compacts them as if it were 400k. */
 const METERED_EARLY = /(?:opus|sonnet)-5-6/;
 const EARLY_SCALE = 400_000;
-const WIDE = /\[1m\]$/i;
+export const WIDE = /\[1m\]$/i;
 /** A compaction below this was forced by one huge result, and says nothing about the window. */
 const EARLIEST_COMPACTION = 100_000;
 

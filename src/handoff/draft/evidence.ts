@@ -1,5 +1,12 @@
-import { covers } from '../../record/checks';
-import { describeChange, isSound, type Operation, outcomeOf, type Run, type RunCheck } from '../../record/runs';
+import {
+  coversRun,
+  describeChange,
+  isSound,
+  type Operation,
+  outcomeOf,
+  type Run,
+  type RunCheck,
+} from '../../record/runs';
 import { gitCall, stepsOf } from '../../record/steps';
 import { clip } from '../../text/clip';
 import { HEDGE, PASS_CLAIM } from '../cues';
@@ -37,9 +44,7 @@ export function verifiedChecks(runs: Run[]): Entry[] {
 
 /** A part of the same suite failed since, so the earlier pass no longer stands for the whole. */
 function failedLater(run: Run, runs: Run[]): boolean {
-  const isPart = (part: RunCheck): boolean =>
-    run.checks.some(({ text, folder }) => folder === part.folder && covers(text, part.text));
-  return runs.slice(0, runs.indexOf(run)).some(({ verdict, checks }) => verdict === 'failed' && checks.every(isPart));
+  return runs.slice(0, runs.indexOf(run)).some((later) => later.verdict === 'failed' && coversRun(run, later));
 }
 
 /** Checks whose last run failed, proves nothing, or came before a change to code. */
