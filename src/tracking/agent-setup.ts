@@ -1,5 +1,5 @@
 import { dirname, sep } from 'node:path';
-import { parse } from 'jsonc-parser';
+import { parse, type ParseError } from 'jsonc-parser';
 import type { AgentSetup } from '../agents/agent';
 import { readTextIfPresent } from '../storage/read-text';
 import { describeError } from '../text/errors';
@@ -31,6 +31,12 @@ export function readAgentSetup(
   };
   const onFault = (path: string): void =>
     void problems.push(`${path} does not parse. The context figure goes without it.`);
-  const json = (path: string): JsonObject => asObject(parse(text(path) ?? '{}', [], { allowTrailingComma: true }));
+  const json = (path: string): JsonObject => {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text(path) ?? '', errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors.length === 0) return asObject(value);
+    onFault(path);
+    return {};
+  };
   return { setup: agent.windows.readSetup({ home, cwd: session.cwd, env, text, json, onFault }), problems };
 }

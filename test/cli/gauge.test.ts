@@ -48,6 +48,22 @@ describe('the context gauge', () => {
     });
   }
 
+  it('names a settings file that does not parse, and goes without it', () => {
+    const box = sandbox();
+    const session = claudeSession(box, { model: 'claude-opus-4-7' }).tokens(164_000).turn('Add tax.');
+    const readingWith = (text) => {
+      box.write(USER, text);
+      const status = statusOf(box, session);
+      return [reading(status), ...status.notices].join('; ');
+    };
+    assert.equal(readingWith('\uFEFF{\r\n// early\r\n"autoCompactWindow": 200000,\r\n}'), 'thin 82% of 1000k');
+    assert.equal(readingWith(''), 'ok 16% of 1000k');
+    assert.match(
+      readingWith('{ "autoCompactWindow": 200000 "model"'),
+      /^ok 16% of 1000k; .*settings\.json does not parse/,
+    );
+  });
+
   it("takes the agent's environment from its hook", async () => {
     const box = sandbox();
     const session = claudeSession(box).tokens(106_000).turn('Add tax.');

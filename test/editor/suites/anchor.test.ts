@@ -87,6 +87,8 @@ describe('Checks against the anchor', () => {
     assert.deepEqual(await reportButtons(), ['Report Drift', 'Recover']);
     await walk('checkAnchor', typing('about to do', 'Implement discount codes'));
     await reportShows('PLAN.md:4: - [ ] Add the discount codes');
+    await reportShows(/Rules in force[^]*Never touch the migrations/);
+    await screenshot('anchor-check');
     await press('PLAN.md:4');
     await eventually(() => assert.equal(activeFile(), join(box.root, 'PLAN.md')));
   });
