@@ -1,20 +1,19 @@
 // A folder imports only from the rows above its own. docs/architecture.md says what each is for.
-const PURE = [
-  ['text'],
-  ['base'],
-  ['secrets', 'canary'],
-  ['record'],
-  ['rules', 'output'],
-  ['session'],
+const ROWS = [
+  ['base', 'secrets'],
+  ['commands'],
   ['agents'],
-  ['health'],
-  ['anchor'],
-  ['handoff', 'mode'],
-  ['transfer', 'timeline'],
+  ['rules'],
+  ['record'],
+  ['health', 'output', 'install'],
+  ['anchor', 'timeline'],
+  ['handoff'],
+  ['transfer'],
+  ['mode'],
+  ['actions'],
+  ['surfaces'],
 ];
-const NODE = [['storage'], ['workspace'], ['tracking', 'install'], ['actions'], ['tools']];
-const SURFACES = [['hook', 'mcp', 'cli', 'webview', 'editor']];
-const ROWS = [...PURE, ...NODE, ...SURFACES];
+const PURE = ['secrets', 'rules', 'commands', 'timeline', 'handoff/draft', 'surfaces/webview'];
 
 const folders = (names) => `^src/(${names.join('|')})/`;
 
@@ -23,7 +22,11 @@ const layerRules = ROWS.flatMap((row, index) =>
     name: `layer-${folder}`,
     severity: 'error',
     from: { path: folders([folder]) },
-    to: { path: '^src/', pathNot: folders([folder, ...ROWS.slice(0, index).flat()]) },
+    to: {
+      path: '^src/',
+      pathNot: folders([folder, ...ROWS[0], ...ROWS.slice(0, index).flat()]),
+      dependencyTypesNot: ['type-only'],
+    },
   })),
 );
 
@@ -39,13 +42,13 @@ module.exports = {
     {
       name: 'pure-code-does-no-io',
       severity: 'error',
-      from: { path: folders([...PURE.flat(), 'webview']) },
+      from: { path: folders(PURE) },
       to: { dependencyTypes: ['core'], pathNot: '^(node:)?(path|crypto|util|string_decoder)$' },
     },
     {
       name: 'only-the-editor-imports-vscode',
       severity: 'error',
-      from: { pathNot: '^src/editor/' },
+      from: { pathNot: '^src/surfaces/editor/' },
       to: { path: '(^|/)vscode(/|$)' },
     },
   ],

@@ -1,4 +1,4 @@
-// Bundles each src/**/main.ts into dist/**/main.js.
+// Bundles each src/surfaces/**/main.ts into dist/**/main.js.
 import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -10,7 +10,7 @@ const LAUNCHED = { cli: ['status'], hook: [] };
 const entries = readdirSync('src', { recursive: true })
   .filter((file) => /^(?:\w+-)?main\.ts$/.test(basename(file)))
   .map((file) => join('src', file));
-const runsInPage = (entry) => entry.startsWith(join('src', 'webview'));
+const runsInPage = (entry) => entry.startsWith(join('src', 'surfaces', 'webview'));
 const digestOf = (text) => createHash('sha256').update(text).digest('hex').slice(0, 12);
 
 const shared = {
@@ -52,12 +52,12 @@ const forNode = {
   // Without templates, whose raw text cannot be escaped, a bundle can be made ASCII.
   supported: { 'dynamic-import': false, 'template-literal': false },
 };
-const intoDist = { outbase: 'src', outdir: 'dist' };
+const intoDist = { outbase: 'src/surfaces', outdir: 'dist' };
 
 /** Changes with any code that fills the read cache, and so retires the entries of other builds. */
 async function readCodeDigest() {
-  const entryPoints = ['src/tracking/read-session.ts', 'src/tracking/catalogue.ts'];
-  const { outputFiles } = await build({ ...forNode, ...intoDist, entryPoints, write: false });
+  const entryPoints = ['src/record/read-session.ts', 'src/record/catalogue.ts'];
+  const { outputFiles } = await build({ ...forNode, outdir: 'dist', entryPoints, write: false });
   return digestOf(outputFiles.map((file) => file.text).join());
 }
 
@@ -88,7 +88,7 @@ async function addLauncher([name, commands]) {
     require('./code-cache').launch({ file, digest, module: self, require: selfRequire });`;
   // The bundler would replace the two names, were it to see them.
   const banner = { js: 'const self=module,selfRequire=require;' };
-  await build({ ...forNode, stdin: { contents, resolveDir: 'src/storage' }, banner, outfile: main });
+  await build({ ...forNode, stdin: { contents, resolveDir: 'src/base' }, banner, outfile: main });
   chmodSync(main, 0o755);
 }
 

@@ -1,14 +1,12 @@
-import { statSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { AGENTS } from '../agents/list';
-import { SurfError, UsageError } from '../text/errors';
-import { describeAge } from '../text/time';
-import { type ReadOptions, readSession } from '../tracking/read-session';
-import { realPath, workspaceRoot } from '../workspace/root';
-import type { SessionView } from './session-view';
-import { isSuperseded, transferAwayFrom } from './transfer/destination';
-import { settingsFor } from './workspace-file';
-import { viewTracked, workspaceSessions } from './workspace-sessions';
+import { SurfError, UsageError } from '../base/errors';
+import { describeAge } from '../base/time';
+import { workspaceRoot } from '../base/workspace';
+import type { SessionView } from '../health/session-view';
+import { sessionInFile, workspaceSessions } from '../health/sessions';
+import type { ReadOptions } from '../record/read-session';
+import { isSuperseded, transferAwayFrom } from '../transfer/journal';
 
 export interface SessionRequest {
   cwd: string;
@@ -31,7 +29,10 @@ export async function findSession({ cwd, sessionId, transcript, listen }: Sessio
   if (sessionId !== undefined && transcript !== undefined) {
     throw new UsageError('Name the session by its id or by its transcript, not both.');
   }
-  if (transcript !== undefined) return findByFile(resolve(cwd, transcript), { listen });
+  if (transcript !== undefined) {
+    const { view, problems } = await sessionInFile(resolve(cwd, transcript), { listen });
+    return { view, candidates: [view], problems };
+  }
   const root = workspaceRoot(cwd);
   if (sessionId !== undefined) return findById(root, sessionId);
   const callers = await callingSessions(root);
@@ -53,28 +54,6 @@ export function chosenView({ view, candidates }: SessionChoice, cwd: string): Se
     throw new SurfError(`No agent session was found in ${workspaceRoot(cwd)}. Name one with --transcript FILE.`);
   }
   throw new UsageError(`Several sessions could be meant. Name one with --session ID:\n${listOf(candidates)}`);
-}
-
-/** The view of a known transcript. */
-export async function viewOfFile(file: string, options: ReadOptions = {}): Promise<SessionView> {
-  return (await findByFile(file, options)).view;
-}
-
-async function findByFile(file: string, options: ReadOptions = {}): Promise<Required<SessionChoice>> {
-  const tracked = await readSession(file, options);
-  const folder = tracked.session.cwd;
-  const root = folder !== null && isAbsolute(folder) && isFolder(realPath(folder)) ? workspaceRoot(folder) : null;
-  const { settings, problems } = settingsFor(root);
-  const view = viewTracked(tracked, root, settings);
-  return { view, candidates: [view], problems };
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 async function findById(root: string, id: string): Promise<SessionChoice> {

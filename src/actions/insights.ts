@@ -1,15 +1,14 @@
-import { entriesOf, type Journal, readJournal } from '../storage/journal';
-import { describeError } from '../text/errors';
-import { type Insights, sumUp } from '../timeline/insights';
-import { sessionKey } from '../tracking/tracked';
+import { describeError } from '../base/errors';
+import { entriesOf, readJournal, sessionJournal, workspaceJournal, type Journal } from '../base/journal';
+import { realPath } from '../base/workspace';
+import { HANDOFF_ENTRY } from '../handoff/folder';
+import { describeHandoffs, type HandoffSummary } from '../handoff/load';
+import { workspaceSessions, type SessionsOptions } from '../health/sessions';
+import { bytesSaved } from '../output/raw-log';
+import { sessionKey } from '../record/read-session';
+import { sumUp, type Insights } from '../timeline/insights';
+import { readTransfers } from '../transfer/journal';
 import { sourceKeyOf, type Transfer } from '../transfer/transfer';
-import { realPath } from '../workspace/root';
-import { HANDOFF_ENTRY } from './handoff/entries';
-import { describeHandoffs, type HandoffSummary } from './handoff/list';
-import { bytesSaved } from './output/savings';
-import { sessionJournal, workspaceJournal } from './session-journal';
-import { readTransfers } from './transfer/records';
-import { type SessionsOptions, workspaceSessions } from './workspace-sessions';
 
 const REPORT_EVERY = 100;
 

@@ -1,20 +1,16 @@
+import { entriesOf, readJournal, sessionJournal } from '../base/journal';
+import { displayPath, isAbsolutePath } from '../base/paths';
+import type { Settings } from '../base/setting-table';
 import { parseShell } from '../base/shell';
-import { LENGTH } from '../session/bounds';
-import { cleanText } from '../session/seal';
-import { entriesOf, readJournal } from '../storage/journal';
-import type { Settings } from '../storage/setting-table';
-import { displayPath, isAbsolutePath } from '../text/paths';
-import { plainText } from '../text/plain';
-import { levelsOf } from '../timeline/levels';
-import { marksOf } from '../timeline/marks';
-import { outlookOf } from '../timeline/outlook';
-import type { Timeline } from '../timeline/timeline';
-import { turnsOf } from '../timeline/turns';
-import { readEvents } from '../tracking/read-events';
-import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from './handoff/entries';
-import { sessionJournal } from './session-journal';
-import { policyOf, type SessionView } from './session-view';
-import { statusLine } from './status-text';
+import { plainText } from '../base/text';
+import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from '../handoff/folder';
+import { policyOf, type SessionView } from '../health/session-view';
+import { statusLine } from '../health/status';
+import { cleanText } from '../record/fold-state';
+import { readEvents } from '../record/read-session';
+import { LENGTH } from '../record/session';
+import { levelsOf, marksOf, outlookOf, turnsOf } from '../timeline/timeline';
+import { type Timeline } from '../timeline/messages';
 
 /** `settings` are those that the view was judged by. */
 export function sessionTimeline(view: SessionView, settings: Settings): Timeline {

@@ -1,5 +1,5 @@
-import type { Emit } from '../record/events';
-import type { JsonObject } from '../text/json';
+import type { JsonObject } from '../base/json';
+import type { Emit } from './events';
 
 /** How to find and read one agent's sessions. Hooks, installing and launching have their own lists. */
 export interface Agent {

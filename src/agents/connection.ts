@@ -1,4 +1,4 @@
-import type { JsonObject } from '../text/json';
+import type { JsonObject } from '../base/json';
 import type { Machine } from './agent';
 import type { HookDialect } from './hook-dialect';
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString } from '../text/json';
+import { asArray, asObject, asString } from '../base/json';
 
 /** The texts of a message's content, which is a string or a list of blocks. */
 export function textsOf(content: unknown): string[] {

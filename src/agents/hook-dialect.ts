@@ -1,5 +1,5 @@
-import { asString, type JsonObject } from '../text/json';
-import { isAbsolutePath } from '../text/paths';
+import { asString, type JsonObject } from '../base/json';
+import { isAbsolutePath } from '../base/paths';
 
 export type HookEvent = 'session-start' | 'compaction' | 'prompt' | 'tool' | 'turn-end' | 'session-end';
 

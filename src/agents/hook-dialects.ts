@@ -1,4 +1,4 @@
-import type { JsonObject } from '../text/json';
+import type { JsonObject } from '../base/json';
 import { CLAUDE_CODE_HOOKS } from './claude-code/hooks';
 import { CODEX_HOOKS } from './codex/hooks';
 import { COPILOT_CHAT_HOOKS } from './copilot-chat/hooks';

@@ -1,4 +1,4 @@
-import { SurfError } from '../text/errors';
+import { SurfError } from '../base/errors';
 import { CLAUDE_CODE_INSTRUCTIONS } from './claude-code/instructions';
 import { CODEX_INSTRUCTIONS } from './codex/instructions';
 import { COPILOT_CHAT_INSTRUCTIONS } from './copilot-chat/instructions';

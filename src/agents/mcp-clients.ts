@@ -1,9 +1,9 @@
-import { asString, type JsonObject } from '../text/json';
+import { asString, type JsonObject } from '../base/json';
 import type { Machine } from './agent';
 import { CLAUDE_CODE_MCP } from './claude-code/mcp';
 import { CODEX_MCP } from './codex/mcp';
-import { COPILOT_MCP } from './copilot/mcp';
 import { COPILOT_CHAT_MCP } from './copilot-chat/mcp';
+import { COPILOT_MCP } from './copilot/mcp';
 import { GEMINI_MCP } from './gemini/mcp';
 import { agentById } from './list';
 import type { Caller, McpClient } from './mcp-client';

@@ -1,4 +1,4 @@
-import type { ToolAction } from '../record/events';
+import type { ToolAction } from './events';
 
 type Edit = Extract<ToolAction, { type: 'edit' }>;
 

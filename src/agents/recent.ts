@@ -1,4 +1,4 @@
-import { asArray, asObject } from '../text/json';
+import { asArray, asObject } from '../base/json';
 
 /** A map that forgets its oldest entries, so that a reader's saved state stays small. */
 export class Recent<Value> extends Map<string, Value> {

@@ -1,4 +1,4 @@
-import type { Emit, TurnOutcome } from '../record/events';
+import type { Emit, TurnOutcome } from './events';
 
 /** Ends the turn once, however many records say that it ended. */
 export function endTurn(

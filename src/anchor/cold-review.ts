@@ -1,9 +1,8 @@
-import { type Verdict, VERDICTS } from '../health/recovery';
-import type { Signal } from '../health/signal';
-import { describeSignal, NOT_DRIFT } from '../health/signal-kinds';
-import type { Action, Session } from '../session/session';
-import { clip, oneLine } from '../text/clip';
-import { displayPath } from '../text/paths';
+import { displayPath } from '../base/paths';
+import { clip, oneLine } from '../base/text';
+import { VERDICTS, type Verdict } from '../health/recovery';
+import { describeSignal, NOT_DRIFT, type Signal } from '../health/signal-kinds';
+import type { Action, Session } from '../record/session';
 import type { Anchor } from './anchor';
 import { anchorInFull, listed } from './messages';
 

@@ -1,4 +1,4 @@
-import type { Said } from './task';
+import type { Said } from './anchor';
 
 export const INTENT_FIELDS = {
   outcome: 'Outcome',

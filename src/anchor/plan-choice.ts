@@ -1,5 +1,5 @@
-import type { FileTouch, Session } from '../session/session';
-import { baseName, isInside, pathWithin, resolvePath } from '../text/paths';
+import { baseName, isInside, pathWithin, resolvePath } from '../base/paths';
+import type { FileTouch, Session } from '../record/session';
 
 export type PlanChoice =
   | { from: 'chosen' | 'written' | 'read'; path: string }

@@ -1,9 +1,8 @@
-import type { Todo } from '../record/events';
+import type { Todo } from '../agents/events';
+import { asString } from '../base/json';
+import { fencedLines, readFrontMatter, readSections, type Section } from '../base/markdown';
+import { memoized } from '../base/text';
 import { coverage, termsOf } from '../rules/terms';
-import { readFrontMatter } from '../text/front-matter';
-import { asString } from '../text/json';
-import { memoized } from '../text/memo';
-import { fencedLines, readSections, type Section } from '../text/sections';
 import { readTaggedPlan } from './tagged-plan';
 
 export interface PlanItem {

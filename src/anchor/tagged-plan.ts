@@ -1,4 +1,4 @@
-import { oneLine } from '../text/clip';
+import { oneLine } from '../base/text';
 
 // GSD writes a plan in tags. They only look like XML: their text holds `<` and `&` unescaped, so no XML parser reads it.
 

@@ -1,4 +1,4 @@
-import { fenced } from '../text/fence';
+import { fenced } from '../base/text';
 import type { Heading } from './layout';
 import type { Entry } from './model';
 

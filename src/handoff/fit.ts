@@ -1,19 +1,19 @@
-import { countCodePoints } from '../text/clip';
+import { countCodePoints } from '../base/text';
 import { renderEntry, withoutBullet } from './entries';
 import {
   AT_WORK,
-  EARLIER_PLAN,
-  MID_TURN,
   CORRECTED,
+  EARLIER_PLAN,
   isAgents,
   isUsers,
   LAST_REPLY,
+  MID_TURN,
   READ_AFRESH,
   turnOf,
   USERS_CRITERION,
 } from './labels';
-import { type Entry, mapParts, PART_NAMES, type PartName, type Parts } from './model';
-import { asExcerpt, GAP, joinPassages, type Passage, splitPassages } from './passages';
+import { mapParts, PART_NAMES, type Entry, type PartName, type Parts } from './model';
+import { asExcerpt, GAP, joinPassages, splitPassages, type Passage } from './passages';
 import { ESSENTIAL, pastedPassages, worthOfClaims, worthOfDocument, worthOfUserWords } from './worth';
 
 /** Characters that were cut, by what they were. */

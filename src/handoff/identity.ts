@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { isLitter } from '../record/effects';
-import { samePath } from '../text/paths';
+import { samePath } from '../base/paths';
+import { isLitter } from '../commands/effects';
 
 /** How many changed files an identity lists. Its hash covers them all. */
 export const LISTED_CHANGES = 200;

@@ -1,5 +1,4 @@
-import { oneLine } from '../text/clip';
-import { inlineCode } from '../text/fence';
+import { inlineCode, oneLine } from '../base/text';
 import { bare, fieldValue } from './entries';
 import type { Entry, Parts } from './model';
 

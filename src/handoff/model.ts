@@ -1,4 +1,4 @@
-import type { ContractRequest } from '../canary/contract';
+import type { ContractRequest } from '../record/canary';
 import type { WorkspaceIdentity } from './identity';
 
 /** Every text in a handoff is redacted. The file holds all of it, so a user's edits reach the other renderings. */

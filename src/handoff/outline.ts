@@ -1,14 +1,20 @@
-import { type FrontMatter, readFrontMatter } from '../text/front-matter';
-import { asNumber } from '../text/json';
-import { fencedLines, headingKey, readSections, type Section } from '../text/sections';
+import { asNumber } from '../base/json';
+import {
+  fencedLines,
+  headingKey,
+  readFrontMatter,
+  readSections,
+  type FrontMatter,
+  type Section,
+} from '../base/markdown';
 import { bare } from './entries';
 import {
   COMMON_FILE_HEADINGS,
   FILE_HEADINGS,
   FORMAT_VERSION,
-  type Heading,
   PACKET_HEADINGS,
   REST_HEADING,
+  type Heading,
 } from './layout';
 
 /** `file` is one of ours, `packet` anyone's, and `newer` is from a later version of Context Surf. */

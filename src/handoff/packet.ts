@@ -1,10 +1,10 @@
+import { clip, countCodePoints, oneLine, withThousands } from '../base/text';
 import { redact } from '../secrets/redact';
-import { clip, countCodePoints, oneLine, withThousands } from '../text/clip';
 import { bare, bullet, hasLabel, isBullet, renderSection, withField, withoutBullet } from './entries';
-import { type Cuts, fitter } from './fit';
+import { fitter, type Cuts } from './fit';
 import { code, markOf, READ_AFRESH } from './labels';
 import { PACKET_HEADINGS, PACKET_LIMIT, PACKET_TITLE } from './layout';
-import { type Entry, type Handoff, mapParts, type Parts } from './model';
+import { mapParts, type Entry, type Handoff, type Parts } from './model';
 
 /** What is known only once a handoff is about to be sent. */
 export interface Delivery {

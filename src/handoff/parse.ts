@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { fingerprint } from '../text/fingerprint';
+import { fingerprint } from '../base/text';
 import { bare, bullet, parseEntries } from './entries';
 import { IDENTITY } from './identity';
-import { type Entry, type Handoff, type HandoffFacts, partsWith } from './model';
+import { partsWith, type Entry, type Handoff, type HandoffFacts } from './model';
 import type { Outline } from './outline';
 
 const FACTS = v.object({

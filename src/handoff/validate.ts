@@ -1,10 +1,10 @@
+import { fencedLines, unclosedFence } from '../base/markdown';
+import { countCodePoints, withThousands } from '../base/text';
 import { findSecrets } from '../secrets/redact';
-import { countCodePoints, withThousands } from '../text/clip';
-import { fencedLines, unclosedFence } from '../text/sections';
 import { evidenceFaults, sectionFaults } from './check-sections';
-import { type Fault, type Span, spanOf } from './fault';
+import { spanOf, type Fault, type Span } from './fault';
 import { PACKET_LIMIT } from './layout';
-import { type HandoffKind, type Outline, readOutline } from './outline';
+import { readOutline, type HandoffKind, type Outline } from './outline';
 import { frontMatterProblem } from './parse';
 
 export interface Validation {

@@ -1,10 +1,10 @@
-import { clip, oneLine } from '../text/clip';
-import { asNumber, asString } from '../text/json';
+import { asNumber, asString } from '../base/json';
+import { clip, oneLine } from '../base/text';
 import { transferParts } from './draft/workspace';
 import { bare, bullet, field, quoted } from './entries';
 import { unknownIdentity } from './identity';
 import { inQuotes, TASK } from './labels';
-import { type Handoff, type PartName, partsWith } from './model';
+import { partsWith, type Handoff, type PartName } from './model';
 import { bodyOf, type Outline } from './outline';
 import { factsOfText } from './parse';
 

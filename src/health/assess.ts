@@ -1,5 +1,5 @@
-import { counted } from '../text/clip';
-import type { Thresholds } from './policy';
+import { counted } from '../base/text';
+import type { Thresholds } from './health';
 
 export type Decision = 'continue' | 'checkpoint' | 'handoff-ready' | 'handoff-needs-authorization' | 'handoff-deferred';
 

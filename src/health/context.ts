@@ -1,6 +1,6 @@
 import type { AgentSetup, Windows } from '../agents/agent';
-import type { Session } from '../session/session';
-import type { Thresholds } from './policy';
+import type { Session } from '../record/session';
+import type { Thresholds } from './health';
 
 export type LimitSource = 'setting' | 'transcript' | 'hook' | 'model-table' | 'inferred';
 

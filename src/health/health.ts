@@ -1,11 +1,14 @@
-import type { Session } from '../session/session';
-import { counted, withThousands } from '../text/clip';
 import type { AgentSetup, Windows } from '../agents/agent';
+import { baseName } from '../base/paths';
+import { clip, counted, oneLine, withThousands } from '../base/text';
+import { MINUTE } from '../base/time';
+import { checksIn } from '../commands/checks';
+import { isUpload } from '../commands/effects';
+import { stepsOf } from '../commands/steps';
+import type { RunningCall, Session } from '../record/session';
 import { assess, type Assessment } from './assess';
-import { type Context, contextLevels, measureContext } from './context';
-import type { Policy } from './policy';
-import { unsafeReasons } from './running';
-import type { Signal } from './signal';
+import { contextLevels, measureContext, type Context } from './context';
+import type { Signal } from './signal-kinds';
 
 export type HealthState = 'ok' | 'aging' | 'thin' | 'unknown';
 export type Zone = 'green' | 'yellow' | 'red';
@@ -120,4 +123,56 @@ function nextStepFor(state: HealthState, session: Session, assessment: Assessmen
   if (assessment.decision === 'handoff-deferred') return 'Let the running work end, then write a handoff.';
   const reinstall = session.canary.state === 'tripped' ? ', with a new canary' : '';
   return `Write a handoff and resume in a fresh session${reinstall}.`;
+}
+
+export interface Thresholds {
+  checkpointRatio: number;
+  handoffRatio: number;
+  checkpointCompactions: number;
+  handoffCompactions: number;
+  checkpointSignals: number;
+  handoffSignals: number;
+}
+
+/** The user's settings, as far as health depends on them. */
+export interface Policy {
+  thresholds: Thresholds;
+  zones: { policy: 'balanced' | 'strict'; greenUpTo: number; yellowUpTo: number };
+  contextLimit: number | null;
+  standingAuthorization: boolean;
+}
+
+/** A transcript that has been silent for this long belongs to a session that is over, or has crashed. */
+export const LIVE_FOR = 30 * MINUTE;
+
+export function isLive({ activity, lastActivityAt, hasEnded }: Session, now: number): boolean {
+  return !hasEnded && activity !== 'closed' && lastActivityAt !== null && now - lastActivityAt < LIVE_FOR;
+}
+
+/** What is running that a transfer must not cut across. */
+export function unsafeReasons(session: Session, now: number): string[] {
+  if (!isLive(session, now)) return [];
+  // A command that the agent stopped asking about has most likely ended, and no record will ever say so.
+  const followed = session.running.filter(({ polledInTurn = session.turns }) => polledInTurn === session.turns);
+  return followed.flatMap((call) => describeUnsafe(call) ?? []);
+}
+
+/** An agent that asks for its own handoff is waiting on that very command. */
+export function isOwnCommand(command: string): boolean {
+  const steps = stepsOf(command).filter(({ program, isFilter }) => program !== 'cd' && !isFilter);
+  return steps[0]?.program === 'surf';
+}
+
+export function isOwnCall({ action, name }: RunningCall): boolean {
+  return action.type === 'command' ? isOwnCommand(action.command) : /surf/i.test(name);
+}
+
+function describeUnsafe({ action, background }: RunningCall): string | undefined {
+  if (action.type === 'edit') return `an edit is running: ${action.paths.map(baseName).join(', ')}`;
+  if (action.type === 'subagent') return `a subagent is running: ${clip(oneLine(action.task), 80)}`;
+  if (action.type !== 'command') return undefined;
+  if (isOwnCommand(action.command)) return undefined;
+  // A server left in the background never ends, and is no reason to wait.
+  if (background && checksIn(action.command).length === 0 && !isUpload(action.command)) return undefined;
+  return `a command is running: ${clip(oneLine(action.command), 80)}`;
 }

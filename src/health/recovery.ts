@@ -1,6 +1,5 @@
 import type { Health } from './health';
-import type { Signal } from './signal';
-import { reportedKind } from './signal-kinds';
+import { reportedKind, type Signal } from './signal-kinds';
 
 export const VERDICTS = ['Healthy', 'Weak signals detected', 'Strong drift detected'] as const;
 export type Verdict = (typeof VERDICTS)[number];

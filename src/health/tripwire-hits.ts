@@ -1,10 +1,9 @@
-import { matchesGlob } from '../rules/glob';
-import { proposeTripwire, type Tripwire } from '../rules/tripwire';
-import { branchesPushed, filesWritten } from '../record/effects';
-import { gitCall, type Step, startOf, stepsOf } from '../record/steps';
-import type { Action, Session } from '../session/session';
-import { clip, oneLine } from '../text/clip';
-import { isAbsolutePath, isInside, pathWithin, resolvePath } from '../text/paths';
+import { isAbsolutePath, isInside, pathWithin, resolvePath } from '../base/paths';
+import { clip, oneLine } from '../base/text';
+import { branchesPushed, filesWritten } from '../commands/effects';
+import { gitCall, startOf, stepsOf, type Step } from '../commands/steps';
+import type { Action, Session } from '../record/session';
+import { matchesGlob, proposeTripwire, type Tripwire } from '../rules/tripwire';
 
 export interface Hit {
   turn: number;

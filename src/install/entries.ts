@@ -1,8 +1,8 @@
-import { type Connection, SERVER_NAME } from '../agents/connection';
-import { thisMachine } from '../storage/home';
-import { asArray, asObject, type JsonObject } from '../text/json';
+import { SERVER_NAME, type Connection } from '../agents/connection';
+import { thisMachine } from '../base/home';
+import { asArray, asObject, type JsonObject } from '../base/json';
 import type { Draft } from './draft';
-import { addJson, isHollow, type JsonPath, parseJsonObject, removeJson } from './json-edit';
+import { addJson, isHollow, parseJsonObject, removeJson, type JsonPath } from './json-edit';
 import { hookCommand, namesLauncher, serverCommand } from './launchers';
 import { addTomlTable, parseToml, removeTomlTable, tomlTable } from './toml-edit';
 

@@ -1,6 +1,6 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { asObject, type JsonObject } from '../text/json';
-import { cut, type Draft, insert, lineEndOf } from './draft';
+import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { asObject, type JsonObject } from '../base/json';
+import { cut, insert, lineEndOf, type Draft } from './draft';
 
 // jsonc-parser's own `modify` reformats the neighbours of an edit, and can corrupt an array that it shortens.
 

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Machine } from '../agents/agent';
-import { homePath } from '../storage/home';
-import { windowsProgram } from '../workspace/programs';
+import { homePath, thisMachine } from '../base/home';
+import { findProgram, windowsProgram } from '../base/programs';
 
 // Agents' settings name these scripts and never a runtime. A runtime moves with every update of Node or the editor,
 // and Codex would ask for its approval again each time.
@@ -87,4 +88,11 @@ function batchScript(bundle: string, runtimes: Runtime[], failure: string | unde
 
 function quoted(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** What the agent must type to run `surf`. Someone who has only the extension has none on the PATH. */
+export function surfProgram(): string {
+  const launcher = launcherPath('surf', thisMachine().platform);
+  if (findProgram('surf') !== undefined || !existsSync(launcher)) return 'surf';
+  return /\s/.test(launcher) ? `"${launcher}"` : launcher;
 }

@@ -2,12 +2,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { homePath, thisMachine } from '../storage/home';
-import { makeFolder } from '../storage/make-folder';
-import { readTextIfPresent } from '../storage/read-text';
-import { replaceFile } from '../storage/write-file';
-import { SurfError } from '../text/errors';
-import { asObject, asString, parseJson } from '../text/json';
+import { SurfError } from '../base/errors';
+import { makeFolder, readTextIfPresent, replaceFile } from '../base/files';
+import { homePath, thisMachine } from '../base/home';
+import { asObject, asString, parseJson } from '../base/json';
 import { LAUNCHER_NAMES, launcherPath, launcherScript, type Runtime } from './launchers';
 
 // Each build gets a folder of its own, and the launchers turn to it only once it is whole.

@@ -1,5 +1,5 @@
 import type { HookDialect } from '../agents/hook-dialect';
-import { counted } from '../text/clip';
+import { counted } from '../base/text';
 
 /** An agent whose hooks are installed. */
 export interface HookedAgent {

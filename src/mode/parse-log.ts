@@ -1,12 +1,12 @@
-import { oneLine } from '../text/clip';
+import { oneLine } from '../base/text';
 import {
   LOG_TITLE,
   LOG_VERSION,
-  type LogLine,
   SECTION_TITLES,
+  UNKNOWN,
+  type LogLine,
   type SessionLog,
   type Task,
-  UNKNOWN,
 } from './session-log';
 
 type Part = keyof typeof SECTION_TITLES | 'head' | 'other';

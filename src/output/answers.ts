@@ -1,4 +1,4 @@
-import { isLogEntry, isTableRow } from '../record/line-kinds';
+import { isLogEntry, isTableRow } from '../commands/line-kinds';
 import type { Block } from './blocks';
 import type { Failures } from './failures';
 import type { Line } from './lines';

@@ -1,5 +1,5 @@
+import { mentionsTrouble } from '../commands/line-kinds';
 import { isFailure, isNoise, type Line } from './lines';
-import { mentionsTrouble } from '../record/line-kinds';
 
 /** A line that reports something, with the lines that lead up to it and those that explain it. */
 export interface Block {

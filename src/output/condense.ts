@@ -1,12 +1,12 @@
-import { counted, oneLine } from '../text/clip';
-import { encodingOf } from '../text/decode';
-import { type Answers, findAnswers, type Purpose, WIDEST_ANSWER } from './answers';
+import { encodingOf } from '../base/files';
+import { counted, oneLine } from '../base/text';
+import { countsFailures, countsPassedTests, isProgress, isTableRow } from '../commands/line-kinds';
+import { findAnswers, WIDEST_ANSWER, type Answers, type Purpose } from './answers';
 import { purposeOf } from './content';
 import { excerpter, type Excerpts, type Interest } from './excerpts';
 import { findFailures } from './failures';
-import { isFailure, isNoise, type Line, readLine, readLines } from './lines';
-import { type Ending, renderReport, type Report, shownText } from './report';
-import { countsFailures, countsPassedTests, isProgress, isTableRow } from '../record/line-kinds';
+import { isFailure, isNoise, readLine, readLines, type Line } from './lines';
+import { renderReport, shownText, type Ending, type Report } from './report';
 
 export const FILTERS = ['blocks', 'keywords'] as const;
 export type Filter = (typeof FILTERS)[number];

@@ -1,7 +1,7 @@
-import { checkOf, checksIn } from '../record/checks';
-import { filesWritten, isBystander, isReader } from '../record/effects';
-import { gitCall, type Step, stepsOf } from '../record/steps';
-import { parseJson } from '../text/json';
+import { parseJson } from '../base/json';
+import { checkOf, checksIn } from '../commands/checks';
+import { filesWritten, isBystander, isReader } from '../commands/effects';
+import { gitCall, stepsOf, type Step } from '../commands/steps';
 import type { Purpose } from './answers';
 
 // Output that is itself what was asked for. When in doubt it is, since a cut in it cannot be told from the truth.

@@ -1,7 +1,7 @@
-import { type Block, findBlocks, headWithPlace } from './blocks';
-import { fit } from './fit';
+import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from '../commands/line-kinds';
+import { findBlocks, headWithPlace, type Block } from './blocks';
 import { likenessOf, type Line } from './lines';
-import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from '../record/line-kinds';
+import { fit } from './report';
 
 export interface Failures {
   /** Every error, warning and remark, with the lines that belong to it. */

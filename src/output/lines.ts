@@ -1,7 +1,7 @@
+import { plainText } from '../base/text';
+import { bodyOf, kindOf, type Kind } from '../commands/line-kinds';
 import { findSecrets } from '../secrets/redact';
-import { plainText } from '../text/plain';
 import { countLines, type Excerpt } from './excerpts';
-import { bodyOf, type Kind, kindOf } from '../record/line-kinds';
 
 export interface Line {
   /** From 0. Several lines share one when carriage returns parted them. */

@@ -1,13 +1,12 @@
+import type { ToolAction, ToolResult } from '../agents/events';
+import { displayPath, isAbsolutePath, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
+import { clip, oneLine, plainText } from '../base/text';
+import { SECOND } from '../base/time';
+import { checksIn, covers, type Check } from '../commands/checks';
+import { filesWritten, isCode, mayChangeOtherFiles } from '../commands/effects';
+import { aloneFrom, folderOf, startOf, stepsOf, type Step } from '../commands/steps';
+import { judge, type Judgement } from '../commands/verdict';
 import { redact } from '../secrets/redact';
-import { clip, oneLine } from '../text/clip';
-import { displayPath, isAbsolutePath, isInside, pathWithin, resolvePath, samePath } from '../text/paths';
-import { plainText } from '../text/plain';
-import { SECOND } from '../text/time';
-import { type Check, checksIn, covers } from './checks';
-import { filesWritten, isCode, mayChangeOtherFiles } from './effects';
-import type { ToolAction, ToolResult } from './events';
-import { aloneFrom, folderOf, type Step, startOf, stepsOf } from './steps';
-import { judge, type Judgement } from './verdict';
 
 /** A command or a subagent that ended, or an edit that was applied. Not redacted. */
 export interface Operation extends Pick<ToolResult, 'outcome' | 'output'> {

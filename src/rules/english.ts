@@ -1,5 +1,5 @@
-import { holdsAny } from '../text/holds-any';
-import { isAboutWork, isOrder, languageIn, TOOLS, verbOfGerund, WORK_VERBS, wordsOf } from './vocabulary';
+import { holdsAny } from '../base/text';
+import { isAboutWork, isOrder, languageIn, TOOLS, verbOfGerund, wordsOf, WORK_VERBS } from './vocabulary';
 
 // The general forms in which people state a rule in English. Each test takes one clause, as `clausesOf` gives it.
 

@@ -1,6 +1,5 @@
-import { holdsAny } from '../text/holds-any';
-import { memoized } from '../text/memo';
-import { type Clause, clausesOf, isPoliteOrder, isQuestion, sentencesOf } from './sentences';
+import { holdsAny, memoized } from '../base/text';
+import { clausesOf, isPoliteOrder, isQuestion, sentencesOf, type Clause } from './sentences';
 import { coverage, exactTermsOf, termsOf } from './terms';
 import { isOrder, languageIn } from './vocabulary';
 import { forbiddenBy } from './wording';

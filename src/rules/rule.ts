@@ -1,4 +1,4 @@
-import { clip } from '../text/clip';
+import { clip } from '../base/text';
 import { isInForce, type SuggestedRule } from './suggest';
 import type { Tripwire } from './tripwire';
 import { forbiddenBy, isEmphatic } from './wording';

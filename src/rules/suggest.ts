@@ -1,8 +1,6 @@
-import { fingerprint } from '../text/fingerprint';
-import { memoized } from '../text/memo';
-import { leaveFor, replacedBy, type Statement, statementsInSentence, statementsOf } from './lift';
-import { isHandoffPacket, packetSection } from './packet-prompt';
-import { clausesOf, listedRules, OWN_MESSAGE, sentencesOf } from './sentences';
+import { fingerprint, memoized } from '../base/text';
+import { leaveFor, replacedBy, statementsInSentence, statementsOf, type Statement } from './lift';
+import { clausesOf, isHandoffPacket, listedRules, OWN_MESSAGE, packetSection, sentencesOf } from './sentences';
 import { bareWordsOf } from './terms';
 import { isEmphatic, ruleIn, type StatedRule } from './wording';
 

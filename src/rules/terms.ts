@@ -1,4 +1,4 @@
-import { memoized } from '../text/memo';
+import { memoized } from '../base/text';
 
 /** A set from a list of words with spaces between them. */
 export function wordSet(list: string): Set<string> {

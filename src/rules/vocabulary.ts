@@ -65,3 +65,76 @@ export function verbOfGerund(word: string): string | undefined {
   const stem = word.slice(0, -3);
   return [stem, `${stem}e`, stem.slice(0, -1)].find((verb) => WORK_VERBS.has(verb) || OTHER_VERBS.has(verb));
 }
+
+// Rules in languages other than English. "Always" and "never" open as many complaints as rules, so each form
+// needs a verb in the mood of an order, or words that can only mean "from now on".
+
+/** `\b` knows only ASCII letters. */
+const whole = (...forms: string[]): RegExp => new RegExp(`(?:^|[\\s,;:¡])(?:${forms.join('|')})(?![a-zà-ÿа-яё])`);
+/** At the start of a clause, where no subject comes before the verb. */
+const opening = (form: string): string =>
+  `(?<=^|[,;:] |¡|(?:^| )(?:y|e|et|und|pero|mas|mais|ma|aber|bitte|por favor) )(?:${form})`;
+
+const SPANISH_DONT = 'uses|utilices|toques|modifiques|edites|borres|elimines|subas|ejecutes|instales|añadas|agregues';
+const SPANISH_DO = 'usa|utiliza|ejecuta|escribe|pregunta|haz';
+const PORTUGUESE_DO = 'use|utilize|mexa|altere|modifique|edite|apague|rode|execute|instale|adicione|escreva|pergunte';
+const FRENCH_STEMS = 'utilis|touch|modifi|supprim|pouss|lanc|exécut|ajout|install|demand|commit|committ|vérifi';
+const GERMAN_STEMS = 'verwende|benutze|nutze|ändere?|lösche|pushe|committe|schreibe?|frage?|führe?|antworte|teste';
+const ITALIAN_DONT = 'usare|toccare|modificare|cancellare|eseguire|aggiungere|installare';
+
+const IN_LATIN_SCRIPT = whole(
+  'a partir de (?:ahora|agora)|de (?:ahora|aquí) en adelante|de agora em diante|daqui (?:pra|para) frente',
+  "désormais|dorénavant|à partir de maintenant|ab (?:jetzt|sofort)|von (?:jetzt|nun) an|d'ora in (?:poi|avanti)|vanaf nu",
+  opening(`(?:nunca|jamás) (?:${SPANISH_DONT}|hagas|cambies|escribas)|no (?:${SPANISH_DONT}|hagas (?:commit|push))`),
+  opening(`(?:${SPANISH_DO}|esegui|scrivi|chiedi) (?:siempre|sempre)|siempre (?:${SPANISH_DO})`),
+  opening(`(?:nunca|sempre) (?:${PORTUGUESE_DO}|faça|responda)|não (?:${PORTUGUESE_DO}|faça (?:commit|push))`),
+  opening(`(?:${PORTUGUESE_DO}) sempre`),
+  opening(`n(?:e |')(?:(?:${FRENCH_STEMS})ez?|fais|faites) (?:jamais|pas)|ne jamais \\S+(?:er|ir|re)`),
+  opening(`(?:(?:${FRENCH_STEMS})ez?|fais|écris|réponds) toujours|toujours (?:${FRENCH_STEMS})er`),
+  opening(`(?:${GERMAN_STEMS})(?:n sie)? (?!ich)(?:\\S+ ){0,4}(?:immer(?! noch| wieder)|nie|niemals)`),
+  opening(
+    '(?:immer|nie|niemals) (?:\\S+ ){0,5}(?:verwenden|benutzen|ändern|löschen|pushen|committen|ausführen|anfassen)',
+  ),
+  opening(`non (?:${ITALIAN_DONT}|fare mai)|gebruik (?:altijd|nooit)`),
+  opening(
+    '(?:respond[ae]|responde-me|respóndeme|réponds|répondez|antworte|rispondi) (?:\\S+ )?(?:en|em|auf|in) (?:español|français|português|deutsch|italiano)',
+  ),
+);
+const LATIN_CUE =
+  /\b(?:nunca|jam[aá]|s[i]?empre|toujours|immer|nie|altijd|nooit|n[oã]o?n? [a-z]+(?:es|as|are|ere|ire)\b|não |ne? ?'?\S+ pas\b|partir|adelante|diante|frente|ab |von |vanaf|d'ora|r[eéi]sp[oó]nd[aeis]|antworte)|sormais|navant|répond/;
+
+const IN_CYRILLIC = whole(
+  '(?:никогда не|всегда) [а-яё]+(?:[аяуе]й|[шдрт]и|[вн]ь)(?:те)?',
+  'не (?:трогай|используй|коммить|пушь)(?:те)?|впредь|отныне|отвечай(?:те)? (?:на|по-)\\s?[а-я]+',
+);
+
+const CHINESE_ACTS = '用|修改|改动|改動|动|動|碰|提交|推送|删除|刪除|添加|运行|運行|执行|執行|写|寫';
+const IN_EAST_ASIAN_SCRIPT = new RegExp(
+  [
+    '从现在[开起]|從現在[開起]|[以今][后後][，,]?(?:都|请|請|不要|别|別|一律|每次)|(?:永远|永遠|绝对|絕對|千万|千萬)(?:不要|别|別)',
+    `(?:^|[，,；; 请請])(?:不要|[请請]勿|禁止|不准|不许|别|別|始终|始終|一律|务必|務必)(?:再|直接|先)?使?(?:${CHINESE_ACTS})`,
+    '用(?:简体|繁體)?中文(?:回|交流|沟通)',
+    '(?:常に|必ず|絶対に|今後は?|これからは|毎回).{0,60}(?:[てで]ください|[てで]下さい|ないで|して|使って|こと|ように|るな)[。！!.]?$',
+    '(?:使わ|触ら|(?:変更|編集|削除|コミット|プッシュ|使用)し)ない(?:で(?:ください|下さい)?|こと)[。！!.]?$|語で(?:答え|返答|返信|回答|話)し?て',
+    '(?:항상|반드시|앞으로는).{0,60}(?:줘|세요|해라)[.!]?$|(?:절대|앞으로).{0,60}(?:지 ?마|말 것)|(?:사용하|수정하|건드리|커밋하|푸시하)지 ?마',
+  ].join('|'),
+);
+
+/** Question words, words for "yet" and "this time", objects that only the moment explains, and the words of a complaint. */
+const PASSING_IN_LATIN_SCRIPT = whole(
+  'por qu[eé]|pourquoi|est-ce|warum|wieso|perché|todavía|aún|por ahora|esta vez|ainda|por enquanto|encore|pour l.instant',
+  '(?:nada|eso|esto|isso|isto|ça|cela|niente|aquí|aqui|ici)[.!]?$',
+  'err(?:or|o|eur|ore)|fehler|funciona|funktioniert|funziona|marche|falla|falha|mism[oa]|mesm[oa]|même|stess[oa]|viej[oa]|incorrect[oa]',
+);
+const PASSING_IN_OTHER_SCRIPTS =
+  /[吗嗎呢]|[为為]什[么麼]|怎[么麼]|是否|(.)不\1|先不|先[别別]|暂时|暫時|这次|這次|[它这這那][个個]?(?:了|[，,。]|$)|任何|失[败敗]|[报報][错錯]|不了|ので|のに|なぜ|どうして|まだ|今回|今は|それは?を?[変触使]|왜|아직|이번|почему|зачем|пока|это(?![а-я])| ли /;
+
+/** `sentence` is in lower case, and does not end in a question mark. */
+export function isRuleInOtherLanguage(sentence: string): boolean {
+  if (/[\u0400-\u04ff\u3040-\ud7af]/.test(sentence))
+    return (
+      (IN_EAST_ASIAN_SCRIPT.test(sentence) || IN_CYRILLIC.test(sentence)) && !PASSING_IN_OTHER_SCRIPTS.test(sentence)
+    );
+  // The hook would pay more for compiling the large pattern than for all the matching.
+  return LATIN_CUE.test(sentence) && IN_LATIN_SCRIPT.test(sentence) && !PASSING_IN_LATIN_SCRIPT.test(sentence);
+}

@@ -1,8 +1,7 @@
-import { holdsAny } from '../text/holds-any';
-import { type Strength, strengthOf } from './english';
-import { isRuleInOtherLanguage } from './languages';
-import { type Clause, clausesOf, isPoliteOrder, isQuestion } from './sentences';
-import { isAboutWork, isOrder, WORK_VERBS, wordsOf } from './vocabulary';
+import { holdsAny } from '../base/text';
+import { strengthOf, type Strength } from './english';
+import { clausesOf, isPoliteOrder, isQuestion, type Clause } from './sentences';
+import { isAboutWork, isOrder, isRuleInOtherLanguage, wordsOf, WORK_VERBS } from './vocabulary';
 
 export interface StatedRule {
   /** The user's own words. */

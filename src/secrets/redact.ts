@@ -1,4 +1,4 @@
-import { clip } from '../text/clip';
+import { clip } from '../base/text';
 import { ARGUMENT_DETECTORS } from './arguments';
 import { CREDENTIAL_DETECTORS } from './credentials';
 import { hintedAt, type Secret } from './detector';

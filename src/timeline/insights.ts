@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { HealthState } from '../health/health';
 import { DETECTED_KINDS, REPORTED_KINDS } from '../health/signal-kinds';
-import type { Session } from '../session/session';
+import type { Session } from '../record/session';
 
 const TALLY = v.array(v.object({ name: v.string(), count: v.number() }));
 

@@ -1,69 +1,158 @@
-import * as v from 'valibot';
+import { baseName } from '../base/paths';
+import { clip, plainText, withThousands } from '../base/text';
+import { contextLevels, type Context } from '../health/context';
+import type { Thresholds } from '../health/health';
+import type { Signal } from '../health/signal-kinds';
+import type { Compaction, Session } from '../record/session';
+import type { Level, Mark, Outlook, Turn } from './messages';
 
-// Schemas and not only types, because a timeline crosses into a page, which trusts no message.
+/** The chart's horizontal lines, lowest first. There are none while the limit is unknown. */
+export function levelsOf(context: Context, thresholds: Thresholds): Level[] {
+  const { scale, compactsAt } = context;
+  const reached = contextLevels(context, thresholds);
+  if (scale === null || reached === null) return [];
+  const levels: Level[] = [
+    { kind: 'checkpoint', tokens: Math.round(reached.aging) },
+    { kind: 'handoff', tokens: Math.round(reached.full) },
+    { kind: 'limit', tokens: scale },
+  ];
+  if (compactsAt !== null) levels.push({ kind: 'compaction', tokens: compactsAt });
+  return levels.sort((first, second) => first.tokens - second.tokens);
+}
 
-const COUNT = v.pipe(v.number(), v.finite());
-const CANARY_STATES = ['absent', 'alive', 'warning', 'tripped'] as const;
+const LONGEST_PROMPT = 2000;
 
-const TURN = v.object({
-  turn: COUNT,
-  at: v.nullable(COUNT),
-  prompt: v.string(),
-  /** The transcript holds more of the prompt. */
-  isCut: v.boolean(),
-  /** The context at the turn's last request. */
-  tokens: v.nullable(COUNT),
-  /** How much the context grew. Null where either figure is missing, or a compaction lies between them. */
-  added: v.nullable(COUNT),
-  /** A compaction lies between the previous turn's figure and this one's. */
-  afterCompaction: v.boolean(),
-  /** How full the context was just before that compaction. */
-  compactedAt: v.nullable(COUNT),
-  toolCalls: COUNT,
-  canary: v.picklist(CANARY_STATES),
-});
+export function turnsOf(session: Session): Turn[] {
+  const { turnLog, userWords } = session;
+  const prompts = new Map(userWords.filter(({ via }) => via === 'prompt').map(({ turn, text }) => [turn, text]));
+  const breaks = turnsAfterCompactions(session);
+  return turnLog.map((record, index) => {
+    const before = record.turn === 1 ? 0 : (turnLog[index - 1]?.tokens ?? null);
+    const afterCompaction = breaks.has(record.turn);
+    const prompt = plainText(clip(prompts.get(record.turn) ?? record.prompt, LONGEST_PROMPT));
+    return {
+      ...record,
+      prompt,
+      isCut: prompt.endsWith('…'),
+      added: record.tokens === null || before === null || afterCompaction ? null : record.tokens - before,
+      afterCompaction,
+      compactedAt: breaks.get(record.turn) ?? null,
+    };
+  });
+}
 
-const MARK = v.object({
-  kind: v.picklist(['compaction', 'canary', 'signal', 'checkpoint', 'handoff']),
-  turn: COUNT,
-  text: v.string(),
-  /** A canary's new state, or `settled` for a signal that was dismissed or resolved. */
-  tone: v.optional(v.picklist([...CANARY_STATES, 'settled'])),
-});
+/** A compaction after a turn's last request, as `/compact` is, shows only in the next turn's figure. */
+function turnsAfterCompactions({ compactions, turnLog }: Session): Map<number, number | null> {
+  const tokensIn = new Map(turnLog.map(({ turn, tokens }) => [turn, tokens]));
+  return new Map(
+    compactions.map(({ turn, tokensBefore }) => {
+      const tokens = tokensIn.get(turn) ?? null;
+      return [tokens === null || tokens === tokensBefore ? turn + 1 : turn, tokensBefore];
+    }),
+  );
+}
 
-const LEVEL = v.object({ kind: v.picklist(['checkpoint', 'handoff', 'compaction', 'limit']), tokens: COUNT });
+export interface Saved {
+  checkpoints: { turn: number }[];
+  handoffs: { turn: number; path: string }[];
+}
 
-const OUTLOOK = v.variant('kind', [
-  v.object({ kind: v.literal('range'), fewest: COUNT, most: COUNT, until: LEVEL }),
-  v.object({ kind: v.literal('reached'), until: LEVEL }),
-  v.object({ kind: v.literal('unknown'), why: v.string() }),
-]);
+const CANARY_CHANGES = {
+  alive: 'Canary alive',
+  warning: 'Canary warning',
+  tripped: 'Canary tripped',
+  absent: 'Canary gone',
+};
 
-export const TIMELINE = v.object({
-  title: v.string(),
-  agentName: v.string(),
-  sessionId: v.string(),
-  state: v.picklist(['ok', 'aging', 'thin', 'unknown']),
-  statusLine: v.string(),
-  /** Why it is not `ok`, and what hides a part of the picture. */
-  notes: v.array(v.string()),
-  nextStep: v.string(),
-  tokens: v.nullable(COUNT),
-  /** The usage that the agent's own meter shows as 100%, and as 0%. */
-  limit: v.nullable(COUNT),
-  floor: v.number(),
-  levels: v.array(LEVEL),
-  /** Consecutive, oldest first. A very long session lacks its first ones. */
-  turns: v.array(TURN),
-  /** In the order of their turns. */
-  marks: v.array(MARK),
-  /** Sizes are in characters: no agent records the tokens of one result. */
-  largestResults: v.array(v.object({ turn: COUNT, tool: v.string(), target: v.string(), size: COUNT })),
-  outlook: OUTLOOK,
-});
+export function marksOf(session: Session, signals: Signal[], { checkpoints, handoffs }: Saved): Mark[] {
+  const checkpointTurns = [...new Set(checkpoints.map(({ turn }) => turn))];
+  const marks: Mark[] = [
+    ...session.compactions.map(compactionMark),
+    ...canaryMarks(session),
+    // A trip has its own mark.
+    ...signals.filter(({ kind }) => kind !== 'canary').map(signalMark),
+    ...checkpointTurns.map((turn): Mark => ({ kind: 'checkpoint', turn, text: 'Checkpoint saved' })),
+    ...handoffs.map(({ turn, path }): Mark => ({ kind: 'handoff', turn, text: `Handoff written: ${baseName(path)}` })),
+  ];
+  // What precedes the first prompt, or was recorded in a turn that the user has taken back, goes to the nearest turn.
+  const nearest = (turn: number): number => Math.max(1, Math.min(turn, session.turns));
+  const firstKept = session.turnLog[0]?.turn ?? Infinity;
+  return marks
+    .map((mark) => ({ ...mark, turn: nearest(mark.turn), text: plainText(mark.text) }))
+    .filter(({ turn }) => turn >= firstKept)
+    .sort((first, second) => first.turn - second.turn);
+}
 
-export type Timeline = v.InferOutput<typeof TIMELINE>;
-export type Turn = v.InferOutput<typeof TURN>;
-export type Mark = v.InferOutput<typeof MARK>;
-export type Level = v.InferOutput<typeof LEVEL>;
-export type Outlook = v.InferOutput<typeof OUTLOOK>;
+function compactionMark({ turn, trigger, tokensBefore }: Compaction): Mark {
+  const how = trigger === null ? '' : trigger === 'auto' ? ' by the agent' : ' on request';
+  const when = tokensBefore === null ? '' : ` at ${withThousands(tokensBefore)} tokens`;
+  return { kind: 'compaction', turn, text: `Compacted${how}${when}` };
+}
+
+function canaryMarks({ turnLog, canary }: Session): Mark[] {
+  return turnLog.flatMap(({ turn, canary: state }, index): Mark[] => {
+    const before = turn === 1 ? 'absent' : (turnLog[index - 1]?.canary ?? state);
+    if (state === before) return [];
+    const reason = canary.reason && canary.sinceTurn === turn && canary.state === state ? `: ${canary.reason}` : '';
+    return [{ kind: 'canary', turn, text: CANARY_CHANGES[state] + reason, tone: state }];
+  });
+}
+
+function signalMark({ turn, label, evidence, status }: Signal): Mark {
+  const settled = status !== 'open';
+  const text = `Signal${settled ? ` (${status})` : ''}: ${label}${evidence ? `: ${evidence}` : ''}`;
+  return { kind: 'signal', turn, text, ...(settled && { tone: 'settled' }) };
+}
+
+const FEWEST_SAMPLES = 4;
+const MOST_SAMPLES = 20;
+/** Standard deviations on either side. */
+const SPREAD = 1.3;
+/** However even the last turns were, the next ones are other work. */
+const LEAST_VARIATION = 0.6;
+/** A range whose ends are further apart than this factor says nothing. */
+const WIDEST = 8;
+const FURTHEST = 1000;
+
+export interface OutlookInput {
+  /** The turns that have ended. */
+  turns: Turn[];
+  tokens: number | null;
+  levels: Level[];
+}
+
+/** How many more whole turns fit below the handoff threshold or the agent's own compaction, whichever is lower. */
+export function outlookOf({ turns, tokens, levels }: OutlookInput): Outlook {
+  const until = levels.find(({ kind }) => kind !== 'checkpoint');
+  if (tokens === null) return unknown('the context figure is unknown');
+  if (!until) return unknown('the limit is unknown');
+  if (tokens >= until.tokens) return { kind: 'reached', until };
+  const growth = recentGrowth(turns);
+  if (growth.length < FEWEST_SAMPLES) return unknown('too few turns to tell the pace');
+  const mean = sum(growth) / growth.length;
+  if (mean <= 0) return unknown('the context is not growing');
+  const variance = sum(growth.map((added) => (added - mean) ** 2)) / (growth.length - 1);
+  const deviation = Math.max(Math.sqrt(variance), mean * LEAST_VARIATION);
+  // The doubt about n turns: each one's own variation, and that of a mean taken from few samples.
+  const doubt = (count: number): number => SPREAD * deviation * Math.sqrt(count + count ** 2 / growth.length);
+  const room = until.tokens - tokens;
+  const fewest = turnsThatFit(room, (count) => count * mean + doubt(count));
+  const most = turnsThatFit(room, (count) => count * mean - doubt(count));
+  if (fewest === FURTHEST) return unknown('the context is hardly growing');
+  if (most === FURTHEST || most > WIDEST * Math.max(1, fewest)) return unknown('the growth is too uneven');
+  return { kind: 'range', fewest, most, until };
+}
+
+/** The first turn also loads the agent's instructions, so it says nothing about the others. */
+function recentGrowth(turns: Turn[]): number[] {
+  return turns.slice(-MOST_SAMPLES).flatMap(({ turn, added }) => (turn === 1 || added === null ? [] : [added]));
+}
+
+function turnsThatFit(room: number, costOf: (count: number) => number): number {
+  let count = 0;
+  while (count < FURTHEST && costOf(count + 1) < room) count += 1;
+  return count;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const unknown = (why: string): Outlook => ({ kind: 'unknown', why });

@@ -1,8 +1,8 @@
 import { nameOfAgent } from '../agents/names';
-import { baseName } from '../text/paths';
-import type { GoalStatus } from './archive';
+import { baseName } from '../base/paths';
+import type { GoalStatus } from './archive-decision';
+import { REGRESSION, VERIFIED } from './arrival';
 import type { SentinelRun, ThreadFacts, Transfer, TransferState } from './transfer';
-import { REGRESSION, VERIFIED } from './verdict';
 
 export const VISIBILITY_UNVERIFIED = 'HANDOFF MOBILE VISIBILITY UNVERIFIED';
 

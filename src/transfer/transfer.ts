@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { Session } from '../session/session';
-import { GOAL_STATUSES } from './archive';
+import type { Session } from '../record/session';
+import { GOAL_STATUSES } from './archive-decision';
 
 // The hook reads transfers, so this file imports nothing heavy.
 

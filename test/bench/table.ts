@@ -1,4 +1,4 @@
-import { withThousands } from '../../src/text/clip';
+import { withThousands } from '../../src/base/text';
 
 const HEADINGS = ['Work', 'Measured', 'Baseline', 'Target', 'Holds'];
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { changeTransfer } from '../../src/actions/transfer/records';
+import { changeTransfer } from '../../src/transfer/journal';
 import { claudeReplying, threadServer } from '../support/fake-clients';
 import { sandbox } from '../support/sandbox';
 import { workspace } from '../support/transfer-workspace';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { restage } from '../../src/actions/demo/recording';
+import { restage } from '../../src/actions/demo';
 import { sandbox } from '../support/sandbox';
 
 function demo(box, env = {}) {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { policyOf } from '../../src/actions/session-view';
 import { AGENTS } from '../../src/agents/list';
+import { DEFAULT_SETTINGS } from '../../src/base/setting-table';
 import { judgeHealth } from '../../src/health/health';
-import { DEFAULT_SETTINGS } from '../../src/storage/setting-table';
+import { policyOf } from '../../src/health/session-view';
 import { claudeSession } from '../support/claude-session';
 import { prompt, sessionFrom, usage } from '../support/events';
 import { claudeReplying } from '../support/fake-clients';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, rmSync } from 'node:fs';
 import { workspaceInsights } from '../../src/actions/insights';
-import { changeTransfer, readTransfers } from '../../src/actions/transfer/records';
+import { changeTransfer, readTransfers } from '../../src/transfer/journal';
 import { claudeSession } from '../support/claude-session';
 import { sandbox } from '../support/sandbox';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { contributes } from '../../package.json';
-import { COMMAND_GROUPS } from '../../src/cli/commands';
+import { COMMAND_GROUPS } from '../../src/surfaces/cli/commands';
 import { removePlace, restore } from '../compatibility/stored-sample';
 import { fixture } from '../support/sandbox';
 

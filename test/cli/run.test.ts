@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { bytesSaved } from '../../src/actions/output/savings';
-import { sessionJournal, workspaceJournal } from '../../src/actions/session-journal';
-import { readJournal } from '../../src/storage/journal';
-import { sessionKey } from '../../src/tracking/tracked';
+import { readJournal, sessionJournal, workspaceJournal } from '../../src/base/journal';
+import { bytesSaved } from '../../src/output/raw-log';
+import { sessionKey } from '../../src/record/read-session';
 import { eventually } from '../support/eventually';
 import { sandbox } from '../support/sandbox';
 

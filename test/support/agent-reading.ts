@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { startFold } from '../../src/session/fold';
+import { startFold } from '../../src/record/fold';
 import { fixture } from './sandbox';
 
 export const recordsOf = (...path) =>

@@ -1,4 +1,4 @@
-import { startFold } from '../../src/session/fold';
+import { startFold } from '../../src/record/fold';
 
 let calls = 0;
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../text/json';
+import type { JsonObject } from '../../base/json';
 import type { Agent } from '../agent';
 import { AGENT_NAMES } from '../names';
 import { LOCATOR } from './locator';

@@ -1,6 +1,6 @@
-import type { ToolResult } from '../../record/events';
-import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { tagged } from '../content';
+import type { ToolResult } from '../events';
 import type { State } from './state';
 
 const OUTCOMES = new Map<unknown, ToolResult['outcome']>([

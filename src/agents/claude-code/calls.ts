@@ -1,5 +1,5 @@
-import type { Todo, ToolAction } from '../../record/events';
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import type { Todo, ToolAction } from '../events';
 import { endEarlyCall } from './results';
 import type { State } from './state';
 import { TOOL_KINDS } from './tools';

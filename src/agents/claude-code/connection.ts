@@ -1,5 +1,5 @@
-import { resolvePath } from '../../text/paths';
-import { type Connection, handlerGroup } from '../connection';
+import { resolvePath } from '../../base/paths';
+import { handlerGroup, type Connection } from '../connection';
 import { CLAUDE_CODE_HOOKS } from './hooks';
 
 export const CLAUDE_CODE_CONNECTION: Connection = {

@@ -1,5 +1,5 @@
-import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
-import { type FinishedCommand, type HookDialect, nestedAnswer } from '../hook-dialect';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { nestedAnswer, type FinishedCommand, type HookDialect } from '../hook-dialect';
 
 export const CLAUDE_CODE_HOOKS: HookDialect = {
   agent: 'claude-code',

@@ -1,4 +1,4 @@
-import { baseName, resolvePath } from '../../text/paths';
+import { baseName, resolvePath } from '../../base/paths';
 import type { Locator } from '../agent';
 
 export const LOCATOR: Locator = {

@@ -1,6 +1,5 @@
-import { fingerprint } from '../../text/fingerprint';
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
-import { plainText } from '../../text/plain';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import { fingerprint, plainText } from '../../base/text';
 import { tagged, textOf, textsOf, withoutWrappers } from '../content';
 import { endTurn, planPrompt } from '../turn';
 import { readNotification } from './background';

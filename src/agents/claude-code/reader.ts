@@ -1,9 +1,8 @@
-import type { Emit, SessionFacts } from '../../record/events';
-import { fingerprint } from '../../text/fingerprint';
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
-import { parseTime } from '../../text/time';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
+import { parseTime } from '../../base/time';
 import type { Reader, Reading } from '../agent';
-import { timed } from '../events';
+import { timed, type Emit, type SessionFacts } from '../events';
 import { endTurn } from '../turn';
 import { readLocalCommand, readQueued, readQueueOperation, readUser } from './prompts';
 import { readAssistant, readModelAttachment } from './replies';

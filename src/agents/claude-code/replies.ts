@@ -1,8 +1,8 @@
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { textOf } from '../content';
 import { endTurn } from '../turn';
 import { readCall } from './calls';
-import { type State, uuidKey } from './state';
+import { uuidKey, type State } from './state';
 import { WIDE } from './windows';
 
 const MODEL_LENGTH = 200;

@@ -1,8 +1,7 @@
+import { asObject, asString, type JsonObject } from '../../base/json';
 import { redactedStart } from '../../secrets/redact';
-import type { ToolResult } from '../../record/events';
-import { asObject, asString, type JsonObject } from '../../text/json';
 import { tagged, textOf } from '../content';
-import { toolEnd } from '../events';
+import { toolEnd, type ToolResult } from '../events';
 import { withSaved } from '../recent';
 import { readTaskReport } from './background';
 import { shortTarget, type OpenCall, type State } from './state';

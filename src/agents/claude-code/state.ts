@@ -1,7 +1,7 @@
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
+import { oneLine } from '../../base/text';
 import { redactedStart } from '../../secrets/redact';
-import type { Emit } from '../../record/events';
-import { oneLine } from '../../text/clip';
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../text/json';
+import type { Emit } from '../events';
 import { Recent, withSaved } from '../recent';
 
 export interface OpenCall {

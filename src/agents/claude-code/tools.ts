@@ -1,4 +1,4 @@
-import type { ToolAction } from '../../record/events';
+import type { ToolAction } from '../events';
 
 export const TOOL_KINDS = new Map<string, ToolAction['type']>([
   ['Bash', 'command'],

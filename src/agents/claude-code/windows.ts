@@ -1,4 +1,4 @@
-import { asObject, asString } from '../../text/json';
+import { asObject, asString } from '../../base/json';
 import type { AgentSetup, Meter, SetupSources, Windows } from '../agent';
 
 const STANDARD = 200_000;

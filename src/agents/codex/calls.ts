@@ -1,7 +1,7 @@
+import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
 import { redactedStart } from '../../secrets/redact';
-import type { Todo, ToolAction } from '../../record/events';
-import { fingerprint } from '../../text/fingerprint';
-import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../text/json';
+import type { Todo, ToolAction } from '../events';
 import { patchEdit } from '../patch-paths';
 import { endCall, startCall } from './operations';
 import { fieldValues, scriptCalls, type ScriptCall } from './script';

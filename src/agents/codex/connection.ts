@@ -1,5 +1,5 @@
-import { resolvePath } from '../../text/paths';
-import { type Connection, handlerGroup } from '../connection';
+import { resolvePath } from '../../base/paths';
+import { handlerGroup, type Connection } from '../connection';
 import { CODEX_HOOKS } from './hooks';
 
 const REVIEW = 'Codex skips a hook until you trust it: start Codex, type /hooks and approve the Context Surf entries.';

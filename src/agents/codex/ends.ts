@@ -1,6 +1,6 @@
-import type { ToolAction, ToolResult } from '../../record/events';
-import { fingerprint } from '../../text/fingerprint';
-import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
+import type { ToolAction, ToolResult } from '../events';
 import { endCall, endProcess, startCall } from './operations';
 import { TEXT_NOT_FOUND } from './result';
 import { commandText } from './shell';

@@ -1,6 +1,6 @@
-import { asString } from '../../text/json';
-import { baseName } from '../../text/paths';
-import { type HookDialect, nestedAnswer } from '../hook-dialect';
+import { asString } from '../../base/json';
+import { baseName } from '../../base/paths';
+import { nestedAnswer, type HookDialect } from '../hook-dialect';
 
 export const CODEX_HOOKS: HookDialect = {
   agent: 'codex',

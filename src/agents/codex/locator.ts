@@ -1,5 +1,5 @@
-import { asObject, asString, parseJson } from '../../text/json';
-import { baseName, resolvePath } from '../../text/paths';
+import { asObject, asString, parseJson } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
 import type { Locator } from '../agent';
 
 const ROLLOUT = /^rollout-.+\.jsonl(?:\.zst)?$/;

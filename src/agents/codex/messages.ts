@@ -1,5 +1,5 @@
-import { fingerprint } from '../../text/fingerprint';
-import { asObject, asString, type JsonObject } from '../../text/json';
+import { asObject, asString, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
 import { tagged, textOf, textsOf, withoutWrappers } from '../content';
 import { endTurn, planPrompt } from '../turn';
 import type { State } from './state';

@@ -1,6 +1,5 @@
-import type { EventOf, ToolResult } from '../../record/events';
-import { resolvePath } from '../../text/paths';
-import { toolEnd } from '../events';
+import { resolvePath } from '../../base/paths';
+import { toolEnd, type EventOf, type ToolResult } from '../events';
 import { documentsPrinted } from './shell';
 import type { State } from './state';
 

@@ -1,6 +1,6 @@
-import type { ToolResult } from '../../record/events';
-import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../text/json';
+import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
 import { textsOf } from '../content';
+import type { ToolResult } from '../events';
 import { endCall, endProcess } from './operations';
 import { outcomeOfText, parseShellResult, TEXT_NOT_FOUND, toolResult, type ShellResult } from './result';
 import { POLL, type OpenCall, type State } from './state';

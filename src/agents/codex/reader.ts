@@ -1,9 +1,8 @@
-import type { Emit } from '../../record/events';
-import { fingerprint } from '../../text/fingerprint';
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../text/json';
-import { parseTime } from '../../text/time';
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
+import { parseTime } from '../../base/time';
 import type { ParentHistory, Reader, Reading } from '../agent';
-import { timed } from '../events';
+import { timed, type Emit } from '../events';
 import { endTurn } from '../turn';
 import { readCall } from './calls';
 import { readCommandEnd, readPatchEnd } from './ends';

@@ -1,5 +1,5 @@
-import type { ToolResult } from '../../record/events';
-import { asNumber, asObject, asString, isObject, parseJson } from '../../text/json';
+import { asNumber, asObject, asString, isObject, parseJson } from '../../base/json';
+import type { ToolResult } from '../events';
 import { idText } from './state';
 
 /** What a command's result says, in any of its spellings. */

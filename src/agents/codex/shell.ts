@@ -1,8 +1,8 @@
+import { asArray } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
 import { quoteWord } from '../../base/shell';
-import { folderOf, stepsOf } from '../../record/steps';
-import type { ToolAction } from '../../record/events';
-import { asArray } from '../../text/json';
-import { baseName, resolvePath } from '../../text/paths';
+import { folderOf, stepsOf } from '../../commands/steps';
+import type { ToolAction } from '../events';
 import { patchEdit } from '../patch-paths';
 
 const SHELL = /^(?:(?:ba|z|da)?sh|fish|pwsh|powershell|cmd)(?:\.exe)?$/i;

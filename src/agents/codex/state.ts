@@ -1,5 +1,5 @@
-import type { Emit } from '../../record/events';
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import type { Emit } from '../events';
 import { Recent, withSaved } from '../recent';
 
 const CALL_KINDS = ['command', 'edit', 'poll', 'script', 'wait', 'question', 'subagent', 'other'] as const;

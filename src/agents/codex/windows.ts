@@ -1,5 +1,5 @@
 import { parse } from 'smol-toml';
-import { asObject, asString } from '../../text/json';
+import { asObject, asString } from '../../base/json';
 import type { SetupSources, Windows } from '../agent';
 
 // Codex states 95% of a model's window as the limit, and compacts at 90% of the whole.

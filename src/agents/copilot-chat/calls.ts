@@ -1,6 +1,5 @@
-import type { Emit, ToolResult } from '../../record/events';
-import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from '../../text/json';
-import { toolEnd } from '../events';
+import { asArray, asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { toolEnd, type Emit, type ToolResult } from '../events';
 import { isOwnCall, terminalOf } from './parts';
 import { asksQuestions, chatAction, chatResult, chatTodos, commandResult } from './tools';
 

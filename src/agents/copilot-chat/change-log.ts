@@ -1,4 +1,4 @@
-import { asArray, asNumber, asObject, isObject, type JsonObject } from '../../text/json';
+import { asArray, asNumber, asObject, isObject, type JsonObject } from '../../base/json';
 
 /** Which parts of a document to keep: a function of a value and its owner, a list of one shape, or named fields. */
 export type Shape = Keep | [Shape] | { [field: string]: Shape };

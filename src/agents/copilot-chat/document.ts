@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, type JsonObject, parseJson } from '../../text/json';
+import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
 import { patchHeaders } from '../patch-paths';
 import type { Shape } from './change-log';
 import { needsResultText } from './tools';

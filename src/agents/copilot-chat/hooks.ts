@@ -1,5 +1,5 @@
-import { asString } from '../../text/json';
-import { resolvePath } from '../../text/paths';
+import { asString } from '../../base/json';
+import { resolvePath } from '../../base/paths';
 import { COPILOT_HOOKS } from '../copilot/hooks';
 import type { HookDialect } from '../hook-dialect';
 

@@ -1,6 +1,6 @@
 import { parse as parseJsonc } from 'jsonc-parser';
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
-import { baseName, resolvePath } from '../../text/paths';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
 import type { Locator, Machine } from '../agent';
 import { pathOfUri } from './uri';
 

@@ -1,6 +1,6 @@
-import type { Emit, ToolAction, ToolResult } from '../../record/events';
-import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
-import { baseName } from '../../text/paths';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { baseName } from '../../base/paths';
+import type { Emit, ToolAction, ToolResult } from '../events';
 import { chatTodos, commandResult } from './tools';
 
 // `false` in older files; later the kinds "denied" and "skipped".

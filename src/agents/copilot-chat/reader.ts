@@ -1,10 +1,10 @@
-import type { Emit } from '../../record/events';
-import { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from '../../text/json';
-import { parseTime } from '../../text/time';
+import { asArray, asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { parseTime } from '../../base/time';
 import type { Reader } from '../agent';
+import type { Emit } from '../events';
 import { applyChange, shapeAt, slim } from './change-log';
 import { CHAT } from './document';
-import { type History, readRequest } from './request';
+import { readRequest, type History } from './request';
 
 const OUR_PARTICIPANT = 'contextSurf.surf';
 

@@ -1,8 +1,7 @@
-import type { Emit, EventOf } from '../../record/events';
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
-import { baseName } from '../../text/paths';
-import { parseTime } from '../../text/time';
-import { timed } from '../events';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { baseName } from '../../base/paths';
+import { parseTime } from '../../base/time';
+import { timed, type Emit, type EventOf } from '../events';
 import { callReader } from './calls';
 import { editedPathOf, readAppliedEdit, readParts } from './parts';
 

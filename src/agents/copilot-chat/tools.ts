@@ -1,5 +1,5 @@
-import type { Todo, ToolAction, ToolResult } from '../../record/events';
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import type { Todo, ToolAction, ToolResult } from '../events';
 import { patchEdit } from '../patch-paths';
 
 const FAILED = /^ERROR(?: while calling tool|:)/;

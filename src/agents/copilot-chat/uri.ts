@@ -1,4 +1,4 @@
-import { asObject, asString } from '../../text/json';
+import { asObject, asString } from '../../base/json';
 
 /** The path that a file or remote URI names on its own machine, from its text or its serialised form. */
 export function pathOfUri(uri: unknown): string | undefined {

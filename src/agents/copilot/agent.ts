@@ -1,4 +1,4 @@
-import { isObject } from '../../text/json';
+import { isObject } from '../../base/json';
 import type { Agent } from '../agent';
 import { AGENT_NAMES } from '../names';
 import { LOCATOR } from './locator';

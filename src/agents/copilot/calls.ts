@@ -1,10 +1,10 @@
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { redactedStart, redactJson } from '../../secrets/redact';
-import type { Emit, ToolResult } from '../../record/events';
-import { asNumber, asObject, asString, type JsonObject } from '../../text/json';
 import { chatTodos } from '../copilot-chat/tools';
-import { type TodoChange, todoChanges } from './sql-todos';
-import { type OpenCall, remember, type State, take } from './state';
-import { actionOf, checklistTodos, exitOf, resultOf, runningShellOf, resultText } from './tools';
+import type { Emit, ToolResult } from '../events';
+import { todoChanges, type TodoChange } from './sql-todos';
+import { remember, take, type OpenCall, type State } from './state';
+import { actionOf, checklistTodos, exitOf, resultOf, resultText, runningShellOf } from './tools';
 
 const QUESTION_LENGTH = 1000;
 const SHELL_WATCHER = /^(?:read|write|stop)_(?:bash|powershell)$/;

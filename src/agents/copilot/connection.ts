@@ -1,4 +1,4 @@
-import { resolvePath } from '../../text/paths';
+import { resolvePath } from '../../base/paths';
 import type { Connection } from '../connection';
 import { COPILOT_HOOKS } from './hooks';
 

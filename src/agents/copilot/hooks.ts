@@ -1,6 +1,6 @@
-import { asObject, asString, type JsonObject } from '../../text/json';
-import { baseName, resolvePath } from '../../text/paths';
-import { type FinishedCommand, type HookDialect, nestedAnswer } from '../hook-dialect';
+import { asObject, asString, type JsonObject } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
+import { nestedAnswer, type FinishedCommand, type HookDialect } from '../hook-dialect';
 
 const TRAILER = /\n?<shellId: [\w-]{1,80} completed with exit code (-?\d{1,10})>$/;
 const SPILLED = /^Output too large to read at once \([^)\n]{1,40}\)\. Saved to: (.+)/;

@@ -1,5 +1,5 @@
-import { asString, parseJson } from '../../text/json';
-import { baseName, resolvePath } from '../../text/paths';
+import { asString, parseJson } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
 import type { Locator } from '../agent';
 
 const EVENTS_FILE = 'events.jsonl';

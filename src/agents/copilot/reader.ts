@@ -1,9 +1,9 @@
-import type { Emit } from '../../record/events';
-import { fingerprint } from '../../text/fingerprint';
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
-import { parseTime } from '../../text/time';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
+import { parseTime } from '../../base/time';
 import type { Reader } from '../agent';
 import { tagged, withoutWrappers } from '../content';
+import type { Emit } from '../events';
 import { answerPermission, askPermission, endCall, endSubagent, readNotification, startCall } from './calls';
 import { restoreState, type State } from './state';
 

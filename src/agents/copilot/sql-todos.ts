@@ -1,4 +1,4 @@
-import type { Todo } from '../../record/events';
+import type { Todo } from '../events';
 
 export interface TodoChange {
   items: Partial<Todo>[];

@@ -1,4 +1,4 @@
-import type { ToolAction } from '../../record/events';
+import type { ToolAction } from '../events';
 import { withSaved } from '../recent';
 import type { TodoChange } from './sql-todos';
 

@@ -1,6 +1,6 @@
-import type { Todo, ToolAction, ToolResult } from '../../record/events';
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { chatAction } from '../copilot-chat/tools';
+import type { Todo, ToolAction, ToolResult } from '../events';
 
 const TEXT_NOT_FOUND = /no match(?:es)? found|failed to find expected lines|failed to find context/i;
 const EXITED = /<(?:shellId: \S+ completed|exited|command with id: \S+ exited) with exit code (-?\d+)>$/;

@@ -1,5 +1,5 @@
-import { resolvePath } from '../../text/paths';
-import { type Connection, handlerGroup } from '../connection';
+import { resolvePath } from '../../base/paths';
+import { handlerGroup, type Connection } from '../connection';
 import { GEMINI_HOOKS } from './hooks';
 
 const TRUST = 'Gemini CLI runs no hook in a folder until you trust that folder: answer its trust prompt there.';

@@ -1,7 +1,7 @@
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../text/json';
-import { parseTime } from '../../text/time';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { parseTime } from '../../base/time';
 import { timed } from '../events';
-import { type Entry, markOf, type State } from './state';
+import { markOf, type Entry, type State } from './state';
 import { callEvents } from './tools';
 import { sentText, spokenText, typedText } from './user-text';
 

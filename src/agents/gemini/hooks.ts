@@ -1,5 +1,5 @@
-import { asString } from '../../text/json';
-import { type HookDialect, nestedAnswer } from '../hook-dialect';
+import { asString } from '../../base/json';
+import { nestedAnswer, type HookDialect } from '../hook-dialect';
 
 export const GEMINI_HOOKS: HookDialect = {
   agent: 'gemini',

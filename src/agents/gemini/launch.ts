@@ -1,5 +1,5 @@
-import { resolvePath } from '../../text/paths';
-import { type Launch, modelArgs } from '../launch';
+import { resolvePath } from '../../base/paths';
+import { modelArgs, type Launch } from '../launch';
 
 export const GEMINI_LAUNCH: Launch = {
   terminal: {

@@ -1,5 +1,5 @@
-import { asObject, parseJson } from '../../text/json';
-import { baseName, resolvePath } from '../../text/paths';
+import { asObject, parseJson } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
 import type { Locator } from '../agent';
 
 export const LOCATOR: Locator = {

@@ -1,7 +1,7 @@
-import type { Emit, SessionEvent } from '../../record/events';
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
-import { parseTime } from '../../text/time';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import { parseTime } from '../../base/time';
 import type { Reader, Reading } from '../agent';
+import type { Emit, SessionEvent } from '../events';
 import { addMessage, addSnapshot, hold } from './history';
 import { openState, saveState, type State } from './state';
 import { tell } from './tell';

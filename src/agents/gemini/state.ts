@@ -1,9 +1,8 @@
+import { asNumber } from '../../base/json';
+import { fingerprint } from '../../base/text';
+import { checksIn } from '../../commands/checks';
 import { redactedStart } from '../../secrets/redact';
-import { LENGTH } from '../../session/bounds';
-import { checksIn } from '../../record/checks';
-import type { SessionEvent, SessionFacts } from '../../record/events';
-import { fingerprint } from '../../text/fingerprint';
-import { asNumber } from '../../text/json';
+import type { SessionEvent, SessionFacts } from '../events';
 import { Recent } from '../recent';
 
 /** What is kept of one message or rewind. `mark` is `markOf` the text that was sent. */
@@ -50,7 +49,7 @@ type SavedState = Omit<State, 'seen'> & { seen: [string, number][] };
 /** How many ids and marks are kept. */
 export const REMEMBERED = 400;
 const MARKED_END = 300;
-const LONGEST_TEXT = 2 * LENGTH.summary;
+const LONGEST_TEXT = 80_000;
 
 /** Stands for a text when it is compared with another. Of a long one, the length and the ends are enough. */
 export function markOf(text: string): string {

@@ -1,7 +1,5 @@
-import { keepLatest } from '../../session/bounds';
-import type { Emit } from '../../record/events';
-import { timed } from '../events';
-import { type Entry, markOf, REMEMBERED, type Told } from './state';
+import { timed, type Emit } from '../events';
+import { markOf, REMEMBERED, type Entry, type Told } from './state';
 
 type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>;
 
@@ -35,12 +33,12 @@ export function tell(entries: Entry[], count: number, told: Told, emitAt: Emit):
 function tellUser({ id, typed, mark, copy }: EntryOf<'user'>, told: Told, emit: Emit): void {
   if (!typed) return;
   const before = copy ? turnsBefore(told, mark) : told.turns;
-  if (before !== undefined) keepLatest(told.turnsBefore, [id, before], REMEMBERED);
+  if (before !== undefined && told.turnsBefore.push([id, before]) > REMEMBERED) told.turnsBefore.shift();
   if (copy) return;
   const isRetry = mark === told.retryReason;
   told.retryReason = undefined;
   if (isRetry) return;
-  keepLatest(told.turnsBefore, [mark, told.turns++], REMEMBERED);
+  if (told.turnsBefore.push([mark, told.turns++]) > REMEMBERED) told.turnsBefore.shift();
   emit({ kind: 'prompt', text: typed });
 }
 

@@ -1,7 +1,6 @@
-import type { SessionEvent, Todo, ToolAction, ToolResult } from '../../record/events';
-import { asArray, asObject, asString, type JsonObject, parseJson } from '../../text/json';
-import { parseTime } from '../../text/time';
-import { timed, toolEnd } from '../events';
+import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { parseTime } from '../../base/time';
+import { timed, toolEnd, type SessionEvent, type Todo, type ToolAction, type ToolResult } from '../events';
 
 const TEXT_NOT_FOUND = /0 occurrences found|could not find the string to replace/i;
 const DENIED = /User (?:denied|did not allow)|denied by policy|Tool execution (?:denied|blocked)/i;

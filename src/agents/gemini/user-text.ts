@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from '../../text/json';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 
 const INJECTED = new RegExp(
   `^(?:${[

@@ -1,4 +1,4 @@
-import { asNumber, asObject } from '../../text/json';
+import { asNumber, asObject } from '../../base/json';
 import type { Windows } from '../agent';
 
 const GEMMA = 256_000;

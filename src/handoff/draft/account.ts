@@ -1,11 +1,11 @@
-import { withoutCanaryLine } from '../../canary/line';
+import { withoutCanaryLine } from '../../record/canary';
+import { cleaned, type Reply } from '../../record/story';
 import { CORRECTION, DEAD_END, NARRATION, OUT_OF_SCOPE } from '../cues';
 import { pasted, quoted } from '../entries';
 import { AT_WORK, LAST_REPLY, MID_TURN } from '../labels';
 import type { Entry } from '../model';
-import { asExcerpt, joinPassages, type Passage, splitPassages } from '../passages';
-import { cleaned, type Reply } from '../story';
-import { type ClaimSetting, cueWorth, worthOfClaims } from '../worth';
+import { asExcerpt, joinPassages, splitPassages, type Passage } from '../passages';
+import { cueWorth, worthOfClaims, type ClaimSetting } from '../worth';
 import { admissionsIn, revisionOf } from './corrections';
 
 /** What the agent said, sorted by what it is to a successor. */

@@ -1,22 +1,22 @@
-import { isOwnCall } from '../../health/running';
+import { displayPath } from '../../base/paths';
+import { clip, counted, oneLine } from '../../base/text';
+import { isoSeconds } from '../../base/time';
+import { isOwnCall } from '../../health/health';
 import type { Run } from '../../record/runs';
-import type { RunningCall, Session } from '../../session/session';
-import { clip, counted, oneLine } from '../../text/clip';
-import { displayPath } from '../../text/paths';
-import { isoSeconds } from '../../text/time';
+import type { RunningCall, Session } from '../../record/session';
+import { cleaned, type Story } from '../../record/story';
 import { bullet, field, pasted, quoted, withField } from '../entries';
 import type { WorkspaceIdentity } from '../identity';
 import { code, EARLIER_PLAN, EXIT_REASON, FILES_EDITED, inQuotes, TASK } from '../labels';
-import { type Entry, mapParts, type Parts } from '../model';
-import { cleaned, type Story } from '../story';
+import { mapParts, type Entry, type Parts } from '../model';
 import { accountOf, readableReplies, repliesGap } from './account';
 import { doubtfulChecks, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
-import { type Inherited, inheritedFrom } from './inherited';
+import { inheritedFrom, type Inherited } from './inherited';
 import { communicationEntries } from './language';
 import { withinLimit } from './longest-words';
 import { nextAction } from './next-action';
 import { criteriaEntries, requestEntries, taskOf } from './request';
-import { inGroups, type Standing, standingParts } from './standing';
+import { inGroups, standingParts, type Standing } from './standing';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */

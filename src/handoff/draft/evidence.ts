@@ -1,20 +1,20 @@
+import { clip } from '../../base/text';
+import { gitCall, stepsOf } from '../../commands/steps';
 import {
   coversRun,
   describeChange,
   isSound,
-  type Operation,
   outcomeOf,
+  type Operation,
   type Run,
   type RunCheck,
 } from '../../record/runs';
-import { gitCall, stepsOf } from '../../record/steps';
-import { clip } from '../../text/clip';
+import { cleaned, type Reply } from '../../record/story';
 import { HEDGE, PASS_CLAIM } from '../cues';
 import { bullet, quoted } from '../entries';
 import { code } from '../labels';
 import type { Entry } from '../model';
 import { proseSentences } from '../passages';
-import { cleaned, type Reply } from '../story';
 
 const SHOWN = 4;
 const COMMAND_LENGTH = 180;

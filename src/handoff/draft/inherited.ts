@@ -1,8 +1,8 @@
-import { handoffIdIn, intentFrameIn, INTENT_LABEL } from '../../rules/packet-prompt';
+import { handoffIdIn, INTENT_LABEL, intentFrameIn } from '../../rules/sentences';
 import { fieldValue, hasLabel, isBullet, placeEntries } from '../entries';
 import { EARLIER_PLAN, EXIT_REASON, isAgents, isUsers, TASK, unquoted } from '../labels';
 import { PACKET_HEADINGS } from '../layout';
-import { type Entry, type PartName, type Parts, partsWith } from '../model';
+import { partsWith, type Entry, type PartName, type Parts } from '../model';
 import { ANCHOR_CRITERIA } from './standing';
 
 /** What a session took over from the packet that it began with. */

@@ -1,7 +1,7 @@
+import type { Story } from '../../record/story';
 import { field, fieldValue, quoted } from '../entries';
 import type { Entry } from '../model';
 import { proseSentences } from '../passages';
-import type { Story } from '../story';
 import { looksPasted } from '../worth';
 
 const LANGUAGE = 'Reply language';

@@ -1,4 +1,4 @@
-import { withThousands } from '../../text/clip';
+import { withThousands } from '../../base/text';
 import { GAP } from '../passages';
 
 /** At three bytes a character, and with the rest of a draft, this stays under the size of file that we read. */

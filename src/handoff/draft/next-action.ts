@@ -1,11 +1,11 @@
-import type { Session } from '../../session/session';
 import type { Run } from '../../record/runs';
+import type { Session } from '../../record/session';
+import type { Reply, Story } from '../../record/story';
 import { NEXT_STEP } from '../cues';
 import { bullet, quoted } from '../entries';
 import { code } from '../labels';
 import type { Entry } from '../model';
 import { proseSentences } from '../passages';
-import type { Reply, Story } from '../story';
 import { requestsIn } from './request';
 
 export interface Outlook {

@@ -1,11 +1,11 @@
+import { clip, oneLine } from '../../base/text';
+import type { Reply, Story } from '../../record/story';
 import { OWN_MESSAGE } from '../../rules/sentences';
-import { clip, oneLine } from '../../text/clip';
 import { CRITERION } from '../cues';
 import { quoted } from '../entries';
 import { USERS_CRITERION } from '../labels';
 import type { Entry } from '../model';
 import { proseSentences } from '../passages';
-import type { Reply, Story } from '../story';
 import { looksPasted } from '../worth';
 
 type Words = Story['words'][number];

@@ -1,11 +1,9 @@
 import { openFrameIn } from '../../anchor/intent';
-import type { Signal } from '../../health/signal';
-import { describeSignal } from '../../health/signal-kinds';
-import { INTENT_LABEL } from '../../rules/packet-prompt';
+import { displayPath } from '../../base/paths';
+import { describeSignal, type Signal } from '../../health/signal-kinds';
+import { isOpen, type Session } from '../../record/session';
+import { INTENT_LABEL } from '../../rules/sentences';
 import { isInForce } from '../../rules/suggest';
-import type { Session } from '../../session/session';
-import { isOpen } from '../../session/todos';
-import { displayPath } from '../../text/paths';
 import { bullet, pasted, quoted } from '../entries';
 import { code, inQuotes, READ_AFRESH } from '../labels';
 import type { Entry, Parts } from '../model';

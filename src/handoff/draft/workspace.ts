@@ -1,4 +1,4 @@
-import { counted } from '../../text/clip';
+import { counted } from '../../base/text';
 import { bullet, field } from '../entries';
 import type { WorkspaceIdentity } from '../identity';
 import { code, SENTINEL_CHECK, STALE_SENTINEL } from '../labels';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { TOOLS } from '../../../src/tools/definitions';
+import { TOOLS } from '../../../src/actions/tools/definitions';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { ask, follow, latest, say } from '../support/chat';

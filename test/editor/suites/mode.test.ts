@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { countSaving } from '../../../src/actions/output/savings';
-import { sessionJournal } from '../../../src/actions/session-journal';
+import { sessionJournal } from '../../../src/base/journal';
+import { countSaving } from '../../../src/output/raw-log';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { screenshot } from '../support/page';

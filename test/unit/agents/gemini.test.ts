@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { GEMINI } from '../../../src/agents/gemini/agent';
-import { startFold } from '../../../src/session/fold';
+import { startFold } from '../../../src/record/fold';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 
 const { events, session, only } = readingWith(GEMINI);

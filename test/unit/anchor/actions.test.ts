@@ -1,16 +1,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkAgainstAnchor } from '../../../src/actions/anchor/check';
-import { confirmSignal, dismissSignal, reportSignal } from '../../../src/actions/anchor/drift';
-import { choosePlan, planCandidates, setIntent } from '../../../src/actions/anchor/edit-anchor';
-import { finishSession, finishText } from '../../../src/actions/anchor/finish';
-import { anchorForHandoff } from '../../../src/actions/anchor/for-handoff';
-import { logLearning } from '../../../src/actions/anchor/learnings';
-import { whatWasLost } from '../../../src/actions/anchor/lost';
-import { readAnchor } from '../../../src/actions/anchor/read-anchor';
-import { recitalOf, reminderOf } from '../../../src/actions/anchor/recital';
-import { recoveryOf, reportOutcome, submitReview } from '../../../src/actions/anchor/recover';
+import { finishSession, finishText } from '../../../src/actions/finish';
+import { takeStep } from '../../../src/actions/recover';
+import { instructionsFor } from '../../../src/agents/instruction-list';
+import { AGENTS } from '../../../src/agents/list';
+import { checkAgainstAnchor } from '../../../src/anchor/check';
+import { confirmSignal, dismissSignal, reportSignal } from '../../../src/anchor/drift';
+import { choosePlan, planCandidates, setIntent } from '../../../src/anchor/edit-anchor';
 import {
   addRule,
   dismissRule,
@@ -19,12 +16,15 @@ import {
   pinRule,
   proposedTripwire,
   setTripwire,
-} from '../../../src/actions/anchor/rules';
-import { takeStep } from '../../../src/actions/anchor/take-step';
-import { viewOfFile } from '../../../src/actions/choose-session';
-import { instructionsFor } from '../../../src/agents/instruction-list';
-import { AGENTS } from '../../../src/agents/list';
-import { HOUR } from '../../../src/text/time';
+} from '../../../src/anchor/edit-rules';
+import { logLearning } from '../../../src/anchor/learnings';
+import { whatWasLost } from '../../../src/anchor/lost';
+import { readAnchor } from '../../../src/anchor/read-anchor';
+import { recoveryOf, reportOutcome, submitReview } from '../../../src/anchor/recovery';
+import { recitalOf, reminderOf } from '../../../src/anchor/reminder';
+import { HOUR } from '../../../src/base/time';
+import { anchorForHandoff } from '../../../src/handoff/from-anchor';
+import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

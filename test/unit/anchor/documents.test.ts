@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { keyConstraintsOf } from '../../../src/anchor/anchor';
 import { checkAction, checkQuote } from '../../../src/anchor/check';
 import { parseReview } from '../../../src/anchor/cold-review';
-import { importsIn } from '../../../src/anchor/imports';
+import { importsIn } from '../../../src/anchor/instruction-files';
 import { openFrameIn, parseIntent } from '../../../src/anchor/intent';
 import { learningEntry } from '../../../src/anchor/learnings';
 import { openWork, parsePlan } from '../../../src/anchor/plan';

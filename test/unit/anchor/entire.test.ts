@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { delimiter, dirname } from 'node:path';
-import { entireOf } from '../../../src/actions/anchor/entire';
-import { viewOfFile } from '../../../src/actions/choose-session';
+import { entireOf } from '../../../src/anchor/entire';
+import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { fakeProgram } from '../../support/fake-clients';
 import { sandbox } from '../../support/sandbox';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
-import { setIntent } from '../../../src/actions/anchor/edit-anchor';
-import { intentFieldsToEdit, readAnchor } from '../../../src/actions/anchor/read-anchor';
-import { reminderOf } from '../../../src/actions/anchor/recital';
-import { viewOfFile } from '../../../src/actions/choose-session';
+import { setIntent } from '../../../src/anchor/edit-anchor';
 import { reanchorMessage } from '../../../src/anchor/messages';
-import { HOUR, MINUTE } from '../../../src/text/time';
+import { intentFieldsToEdit, readAnchor } from '../../../src/anchor/read-anchor';
+import { reminderOf } from '../../../src/anchor/reminder';
+import { HOUR, MINUTE } from '../../../src/base/time';
+import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

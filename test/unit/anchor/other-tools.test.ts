@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { planProgress } from '../../../src/actions/anchor/anchor-text';
-import { planCandidates } from '../../../src/actions/anchor/edit-anchor';
-import { readAnchor } from '../../../src/actions/anchor/read-anchor';
-import { viewOfFile } from '../../../src/actions/choose-session';
+import { planCandidates } from '../../../src/anchor/edit-anchor';
+import { planProgress } from '../../../src/anchor/messages';
 import { openWork, parsePlan } from '../../../src/anchor/plan';
+import { readAnchor } from '../../../src/anchor/read-anchor';
 import { readOutline } from '../../../src/handoff/outline';
 import { wrapForeign } from '../../../src/handoff/wrap';
+import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { taskOf } from '../../../src/anchor/task';
+import { taskOf } from '../../../src/anchor/anchor';
 import { renderPacket } from '../../../src/handoff/packet';
 import { prompt, sessionFrom, turn } from '../../support/events';
 import { draft } from '../handoff/drafting';

@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { canaryContract, requestedName, standingContract } from '../../../src/canary/contract';
-import { declaresTrip, firstLineOf, parseCanaryLine, withoutCanaryLine } from '../../../src/canary/line';
+import {
+  canaryContract,
+  declaresTrip,
+  firstLineOf,
+  parseCanaryLine,
+  requestedName,
+  standingContract,
+  withoutCanaryLine,
+} from '../../../src/record/canary';
 import { end, prompt, read, reply, sessionFrom, turn } from '../../support/events';
 
 const line = (counter, check = 'ok') => `**Julius · t${counter} · ctx ${check}**\n\nDone.`;

@@ -3,9 +3,9 @@ import { readdirSync } from 'node:fs';
 import Module from 'node:module';
 import { join } from 'node:path';
 import { contributes } from '../../../package.json';
-import { chatIdIn } from '../../../src/editor/chat/chat-id';
-import { CHAT_JOBS } from '../../../src/editor/chat/jobs';
-import { SLASH_COMMANDS } from '../../../src/editor/chat/slash-commands';
+import { chatIdIn } from '../../../src/surfaces/editor/chat/chat-id';
+import { CHAT_JOBS } from '../../../src/surfaces/editor/chat/jobs';
+import { SLASH_COMMANDS } from '../../../src/surfaces/editor/chat/slash-commands';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 
@@ -111,7 +111,7 @@ describe('the chat feature', () => {
     const fork = { Disposable: { from: (...parts) => parts } };
     Module._load = (name, ...rest) => (name === 'vscode' ? fork : load(name, ...rest));
     try {
-      const { registerChat } = Module.createRequire(__filename)('../../../src/editor/chat/register');
+      const { registerChat } = Module.createRequire(__filename)('../../../src/surfaces/editor/chat/register');
       const logged = [];
       registerChat({ displayCommand() {}, log: { info: (line) => logged.push(line) } });
       assert.match(logged.join(), /not support chat participants.*not support language model tools/);

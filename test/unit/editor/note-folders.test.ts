@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { workspaceSessions } from '../../../src/actions/workspace-sessions';
-import { editorHomes } from '../../../src/editor/worker/editor-homes';
-import { noteFolders } from '../../../src/editor/worker/note-folders';
+import { workspaceSessions } from '../../../src/health/sessions';
+import { editorHomes } from '../../../src/surfaces/editor/worker/editor-homes';
+import { noteFolders } from '../../../src/surfaces/editor/worker/note-folders';
 import { fixture, sandbox } from '../../support/sandbox';
 
 describe("The note beside a window's chats", () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { FRAME_JOBS } from '../../../src/editor/frame/jobs';
-import { loadSettings, saveUserSettings } from '../../../src/storage/settings';
+import { loadSettings, saveUserSettings } from '../../../src/base/settings';
+import { FRAME_JOBS } from '../../../src/surfaces/editor/frame/jobs';
 import { sandbox } from '../../support/sandbox';
 
 const mirror = FRAME_JOBS['frame.mirrorSettings'];

@@ -2,9 +2,9 @@
 require('tsx/cjs');
 const { once } = require('node:events');
 const { parentPort } = require('node:worker_threads');
-const { currentJob } = require('../../../src/editor/worker/current-job');
-const { serveJobs } = require('../../../src/editor/worker/serve-jobs');
-const { SurfError } = require('../../../src/text/errors');
+const { currentJob } = require('../../../src/surfaces/editor/worker/current-job');
+const { serveJobs } = require('../../../src/surfaces/editor/worker/serve-jobs');
+const { SurfError } = require('../../../src/base/errors');
 
 serveJobs(parentPort, {
   add: (first, second) => first + second,

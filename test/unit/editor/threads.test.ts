@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { JobThreads } from '../../../src/editor/frame/threads';
-import { WatchThread } from '../../../src/editor/frame/watch-thread';
-import { SurfError } from '../../../src/text/errors';
+import { SurfError } from '../../../src/base/errors';
+import { JobThreads } from '../../../src/surfaces/editor/frame/threads';
+import { WatchThread } from '../../../src/surfaces/editor/frame/watch-thread';
 import { eventually } from '../../support/eventually';
 
 describe('background jobs', () => {

@@ -3,18 +3,16 @@ import { copyFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
-import { viewOfFile } from '../../../src/actions/choose-session';
-import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../src/actions/handoff/after-crash';
-import { refreshCheckpointIfDue, writeCheckpoint } from '../../../src/actions/handoff/checkpoint';
-import { HANDOFF_ENTRY } from '../../../src/actions/handoff/entries';
-import { loadHandoff, packetFor } from '../../../src/actions/handoff/load';
-import { finishTightening, prepareTightening } from '../../../src/actions/handoff/tighten';
-import { writeHandoff } from '../../../src/actions/handoff/write';
-import { sessionJournal } from '../../../src/actions/session-journal';
-import { entriesOf, readJournal } from '../../../src/storage/journal';
-import { DEFAULT_SETTINGS } from '../../../src/storage/setting-table';
-import { HOUR } from '../../../src/text/time';
-import { createHandoffFile } from '../../../src/workspace/handoff-folder';
+import { entriesOf, readJournal, sessionJournal } from '../../../src/base/journal';
+import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { HOUR } from '../../../src/base/time';
+import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../src/handoff/after-crash';
+import { refreshCheckpointIfDue, writeCheckpoint } from '../../../src/handoff/checkpoint';
+import { createHandoffFile, HANDOFF_ENTRY } from '../../../src/handoff/folder';
+import { loadHandoff, packetFor } from '../../../src/handoff/load';
+import { finishTightening, prepareTightening } from '../../../src/handoff/tighten';
+import { writeHandoff } from '../../../src/handoff/write';
+import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { PROJECT, sandbox } from '../../support/sandbox';
 
@@ -205,7 +203,7 @@ describe('checkpoints', () => {
   });
 
   it('load none of the libraries that a hook cannot afford', () => {
-    const entryPoints = ['src/actions/handoff/checkpoint.ts', 'src/workspace/handoff-folder.ts'];
+    const entryPoints = ['src/handoff/checkpoint.ts', 'src/handoff/folder.ts'];
     const { metafile } = buildSync({
       absWorkingDir: PROJECT,
       entryPoints,

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { canaryContract } from '../../../src/canary/contract';
 import { goalOf } from '../../../src/handoff/labels';
 import { renderNotes } from '../../../src/handoff/notes';
 import { renderPacket } from '../../../src/handoff/packet';
-import { firstPrompt } from '../../../src/transfer/handshake';
+import { canaryContract } from '../../../src/record/canary';
+import { firstPrompt } from '../../../src/transfer/start';
 import { draft, edit, FACTS, partOf, prompt, remark, reply, run, turn } from './drafting';
 
 describe("a draft's request", () => {

@@ -2,9 +2,9 @@ import { draftParts } from '../../../src/handoff/draft/draft';
 import { standingOfSession } from '../../../src/handoff/draft/standing';
 import { renderEntries } from '../../../src/handoff/entries';
 import { unknownIdentity } from '../../../src/handoff/identity';
-import { startStory } from '../../../src/handoff/story';
+import { startFold } from '../../../src/record/fold';
 import { latestRuns } from '../../../src/record/runs';
-import { startFold } from '../../../src/session/fold';
+import { startStory } from '../../../src/record/story';
 
 export const FACTS = {
   id: 'test-id',

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { countCodePoints } from '../../../src/base/text';
 import { withAdditions } from '../../../src/handoff/draft/draft';
 import { isUsers } from '../../../src/handoff/labels';
 import { FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT, REST_HEADING } from '../../../src/handoff/layout';
@@ -7,11 +8,10 @@ import { readOutline } from '../../../src/handoff/outline';
 import { renderPacket } from '../../../src/handoff/packet';
 import { parseHandoff } from '../../../src/handoff/parse';
 import { renderFile } from '../../../src/handoff/render-file';
-import { cleaned } from '../../../src/handoff/story';
 import { applyTightening, tighteningPrompt } from '../../../src/handoff/tighten';
 import { validateHandoff } from '../../../src/handoff/validate';
 import { wrapForeign } from '../../../src/handoff/wrap';
-import { countCodePoints } from '../../../src/text/clip';
+import { cleaned } from '../../../src/record/story';
 import { draft, edit, prompt, reply, run, running, turn } from './drafting';
 
 const MARKUP = [

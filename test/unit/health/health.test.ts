@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { policyOf } from '../../../src/actions/session-view';
+import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
 import { judgeHealth } from '../../../src/health/health';
-import { DEFAULT_SETTINGS } from '../../../src/storage/setting-table';
+import { policyOf } from '../../../src/health/session-view';
 import { prompt, read, run, sessionFrom, turn, usage } from '../../support/events';
 
 const windows = {

@@ -12,15 +12,10 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { connectedFor } from '../../../src/actions/install/connected';
-import { diagnose } from '../../../src/actions/install/doctor';
-import {
-  applyInstall,
-  installCommandLine,
-  planInstall,
-  refreshInstalledCopy,
-} from '../../../src/actions/install/install';
 import { CONNECTIONS } from '../../../src/agents/connections';
+import { connectedFor } from '../../../src/install/connected';
+import { diagnose } from '../../../src/install/doctor';
+import { applyInstall, installCommandLine, planInstall, refreshInstalledCopy } from '../../../src/install/install';
 import { parseJsonObject } from '../../../src/install/json-edit';
 import { hookCommand, launcherScript, namesLauncher, serverCommand } from '../../../src/install/launchers';
 import { sandbox } from '../../support/sandbox';

@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { connectionLines, describeBytes } from '../../../src/mode/activation';
 import { parseLog } from '../../../src/mode/parse-log';
-import { resumeText } from '../../../src/mode/resume-text';
-import { openTasks, renderLog } from '../../../src/mode/session-log';
+import { openTasks, renderLog, resumeText } from '../../../src/mode/session-log';
 
 const LOG = {
   started: '2026-01-02T03:04:05Z',

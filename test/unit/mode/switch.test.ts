@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { viewOfFile } from '../../../src/actions/choose-session';
-import { isModeOn } from '../../../src/actions/mode/records';
-import { resumeOfWorkspace } from '../../../src/actions/mode/resume';
-import { refreshLog } from '../../../src/actions/mode/session-log';
-import { switchMode } from '../../../src/actions/mode/switch';
-import { MODE_JOBS } from '../../../src/editor/mode/jobs';
-import { journalPath } from '../../../src/storage/journal';
-import { DEFAULT_SETTINGS } from '../../../src/storage/setting-table';
-import { readIdentity } from '../../../src/workspace/identity';
+import { journalPath } from '../../../src/base/journal';
+import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { readIdentity } from '../../../src/handoff/read-identity';
+import { viewOfFile } from '../../../src/health/sessions';
+import { isModeOn } from '../../../src/mode/journal';
+import { resumeOfWorkspace } from '../../../src/mode/resume';
+import { switchMode } from '../../../src/mode/switch';
+import { refreshLog } from '../../../src/mode/write-log';
+import { MODE_JOBS } from '../../../src/surfaces/editor/mode/jobs';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parseShell, quoteWord } from '../../../src/base/shell';
-import { checksIn } from '../../../src/record/checks';
+import { checksIn } from '../../../src/commands/checks';
+import { stepsOf } from '../../../src/commands/steps';
+import { judge } from '../../../src/commands/verdict';
 import { latestRuns } from '../../../src/record/runs';
-import { stepsOf } from '../../../src/record/steps';
-import { judge } from '../../../src/record/verdict';
 
 const ran = (command, output = '12 passing', exitCode = 0) => ({
   turn: 1,

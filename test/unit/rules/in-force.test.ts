@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { whatWasLost } from '../../../src/actions/anchor/lost';
-import { readAnchor } from '../../../src/actions/anchor/read-anchor';
-import { recitalOf } from '../../../src/actions/anchor/recital';
-import { addRule, dismissRule, listRules, pinRule, rulesText } from '../../../src/actions/anchor/rules';
-import { viewOfFile } from '../../../src/actions/choose-session';
-import { HOUR } from '../../../src/text/time';
+import { addRule, dismissRule, listRules, pinRule, rulesText } from '../../../src/anchor/edit-rules';
+import { whatWasLost } from '../../../src/anchor/lost';
+import { readAnchor } from '../../../src/anchor/read-anchor';
+import { recitalOf } from '../../../src/anchor/reminder';
+import { HOUR } from '../../../src/base/time';
+import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 import { partOf, turn } from '../handoff/drafting';

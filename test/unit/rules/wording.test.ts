@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { canaryContract } from '../../../src/canary/contract';
+import { canaryContract } from '../../../src/record/canary';
 import { followRules } from '../../../src/rules/suggest';
 
 const strengthsIn = (prompt) =>

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { frustratedSentence } from '../../../src/session/frustration';
+import { frustratedSentence } from '../../../src/record/detect';
 import { edit, prompt, read, run, sessionFrom, turn } from '../../support/events';
 
 const times = (count, make) => Array.from({ length: count }, make);

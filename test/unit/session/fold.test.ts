@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { KEEP } from '../../../src/session/bounds';
-import { startFold } from '../../../src/session/fold';
-import { lastPromptOf, titleOf } from '../../../src/session/title';
+import { startFold } from '../../../src/record/fold';
+import { KEEP, lastPromptOf, titleOf } from '../../../src/record/session';
 import { call, edit, end, prompt, read, reply, run, sessionFrom, turn, usage } from '../../support/events';
 
 const SECRET = `ghp_${'a1B2'.repeat(9)}`;

@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { homePath } from '../../../src/storage/home';
-import { appendEntry, claimOnce, entriesOf, entryKind, journalPath, readJournal } from '../../../src/storage/journal';
-import { readText } from '../../../src/storage/read-text';
-import { loadSettings, saveUserSettings } from '../../../src/storage/settings';
-import { makeSurfingFolder } from '../../../src/storage/surfing-folder';
-import { createFile, replaceFile } from '../../../src/storage/write-file';
+import { createFile, readText, replaceFile } from '../../../src/base/files';
+import { homePath } from '../../../src/base/home';
+import { appendEntry, claimOnce, entriesOf, entryKind, journalPath, readJournal } from '../../../src/base/journal';
+import { loadSettings, saveUserSettings } from '../../../src/base/settings';
+import { makeSurfingFolder } from '../../../src/base/workspace-folder';
 import { sandbox } from '../../support/sandbox';
 
 describe('storage', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { adoptWorkspaceFile, settingsFor } from '../../../src/actions/workspace-file';
-import { DEFAULT_SETTINGS } from '../../../src/storage/setting-table';
+import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { adoptWorkspaceFile, settingsFor } from '../../../src/base/settings';
 import { sandbox } from '../../support/sandbox';
 
 describe("a workspace file's settings", () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { holdsAny } from '../../../src/text/holds-any';
+import { holdsAny } from '../../../src/base/text';
 
 describe('holdsAny', () => {
   it('gives the same answer however often it has been asked', () => {

@@ -1,11 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { clip, withThousands } from '../../../src/text/clip';
-import { fenced } from '../../../src/text/fence';
-import { readFrontMatter } from '../../../src/text/front-matter';
-import { pathWithin } from '../../../src/text/paths';
-import { plainText } from '../../../src/text/plain';
-import { readSections } from '../../../src/text/sections';
+import { readFrontMatter, readSections } from '../../../src/base/markdown';
+import { pathWithin } from '../../../src/base/paths';
+import { clip, fenced, plainText, withThousands } from '../../../src/base/text';
 
 describe('text', () => {
   it('compares paths by the rules of their own system', () => {

@@ -2,13 +2,12 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { sessionTimeline } from '../../../src/actions/timeline';
-import { viewSession } from '../../../src/actions/session-view';
 import { agentById } from '../../../src/agents/list';
-import { DEFAULT_SETTINGS } from '../../../src/storage/setting-table';
-import { turnAfterKey } from '../../../src/timeline/keys';
-import { marksOf } from '../../../src/timeline/marks';
+import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { viewSession } from '../../../src/health/session-view';
+import { scaleOf, spreadOut, ticksBetween, turnAfterKey } from '../../../src/timeline/scale';
+import { marksOf } from '../../../src/timeline/timeline';
 import { FROM_PAGE, TO_TIMELINE } from '../../../src/timeline/messages';
-import { scaleOf, spreadOut, ticksBetween } from '../../../src/timeline/scale';
 import { describeOutlook, shortCount } from '../../../src/timeline/wording';
 import { call, end, prompt, reply, run, sessionFrom, usage } from '../../support/events';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { workspaceSessions } from '../../../src/actions/workspace-sessions';
+import { callingSession } from '../../../src/actions/tools/calling-session';
 import { callerOf } from '../../../src/agents/mcp-clients';
-import { callingSession } from '../../../src/tools/calling-session';
+import { workspaceSessions } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { handoffTemplate } from '../../../src/actions/handoff/render';
-import { workspaceSessions } from '../../../src/actions/workspace-sessions';
-import { UsageError } from '../../../src/text/errors';
-import { parseArguments } from '../../../src/tools/arguments';
-import { TOOL_LIST, TOOLS } from '../../../src/tools/definitions';
-import { runTool } from '../../../src/tools/run-tool';
+import { parseArguments } from '../../../src/actions/tools/arguments';
+import { TOOL_LIST, TOOLS } from '../../../src/actions/tools/definitions';
+import { runTool } from '../../../src/actions/tools/run-tool';
+import { UsageError } from '../../../src/base/errors';
+import { handoffTemplate } from '../../../src/handoff/write';
+import { workspaceSessions } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { PROJECT, sandbox } from '../../support/sandbox';
 

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { appendFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import zlib from 'node:zlib';
-import { workspaceSessions } from '../../../src/actions/workspace-sessions';
-import { readEvents } from '../../../src/tracking/read-events';
-import { readSession } from '../../../src/tracking/read-session';
+import { workspaceSessions } from '../../../src/health/sessions';
+import { readEvents, readSession } from '../../../src/record/read-session';
 import { sandbox } from '../../support/sandbox';
 
 const timestamp = '2026-01-02T03:04:05.000Z';

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { SurfError } from '../../../src/text/errors';
-import { readEvents } from '../../../src/tracking/read-events';
-import { readSession } from '../../../src/tracking/read-session';
+import { SurfError } from '../../../src/base/errors';
+import { readEvents, readSession } from '../../../src/record/read-session';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { scanRecords, startPosition } from '../../../src/tracking/records';
-import { splitLine } from '../../../src/tracking/split-line';
+import { scanRecords, splitLine, startPosition } from '../../../src/agents/loader/lines';
 
 const sourceOf = (bytes) => ({
   size: bytes.length,

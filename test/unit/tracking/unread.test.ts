@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { CLAUDE_CODE } from '../../../src/agents/claude-code/agent';
 import { COPILOT } from '../../../src/agents/copilot/agent';
-import { readEvents } from '../../../src/tracking/read-events';
+import { readEvents } from '../../../src/record/read-session';
 import { claudeCode } from '../../bench/inputs/claude-code';
 import { copilot } from '../../bench/inputs/copilot';
 import { MB, writeTranscript } from '../../bench/inputs/transcript';

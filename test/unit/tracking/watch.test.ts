@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { mock } from 'node:test';
-import { sessionJournal, WINDOW_ENTRY } from '../../../src/actions/session-journal';
-import { watchWorkspace } from '../../../src/actions/watch-workspace';
-import { appendEntry } from '../../../src/storage/journal';
-import { DAY, HOUR } from '../../../src/text/time';
+import { appendEntry, sessionJournal } from '../../../src/base/journal';
+import { DAY, HOUR } from '../../../src/base/time';
+import { WINDOW_ENTRY } from '../../../src/health/session-view';
+import { watchWorkspace } from '../../../src/health/watch-sessions';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { sandbox } from '../../support/sandbox';

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { chosenView, findSession } from '../../../src/actions/choose-session';
-import { agentsInReach, workspaceSessions } from '../../../src/actions/workspace-sessions';
-import { saveUserSettings } from '../../../src/storage/settings';
-import { SurfError, UsageError } from '../../../src/text/errors';
-import { HOUR } from '../../../src/text/time';
-import { placementIn } from '../../../src/tracking/placement';
-import { workspaceRoot, worktreesOf } from '../../../src/workspace/root';
+import { SurfError, UsageError } from '../../../src/base/errors';
+import { saveUserSettings } from '../../../src/base/settings';
+import { HOUR } from '../../../src/base/time';
+import { workspaceRoot, worktreesOf } from '../../../src/base/workspace';
+import { agentsInReach, workspaceSessions } from '../../../src/health/sessions';
+import { placementIn } from '../../../src/record/discover';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 

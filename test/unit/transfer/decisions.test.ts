@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
-import { MINUTE } from '../../../src/text/time';
-import { judgeArchive, planArchive } from '../../../src/transfer/archive';
-import { chainThrough } from '../../../src/transfer/chain';
-import { isDueForHandoff } from '../../../src/transfer/due';
-import { judgeTransfer } from '../../../src/transfer/judge';
+import { MINUTE } from '../../../src/base/time';
+import { judgeArchive, planArchive } from '../../../src/transfer/archive-decision';
+import { chainThrough, isDueForHandoff, judgeTransfer } from '../../../src/transfer/judge';
 import { foldTransfers } from '../../../src/transfer/transfer';
 
 describe('archiving', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { hideVariables, holdsVariable, restoreVariables } from '../../../src/editor/transfer/relay/words';
+import { hideVariables, holdsVariable, restoreVariables } from '../../../src/surfaces/editor/transfer/relay/words';
 
 describe("a terminal's argument", () => {
   it('shows the editor no variable, and comes back as it was', () => {

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { viewOfFile } from '../../../src/actions/choose-session';
-import { writeHandoff } from '../../../src/actions/handoff/write';
-import { handoffReceivedBy, takeSourceWarning } from '../../../src/actions/transfer/destination';
-import { readTransfers, transferJournal } from '../../../src/actions/transfer/records';
-import { startTransfer } from '../../../src/actions/transfer/start';
-import { journalPath } from '../../../src/storage/journal';
-import { saveUserSettings } from '../../../src/storage/settings';
+import { journalPath } from '../../../src/base/journal';
+import { saveUserSettings } from '../../../src/base/settings';
+import { writeHandoff } from '../../../src/handoff/write';
+import { viewOfFile } from '../../../src/health/sessions';
+import { handoffReceivedBy, readTransfers, takeSourceWarning, transferJournal } from '../../../src/transfer/journal';
+import { startTransfer } from '../../../src/transfer/start';
 import { claudeSession } from '../../support/claude-session';
 import { fakeProgram, threadServer } from '../../support/fake-clients';
 import { sandbox } from '../../support/sandbox';

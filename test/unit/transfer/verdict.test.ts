@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { declaresTrip } from '../../../src/canary/line';
-import { followArrival } from '../../../src/transfer/arrival';
-import { firstPrompt } from '../../../src/transfer/handshake';
-import { verdictIn } from '../../../src/transfer/verdict';
+import { declaresTrip } from '../../../src/record/canary';
+import { followArrival, verdictIn } from '../../../src/transfer/arrival';
+import { firstPrompt } from '../../../src/transfer/start';
 import { call, edit, prompt, reply, run } from '../../support/events';
 
 describe('a verdict', () => {

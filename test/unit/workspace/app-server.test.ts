@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { withAppServer } from '../../../src/workspace/app-server';
-import { createThread, Misplaced, playTurn } from '../../../src/workspace/app-server-threads';
+import { withAppServer } from '../../../src/transfer/app-server';
+import { createThread, Misplaced, playTurn } from '../../../src/transfer/threads';
 import { eventually } from '../../support/eventually';
 import { fakeProgram, isAlive, STAYS, threadServer } from '../../support/fake-clients';
 import { sandbox } from '../../support/sandbox';

@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareIdentity } from '../../../src/handoff/identity';
-import { LARGEST_HASHED } from '../../../src/workspace/content-hash';
-import { differencesFrom, readIdentity } from '../../../src/workspace/identity';
+import { differencesFrom, LARGEST_HASHED, readIdentity } from '../../../src/handoff/read-identity';
 import { sandbox } from '../../support/sandbox';
 
 async function differencesAfter(box, change, touched = []) {

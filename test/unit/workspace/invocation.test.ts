@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SurfError } from '../../../src/text/errors';
-import { invocationOf } from '../../../src/workspace/invocation';
+import { SurfError } from '../../../src/base/errors';
+import { invocationOf } from '../../../src/base/programs';
 
 const NPM = 'C:\\Users\\Ana B\\npm';
 const NODE = 'C:\\Program Files\\nodejs\\node.exe';

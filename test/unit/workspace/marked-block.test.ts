@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { readMarkedBlock, writeMarkedBlock } from '../../../src/workspace/marked-block';
+import { readMarkedBlock, writeMarkedBlock } from '../../../src/base/users-file';
 import { sandbox } from '../../support/sandbox';
 
 describe("a marked block in a user's file", () => {

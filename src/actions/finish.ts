@@ -1,0 +1,83 @@
+import { listed } from '../anchor/messages';
+import { readAnchor } from '../anchor/read-anchor';
+import { SurfError } from '../base/errors';
+import { clip, oneLine } from '../base/text';
+import { readStory, runsOf } from '../handoff/read-story';
+import { isOwnCall } from '../health/health';
+import type { SessionView } from '../health/session-view';
+import { coversRun, describeChange, isSound, outcomeOf } from '../record/runs';
+import type { Session } from '../record/session';
+import type { Story } from '../record/story';
+
+export interface FinishReport {
+  ready: boolean;
+  openItems: string[];
+  /** Checks that failed, prove nothing, or ran before the last change to code. */
+  staleChecks: { command: string; turn: number; why: string }[];
+  /** A request without an answer, work that is still running, and parts of the anchor that are gone. */
+  obstacles: string[];
+  /** What could not be checked. */
+  caveats: string[];
+}
+
+/** Whether the work is ready for review. It writes nothing. `isFromInside` when it is asked from the session's own turn. */
+export async function finishSession(view: SessionView, isFromInside = false): Promise<FinishReport> {
+  const { session, health } = view;
+  if (health.state === 'unknown') throw new SurfError(health.reasons.join('; '));
+  const story = await readStory(view.file);
+  const runs = await runsOf(view, story);
+  const anchor = readAnchor(view);
+  const openItems = anchor.openItems.filter(({ status }) => status !== 'unknown').map(({ text }) => text);
+  const staleChecks = runs
+    .filter(
+      (run, index) => !isSound(run) && !runs.slice(0, index).some((later) => isSound(later) && coversRun(later, run)),
+    )
+    .map((run) => ({
+      command: clip(oneLine(run.command), 200),
+      turn: run.turn,
+      why: outcomeOf(run) + (run.staleBy ? `, and then ${describeChange(run.staleBy)}` : ''),
+    }));
+  const obstacles = [
+    ...unanswered(session, story, isFromInside),
+    ...health.assessment.unsafeReasons,
+    ...(anchor.planFault === null ? [] : [anchor.planFault]),
+  ];
+  const caveats = [
+    ...(runs.length === 0 && session.filesEdited.length > 0 ? ['no test or build was recorded'] : []),
+    ...(runs.length > 0 && runs.every((run) => isSound(run) && !run.isProof)
+      ? ['no output shows a test that ran']
+      : []),
+    ...(anchor.plan && !anchor.plan.hasCheckboxes ? ['the plan has no checkboxes to go by'] : []),
+    ...(view.root === null ? ["the session's folder is not on this machine"] : []),
+  ];
+  return {
+    ready: openItems.length + staleChecks.length + obstacles.length === 0,
+    openItems,
+    staleChecks,
+    obstacles,
+    caveats,
+  };
+}
+
+/** An agent that asks whether its own work is ready is still in its turn, and its answer is about to follow. */
+function unanswered({ turns, activity, running }: Session, { replies, words }: Story, isFromInside: boolean): string[] {
+  const reply = replies.at(-1);
+  const isAsking = isFromInside || running.some((call) => !call.background && isOwnCall(call));
+  const isAnswered = reply?.turn === turns && reply.isFinal;
+  if (activity === 'interrupted') return [`the user interrupted the request of turn ${turns}`];
+  if (activity === 'failed') return [`the request of turn ${turns} ended in an error`];
+  if (words.length === 0 || isAnswered || activity === 'done' || (isAsking && activity === 'working')) return [];
+  return [`the request of turn ${turns} has no answer`];
+}
+
+export function finishText({ ready, openItems, staleChecks, obstacles, caveats }: FinishReport): string {
+  if (ready) return `The work is ready for review${caveats.length > 0 ? `, though ${caveats.join(' and ')}` : ''}.`;
+  return [
+    ...listed('Open plan items', openItems, Infinity),
+    ...listed(
+      'Stale checks',
+      staleChecks.map(({ command, turn, why }) => `${command}: in turn ${turn} it ${why}`),
+    ),
+    ...listed(openItems.length + staleChecks.length > 0 ? 'Also' : 'Not ready for review', [...obstacles, ...caveats]),
+  ].join('\n\n');
+}

@@ -1,0 +1,160 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { instructionsFor } from '../agents/instruction-list';
+import { SurfError } from '../base/errors';
+import { appendEntry } from '../base/journal';
+import { displayPath } from '../base/paths';
+import { fingerprint, oneLine } from '../base/text';
+import { readMarkedBlock, writeMarkedBlock } from '../base/users-file';
+import { openRuleBook, PIN, pinsIn, RULE_DISMISSAL, rulesIn, type Pin } from '../health/pinned-rules';
+import type { SessionView } from '../health/session-view';
+import { inForce, recite, type PinnedRule, type Rules } from '../rules/rule';
+import { isSameRule } from '../rules/suggest';
+import { describeTripwire, isEmptyTripwire, proposeTripwire, type Tripwire } from '../rules/tripwire';
+import { folderOf } from './edit-anchor';
+import { readWorkspaceDocument } from './instruction-files';
+import { checkedText } from './notes';
+
+const LONGEST_RULE = 400;
+const MOST_PATTERNS = 20;
+const BLOCK = 'rules';
+
+export interface RuleList extends Rules {
+  recital: string | null;
+  /** Why some pinned rules cannot be read. */
+  problem: string | null;
+}
+
+export function listRules(view: SessionView): RuleList {
+  const book = openRuleBook(view);
+  const rules = rulesIn(book);
+  return { ...rules, recital: recite(inForce(rules)), problem: book.journal.problem ?? null };
+}
+
+function ruleById(view: SessionView, id: string): { id: string; text: string } {
+  const { pinned, suggested } = listRules(view);
+  const rule = [...pinned, ...suggested].find((each) => each.id === id);
+  if (!rule) throw new SurfError(`This session has no rule "${id}". See surf rules.`);
+  return rule;
+}
+
+/** Pins the rule, if it is not pinned yet, with these changes. */
+function putPin(view: SessionView, { id, text }: { id: string; text: string }, changes: Partial<Pin>): PinnedRule {
+  const book = openRuleBook(view);
+  const fresh: Pin = { id, text, session: book.name, scope: 'workspace', since: Date.now(), tripwire: null };
+  const pin = { ...fresh, ...pinsIn(book).find((each) => each.id === id), ...changes, session: book.name };
+  appendEntry(book.id, PIN, pin);
+  const turn = view.session.rules.find((rule) => rule.id === id)?.turn ?? null;
+  return { id, text: pin.text, scope: pin.scope, turn, tripwire: pin.tripwire };
+}
+
+const ruleText = (text: string): string => oneLine(checkedText(text, 'The rule', LONGEST_RULE));
+
+/** Pins a suggested rule, or puts a lifted one back in force. */
+export function pinRule(view: SessionView, id: string, scope: PinnedRule['scope'] = 'workspace'): PinnedRule {
+  return putPin(view, ruleById(view, id), { scope, since: Date.now() });
+}
+
+/** Pins a rule in the user's own words. */
+export function addRule(view: SessionView, words: string, scope: PinnedRule['scope'] = 'workspace'): PinnedRule {
+  const text = ruleText(words);
+  const { pinned, suggested } = listRules(view);
+  const known = [...pinned, ...suggested].find((rule) => isSameRule(rule.text, text));
+  const id = known?.id ?? fingerprint(`${view.key} ${Date.now()} ${text}`).slice(0, 6);
+  return putPin(view, { id, text }, { text, scope, since: Date.now() });
+}
+
+/** A reworded rule is pinned. Its tripwire stays only while the words still suggest the same one. */
+export function editRule(view: SessionView, id: string, words: string): PinnedRule {
+  const [rule, text] = [ruleById(view, id), ruleText(words)];
+  const isAlike = describeTripwire(proposeTripwire(text)) === describeTripwire(proposeTripwire(rule.text));
+  return putPin(view, rule, { text, ...(isAlike ? {} : { tripwire: null }) });
+}
+
+/** Takes a rule off the list, pinned or not. */
+export function dismissRule(view: SessionView, id: string): { id: string; text: string } {
+  const rule = ruleById(view, id);
+  const book = openRuleBook(view);
+  if (pinsIn(book).some((pin) => pin.id === id)) putPin(view, rule, { removed: true });
+  const alike = view.session.rules.filter(({ text }) => isSameRule(text, rule.text)).map((each) => each.id);
+  for (const each of new Set([id, ...alike])) appendEntry(book.id, RULE_DISMISSAL, { id: each, session: book.name });
+  return { id, text: rule.text };
+}
+
+/** For the user to confirm. Both lists are empty when the words suggest nothing that can be watched. */
+export function proposedTripwire(view: SessionView, id: string): Tripwire {
+  return proposeTripwire(ruleById(view, id).text);
+}
+
+/** Arms a tripwire that the user has confirmed, for what happens from now on, and pins its rule. Null removes it. */
+export function setTripwire(view: SessionView, id: string, tripwire: Tripwire | null): PinnedRule {
+  const rule = ruleById(view, id);
+  if (tripwire === null) return putPin(view, rule, { tripwire });
+  if (isEmptyTripwire(tripwire)) throw new SurfError('A tripwire needs a path or a command.');
+  if (tripwire.paths.length + tripwire.commands.length > MOST_PATTERNS)
+    throw new SurfError(`A tripwire takes at most ${MOST_PATTERNS} patterns.`);
+  const checked = (patterns: string[]): string[] =>
+    patterns.map((pattern) => oneLine(checkedText(pattern, 'A pattern', 200)));
+  return putPin(view, rule, {
+    tripwire: { paths: checked(tripwire.paths), commands: checked(tripwire.commands), confirmedAt: Date.now() },
+  });
+}
+
+export interface RuleSaving {
+  path: string;
+  /** Its path from the workspace. */
+  name: string;
+  creates: boolean;
+  /** The file already says so, and will not change. */
+  present: boolean;
+  /** The line that is added, and our whole section with it. */
+  line: string;
+  section: string;
+}
+
+/** What `saveRule` would write, into `file` or the agent's own instruction file. */
+export function previewRuleSave(view: SessionView, id: string, file?: string): RuleSaving {
+  const root = folderOf(view);
+  const path = resolve(root, file ?? instructionsFor(view.agent).mainFile);
+  // A rule must not be able to close our section.
+  const text = ruleById(view, id).text.replaceAll('<!--', '<! --');
+  const creates = !existsSync(path);
+  const present = !creates && readWorkspaceDocument(root, path).includes(text);
+  const line = `- ${text}`;
+  const section = `${readMarkedBlock(path, BLOCK) ?? '## Standing rules\n'}\n${line}`;
+  return { path, name: displayPath(root, path), creates, present, line, section };
+}
+
+export function saveRule(view: SessionView, id: string, file?: string): RuleSaving {
+  const saving = previewRuleSave(view, id, file);
+  if (!saving.present) writeMarkedBlock(folderOf(view), saving.path, BLOCK, saving.section);
+  return saving;
+}
+
+export function describeRule({
+  id,
+  text,
+  turn,
+  liftedInTurn,
+  tentative,
+}: Pick<PinnedRule, 'id' | 'text' | 'turn' | 'liftedInTurn'> & { tentative?: true }): string {
+  const marks = [
+    ...(turn === null ? [] : [`turn ${turn}`]),
+    ...(liftedInTurn === undefined ? [] : [`lifted in turn ${liftedInTurn}`]),
+    ...(tentative && liftedInTurn === undefined ? ['not in force unless pinned'] : []),
+  ];
+  return `${id}  ${text}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
+}
+
+export function rulesText({ pinned, suggested, recital }: RuleList): string {
+  const pins = pinned.flatMap((rule) => [
+    `  ${describeRule(rule)}${rule.scope === 'session' ? ' [this session only]' : ''}`,
+    ...(rule.tripwire ? [`          tripwire on ${describeTripwire(rule.tripwire)}`] : []),
+  ]);
+  const lines = [
+    ...(pins.length > 0 ? ['Pinned', ...pins] : []),
+    ...(suggested.length > 0 ? ['Suggested', ...suggested.map((rule) => `  ${describeRule(rule)}`)] : []),
+    ...(recital ? ['', recital] : []),
+  ];
+  return lines.join('\n') || 'No standing rules. Add one with surf rules add TEXT.';
+}

@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs';
+import { SurfError } from '../base/errors';
+import { appendEntry, sessionJournal } from '../base/journal';
+import { clip, oneLine } from '../base/text';
+import { nextStep, type NextStep, type Offer, type Verdict } from '../health/recovery';
+import type { SessionView } from '../health/session-view';
+import type { Signal } from '../health/signal-kinds';
+import { RULING } from '../health/signals';
+import { recite } from '../rules/rule';
+import { redactedStart } from '../secrets/redact';
+import type { Anchor } from './anchor';
+import { parseReview, recentActions, reviewBrief } from './cold-review';
+import { currentSignals, episodeOf, recordEvent } from './drift';
+import { listed, reanchorMessage } from './messages';
+import { checkedText } from './notes';
+import { readAnchor } from './read-anchor';
+
+export interface Recovery extends NextStep {
+  /** The open signals. */
+  signals: Signal[];
+  /** What to send: the re-anchor message, the brief of the cold review, or the words for the offers. */
+  message: string | null;
+  /** For `ask-user`. */
+  sideBySide: { planned: string[]; actual: string[] } | null;
+  /** What this episode has tried. */
+  history: string[];
+  /** For `exit`: the handoff, once it is written, and until the session takes another turn. */
+  handoff: string | null;
+}
+
+export type Outcome = 'resolved' | 'failed' | 'goal-changed';
+
+const LONGEST_CORRECTIONS = 4000;
+
+/** The one next step. Looking changes nothing; `takeStep` takes it. */
+export function recoveryOf(view: SessionView, nextAction?: string): Recovery {
+  const signals = currentSignals(view).filter(({ status }) => status === 'open');
+  const { events, history } = episodeOf(view);
+  const next = nextStep(events, signals, view.health);
+  const anchor = readAnchor(view);
+  const written = events.findLast(({ event, turn }) => event === 'exited' && turn === view.session.turns)?.detail;
+  const brief = (): string =>
+    reviewBrief(anchor, view.session, signals, nextAction && checkedText(nextAction, 'The next action'));
+  return {
+    ...next,
+    signals,
+    message:
+      next.step === 'cold-review'
+        ? brief()
+        : messageFor(next.step === 're-anchor' ? ['re-anchor'] : next.offers, anchor),
+    sideBySide: next.step === 'ask-user' ? { planned: plannedIn(anchor), actual: recentActions(view.session) } : null,
+    history,
+    handoff: next.step === 'exit' && written !== undefined && existsSync(written) ? written : null,
+  };
+}
+
+function messageFor(offers: Offer[], anchor: Anchor): string | null {
+  if (offers.includes('re-anchor')) return reanchorMessage(anchor);
+  const has = (offer: Offer): boolean => offers.includes(offer);
+  const parts = [
+    has('recite') ? (recite(anchor.rules) ?? []) : [],
+    has('re-read-rules')
+      ? listed(
+          'Re-read these instruction files',
+          anchor.instructions.map(({ name }) => name),
+        )
+      : [],
+    has('re-read-rules')
+      ? listed(
+          'These rules hold',
+          anchor.rules.map(({ text }) => text),
+          Infinity,
+        )
+      : [],
+    has('targeted-reads') ? 'From here on, read only the parts of files that the next step needs.' : [],
+    has('re-read') ? 'A file was not as you expected. Read each file afresh before you edit it.' : [],
+    has('split') ? 'Finish the piece of work at hand and start no other. List what remains, for a fresh session.' : [],
+  ].flat();
+  return parts.length > 0 ? ['Context Surf: a reminder.', ...parts].join('\n\n') : null;
+}
+
+function plannedIn({ task, scopeChange, intent, plan }: Anchor): string[] {
+  return [
+    ...(task ? [`Task: ${task.text}`] : []),
+    ...(scopeChange ? [`Turn ${scopeChange.turn}: ${scopeChange.text}`] : []),
+    ...(intent?.fields.outcome ? [`Outcome: ${intent.fields.outcome}`] : []),
+    ...(plan?.items.slice(0, 40).map(({ text, done }) => `[${done ? 'x' : ' '}] ${text}`) ?? []),
+  ].map((line) => clip(oneLine(line), 300));
+}
+
+/** How the latest step went, by the user's word. `failed` moves on to the next step. */
+export function reportOutcome(view: SessionView, outcome: Outcome): void {
+  const { step, signals } = recoveryOf(view);
+  if (outcome === 'goal-changed') return recordEvent(view, outcome);
+  if (outcome === 'resolved') return closeEpisode(view, signals);
+  if (step === 'ask-user') return recordEvent(view, 'unresolved');
+  // Until the brief has been given, it is the re-anchor that failed.
+  if (step === 'cold-review') return recordEvent(view, wasBriefed(view) ? 'review-skipped' : 'briefed');
+  if (step !== 'exit') throw new SurfError('No step of a recovery has been taken yet.');
+}
+
+export function wasBriefed(view: SessionView): boolean {
+  return episodeOf(view).events.some(({ event }) => event === 'briefed');
+}
+
+function closeEpisode(view: SessionView, open: Signal[]): void {
+  const strong = open.find(({ strength }) => strength === 'strong');
+  if (strong)
+    throw new SurfError(
+      `The strong signal ${strong.id} is open, and its step is the exit. Dismiss it if it is a false alarm.`,
+    );
+  // Only a new canary mends a tripped one.
+  const ids = open.filter(({ kind }) => kind !== 'canary').map(({ id }) => id);
+  if (ids.length === 0 && episodeOf(view).events.length === 0) throw new SurfError('There is no episode to close.');
+  appendEntry(sessionJournal(view.key), RULING, { ids, ruling: 'resolved' });
+  recordEvent(view, 'closed');
+}
+
+export interface ReviewResult {
+  verdict: Verdict;
+  corrections: string;
+  /** The milder verdicts close the episode. */
+  closed: boolean;
+  /** The corrections, to send to the agent. */
+  message: string | null;
+}
+
+function dueReview(view: SessionView): Recovery {
+  const recovery = recoveryOf(view);
+  if (recovery.step !== 'cold-review')
+    throw new SurfError(`No cold review is due: the next step is "${recovery.step}".`);
+  return recovery;
+}
+
+/** Read afresh, and refused when no review is due, so that no model is asked in vain. */
+export function coldReviewBrief(view: SessionView): string {
+  return dueReview(view).message ?? '';
+}
+
+/** Takes the cold reviewer's answer. One without a verdict is an error, and the review can be tried again. */
+export function submitReview(view: SessionView, answer: string): ReviewResult {
+  const { signals } = dueReview(view);
+  const review = parseReview(redactedStart(answer, 100_000));
+  if (review.verdict === null) throw new SurfError(`${review.problem} The episode stays open.`);
+  const { verdict } = review;
+  const corrections = clip(review.corrections, LONGEST_CORRECTIONS);
+  const closed = verdict !== 'Strong drift detected';
+  recordEvent(view, 'reviewed', [verdict, corrections].filter(Boolean).join('. '));
+  if (closed) closeEpisode(view, signals);
+  const message = corrections
+    ? `Context Surf: a cold review of this session says "${verdict}". Its corrections:\n\n${corrections}`
+    : null;
+  return { verdict, corrections, closed, message };
+}

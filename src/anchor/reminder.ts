@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { instructionsFor } from '../agents/instruction-list';
+import { displayPath, pathWithin } from '../base/paths';
+import { realPath } from '../base/workspace';
+import { openRuleBook, rulesIn } from '../health/pinned-rules';
+import type { SessionView } from '../health/session-view';
+import type { FileTouch } from '../record/session';
+import { inForce, recite, type RuleInForce } from '../rules/rule';
+import { scopeChangeOf, taskOf, type Said } from './anchor';
+import { chosenPlanIn, journalOf } from './notes';
+import { planChoiceOf } from './plan-choice';
+import { intentSourceOf } from './saved-intent';
+
+// The hook calls this, so it reads no workspace file and loads no Markdown parser.
+
+export interface Reminder {
+  /** `Active rules: …`, or null without rules. */
+  recital: string | null;
+  task: Said | null;
+  scopeChange: Said | null;
+  /** The instruction files, intent frame and plan, as paths from the workspace. */
+  filesToReread: string[];
+}
+
+/** Every rule in force, the most important first. */
+export function rulesInForce(view: SessionView): RuleInForce[] {
+  return inForce(rulesIn(openRuleBook(view)));
+}
+
+export function recitalOf(view: SessionView): string | null {
+  return recite(rulesInForce(view));
+}
+
+export function reminderOf(view: SessionView): Reminder {
+  const real = withRealPaths(view);
+  const { session, root } = real;
+  const intent = intentSourceOf(real);
+  const plan = planChoiceOf(session, root, chosenPlanIn(journalOf(view)));
+  const groups = [
+    ...instructionsFor(view.agent).inEachFolder,
+    intent && 'path' in intent ? [displayPath(root, intent.path)] : [],
+    'path' in plan ? [displayPath(root, plan.path)] : [],
+  ];
+  return {
+    recital: recitalOf(view),
+    task: taskOf(session),
+    scopeChange: scopeChangeOf(session),
+    filesToReread:
+      root === null ? [] : groups.flatMap((names) => names.find((name) => existsSync(join(root, name))) ?? []),
+  };
+}
+
+/** A workspace is known by its real path, while an agent may have reached it through a link. */
+export function withRealPaths(view: SessionView): SessionView {
+  const { session, root } = view;
+  const { cwd } = session;
+  const real = cwd === null || root === null ? null : realPath(cwd);
+  if (cwd === null || real === null || real === cwd) return view;
+  const moved = (files: FileTouch[]): FileTouch[] =>
+    files.map((file) => {
+      const inside = pathWithin(cwd, file.path);
+      return { ...file, path: inside === undefined ? realPath(file.path) : join(real, inside) };
+    });
+  return {
+    ...view,
+    session: {
+      ...session,
+      cwd: real,
+      filesEdited: moved(session.filesEdited),
+      documentsRead: moved(session.documentsRead),
+    },
+  };
+}

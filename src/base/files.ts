@@ -1,0 +1,210 @@
+import {
+  chmodSync,
+  chownSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { causeOf, errorCode, SurfError } from './errors';
+
+export const MEGABYTE = 1024 * 1024;
+
+/** A text file in any encoding that editors save. Throws a `SurfError` that names the file and the cause. */
+export function readText(path: string, limit = 8 * MEGABYTE): string {
+  const text = readTextIfPresent(path, limit);
+  if (text === undefined) throw new SurfError(`Cannot read ${path}: no such file.`);
+  return text;
+}
+
+/** As `readText`, but a missing file is undefined. */
+export function readTextIfPresent(path: string, limit = 8 * MEGABYTE): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    // Reading a pipe or a device could wait for ever.
+    if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+    if (stats.size > limit) throw new Error(`it is larger than the limit of ${+(limit / MEGABYTE).toFixed(2)} MB`);
+    const text = decodeText(readFileSync(path));
+    if (looksBinary(text)) throw new Error('it holds binary data');
+    return text;
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw new SurfError(`Cannot read ${path}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** Creates a folder and those above it. Node's recursive form alone reports a full or read-only disk as ENOENT. */
+export function makeFolder(path: string, mode?: number): void {
+  try {
+    mkdirSync(path, { recursive: true, mode });
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+    let highest = path;
+    while (!existsSync(dirname(highest)) && dirname(highest) !== highest) highest = dirname(highest);
+    // This fails with the true cause.
+    mkdirSync(highest, { mode });
+    throw error;
+  }
+}
+
+// Not `atomically`: it takes a short write for a whole one, so a nearly full disk would truncate the file.
+
+const DRAFT_SUFFIX = '.surf.tmp';
+/** No write takes this long, so an older draft is what a killed process left. */
+const ABANDONED_AFTER_MS = 10 * 60_000;
+const RENAME_ATTEMPTS = 20;
+
+export interface WriteOptions {
+  mode?: number;
+  /** Skips the flush to disk, for what can be rebuilt. */
+  disposable?: boolean;
+}
+
+/**
+ * Replaces a file of ours in one step: a reader, or a crash, sees the old content or the new.
+ * A symbolic link is replaced too, so that a cloned repository cannot steer the write out of the workspace.
+ */
+export function replaceFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  publish(path, content, options, (draft) => renameOver(draft, path));
+}
+
+/** As `replaceFile`, for a file of the user's: it writes through a symbolic link, and keeps the mode and owner. */
+export function replaceUsersFile(path: string, content: Uint8Array, modeIfNew = 0o666): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) makeFolder(dirname(path));
+  const target = stats ? realpathSync(path) : path;
+  publish(target, content, { mode: stats ? 0o600 : modeIfNew }, (draft) => {
+    if (stats) copyPermissions(stats, draft);
+    renameOver(draft, target);
+  });
+}
+
+function copyPermissions({ mode, uid, gid }: Stats, draft: string): void {
+  for (const copy of [() => chownSync(draft, uid, gid), () => chmodSync(draft, mode)]) {
+    try {
+      copy();
+    } catch {
+      // Only root can give a file away, and some file systems have no modes.
+    }
+  }
+}
+
+/** Windows refuses while a reader or a virus scanner has the file open. */
+function renameOver(draft: string, path: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return renameSync(draft, path);
+    } catch (error) {
+      const isBusy = process.platform === 'win32' && /^E(PERM|ACCES|BUSY)$/.test(errorCode(error) ?? '');
+      if (!isBusy || attempt === RENAME_ATTEMPTS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    }
+  }
+}
+
+/** Creates a file whole, or returns false when the name is taken. Of two writers exactly one wins. */
+export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
+  return publish(path, content, options, (draft) => {
+    try {
+      linkSync(draft, path);
+      return true;
+    } catch (error) {
+      return errorCode(error) === 'EEXIST' ? false : claimThenRename(draft, path);
+    }
+  });
+}
+
+/** For file systems without hard links. */
+function claimThenRename(draft: string, path: string): boolean {
+  try {
+    closeSync(openSync(path, 'wx'));
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+  try {
+    renameOver(draft, path);
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+  return true;
+}
+
+function publish<Result>(
+  path: string,
+  content: string | Uint8Array,
+  { mode = 0o644, disposable = false }: WriteOptions,
+  place: (draft: string) => Result,
+): Result {
+  const unique = `${process.pid}-${Math.random().toString(36).slice(2, 8)}`;
+  const draft = join(dirname(path), `.${basename(path).slice(0, 60)}.${unique}${DRAFT_SUFFIX}`);
+  // The cache's folder can hold thousands of files, and is pruned as a whole.
+  if (!disposable) removeAbandonedDrafts(dirname(path));
+  let created = false;
+  try {
+    const descriptor = openSync(draft, 'wx', mode);
+    created = true;
+    try {
+      writeFileSync(descriptor, content);
+      if (!disposable) fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    return place(draft);
+  } catch (error) {
+    throw new SurfError(`Cannot write ${path}: ${causeOf(error)}.`, { cause: error });
+  } finally {
+    // Asking first spares the hook loading `rmSync`'s module when the draft was renamed.
+    if (created && existsSync(draft)) rmSync(draft, { force: true });
+  }
+}
+
+function removeAbandonedDrafts(folder: string): void {
+  try {
+    for (const name of readdirSync(folder).filter((entry) => entry.startsWith('.') && entry.endsWith(DRAFT_SUFFIX))) {
+      const draft = join(folder, name);
+      if (Date.now() - lstatSync(draft).mtimeMs > ABANDONED_AFTER_MS) rmSync(draft);
+    }
+  } catch {
+    // Another process was quicker, or the write that follows will name the cause.
+  }
+}
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+/** The encoding that a file's byte order mark names, UTF-8 without one. */
+export function encodingOf(head: Uint8Array): Encoding {
+  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
+  return head[0] === 0xfe && head[1] === 0xff ? 'utf-16be' : 'utf-8';
+}
+
+/** A file's bytes as text without a byte order mark, with `\n` line ends. */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = encodingOf(bytes);
+  // A first `TextDecoder` costs every hook call a millisecond.
+  const text =
+    encoding === 'utf-8'
+      ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+          .toString()
+          .replace(/^\ufeff/, '')
+      : new TextDecoder(encoding).decode(bytes);
+  return text.replace(/\r\n?/g, '\n');
+}
+
+export function looksBinary(text: string): boolean {
+  return text.includes('\0');
+}

@@ -1,0 +1,100 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import * as v from 'valibot';
+import { redactJson } from '../secrets/redact';
+import { causeOf, errorCode, SurfError } from './errors';
+import { ensureHomeFolder, homePath } from './home';
+import { asNumber, isObject, parseJson, type JsonObject } from './json';
+import { fingerprint } from './text';
+
+// Append-only, because several processes write at once and a read-modify-write would lose their updates.
+
+const VERSION = 1;
+
+/** Whose journal it is: a session's key, or any other stable name such as a workspace's path. */
+export interface JournalId {
+  scope: 'sessions' | 'workspaces' | 'transfers' | 'agents';
+  key: string;
+}
+
+export interface Journal {
+  lines: JsonObject[];
+  /** Entries that a newer version wrote, or why the file cannot be read. */
+  problem?: string;
+}
+
+/** One kind of entry. Its name and shape are a stored format: add optional fields, and never change one. */
+export interface EntryKind<Data> {
+  name: string;
+  schema: v.GenericSchema<unknown, Data>;
+}
+
+export function entryKind<Data>(name: string, schema: v.GenericSchema<unknown, Data>): EntryKind<Data> {
+  return { name, schema };
+}
+
+export function journalPath({ scope, key }: JournalId): string {
+  return homePath('journal', scope, `${fingerprint(key)}.jsonl`);
+}
+
+/** Appends one entry, redacted. */
+export function appendEntry<Data>(id: JournalId, kind: EntryKind<Data>, data: Data, at = Date.now()): void {
+  const path = journalPath(id);
+  const line = JSON.stringify({ v: VERSION, kind: kind.name, at, data: redactJson(data) });
+  try {
+    ensureHomeFolder('journal', id.scope);
+    // The leading line feed keeps this entry apart from a line that a crash left unfinished.
+    appendFileSync(path, `\n${line}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw new SurfError(`Cannot write to ${dirname(path)}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+export function readJournal(id: JournalId): Journal {
+  return readJournalFile(journalPath(id));
+}
+
+/** Never throws. A damaged line is passed over. */
+function readJournalFile(path: string): Journal {
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch (error) {
+    const isMissing = errorCode(error) === 'ENOENT';
+    return isMissing ? { lines: [] } : { lines: [], problem: `Cannot read ${path}: ${causeOf(error)}.` };
+  }
+  const all = text.split('\n').filter(Boolean).map(parseJson).filter(isObject);
+  const lines = all.filter((line) => line.v === VERSION);
+  if (!all.some((line) => (asNumber(line.v) ?? 0) > VERSION)) return { lines };
+  return { lines, problem: `${path} has entries from a newer version of Context Surf. They are left alone.` };
+}
+
+/** The entries of one kind, oldest first, each with the time at which it was written. */
+export function entriesOf<Data>(journal: Journal, kind: EntryKind<Data>): (Data & { at: number })[] {
+  return journal.lines.flatMap((line) => {
+    if (line.kind !== kind.name) return [];
+    const parsed = v.safeParse(kind.schema, line.data);
+    return parsed.success ? [{ ...parsed.output, at: asNumber(line.at) ?? 0 }] : [];
+  });
+}
+
+const CLAIM = entryKind('claim', v.object({ name: v.string(), claimant: v.string() }));
+
+/** True for exactly one caller of each name, whichever process it is in: the first entry in the file wins. */
+export function claimOnce(id: JournalId, name: string): boolean {
+  const mark = fingerprint(name);
+  const winner = (): string | undefined =>
+    entriesOf(readJournal(id), CLAIM).find((claim) => claim.name === mark)?.claimant;
+  if (winner() !== undefined) return false;
+  const claimant = `${process.pid}-${Math.floor(Math.random() * 1e9)}`;
+  appendEntry(id, CLAIM, { name: mark, claimant });
+  return winner() === claimant;
+}
+
+export function sessionJournal(key: string): JournalId {
+  return { scope: 'sessions', key };
+}
+
+export function workspaceJournal(root: string): JournalId {
+  return { scope: 'workspaces', key: root };
+}

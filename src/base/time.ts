@@ -1,0 +1,26 @@
+import { counted } from './text';
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function describeAge(then: number, now: number): string {
+  const age = now - then;
+  if (age < MINUTE) return 'just now';
+  if (age < HOUR) return `${counted(Math.floor(age / MINUTE), 'minute')} ago`;
+  return `${age < DAY ? counted(Math.floor(age / HOUR), 'hour') : counted(Math.floor(age / DAY), 'day')} ago`;
+}
+
+const LATEST_DATE = 8.64e15;
+
+/** Milliseconds from an ISO string or from milliseconds. The result is always a valid date. */
+export function parseTime(value: unknown): number | undefined {
+  const time = typeof value === 'string' ? Date.parse(value) : value;
+  return typeof time === 'number' && Math.abs(time) <= LATEST_DATE ? time : undefined;
+}
+
+/** `2026-01-02T03:04:05Z`. */
+export function isoSeconds(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
+}

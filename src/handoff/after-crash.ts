@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as v from 'valibot';
+import { describeError, SurfError } from '../base/errors';
+import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '../base/journal';
+import { resolvePath } from '../base/paths';
+import { DAY, isoSeconds } from '../base/time';
+import { relatedCheckout } from '../base/workspace';
+import type { SessionView } from '../health/session-view';
+import { sessionKey } from '../record/read-session';
+import { redactJson } from '../secrets/redact';
+import { CHECKPOINT_FOLDER, checkpointPath, stoppedInMidTurn } from './checkpoint';
+import { withAdditions, type Additions } from './draft/draft';
+import { identityEntries, identitySentinel } from './draft/workspace';
+import { hasLabel } from './entries';
+import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, listFiles } from './folder';
+import { editedFilesIn, SENTINEL_CHECK } from './labels';
+import { loadHandoff } from './load';
+import { readIdentity } from './read-identity';
+import { saveDraft, sealHandoff, type WrittenHandoff } from './write';
+
+/** Work that stopped without a handoff. One of `transcript` and `checkpoint` is always there. */
+export interface StrandedWork {
+  /** The session's key; for a checkpoint that cannot be read, its path. */
+  key: string;
+  title: string;
+  reason: string;
+  at: number;
+  transcript: string | null;
+  checkpoint: string | null;
+}
+
+const OFFERED_FOR = 7 * DAY;
+const DISMISSED = entryKind('stranded-dismissed', v.object({}));
+
+/** The workspace's sessions that crashed or hit an error, and checkpoints whose transcript is gone, the newest first. */
+export function strandedWork(root: string, views: SessionView[], now = Date.now()): StrandedWork[] {
+  const readable = views.filter((view) => view.root === root && view.health.state !== 'unknown');
+  const crashed = readable.flatMap((view) => {
+    const { activity, lastActivityAt, turns } = view.session;
+    const reason =
+      activity === 'failed'
+        ? 'its last turn ended in an error'
+        : stoppedInMidTurn(view)
+          ? 'it stopped in mid-turn'
+          : undefined;
+    if (reason === undefined || turns === 0) return [];
+    const checkpoint = checkpointPath(root, view);
+    const at = lastActivityAt ?? view.modifiedAt;
+    return [
+      {
+        key: view.key,
+        title: view.title,
+        reason,
+        at,
+        transcript: view.file,
+        checkpoint: existsSync(checkpoint) ? checkpoint : null,
+      },
+    ];
+  });
+  const followed = new Set(readable.map((view) => checkpointPath(root, view)));
+  const unreadable = new Set(views.filter(({ health }) => health.state === 'unknown').map(({ file }) => file));
+  const orphans = listFiles(root, CHECKPOINT_FOLDER, /^checkpoint-.*\.md$/)
+    .filter(({ path, modifiedAt }) => !followed.has(path) && now - modifiedAt < OFFERED_FOR)
+    .flatMap(({ path, name, modifiedAt }) => {
+      const found = { at: modifiedAt, transcript: null, checkpoint: path };
+      try {
+        const { source, goal } = loadHandoff(path);
+        if (!source || (existsSync(source.transcript) && !unreadable.has(source.transcript))) return [];
+        return [
+          {
+            ...found,
+            key: sessionKey(source.agent, source.sessionId),
+            title: goal,
+            reason: 'its transcript is gone or cannot be read',
+          },
+        ];
+      } catch (error) {
+        return [{ ...found, key: path, title: name, reason: describeError(error) }];
+      }
+    });
+  return [...crashed, ...orphans]
+    .filter((work) => now - work.at < OFFERED_FOR && !isSettled(work))
+    .sort((first, second) => second.at - first.at);
+}
+
+function isSettled({ key, at }: StrandedWork): boolean {
+  const journal = readJournal(sessionJournal(key));
+  return [...entriesOf(journal, HANDOFF_ENTRY), ...entriesOf(journal, DISMISSED)].some(
+    (entry) => entry.at >= Math.floor(at),
+  );
+}
+
+/** Stops offering this work, until its session is active again. */
+export function dismissStranded(key: string): void {
+  appendEntry(sessionJournal(key), DISMISSED, {});
+}
+
+/** A handoff with the checkpoint's account, and the workspace as it is now. */
+export async function handoffFromCheckpoint(file: string, additions: Additions = {}): Promise<WrittenHandoff> {
+  const { root, parts, source, host, chosenModel, canary, created, validation } = loadHandoff(file);
+  if (root === null || source === null || validation.kind !== 'file')
+    throw new SurfError(`${file} is no checkpoint of Context Surf.`);
+  const identity = redactJson(
+    await readIdentity(
+      (source.cwd && relatedCheckout(root, source.cwd)) || root,
+      editedFilesIn(parts).map((path) => resolvePath(source.cwd, path)),
+    ),
+  );
+  const facts = { id: randomUUID(), created: isoSeconds(Date.now()), source, host, identity, chosenModel, canary };
+  const exitReason =
+    additions.exitReason ??
+    `recovered from the checkpoint of turn ${source.turn} (${created}); later work is not recorded here`;
+  const checks = parts.sentinel.filter((entry) => hasLabel(entry, SENTINEL_CHECK));
+  const current = {
+    ...parts,
+    // The files may have changed since, so what passed then is only a claim now.
+    completed: parts.completed.map((entry) => ({
+      ...entry,
+      lead: entry.lead.replace(/^- VERIFIED — /, '- UNVERIFIED — As of the checkpoint, '),
+    })),
+    workspace: identityEntries(identity),
+    sentinel: [identitySentinel(identity, checks.length > 0), ...checks],
+  };
+  const sealed = await sealHandoff({ facts, parts: withAdditions(current, { ...additions, exitReason }) });
+  // A repository can ship a checkpoint, so only one that we wrote makes a handoff that counts as ours.
+  const key = sessionKey(source.agent, source.sessionId);
+  const isOurs = entriesOf(readJournal(sessionJournal(key)), CHECKPOINT_ENTRY).some(
+    ({ path }) => path === resolve(file),
+  );
+  const draft = { ...sealed, isSkeleton: false, missingAnchorFiles: [], warnings: [] };
+  return saveDraft(draft, { root }, isOurs);
+}

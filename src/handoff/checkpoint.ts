@@ -1,0 +1,148 @@
+import { hostname } from 'node:os';
+import { basename, join } from 'node:path';
+import { SurfError } from '../base/errors';
+import { replaceFile } from '../base/files';
+import { appendEntry, entriesOf, readJournal, sessionJournal } from '../base/journal';
+import { ownFilePath } from '../base/own-files';
+import { displayPath } from '../base/paths';
+import type { Settings } from '../base/setting-table';
+import { fingerprint } from '../base/text';
+import { isoSeconds } from '../base/time';
+import { SURFING_FOLDER } from '../base/workspace-folder';
+import { isCode } from '../commands/effects';
+import { workplaceOf, type SessionView } from '../health/session-view';
+import { fileTimes } from '../record/file-times';
+import { latestRuns, withFileTimes } from '../record/runs';
+import { storyOfSession } from '../record/story';
+import { countRedactions, redact, redactJson } from '../secrets/redact';
+import { draftParts, withAdditions, type Additions } from './draft/draft';
+import { standingOfSession } from './draft/standing';
+import { fitter } from './fit';
+import { CHECKPOINT_ENTRY } from './folder';
+import { unknownIdentity, type WorkspaceIdentity } from './identity';
+import type { HandoffFacts } from './model';
+import { renderFileBody, renderFrontMatter } from './render-file';
+
+// The hook runs this, so it reads no transcript, takes no workspace identity, and imports no Markdown, YAML or
+// secretlint library.
+
+export const CHECKPOINT_FOLDER = 'checkpoints';
+const CHECKPOINT_BUDGET = 9000;
+
+type Reason = 'requested' | 'aging' | 'compaction' | 'turn-end';
+
+export interface Checkpoint {
+  path: string;
+  turn: number;
+  redactions: number;
+}
+
+export function checkpointPath(root: string, { key }: Pick<SessionView, 'key'>): string {
+  return join(root, SURFING_FOLDER, CHECKPOINT_FOLDER, `checkpoint-${fingerprint(key)}.md`);
+}
+
+/** Replaces the session's one checkpoint. `fallbackRoot` is for a session whose folder is not on this machine. */
+export function writeCheckpoint(
+  view: SessionView,
+  options: Additions & { fallbackRoot?: string; reason?: Reason } = {},
+): Checkpoint {
+  const { session, health } = view;
+  const root = view.root ?? options.fallbackRoot;
+  if (root === undefined)
+    throw new SurfError("Cannot write a checkpoint: the session's folder is not on this machine.");
+  if (health.state === 'unknown') throw new SurfError(`Cannot write a checkpoint. ${health.reasons.join(' ')}`);
+  const story = storyOfSession(session);
+  const edited = fileTimes(
+    session.filesEdited.map(({ path }) => path).filter((path) => view.root && isCode(displayPath(session.cwd, path))),
+  );
+  const parts = draftParts({
+    session,
+    story,
+    runs: withFileTimes(
+      latestRuns(story.steps, session.cwd),
+      edited.filter(({ isGone }) => !isGone),
+      story.steps,
+      session.cwd,
+    ),
+    transcript: view.file,
+    standing: standingOfSession(session, view.signals),
+    identity: unknownIdentity(view.root ?? session.cwd, 'a checkpoint records none'),
+    healthReasons: health.reasons,
+    exitReason: `none yet; this is a checkpoint at turn ${session.turns}, and may lack earlier words`,
+  });
+  const facts = factsOf(`checkpoint-${fingerprint(view.key)}`, view, null);
+  const body = redact(
+    renderFileBody(fitter(withAdditions(parts, options))(CHECKPOINT_BUDGET).parts, 'Context Surf Checkpoint'),
+  );
+  const path = checkpointPath(root, view);
+  ownFilePath(root, basename(path), CHECKPOINT_FOLDER);
+  replaceFile(path, renderFrontMatter(facts) + body, { mode: 0o600 });
+  appendEntry(sessionJournal(view.key), CHECKPOINT_ENTRY, {
+    id: facts.id,
+    path,
+    turn: session.turns,
+    reason: options.reason ?? 'requested',
+    signals: openSignalKinds(view),
+    compactions: session.compactionCount,
+    turnEnded: session.activity !== 'working',
+  });
+  return { path, turn: session.turns, redactions: countRedactions(body) };
+}
+
+/**
+ * Refreshes the checkpoint when a live session has turned `aging`, has compacted, or has ended a later turn.
+ * Calling it again changes nothing. Undefined when none was due.
+ */
+export function refreshCheckpointIfDue(view: SessionView, settings: Settings): Checkpoint | undefined {
+  const reason = settings['checkpoints.automatic'] && view.live && view.root !== null ? reasonDue(view) : undefined;
+  return reason && writeCheckpoint(view, { reason });
+}
+
+function reasonDue({ key, session, health }: SessionView): Reason | undefined {
+  if (health.state === 'unknown') return undefined;
+  const written = entriesOf(readJournal(sessionJournal(key)), CHECKPOINT_ENTRY);
+  const last = written.at(-1);
+  if (session.compactionCount > (last?.compactions ?? 0)) return 'compaction';
+  const isCurrent = last?.turn === session.turns && (last.turnEnded || session.activity === 'working');
+  if (isCurrent) return undefined;
+  // Asking for one checkpoint of a healthy session does not ask for more.
+  if (!written.some(({ reason }) => reason !== 'requested')) return health.state === 'ok' ? undefined : 'aging';
+  return session.activity === 'working' ? undefined : 'turn-end';
+}
+
+/** The front matter of a handoff or a checkpoint that is written now. */
+export function factsOf(id: string, view: SessionView | undefined, identity: WorkspaceIdentity | null): HandoffFacts {
+  const canary = view?.session.canary;
+  return redactJson({
+    id,
+    created: isoSeconds(Date.now()),
+    source: view
+      ? {
+          agent: view.agent,
+          sessionId: view.id,
+          transcript: view.file,
+          cwd: workplaceOf(view).cwd,
+          turn: view.session.turns,
+        }
+      : null,
+    host: hostname(),
+    identity,
+    chosenModel: view?.session.chosenModel ?? null,
+    canary: canary?.name ? { name: canary.name, form: canary.form, generation: canary.generation } : null,
+  });
+}
+
+export function openSignalKinds({ signals }: SessionView): string[] {
+  return signals.filter(({ status }) => status === 'open').map(({ kind }) => kind);
+}
+
+/** Old formats record no end of turn, so a session that stopped after a reply has not crashed. */
+export function stoppedInMidTurn({ session, live }: SessionView): boolean {
+  if (live || session.activity !== 'working') return false;
+  const endedOnAction = (session.actions.at(-1)?.at ?? -1) >= (session.lastActivityAt ?? 0);
+  return (
+    endedOnAction ||
+    session.running.some(({ background }) => !background) ||
+    session.replies.at(-1)?.turn !== session.turns
+  );
+}

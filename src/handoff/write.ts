@@ -1,0 +1,194 @@
+import { randomUUID } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
+import { describeError } from '../base/errors';
+import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
+import { displayPath } from '../base/paths';
+import { counted } from '../base/text';
+import { workplaceOf, type SessionView } from '../health/session-view';
+import { sessionKey } from '../record/read-session';
+import type { Story } from '../record/story';
+import { countRedactions } from '../secrets/redact';
+import { redactThoroughly } from '../secrets/second-pass';
+import { factsOf, openSignalKinds, stoppedInMidTurn } from './checkpoint';
+import { draftParts, withAdditions, type Additions } from './draft/draft';
+import { fieldValue } from './entries';
+import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
+import { anchorForHandoff } from './from-anchor';
+import { unknownIdentity } from './identity';
+import { EXIT_REASON, goalOf, unquoted } from './labels';
+import { packetTitleOf } from './load';
+import type { Handoff } from './model';
+import { renderNotes } from './notes';
+import { readOutline } from './outline';
+import { renderPacket } from './packet';
+import { parseHandoff } from './parse';
+import { readIdentity } from './read-identity';
+import { readStory, runsOf } from './read-story';
+import { renderFile, renderFileBody, renderFrontMatter } from './render-file';
+import { blankParts } from './template';
+
+export interface DraftRequest extends Additions {
+  /** Without a session, the draft is a skeleton with the workspace's state filled in. */
+  view?: SessionView;
+  /** The session's story, where it has been read already. */
+  story?: Story;
+  /** The workspace to use when there is no session, or its folder is not on this machine. */
+  root: string;
+}
+
+export interface Draft {
+  handoff: Handoff;
+  /** The handoff file. */
+  text: string;
+  redactions: number;
+  isSkeleton: boolean;
+  missingAnchorFiles: string[];
+  /** What the user should know about this draft. */
+  warnings: string[];
+}
+
+/** Writes nothing. */
+export async function draftHandoff(request: DraftRequest): Promise<Draft> {
+  const { view } = request;
+  if (!view) return draftSkeleton(request, 'No session was found');
+  const { session, health, file } = view;
+  if (health.state === 'unknown' && session.turns === 0) {
+    return draftSkeleton(request, (health.reasons[0] ?? 'The session cannot be read').replace(/\.$/, ''));
+  }
+  const [identity, standing, story] = await Promise.all([
+    readIdentity(
+      workplaceOf(view).checkout,
+      session.filesEdited.map(({ path }) => path),
+    ),
+    anchorForHandoff(view),
+    request.story ?? readStory(file),
+  ]);
+  const located = { ...identity, path: identity.path ?? session.cwd };
+  const facts = factsOf(randomUUID(), view, located);
+  const parts = draftParts({
+    session,
+    story,
+    runs: await runsOf(view, story),
+    transcript: file,
+    standing,
+    identity: facts.identity ?? located,
+    healthReasons: health.reasons,
+    exitReason: exitReasonOf(view),
+    gaps: view.notices,
+  });
+  const warnings = [
+    ...health.assessment.unsafeReasons.map((reason) => `The session is not at rest: ${reason}.`),
+    ...(identity.kind === 'unknown' ? [`The workspace's identity is unknown: ${identity.note}.`] : []),
+    ...view.notices,
+    ...standing.problems,
+  ];
+  const sealed = await sealHandoff({ facts, parts: withAdditions(parts, request) });
+  return { ...sealed, isSkeleton: false, missingAnchorFiles: standing.missingFiles, warnings };
+}
+
+async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft> {
+  const identity = await readIdentity(request.view?.root ?? request.root);
+  const handoff = {
+    facts: factsOf(randomUUID(), undefined, identity),
+    parts: withAdditions(blankParts(identity), request),
+  };
+  const warnings = [`${why}, so this is a skeleton. Fill in its placeholders.`];
+  return { ...(await sealHandoff(handoff)), isSkeleton: true, missingAnchorFiles: [], warnings };
+}
+
+/** The file after the second pass for secrets, and the handoff as that file reads. Every other rendering starts here. */
+export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft, 'handoff' | 'text' | 'redactions'>> {
+  const text = renderFrontMatter(facts) + (await redactThoroughly(renderFileBody(parts)));
+  const handoff = parseHandoff(readOutline(text));
+  // The task, the criteria and the next action repeat words that stand elsewhere.
+  const counted = {
+    ...handoff.parts,
+    info: [],
+    criteria: [],
+    next: handoff.parts.next.filter(({ lead }) => lead.includes('Set for')),
+  };
+  return { handoff, text, redactions: countRedactions(renderFileBody(counted)) };
+}
+
+function exitReasonOf(view: SessionView): string {
+  const { health, session } = view;
+  if (session.activity === 'failed') return 'the last turn ended in an error';
+  if (stoppedInMidTurn(view)) return 'the session stopped in mid-turn';
+  return health.state === 'thin' ? "the session's context is thin" : 'a handoff was requested';
+}
+
+export interface WrittenHandoff {
+  id: string;
+  path: string;
+  goal: string;
+  /** How many secrets were removed. */
+  redactions: number;
+  isSkeleton: boolean;
+  warnings: string[];
+}
+
+export async function writeHandoff(request: DraftRequest): Promise<WrittenHandoff> {
+  return saveDraft(await draftHandoff(request), request);
+}
+
+/** `isOurs` is false for a draft made from a file of unknown origin, which must be shown before it is sent. */
+export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, isOurs = true): WrittenHandoff {
+  const { handoff, text, redactions, isSkeleton, missingAnchorFiles } = draft;
+  const { id, created, source } = handoff.facts;
+  const root = view?.root ?? fallback;
+  const goal = isSkeleton ? '' : goalOf(handoff.parts);
+  const path = createHandoffFile(root, { task: goal, at: Date.parse(created), text });
+  const warnings = [...draft.warnings];
+  try {
+    if (isOurs) appendEntry(workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
+    if (source) {
+      const exitReason = unquoted(fieldValue(handoff.parts.info, EXIT_REASON) ?? '');
+      const entry = {
+        id,
+        path,
+        turn: source.turn,
+        exitReason,
+        signals: view ? openSignalKinds(view) : [],
+        missingAnchorFiles,
+      };
+      appendEntry(sessionJournal(view?.key ?? sessionKey(source.agent, source.sessionId)), HANDOFF_ENTRY, entry);
+    }
+  } catch (error) {
+    // The handoff itself is safe, and the user must still be told where.
+    warnings.push(`The handoff was written but not recorded. ${describeError(error)}`);
+  }
+  return { id, path, goal, redactions, isSkeleton, warnings };
+}
+
+export const FORMATS = ['file', 'packet', 'notes'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** `file` is the handoff file, where one was written. A packet has the title of the source's agent. */
+export function renderAs(format: Format, handoff: Handoff, file?: string): string {
+  if (format === 'file') return renderFile(handoff);
+  if (format === 'notes') return renderNotes(handoff);
+  const title = packetTitleOf(handoff.facts.source?.agent);
+  return renderPacket(handoff, { title, file: file && displayPath(handoff.facts.source?.cwd ?? null, file) });
+}
+
+/** Saves a packet or notes beside the handoff file, under a name that is no second pending handoff. */
+export function saveRendering(format: Exclude<Format, 'file'>, handoff: Handoff, file: string): string {
+  const text = renderAs(format, handoff, file);
+  const at = Date.parse(handoff.facts.created);
+  return createHandoffFile(workspaceOfHandoff(file) ?? '.', { prefix: format, task: goalOf(handoff.parts), at, text });
+}
+
+export function handoffTemplate(format: Format): string {
+  const facts = factsOf(crypto.randomUUID(), undefined, unknownIdentity(null, 'it was written by hand'));
+  return renderAs(format, { facts: { ...facts, host: null }, parts: blankParts() });
+}
+
+export function describeRedactions(count: number): string {
+  return count === 0 ? 'No secrets were found.' : `Removed ${counted(count, 'secret')}.`;
+}
+
+/** For a list of notes, which says nothing where nothing was removed. */
+export function redactionNotes(count: number): string[] {
+  return count === 0 ? [] : [describeRedactions(count)];
+}

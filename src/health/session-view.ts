@@ -1,0 +1,181 @@
+import { dirname, sep } from 'node:path';
+import { parse, type ParseError } from 'jsonc-parser';
+import * as v from 'valibot';
+import type { AgentSetup } from '../agents/agent';
+import { describeError } from '../base/errors';
+import { readTextIfPresent } from '../base/files';
+import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
+import { asObject, type JsonObject } from '../base/json';
+import { samePath } from '../base/paths';
+import type { Settings } from '../base/setting-table';
+import { MINUTE, SECOND } from '../base/time';
+import { relatedCheckout } from '../base/workspace';
+import { afterTurn, withUsersName } from '../record/canary';
+import type { TrackedSession } from '../record/read-session';
+import { titleOf, type Session } from '../record/session';
+import { isLive, judgeHealth, type Health, type Policy } from './health';
+import type { Signal } from './signal-kinds';
+import { signalsOf } from './signals';
+
+/** All that any surface shows about one session. Plain JSON, so that it can cross threads. */
+export interface SessionView {
+  key: string;
+  id: string;
+  file: string;
+  agent: string;
+  agentName: string;
+  title: string;
+  /** The workspace folder that it belongs to; null when the session's folder is not on this machine. */
+  root: string | null;
+  modifiedAt: number;
+  live: boolean;
+  session: Session;
+  health: Health;
+  /** Every signal, the dismissed and resolved ones too. */
+  signals: Signal[];
+  /** Faults that do not change the state, such as a journal from a newer version. */
+  notices: string[];
+}
+
+export function viewSession(
+  tracked: TrackedSession,
+  root: string | null,
+  settings: Settings,
+  now = Date.now(),
+): SessionView {
+  const { key, id, file, agent, problem, modifiedAt } = tracked;
+  const journal = readJournal(sessionJournal(key));
+  const session = {
+    ...tracked.session,
+    canary: withUsersName(canaryOf(tracked.session, now), settings['canary.name']),
+    ...(hasEnded(journal, tracked.session) && { hasEnded: true }),
+  };
+  const { setup, problems } = readAgentSetup(
+    tracked,
+    entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? process.env,
+  );
+  const signals = signalsOf(session, journal, root);
+  const health = judgeHealth({
+    session,
+    windows: agent.windows,
+    setup,
+    policy: policyOf(settings),
+    signals,
+    reportedLimit: reportedLimit(journal, session),
+    problem,
+    now,
+  });
+  return {
+    key,
+    id,
+    file,
+    agent: agent.id,
+    agentName: agent.name,
+    title: titleOf(session) ?? id,
+    root,
+    modifiedAt,
+    live: isLive(session, now),
+    session,
+    health,
+    signals,
+    notices: [...(journal.problem ? [journal.problem] : []), ...problems],
+  };
+}
+
+/** A reply that may be the last is judged once nothing has followed it for a while: text in mid-turn needs no canary. */
+function canaryOf({ canary, isEndAssumed, lastActivityAt, turns }: Session, now: number): Session['canary'] {
+  return isEndAssumed && now - (lastActivityAt ?? 0) > 5 * MINUTE ? afterTurn(canary, turns, false) : canary;
+}
+
+/** Where a session works now: its own folder, or another worktree of the repository that it has gone on to. */
+export function workplaceOf({ root, session }: SessionView): { checkout: string | null; cwd: string | null } {
+  const latest = root && session.workedIn.map((folder) => relatedCheckout(root, folder)).findLast(Boolean);
+  return !latest || samePath(latest, root) ? { checkout: root, cwd: session.cwd } : { checkout: latest, cwd: latest };
+}
+
+export function policyOf(settings: Settings): Policy {
+  return {
+    thresholds: {
+      checkpointRatio: settings['thresholds.checkpointRatio'],
+      handoffRatio: settings['thresholds.handoffRatio'],
+      checkpointCompactions: settings['thresholds.checkpointCompactions'],
+      handoffCompactions: settings['thresholds.handoffCompactions'],
+      checkpointSignals: settings['thresholds.checkpointSignals'],
+      handoffSignals: settings['thresholds.handoffSignals'],
+    },
+    zones: {
+      policy: settings['zones.policy'],
+      greenUpTo: settings['zones.greenUpTo'],
+      yellowUpTo: settings['zones.yellowUpTo'],
+    },
+    contextLimit: settings.contextLimit || null,
+    standingAuthorization: settings['handoff.standingAuthorization'],
+  };
+}
+
+/** The window that the agent told a hook, and the session's model (`Session.model`) at that time. */
+export const WINDOW_ENTRY = entryKind('window', v.object({ limit: v.number(), model: v.nullable(v.string()) }));
+
+/** A report holds until the session changes its model. */
+export function reportedLimit(journal: Journal, session: Session): number | undefined {
+  const report = entriesOf(journal, WINDOW_ENTRY).at(-1);
+  return report && (report.model === null || report.model === session.model) ? report.limit : undefined;
+}
+
+/** The agent's variables that move its window, as a hook inherited them. */
+export const ENVIRONMENT_ENTRY = entryKind('environment', v.object({ variables: v.record(v.string(), v.string()) }));
+
+/** The session's program has ended after so many turns, or has been started again. */
+const PRESENCE_ENTRY = entryKind('presence', v.object({ hasEnded: v.boolean(), turns: v.nullable(v.number()) }));
+/** A client may write its last records just after it has said goodbye. */
+const LAST_WRITES = 5 * SECOND;
+
+export function recordPresence(key: string, hasEnded: boolean, turns: number | null): void {
+  appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns });
+}
+
+/** The last word on the session's program is that it ended. */
+export function isEndRecorded(journal: Journal): boolean {
+  return entriesOf(journal, PRESENCE_ENTRY).at(-1)?.hasEnded === true;
+}
+
+/** An end holds until the transcript goes on. */
+export function hasEnded(journal: Journal, { turns, lastActivityAt }: Session): boolean {
+  const end = entriesOf(journal, PRESENCE_ENTRY).at(-1);
+  return end?.hasEnded === true && turns <= (end.turns ?? turns) && (lastActivityAt ?? 0) <= end.at + LAST_WRITES;
+}
+
+/**
+ * The agent's own settings that move its window. A transcript that lies in no home of the agent's came from
+ * elsewhere, and has none. `env` is the agent's environment.
+ */
+export function readAgentSetup(
+  { agent, file, session }: TrackedSession,
+  env: Record<string, string | undefined>,
+): { setup: AgentSetup; problems: string[] } {
+  const problems: string[] = [];
+  const steps = file.split(sep);
+  const layout = agent.locator.layouts.find((patterns) =>
+    patterns.every((pattern, index) => pattern.test(steps.at(index - patterns.length) ?? '')),
+  );
+  if (!layout || !agent.windows.readSetup) return { setup: {}, problems };
+  const home = layout.reduce((path) => dirname(path), file);
+  const text = (path: string): string | undefined => {
+    try {
+      return readTextIfPresent(path);
+    } catch (error) {
+      problems.push(`${describeError(error)} The context figure goes without these settings.`);
+      return undefined;
+    }
+  };
+  const onFault = (path: string): void =>
+    void problems.push(`${path} does not parse. The context figure goes without it.`);
+  const json = (path: string): JsonObject => {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text(path) ?? '', errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors.length === 0) return asObject(value);
+    onFault(path);
+    return {};
+  };
+  return { setup: agent.windows.readSetup({ home, cwd: session.cwd, env, text, json, onFault }), problems };
+}

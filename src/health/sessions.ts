@@ -1,0 +1,152 @@
+import { statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { agentHomes, type ExtraHomes } from '../agents/homes';
+import { AGENTS } from '../agents/list';
+import { describeError, errorCode } from '../base/errors';
+import type { Settings } from '../base/setting-table';
+import { settingsFor } from '../base/settings';
+import { realPath, workspaceRoot } from '../base/workspace';
+import { isEmpty } from '../record/advance';
+import { catalogueOf } from '../record/catalogue';
+import { discover, type Discovery, type Found } from '../record/discover';
+import { readSession, type ReadMemory, type ReadOptions, type TrackedSession } from '../record/read-session';
+import { LIVE_FOR } from './health';
+import { viewSession, type SessionView } from './session-view';
+
+const USUAL_LIMIT = 20;
+
+export interface WorkspaceSessions {
+  /** The last active first. */
+  views: SessionView[];
+  /** Folders and files that cannot be read, and settings that were ignored. */
+  problems: string[];
+}
+
+export interface SessionsOptions {
+  /** How many sessions at most: 20, and any more that are live, unless given. `Infinity` gives all. */
+  limit?: number;
+  /** Only transcripts written since this time. */
+  since?: number;
+  /** Only sessions whose id, or `agent:id`, starts with this. */
+  idPrefix?: string;
+  homes?: ExtraHomes;
+  onProgress?(done: number, total: number): void;
+  /** Aborting rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface AgentReach {
+  agent: string;
+  agentName: string;
+  /** Its data folders that exist on this machine. */
+  found: string[];
+  searched: string[];
+}
+
+export async function workspaceSessions(roots: string[], options: SessionsOptions = {}): Promise<WorkspaceSessions> {
+  return viewDiscovery(discover(roots, await catalogueOf(agentHomes(options.homes), options.signal)), options);
+}
+
+/** Which agents have data on this machine. */
+export function agentsInReach(extra?: ExtraHomes): AgentReach[] {
+  const homes = agentHomes(extra);
+  return AGENTS.map((agent) => {
+    const own = homes.filter((home) => home.agent === agent);
+    const found = own.filter(({ exists }) => exists).map(({ folder }) => folder);
+    return { agent: agent.id, agentName: agent.name, found, searched: own.map(({ folder }) => folder) };
+  });
+}
+
+export async function viewDiscovery(
+  discovery: Discovery,
+  options: SessionsOptions,
+  memory?: ReadMemory,
+): Promise<WorkspaceSessions> {
+  const { limit, since = 0, idPrefix, onProgress, signal } = options;
+  const wanted = discovery.found.filter((found) => found.modifiedAt >= since && mayHaveId(found, idPrefix));
+  const problems = new Set(discovery.problems);
+  const settingsAt = settingsByRoot(problems);
+  const views = new Map<string, SessionView>();
+  for (const [index, { file, agent, modifiedAt, ...found }] of wanted.entries()) {
+    const mayBeLive = limit === undefined && Date.now() - modifiedAt < LIVE_FOR;
+    if (views.size >= (limit ?? USUAL_LIMIT) && !mayBeLive) break;
+    if (signal ?? onProgress) await nextTurn();
+    signal?.throwIfAborted();
+    try {
+      const tracked = await readSession(file, { agent, memory });
+      const { cwd } = tracked.session;
+      // Only the whole transcript shows where a session has moved to. A chat's folders are its window's.
+      const root = cwd === null || (found.id === null && found.folders?.length) ? found.root : discovery.place([cwd]);
+      if (root === undefined) continue;
+      // Of two files with one id, the later written has come first.
+      const isWanted = isSession(tracked) && !views.has(tracked.key) && hasId(agent.id, tracked.id, idPrefix);
+      if (isWanted) views.set(tracked.key, viewTracked(tracked, root, settingsAt(root)));
+    } catch (error) {
+      const hasGone = error instanceof Error && errorCode(error.cause) === 'ENOENT';
+      if (!hasGone) problems.add(describeError(error));
+    }
+    onProgress?.(index + 1, wanted.length);
+  }
+  const lastActive = (view: SessionView): number => view.session.lastActivityAt ?? view.modifiedAt;
+  return { views: [...views.values()].sort((a, b) => lastActive(b) - lastActive(a)), problems: [...problems] };
+}
+
+/** The view, with what the reading passed over among its notices. */
+export function viewTracked(tracked: TrackedSession, root: string | null, settings: Settings): SessionView {
+  const view = viewSession(tracked, root, settings);
+  return { ...view, notices: [...new Set([...(tracked.notices ?? []), ...view.notices])] };
+}
+
+function isSession({ session, problem, isBlank }: TrackedSession): boolean {
+  if (session.subagent || isBlank) return false;
+  return problem !== undefined || !isEmpty(session);
+}
+
+function mayHaveId({ agent, file, id }: Found, prefix: string | undefined): boolean {
+  if (prefix === undefined) return true;
+  if (id === null) return !AGENTS.some((other) => other !== agent && prefix.startsWith(`${other.id}:`));
+  return hasId(agent.id, id, prefix) || hasId(agent.id, agent.locator.idFromPath(file), prefix);
+}
+
+function hasId(agent: string, id: string, prefix = ''): boolean {
+  const start = prefix.toLowerCase();
+  return (start.startsWith(`${agent}:`) ? `${agent}:${id}` : id).toLowerCase().startsWith(start);
+}
+
+function settingsByRoot(problems: Set<string>): (root: string) => Settings {
+  const loaded = new Map<string, Settings>();
+  return (root) => {
+    const known = loaded.get(root);
+    if (known) return known;
+    const { settings, problems: ignored } = settingsFor(root);
+    for (const problem of ignored) problems.add(problem);
+    loaded.set(root, settings);
+    return settings;
+  };
+}
+
+/** The view of a known transcript. */
+export async function viewOfFile(file: string, options: ReadOptions = {}): Promise<SessionView> {
+  return (await sessionInFile(file, options)).view;
+}
+
+export async function sessionInFile(
+  file: string,
+  options: ReadOptions = {},
+): Promise<{ view: SessionView; problems: string[] }> {
+  const tracked = await readSession(file, options);
+  const folder = tracked.session.cwd;
+  const root = folder !== null && isAbsolute(folder) && isFolder(realPath(folder)) ? workspaceRoot(folder) : null;
+  const { settings, problems } = settingsFor(root);
+  const view = viewTracked(tracked, root, settings);
+  return { view, problems };
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,66 @@
+import { withThousands } from '../base/text';
+import { percent } from './assess';
+import { LIMIT_SOURCES } from './context';
+import type { SessionView } from './session-view';
+
+export const WEAK_EVIDENCE = 'A live canary is weak evidence of health: it shows only that one instruction survives.';
+
+/** `Julius · t14 · ctx ok · 42%`. The turn is the canary's while it can be trusted, and otherwise our own count. */
+export function statusLine({ session: { canary, turns }, health }: SessionView): string {
+  if (health.state === 'unknown') return 'ctx ?';
+  const turn = canary.state === 'alive' && canary.counter !== null ? canary.counter : turns;
+  const { ratio } = health.context;
+  return [canary.name, `t${turn}`, `ctx ${health.state}`, ratio === null ? null : percent(ratio)]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** Each gauge as a label and its reading, in plain text. */
+export function gauges(view: SessionView): [string, string][] {
+  const { session, health, signals } = view;
+  if (health.state === 'unknown') return [];
+  const open = signals.filter((signal) => signal.status === 'open');
+  return [
+    ['Context', describeContext(view)],
+    ['Compactions', String(session.compactionCount)],
+    [
+      'Tool calls',
+      `${withThousands(session.toolCallsSinceCompaction)}${session.compactionCount ? ' since the last compaction' : ''} (${health.zone} zone)`,
+    ],
+    ['Canary', describeCanary(view)],
+    ['Signals', open.map((signal) => `${signal.label} (turn ${signal.turn})`).join('; ') || 'none'],
+  ];
+}
+
+/** The whole status in plain text. */
+export function describeStatus(view: SessionView, moreGauges: [string, string][] = []): string {
+  const { health, session } = view;
+  const rows: [string, string][] = [
+    ...gauges(view),
+    ...moreGauges,
+    ...health.reasons.map((reason): [string, string] => ['Why', reason]),
+    ...health.assessment.unsafeReasons.map((reason): [string, string] => ['Busy', reason]),
+    ...(session.error ? [['Last turn', `failed: ${session.error}`] satisfies [string, string]] : []),
+    ...view.notices.map((notice): [string, string] => ['Note', notice]),
+    ['Next', health.nextStep],
+  ];
+  const lines = rows.map(([label, reading]) => `  ${`${label}:`.padEnd(14)}${reading}`);
+  return [statusLine(view), `  ${view.agentName} ${view.id}: ${view.title}`, ...lines].join('\n');
+}
+
+function describeContext({ health: { context }, session }: SessionView): string {
+  const { tokens, limit, limitSource, scale, ratio, stoppedAt } = context;
+  if (stoppedAt !== null) return `unknown; the latest requests recorded no figure`;
+  if (tokens === null) return session.compactionCount > 0 ? 'unknown until the next request' : 'not recorded';
+  if (limit === null || limitSource === null || ratio === null)
+    return `${withThousands(tokens)} tokens; the limit is unknown`;
+  const source = `${scale === limit ? 'limit' : `the agent's own scale; window of ${withThousands(limit)}`} ${LIMIT_SOURCES[limitSource]}`;
+  const floor = context.floor > 0 ? `; the agent's meter starts at ${withThousands(context.floor)}` : '';
+  return `${percent(ratio)}, ${withThousands(tokens)} of ${withThousands(scale ?? limit)} tokens (${source}${floor})`;
+}
+
+function describeCanary({ session: { canary } }: SessionView): string {
+  if (canary.state === 'absent') return 'not installed';
+  const generation = canary.generation > 1 ? `, generation ${canary.generation}` : '';
+  return `${canary.state}${generation}${canary.reason ? `: ${canary.reason}` : ''}`;
+}

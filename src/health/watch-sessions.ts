@@ -1,0 +1,128 @@
+import { join } from 'node:path';
+import { agentHomes } from '../agents/homes';
+import { describeError } from '../base/errors';
+import { homePath } from '../base/home';
+import { journalPath, sessionJournal, workspaceJournal } from '../base/journal';
+import { oneAtATime } from '../base/one-at-a-time';
+import { fingerprint } from '../base/text';
+import { MINUTE, SECOND } from '../base/time';
+import { watchPaths } from '../base/watch-paths';
+import { realPath } from '../base/workspace';
+import { catalogueOf } from '../record/catalogue';
+import { discover, outpostsOf, withCurrentTimes, type Discovery } from '../record/discover';
+import type { ReadMemory } from '../record/read-session';
+import type { SessionView } from './session-view';
+import { viewDiscovery, type SessionsOptions, type WorkspaceSessions } from './sessions';
+
+/** Older transcripts are noticed by the next search only. */
+const POLLED_TRANSCRIPTS = 60;
+const HINTED_TRANSCRIPTS = 5;
+/** The pause between searches is this many times what the last one took, so that a long history stays cheap. */
+const PAUSE_FACTOR = 600;
+
+export interface WatchOptions extends Pick<SessionsOptions, 'limit' | 'homes'> {
+  /** How often files are looked at without a hint from the system. */
+  pollMs?: number;
+  /** How often all homes are searched and the views rebuilt, which also lets liveness run out. */
+  searchMs?: number;
+}
+
+export interface WorkspaceWatch {
+  /** Searches and reads now. Resolves once the listener has heard of any change. */
+  refresh(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Calls `onChange` with the workspace's sessions at the start, and whenever they differ. */
+export function watchWorkspace(
+  roots: string[],
+  onChange: (sessions: WorkspaceSessions) => void,
+  options: WatchOptions = {},
+): WorkspaceWatch {
+  const memory: ReadMemory = new Map();
+  const paths = watchPaths(noticeChanges, options.pollMs ?? SECOND);
+  const update = oneAtATime(updateViews);
+  let discovery: Discovery = { found: [], problems: [], place: () => undefined };
+  let outposts = new Set<string>();
+  let views: SessionView[] = [];
+  let mustSearch = true;
+  let isClosed = false;
+  let lastReport = '';
+  let nextSearch: NodeJS.Timeout | undefined;
+
+  function noticeChanges(changed: string[]): void {
+    mustSearch ||= changed.some((path) => outposts.has(path));
+    void update();
+  }
+
+  function refresh(): Promise<void> {
+    mustSearch = true;
+    return update();
+  }
+
+  async function search(): Promise<Discovery> {
+    mustSearch = false;
+    const homes = agentHomes(options.homes);
+    const catalogue = await catalogueOf(homes);
+    const discovered = discover(roots, catalogue);
+    outposts = new Set([homePath('settings.json'), ...outpostsOf(homes, catalogue, discovered.found)]);
+    return discovered;
+  }
+
+  async function read(): Promise<WorkspaceSessions> {
+    try {
+      discovery = mustSearch ? await search() : withCurrentTimes(discovery, POLLED_TRANSCRIPTS);
+      return await viewDiscovery(discovery, options, memory);
+    } catch (error) {
+      return { views, problems: [describeError(error)] };
+    }
+  }
+
+  async function updateViews(): Promise<void> {
+    if (isClosed) return;
+    const [startedAt, isSearch] = [Date.now(), mustSearch];
+    const sessions = await read();
+    if (isClosed) return;
+    views = sessions.views;
+    forgetOthers(memory, views);
+    const files = discovery.found.slice(0, POLLED_TRANSCRIPTS).map(({ file }) => file);
+    paths.follow([...files.slice(0, HINTED_TRANSCRIPTS), ...inputsOf(views)], [...files, ...outposts]);
+    const report = fingerprint(JSON.stringify(sessions));
+    if (isSearch) {
+      clearTimeout(nextSearch);
+      nextSearch = setTimeout(() => void refresh(), options.searchMs ?? pauseAfter(Date.now() - startedAt));
+    }
+    if (report === lastReport) return;
+    lastReport = report;
+    onChange(sessions);
+  }
+
+  void update();
+  return {
+    refresh,
+    close() {
+      isClosed = true;
+      clearTimeout(nextSearch);
+      return paths.close();
+    },
+  };
+}
+
+function pauseAfter(searchTook: number): number {
+  return Math.min(2 * MINUTE, Math.max(30 * SECOND, PAUSE_FACTOR * searchTook));
+}
+
+/** The files that the views are made from. */
+function inputsOf(views: SessionView[]): string[] {
+  const roots = new Set(views.flatMap((view) => view.root ?? []));
+  return [
+    homePath('settings.json'),
+    ...views.flatMap((view) => [view.file, journalPath(sessionJournal(view.key))]),
+    ...[...roots].flatMap((root) => [join(root, '.vscode', 'settings.json'), journalPath(workspaceJournal(root))]),
+  ];
+}
+
+function forgetOthers(memory: ReadMemory, views: SessionView[]): void {
+  const shown = new Set(views.map((view) => realPath(view.file)));
+  for (const file of memory.keys()) if (!shown.has(file)) memory.delete(file);
+}

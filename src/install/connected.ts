@@ -1,0 +1,116 @@
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Connection, DataFolder } from '../agents/connection';
+import { connectionFor, CONNECTIONS } from '../agents/connections';
+import { agentHomes } from '../agents/homes';
+import type { HookDialect } from '../agents/hook-dialect';
+import { HOOK_DIALECTS } from '../agents/hook-dialects';
+import { agentById } from '../agents/list';
+import { SurfError, UsageError } from '../base/errors';
+import { readTextIfPresent } from '../base/files';
+import { ensureHomeFolder, homePath, thisMachine } from '../base/home';
+import { asObject } from '../base/json';
+import { realPath } from '../base/workspace';
+import { hooksEntry, parseSettings, serverEntry } from './entries';
+import { entryState, type SettingsFile } from './file-change';
+import { launcherPath } from './launchers';
+
+// An empty file for each agent. Its time of change is the record.
+
+export function noteHookRan(agent: string): void {
+  writeFileSync(join(ensureHomeFolder('hook-runs'), agent), '');
+}
+
+export function hookLastRan(agent: string): number | null {
+  try {
+    return Math.round(statSync(homePath('hook-runs', agent)).mtimeMs);
+  } catch {
+    return null;
+  }
+}
+
+export interface Connected {
+  /** Installed, able to start, and not turned off. Only `hookLastRan` shows that the user has approved them. */
+  hooks: boolean;
+  mcp: boolean;
+  hookLastRan: number | null;
+  /** Whether a connected hook can condense a command's output. */
+  replacesOutput: HookDialect['replacesOutput'];
+}
+
+/** What works for an agent, from the user's settings or those of the project at `root`. Never throws. */
+export function connectedFor(agent: string, root: string | null): Connected {
+  const connection = connectionFor(agent);
+  const parts = connection
+    ? [undefined, ...(root ? [root] : [])].flatMap((project) => partsIn(connection, project))
+    : [];
+  const canStart = existsSync(launcherPath('surf-hook', thisMachine().platform));
+  const hooks = connection !== undefined && parts.includes('hooks') && canStart && !hooksTurnedOff(connection);
+  const dialect = HOOK_DIALECTS.find((candidate) => candidate.agent === agent);
+  return {
+    hooks,
+    mcp: parts.includes('mcp'),
+    hookLastRan: hookLastRan(agent),
+    replacesOutput: hooks && dialect ? dialect.replacesOutput : 'never',
+  };
+}
+
+function partsIn(connection: Connection, project: string | undefined): string[] {
+  return placesOf(connection, project).settings.flatMap(({ file, entries }) => {
+    try {
+      return entries.filter((entry) => entryState(file, entry) !== 'missing').map(({ part }) => part);
+    } catch {
+      // The agent cannot read that file either. The doctor names it.
+      return [];
+    }
+  });
+}
+
+/** The file and the setting that turn all of the agent's hooks off, if one does. */
+export function hooksTurnedOff(connection: Connection): { file: string; setting: string } | undefined {
+  const { path, value } = connection.offSwitch;
+  const file = join(dataFolder(connection).path, connection.offSwitch.file);
+  try {
+    const settings = parseSettings(file, readTextIfPresent(file) ?? '');
+    const found = path.reduce<unknown>((parent, key) => asObject(parent)[key], settings);
+    return found === value ? { file, setting: path.join('.') } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export interface Places {
+  settings: SettingsFile[];
+  skill: string;
+}
+
+export function connectionNamed(name: string): Connection {
+  const connection = connectionFor(name);
+  if (connection) return connection;
+  throw new UsageError(`"${name}" is no agent. Choose from ${CONNECTIONS.map(({ agent }) => agent).join(', ')}.`);
+}
+
+export function agentName({ agent }: Connection): string {
+  return agentById(agent)?.name ?? agent;
+}
+
+/** The one in use. It need not exist. */
+export function dataFolder(connection: Connection): DataFolder {
+  const home = agentHomes().find(({ agent }) => agent.id === connection.agent);
+  if (!home) throw new SurfError(`The data folder of ${agentName(connection)} is not known.`);
+  const [usual = ''] = home.agent.locator.homes({ ...thisMachine(), env: {} });
+  return { path: home.folder, isMoved: home.folder !== realPath(usual) };
+}
+
+/** The files of the project at `project`, or the user's. */
+export function placesOf(connection: Connection, project?: string): Places {
+  const files = project ? connection.projectFiles : connection.userFiles(dataFolder(connection), thisMachine());
+  const whole = (path: string): string => resolve(project ?? '', path);
+  const seed = connection.hooksFileSeed ? `${JSON.stringify(connection.hooksFileSeed, null, 2)}\n` : '';
+  const hooks = { file: whole(files.hooks), entries: [hooksEntry(connection)], seed };
+  const mcp = { file: whole(files.mcp), entries: [serverEntry(connection, files.mcp)], seed: '' };
+  return {
+    settings: hooks.file === mcp.file ? [{ ...hooks, entries: [...hooks.entries, ...mcp.entries] }] : [hooks, mcp],
+    skill: join(whole(files.skills), 'context-surf', 'SKILL.md'),
+  };
+}

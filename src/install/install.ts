@@ -1,0 +1,156 @@
+import { basename, dirname, join } from 'node:path';
+import { SurfError } from '../base/errors';
+import { readTextIfPresent } from '../base/files';
+import { homePath, thisMachine } from '../base/home';
+import { findProgram } from '../base/programs';
+import { faultInLink } from '../base/workspace-folder';
+import { agentName, connectionNamed, hookLastRan, placesOf, type Places } from './connected';
+import {
+  about,
+  entryState,
+  planEntries,
+  planEntriesRemoval,
+  planSkill,
+  planSkillRemoval,
+  skillState,
+  type FileChange,
+} from './file-change';
+import { launcherPath } from './launchers';
+import { copyFolder, copyState, refreshCopy, SKILL_FILE } from './stable-copy';
+
+export interface InstallRequest {
+  direction: 'install' | 'uninstall';
+  agent: string;
+  /** The workspace's folder, for its own settings instead of the user's. */
+  project?: string;
+  /** The folder of the running package, which holds `dist/` and `skills/`. */
+  source: string;
+}
+
+/** It holds nothing from the user's files, so it is safe to show. */
+export interface InstallPlan {
+  direction: InstallRequest['direction'];
+  agent: string;
+  agentName: string;
+  /** Empty when there is nothing to do. */
+  changes: Omit<FileChange, 'apply'>[];
+  /** What only the user can approve, in the agent itself. */
+  approvals: string[];
+  notes: string[];
+}
+
+/** Changes nothing. Throws a `SurfError` that names any file that cannot be changed safely. */
+export function planInstall(request: InstallRequest): InstallPlan {
+  return prepare(request).plan;
+}
+
+/** Plans afresh, since an agent may have rewritten its settings while the user read the preview. */
+export function applyInstall(request: InstallRequest): InstallPlan {
+  const { plan, changes } = prepare(request);
+  for (const change of changes) about(change.file, () => change.apply());
+  return plan;
+}
+
+/** For the start of an updated extension. It creates no copy where the user never asked for one. */
+export function refreshInstalledCopy(source: string): void {
+  if (copyState(source).version !== null) refreshCopy(source);
+}
+
+/** Gives a user who has only the extension the `surf` command. The PATH is theirs to change. */
+export function installCommandLine(source: string): { program: string; folder: string; isOnPath: boolean } {
+  refreshCopy(source);
+  const program = launcherPath('surf', thisMachine().platform);
+  return { program, folder: dirname(program), isOnPath: findProgram('surf') !== undefined };
+}
+
+/** The newest skill on this machine. */
+export function skillText(source: string): string | undefined {
+  return readTextIfPresent(join(copyState(source).newest, SKILL_FILE));
+}
+
+function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileChange[] } {
+  const { direction, project, source } = request;
+  const connection = connectionNamed(request.agent);
+  const places = placesOf(connection, project);
+  const files = [...places.settings.map(({ file }) => file), places.skill];
+  for (const file of files) {
+    const fault = project && faultInLink(project, file, (target) => basename(target) === basename(file));
+    if (fault) throw new SurfError(`${file} is left untouched: ${fault}.`);
+  }
+
+  const isInstall = direction === 'install';
+  const skill = skillText(source);
+  const changes = [
+    isInstall ? planCopy(source) : undefined,
+    ...places.settings.map((settings) =>
+      about(settings.file, () => (isInstall ? planEntries : planEntriesRemoval)(settings)),
+    ),
+    skill === undefined
+      ? undefined
+      : about(places.skill, () => (isInstall ? planSkill : planSkillRemoval)(places.skill, skill)),
+  ].filter((change) => change !== undefined);
+  // A hook that has run was approved, and its agent restarted.
+  const isNews = isInstall && (changes.length > 0 || hookLastRan(connection.agent) === null);
+  const plan = {
+    direction,
+    agent: connection.agent,
+    agentName: agentName(connection),
+    changes: changes.map(({ apply, ...shown }) => shown),
+    approvals: isNews ? connection.approvals[project ? 'project' : 'user'] : [],
+    notes: [
+      ...foreignNotes(places, skill),
+      ...(isInstall ? installNotes(request, skill) : []),
+      ...(isNews ? [`Sessions of ${agentName(connection)} that are open now need a restart to use this.`] : []),
+    ],
+  };
+  return { plan, changes };
+}
+
+function planCopy(source: string): FileChange | undefined {
+  const { version, stale } = copyState(source);
+  if (stale.length === 0) return undefined;
+  const items = [`the copy of Context Surf that agents run, with its launchers in ${homePath('bin')}`];
+  return {
+    file: copyFolder(),
+    action: version === null ? 'create' : 'update',
+    items,
+    apply: () => refreshCopy(source),
+  };
+}
+
+function foreignNotes({ settings, skill: skillFile }: Places, skill: string | undefined): string[] {
+  const withOwnServer = settings.filter(({ file, entries }) =>
+    entries.some((entry) => entryState(file, entry) === 'foreign'),
+  );
+  const hasOwnSkill = skill !== undefined && skillState(skillFile, skill) === 'foreign';
+  return [
+    ...withOwnServer.map(({ file }) => `${file} has a context-surf server of your own, which stays as it is.`),
+    ...(hasOwnSkill ? [`${skillFile} has your own text, and stays as it is.`] : []),
+  ];
+}
+
+function installNotes({ project, source }: InstallRequest, skill: string | undefined): string[] {
+  const { newest, version } = copyState(source);
+  return [
+    newest !== source && `Agents run version ${version} of Context Surf, which is newer than this one and stays.`,
+    skill === undefined && `${join(source, SKILL_FILE)} is missing, so no skill is installed.`,
+    project !== undefined && 'These entries name paths on this machine, so they will not work for others if committed.',
+  ].filter((note) => note !== false);
+}
+
+const VERBS = { create: 'Create', update: 'Change', delete: 'Delete' };
+
+/** The preview: each file, and what goes into it or out of it. */
+export function describeChanges({ direction, agentName, changes }: InstallPlan): string {
+  const isInstall = direction === 'install';
+  if (changes.length === 0) return `${agentName} is ${isInstall ? 'already' : 'not'} connected. Nothing changes.`;
+  const describeItem = (item: string): string => `  ${isInstall ? '+' : '-'} ${item.replaceAll('\n', '\n    ')}`;
+  return changes
+    .flatMap(({ file, action, items }) => [`${VERBS[action]} ${file}`, ...items.map(describeItem)])
+    .join('\n');
+}
+
+/** What is left to the user. It can be empty. */
+export function describeRemarks({ approvals, notes }: InstallPlan): string {
+  return [...approvals.map((approval) => `Still yours to approve: ${approval}`), ...notes].join('\n');
+}

@@ -1,0 +1,46 @@
+import type { HookCall, HookDialect } from '../agents/hook-dialect';
+import { claimOnce, sessionJournal } from '../base/journal';
+import type { Settings } from '../base/setting-table';
+import type { SessionView } from '../health/session-view';
+import { canaryContract } from '../record/canary';
+
+/** What the steps of one hook call share. */
+export interface Firing {
+  call: HookCall;
+  dialect: HookDialect;
+  /** The session's key, known even before its transcript exists. */
+  key: string;
+  /** Null when the session's folder is not on this machine. */
+  root: string | null;
+  settings: Settings;
+  /** Undefined while the transcript is missing, unreadable or not yet read to its end. */
+  view: SessionView | undefined;
+  now: number;
+}
+
+/** True for one hook call of the session, however many fire at once. */
+export function isFirstToSay({ key }: Firing, ...name: (string | number | null | undefined)[]): boolean {
+  return claimOnce(sessionJournal(key), ['hook', ...name].join(':'));
+}
+
+const ABOUT_THE_CANARY = [
+  /\b(?:begin|start|open|prefix|lead)\w{0,4} (?:\w{1,8} ){0,2}(?:every|each|all|your) (?:\w{1,8} ){0,2}(?:repl|respons|messag|answer)/i,
+  /\b(?:every|each|all) (?:\w{1,8} ){0,2}(?:repl|respons|answer)\w{0,4} (?:\w{1,8} ){0,2}(?:begin|start|open)/i,
+  /\b(?:first line|top|start|beginning) of (?:every|each|all) (?:\w{1,8} ){0,2}(?:repl|respons|messag|answer)/i,
+  /\bctx (?:ok|aging|thin)\b|\bcontext canary\b|\bcanary tripped\b/i,
+];
+
+/** Sentences and lines, which join to give the text again. */
+const piecesOf = (text: string): string[] => text.split(/(?<=[.!?] |\n)/);
+
+/** The user's words without any sentence of a canary contract. A canary that is asked for again measures nothing. */
+export function withoutCanary(text: string): string {
+  const contracts = (['full', 'name-only'] as const).map((form) => canaryContract({ name: '', form, generation: 1 }));
+  const ours = new Set(contracts.flatMap(piecesOf).map((sentence) => sentence.trim()));
+  const isContract = (sentence: string): boolean =>
+    (sentence.trim() !== '' && ours.has(sentence.trim())) || ABOUT_THE_CANARY.some((pattern) => pattern.test(sentence));
+  return piecesOf(text)
+    .filter((sentence) => !isContract(sentence))
+    .join('')
+    .trim();
+}

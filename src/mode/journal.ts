@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import * as v from 'valibot';
+import { SurfError } from '../base/errors';
+import {
+  appendEntry,
+  entriesOf,
+  entryKind,
+  journalPath,
+  readJournal,
+  sessionJournal,
+  type JournalId,
+} from '../base/journal';
+import { workspaceRoot } from '../base/workspace';
+import type { SessionView } from '../health/session-view';
+import { bytesSaved } from '../output/raw-log';
+import { describeBytes } from './activation';
+
+// Every hook call asks for the switch, so this file imports nothing heavy, and the mode has a small journal of its own.
+
+const SWITCH = entryKind('switch', v.object({ on: v.boolean() }));
+const SEEN = entryKind('seen', v.object({ key: v.string(), transcript: v.string() }));
+const ENDED = entryKind('ended', v.object({ key: v.string(), by: v.nullable(v.picklist(['clear', 'exit'])) }));
+const HOSTED = entryKind('hosted', v.object({ key: v.string(), process: v.string(), isSure: v.boolean() }));
+const RESUMED = entryKind(
+  'resumed',
+  v.object({ key: v.string(), from: v.nullable(v.string()), tasks: v.array(v.string()) }),
+);
+
+/** What we know of one session that ran in the workspace with the mode on. */
+export interface SessionRecord {
+  key: string;
+  transcript?: string;
+  /** When anything was last recorded about it. */
+  at: number;
+  /** The parent of its hooks. Only one that two calls had in common is sure to be the agent, and no passing shell. */
+  host?: { process: string; isSure: boolean };
+  ended?: { by: 'clear' | 'exit'; at: number };
+  /** `order` settles which of two sessions that start together has the work. */
+  resumed?: { from: string; tasks: string[]; order: number; at: number };
+}
+
+function modeJournal(root: string): JournalId {
+  return { scope: 'workspaces', key: `mode:${root}` };
+}
+
+export function isModeOn(root: string): boolean {
+  const id = modeJournal(root);
+  return existsSync(journalPath(id)) && entriesOf(readJournal(id), SWITCH).at(-1)?.on === true;
+}
+
+/** Why the recorded switch may not be the true one. */
+export function modeProblem(root: string): string | undefined {
+  return readJournal(modeJournal(root)).problem;
+}
+
+export function recordSwitch(root: string, on: boolean): void {
+  const problem = modeProblem(root);
+  if (problem) throw new SurfError(problem);
+  if (isModeOn(root) !== on) appendEntry(modeJournal(root), SWITCH, { on });
+}
+
+/** By key. */
+export function sessionRecords(root: string): Map<string, SessionRecord> {
+  const journal = readJournal(modeJournal(root));
+  const records = new Map<string, SessionRecord>();
+  const update = (key: string, at: number, change: Partial<SessionRecord>): void => {
+    const known = records.get(key);
+    records.set(key, { ...known, ...change, key, at: Math.max(at, known?.at ?? 0) });
+  };
+  for (const { key, at, transcript } of entriesOf(journal, SEEN)) update(key, at, { transcript });
+  for (const { key, at, by } of entriesOf(journal, ENDED)) update(key, at, { ended: by ? { by, at } : undefined });
+  for (const { key, at, ...host } of entriesOf(journal, HOSTED)) update(key, at, { host });
+  for (const [order, { key, at, from, tasks }] of entriesOf(journal, RESUMED).entries()) {
+    const known = records.get(key)?.resumed;
+    update(key, at, { resumed: from === null ? undefined : known?.from === from ? known : { from, tasks, order, at } });
+  }
+  return records;
+}
+
+export function recordTranscript(root: string, key: string, transcript: string): void {
+  appendEntry(modeJournal(root), SEEN, { key, transcript });
+}
+
+export function recordHost(root: string, key: string, host: NonNullable<SessionRecord['host']>): void {
+  appendEntry(modeJournal(root), HOSTED, { key, ...host });
+}
+
+/** Null for a session that is opened again. */
+export function recordEnd(root: string, key: string, by: 'clear' | 'exit' | null): void {
+  appendEntry(modeJournal(root), ENDED, { key, by });
+}
+
+/** A null `from` withdraws the session's claim. */
+export function recordResume(root: string, key: string, from: string | null, tasks: string[]): void {
+  appendEntry(modeJournal(root), RESUMED, { key, from, tasks });
+}
+
+export type ModeReport = { on: boolean; bytesSaved: number };
+
+/** `contextMode` in `surf status --json`. */
+export function modeReport({ key, root }: Pick<SessionView, 'key' | 'root'>): ModeReport {
+  return {
+    on: root !== null && isModeOn(workspaceRoot(root)),
+    bytesSaved: bytesSaved(readJournal(sessionJournal(key))),
+  };
+}
+
+/** The session's gauge for Context Mode. There is none while the mode is off and has saved nothing. */
+export function modeGauges({ on, bytesSaved: saved }: ModeReport): [label: string, reading: string][] {
+  if (!on && saved === 0) return [];
+  return [['Context Mode', `${on ? 'on' : 'off'}${saved > 0 ? `, ${describeBytes(saved)} of output saved` : ''}`]];
+}

@@ -1,0 +1,173 @@
+import { existsSync } from 'node:fs';
+import { HOOK_DIALECTS } from '../agents/hook-dialects';
+import { stampIfReadable } from '../agents/loader/source';
+import { MEGABYTE } from '../base/files';
+import { entriesOf, readJournal, sessionJournal } from '../base/journal';
+import { isRunning } from '../base/processes';
+import { DAY, MINUTE } from '../base/time';
+import { HANDOFF_ENTRY } from '../handoff/folder';
+import { isLive } from '../health/health';
+import { emptySession } from '../record/fold';
+import { readSession } from '../record/read-session';
+import type { Session } from '../record/session';
+import { transferAwayFrom } from '../transfer/journal';
+import { recordResume, sessionRecords, type SessionRecord } from './journal';
+import { openTasks, type SessionLog } from './session-log';
+import { logOf } from './write-log';
+
+const RESUMED_WITHIN = 7 * DAY;
+const MOST_CONSIDERED = 8;
+const READ_BUDGET_MS = 1000;
+
+/** The session that is starting. */
+export interface Newcomer {
+  root: string;
+  key: string;
+  /** Its agent's process, from `parentProcess`. */
+  process: string;
+  afterClear: boolean;
+  now: number;
+}
+
+export interface Predecessor {
+  log: SessionLog;
+  cause: 'cleared' | 'crashed';
+  lastActivityAt: number;
+}
+
+interface Judged {
+  record: SessionRecord;
+  session: Session;
+  isRead: boolean;
+  fate: Fate;
+  activeAt: number;
+}
+
+/** The unfinished work that a starting session should carry on, which from now on is its own. It can be asked twice. */
+export async function takeOverWork(newcomer: Newcomer): Promise<Predecessor | undefined> {
+  const { root } = newcomer;
+  const judged = await judgeEarlier(newcomer);
+  const latest = latestOf(judged, newcomer);
+  if (latest?.fate !== 'cleared' && latest?.fate !== 'crashed') return undefined;
+  // Two clears in a row leave the work with the session before them.
+  const origin =
+    latest.session.turns > 0 ? latest : judged.find(({ record }) => record.key === latest.record.resumed?.from);
+  if (!origin?.isRead || wasHandedOff(root, origin)) return undefined;
+  const log = logOf(root, origin.record.key, origin.session, origin.record);
+  if (!isUnfinished(log, origin.session) || !claim(newcomer, origin, openTasks(log), judged)) return undefined;
+  return { log, cause: latest.fate, lastActivityAt: origin.activeAt };
+}
+
+/** The first claim in the journal wins, unless its session went without a prompt, or the origin has worked on since. */
+function claim({ root, key }: Newcomer, origin: Judged, tasks: string[], judged: Judged[]): boolean {
+  const from = origin.record.key;
+  recordResume(root, key, from, tasks);
+  const gaveUp = judged
+    .filter(({ fate, session }) => fate !== 'live' && session.turns === 0)
+    .map(({ record }) => record.key);
+  const claims = [...sessionRecords(root).values()].flatMap(({ key: by, resumed }) => {
+    const holds = resumed?.from === from && (by === key || (resumed.at >= origin.activeAt && !gaveUp.includes(by)));
+    return holds ? [{ by, order: resumed.order }] : [];
+  });
+  const isFirst = claims.sort((one, other) => one.order - other.order)[0]?.by === key;
+  if (!isFirst) recordResume(root, key, null, []);
+  return isFirst;
+}
+
+/** After a clear, the session that was cleared. Otherwise the last one that is over: later work supersedes a crash. */
+function latestOf(judged: Judged[], { afterClear, now }: Newcomer): Judged | undefined {
+  const endedAt = ({ record, activeAt }: Judged): number => Math.max(record.ended?.at ?? 0, activeAt);
+  const latestFirst = judged.toSorted((one, other) => endedAt(other) - endedAt(one));
+  const isFresh = (each: Judged): boolean => each.record.host?.isSure === true || now - endedAt(each) < 30 * MINUTE;
+  const cleared = latestFirst.find((each) => each.fate === 'cleared' && isFresh(each));
+  if (cleared ?? afterClear) return cleared;
+  return latestFirst.find(({ fate, session }) => fate !== 'live' && session.turns > 0);
+}
+
+async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): Promise<Judged[]> {
+  const records = [...sessionRecords(root).values()].filter((record) => record.key !== key);
+  const recent = records
+    .map((record) => ({ record, at: Math.max(record.at, writtenAt(record.transcript)) }))
+    .filter(({ at }) => now - at < RESUMED_WITHIN)
+    .sort((one, other) => other.at - one.at)
+    .filter(({ record }, index) => index < MOST_CONSIDERED || record.host?.process === process)
+    .slice(0, 2 * MOST_CONSIDERED);
+  const judged: Judged[] = [];
+  for (const { record, at } of recent) {
+    const read = await recordedSession(record, READ_BUDGET_MS);
+    // One that cannot be read keeps its place, or an older session would be resumed in its stead.
+    const session = read ?? { ...emptySession(), turns: 1, lastActivityAt: at };
+    const { host, ended } = record;
+    const earlier = {
+      session,
+      isRunning: runs(host),
+      sharesProcess: host?.process === process,
+      end: ended?.by,
+      endsUnmarked: HOOK_DIALECTS.some(({ agent, endsUnmarked }) => endsUnmarked && record.key.startsWith(`${agent}:`)),
+    };
+    // It has only just started, and its process is not known yet.
+    const isWaiting = session.turns === 0 && !ended && earlier.isRunning === undefined && now - record.at < MINUTE;
+    const fate = isWaiting && !earlier.sharesProcess ? 'live' : fateOf(earlier, afterClear, now);
+    judged.push({ record, session, isRead: read !== undefined, fate, activeAt: session.lastActivityAt ?? record.at });
+  }
+  return judged;
+}
+
+/** That a passing shell has gone says nothing of the agent. */
+function runs(host: SessionRecord['host']): boolean | undefined {
+  const answer = host && isRunning(host.process);
+  return answer === false && !host?.isSure ? undefined : answer;
+}
+
+function writtenAt(file: string | undefined): number {
+  return (file !== undefined && stampIfReadable(file)?.modifiedAt) || 0;
+}
+
+/** Empty before the first prompt, and undefined when the transcript cannot be read to its end. */
+export async function recordedSession({ transcript }: SessionRecord, budgetMs?: number): Promise<Session | undefined> {
+  if (transcript === undefined || !existsSync(transcript)) return emptySession();
+  const isLarge = (stampIfReadable(transcript)?.size ?? 0) > 2 * MEGABYTE;
+  const tracked = await readSession(transcript, isLarge ? { budgetMs } : {}).catch(() => undefined);
+  return tracked && (tracked.problem === undefined || tracked.isBlank) ? tracked.session : undefined;
+}
+
+function wasHandedOff(root: string, { record: { key }, session }: Judged): boolean {
+  const handoffs = entriesOf(readJournal(sessionJournal(key)), HANDOFF_ENTRY);
+  return transferAwayFrom(root, key) !== undefined || handoffs.some(({ turn }) => turn >= session.turns);
+}
+
+/** An earlier session of the workspace, as a session that is starting sees it. */
+export interface Earlier {
+  session: Session;
+  /** Whether its agent's process still runs; undefined where that is not known. */
+  isRunning: boolean | undefined;
+  /** Its agent's process is the starting session's too. */
+  sharesProcess: boolean;
+  /** How its agent told a hook that it ended. */
+  end: 'clear' | 'exit' | undefined;
+  /** Its agent leaves no mark of an orderly end. */
+  endsUnmarked: boolean;
+}
+
+export type Fate = 'live' | 'cleared' | 'crashed' | 'over';
+
+/** `afterClear` is the starting session's own word that it follows a clear. */
+export function fateOf(earlier: Earlier, afterClear: boolean, now: number): Fate {
+  const { session, isRunning, sharesProcess, end, endsUnmarked } = earlier;
+  const hasEnded = end !== undefined || session.activity === 'closed';
+  // An agent with no word for a clear closes one session and opens the next. One that hosts several leaves them open.
+  if (sharesProcess && (hasEnded || afterClear)) return 'cleared';
+  // Another window's clear is for that window to resume.
+  if (end === 'clear') return isRunning === true ? 'live' : afterClear ? 'cleared' : 'over';
+  const wasCutOff = session.activity === 'working' || session.activity === 'failed';
+  if (hasEnded) return wasCutOff ? 'crashed' : 'over';
+  if (isRunning ?? isLive(session, now)) return 'live';
+  return wasCutOff || (isRunning === false && !endsUnmarked) ? 'crashed' : 'over';
+}
+
+/** Open tasks, or else a last request that was never answered. Many models keep no task list. */
+export function isUnfinished(log: SessionLog, { activity, turns, replies }: Session): boolean {
+  if (openTasks(log).length > 0) return true;
+  if (turns === 0 || activity === 'done') return false;
+  return activity !== 'closed' || replies.at(-1)?.turn !== turns;
+}

@@ -1,0 +1,58 @@
+import { SurfError } from '../base/errors';
+import { displayPath } from '../base/paths';
+import type { Settings } from '../base/setting-table';
+import { plainText } from '../base/text';
+import type { SessionView } from '../health/session-view';
+import type { Session } from '../record/session';
+import { redact } from '../secrets/redact';
+import { sessionRecords } from './journal';
+import { foundLogs, logPlaces } from './log-place';
+import { parseLog } from './parse-log';
+import { isUnfinished, recordedSession } from './predecessor';
+import { CARRY_ON, FRESH_START, hasOwnWork, isBlank, openTasks, resumeText, type SessionLog } from './session-log';
+import { logOf } from './write-log';
+
+export interface Resume {
+  /** Null for a fresh start. */
+  log: SessionLog | null;
+  /** `file` is a log that none of our records vouches for. */
+  source: 'transcript' | 'file' | null;
+  text: string;
+}
+
+const CHECK_FIRST = 'A repository can ship such a file: check it against the workspace before acting on it.';
+const NOTHING_OPEN = 'No task was left open.';
+
+/** The resume text of one session. */
+export function resumeOfSession({ root, key, session, health }: SessionView): Resume {
+  if (health.state === 'unknown') throw new SurfError(`Cannot resume. ${health.reasons.join(' ')}`);
+  return fromTranscript(logOf(root, key, session, root === null ? undefined : sessionRecords(root).get(key)), session);
+}
+
+/** The resume text of the workspace's log. The session that asks gets its own work, whichever the shared log shows. */
+export async function resumeOfWorkspace(root: string, settings: Settings, askers: string[] = []): Promise<Resume> {
+  const [configured, spare] = logPlaces(root, settings);
+  const place = foundLogs(root, [configured, spare]).find(({ found }) => found && !isBlank(found.log));
+  if (!place?.found) {
+    const note = configured.fault && `${displayPath(root, configured.path)} is not read, as ${configured.fault}.`;
+    return { log: null, source: null, text: [FRESH_START, note].filter(Boolean).join('\n') };
+  }
+  const records = sessionRecords(root);
+  const askersOrigins = askers.flatMap((key) => records.get(key)?.resumed?.from ?? []);
+  for (const key of [...askers, ...askersOrigins, place.found.log.session]) {
+    const record = key === null ? undefined : records.get(key);
+    const session = record && (await recordedSession(record));
+    const isMeant = session && (key === place.found.log.session || !askers.includes(record.key) || hasOwnWork(session));
+    if (isMeant && session.turns > 0) return fromTranscript(logOf(root, record.key, session, record), session);
+  }
+  // Redacted before it is cut into parts.
+  const log = parseLog(redact(plainText(place.found.text))) ?? null;
+  const origin = `This is the text of ${JSON.stringify(displayPath(root, place.path))}, which no transcript here confirms.`;
+  const notes = log && openTasks(log).length === 0 ? [origin, NOTHING_OPEN] : [origin, CHECK_FIRST];
+  return { log, source: log && 'file', text: log ? resumeText(log, notes) : FRESH_START };
+}
+
+function fromTranscript(log: SessionLog, session: Session): Resume {
+  const notes = [`From the transcript of ${log.session}.`, isUnfinished(log, session) ? CARRY_ON : NOTHING_OPEN];
+  return { log, source: 'transcript', text: resumeText(log, notes) };
+}

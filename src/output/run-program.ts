@@ -1,0 +1,126 @@
+import { execFileSync, spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, constants as files, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { constants, tmpdir } from 'node:os';
+import { join, resolve as absolute } from 'node:path';
+import { PassThrough, type Readable } from 'node:stream';
+import { SurfError } from '../base/errors';
+import { callersEnvironment, childEnvironment, findProgram, pathFolders, windowsProgram } from '../base/programs';
+import type { Chunk } from './condense-stream';
+
+export interface Program {
+  chunks: AsyncIterable<Chunk>;
+  /** After a signal, the exit code is the one that a shell would give. */
+  ending: Promise<{ exitCode: number; signal: NodeJS.Signals | null }>;
+  signal(signal: NodeJS.Signals): void;
+  /** Stops reading. True when a process that the program left behind still held its output open. */
+  release(): boolean;
+}
+
+const STREAMS = ['stdout', 'stderr'] as const;
+/** How long output may go on after the program has ended, in ticks during which we were ready for more. */
+const GRACE = { ticks: 20, milliseconds: 100 };
+
+/** Starts a program without a shell. Rejects with the system's error when it cannot be started. */
+export async function startProgram(name: string, args: string[], isCaptured: boolean): Promise<Program> {
+  const pipes = isCaptured ? realPipes() : undefined;
+  const otherwise = isCaptured ? 'pipe' : 'inherit';
+  const stdio = STREAMS.map((_, index) => pipes?.[index]?.writer ?? otherwise);
+  let child: ChildProcess;
+  try {
+    child = spawnProgram(name, args, ['inherit', ...stdio]);
+  } finally {
+    for (const { writer } of pipes ?? []) closeSync(writer);
+  }
+  const ending: Program['ending'] = new Promise((resolve) =>
+    child.once('exit', (code, signal) =>
+      resolve({ exitCode: signal ? 128 + constants.signals[signal] : (code ?? 1), signal }),
+    ),
+  );
+  await once(child, 'spawn');
+  const sources = STREAMS.map((stream, index) => {
+    const fd = pipes?.[index]?.reader;
+    return fd === undefined ? child[stream] : new Socket({ fd, readable: true, writable: false });
+  });
+  return { ...merged(sources, ending), ending, signal: (signal) => void child.kill(signal) };
+}
+
+/** The command is the caller's own, so a folder of the workspace that is on the PATH, such as `.venv/bin`, counts. */
+function spawnProgram(name: string, args: string[], stdio: StdioOptions): ChildProcess {
+  const isPath = /[\\/]/.test(name);
+  // For a path, the system says why it cannot be started.
+  const file = isPath ? (findProgram(absolute(name)) ?? name) : findProgram(name, pathFolders());
+  if (!file) throw Object.assign(new Error(`${name} is not on the PATH`), { code: 'ENOENT' });
+  const options = { stdio, env: callersEnvironment() };
+  if (process.platform !== 'win32') return spawn(isPath ? name : file, args, { ...options, argv0: name });
+  if (!/\.(?:cmd|bat)$/i.test(file)) return spawn(file, args, options);
+  return spawn(windowsProgram('cmd.exe'), batchFileArguments(file, args), {
+    ...options,
+    windowsVerbatimArguments: true,
+  });
+}
+
+/** Node gives a child sockets, on which a script's `> /dev/stderr` fails. Undefined where there is no `mkfifo`. */
+function realPipes(): { reader: number; writer: number }[] | undefined {
+  const mkfifo = process.platform === 'win32' ? undefined : findProgram('mkfifo');
+  if (!mkfifo) return undefined;
+  let folder: string | undefined;
+  try {
+    const made = (folder = mkdtempSync(join(tmpdir(), 'surf-')));
+    const paths = STREAMS.map((stream) => join(made, stream));
+    execFileSync(mkfifo, paths, { stdio: 'ignore', env: childEnvironment() });
+    return paths.map((path) => ({
+      reader: openSync(path, files.O_RDONLY | files.O_NONBLOCK),
+      writer: openSync(path, files.O_WRONLY),
+    }));
+  } catch {
+    return undefined;
+  } finally {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Both streams in the order of arrival, read no faster than they are taken. */
+function merged(sources: (Readable | null)[], ending: Promise<unknown>): Pick<Program, 'chunks' | 'release'> {
+  const chunks = new PassThrough({ objectMode: true, highWaterMark: 4 });
+  const open = new Set(sources.filter((source) => source !== null));
+  let wasHeldOpen = false;
+  const close = (): void => open.forEach((source) => source.destroy());
+  sources.forEach((source, index) => {
+    source?.on('data', (bytes: Buffer) => chunks.write({ stream: STREAMS[index], bytes }) || source.pause());
+    source?.on('error', () => source.destroy());
+    source?.on('close', () => open.delete(source) && open.size === 0 && chunks.end());
+  });
+  chunks.on('drain', () => open.forEach((source) => source.resume()));
+  void ending.then(() => {
+    let ticks = 0;
+    const timer = setInterval(() => {
+      if (chunks.writableNeedDrain || ++ticks < GRACE.ticks) return;
+      wasHeldOpen = open.size > 0;
+      close();
+      clearInterval(timer);
+    }, GRACE.milliseconds).unref();
+  });
+  return {
+    chunks,
+    release() {
+      close();
+      return wasHeldOpen;
+    },
+  };
+}
+
+const SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;
+
+/**
+ * The arguments for `cmd.exe` that start a `.cmd` or `.bat` file, as `npm` is on Windows. Each argument is quoted
+ * for the final program, and escaped twice: cmd.exe reads it once on this line and again where the file passes it on.
+ */
+export function batchFileArguments(file: string, args: string[]): string[] {
+  if (args.some((word) => /[\r\n]/.test(word))) throw new SurfError('a batch file cannot take a line break');
+  const escaped = (text: string): string => text.replace(SPECIAL, '^$&');
+  const quoted = (word: string): string =>
+    `"${word.replace(/(?<!\\)(\\*)("|$)/g, (_, slashes: string, quote: string) => slashes + slashes + (quote && '\\"'))}"`;
+  return ['/d', '/s', '/c', `"${[escaped(file), ...args.map((word) => escaped(escaped(quoted(word))))].join(' ')}"`];
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import { describeError } from '../../../base/errors';
+import { asObject, asString } from '../../../base/json';
+import { oneAtATime } from '../../../base/one-at-a-time';
+import { counted } from '../../../base/text';
+import type { StrandedWork } from '../../../handoff/after-crash';
+import type { SessionView } from '../../../health/session-view';
+import { workspaceRoots } from '../frame/folders';
+import type { Frame } from '../frame/frame';
+import { createLiveTree } from '../frame/tree';
+import { handoffRows } from './rows';
+import { present } from './write';
+
+/** The Pending Handoffs view, with its offers for work that a crash left behind. */
+export function registerView(frame: Frame): vscode.Disposable {
+  const { sessions, handoffs, slots, inBackground, command } = frame;
+  let stranded: StrandedWork[] = [];
+  let lookedAt = '';
+  const tree = createLiveTree('contextSurf.handoffs', () => handoffRows(frame, stranded));
+
+  const findStranded = oneAtATime(async () => {
+    const found: StrandedWork[] = [];
+    for (const root of workspaceRoots()) {
+      const views = sessions.views.filter((view) => view.root === root);
+      await inBackground('handoffs.stranded', root, views).then(
+        (work) => found.push(...work),
+        (error: unknown) => frame.log.error(describeError(error)),
+      );
+    }
+    stranded = found;
+    tree.redraw();
+  });
+
+  function onSessions(): void {
+    const endings = sessions.views.map(endingOf).sort().join();
+    if (endings !== lookedAt) frame.quietly(findStranded);
+    lookedAt = endings;
+  }
+
+  function onHandoffs(): void {
+    const { length } = handoffs.pending;
+    tree.view.badge = { value: length, tooltip: counted(length, 'pending handoff') };
+    tree.redraw();
+    frame.quietly(findStranded);
+  }
+
+  return vscode.Disposable.from(
+    tree,
+    sessions.onDidChange(onSessions),
+    handoffs.onDidChange(onHandoffs),
+    slots.handoffRows.onDidChange(tree.redraw),
+    slots.handoffState.onDidChange(tree.redraw),
+    command('handoffFromCheckpoint', async (file) => {
+      if (typeof file === 'string') await present(frame, await inBackground('handoffs.fromCheckpoint', file));
+    }),
+    command('dismissStranded', async (row) => {
+      const key = asString(asObject(row).sessionKey);
+      if (key !== undefined) await inBackground('handoffs.dismissStranded', key);
+      await findStranded();
+    }),
+  );
+}
+
+/** What can make a session stranded, without what changes at each line of a running one. */
+function endingOf({ key, live, session, health }: SessionView): string {
+  const stoppedAt = session.activity === 'failed' || !live ? session.lastActivityAt : null;
+  return `${key} ${stoppedAt} ${health.state === 'unknown'}`;
+}

@@ -1,0 +1,94 @@
+import * as v from 'valibot';
+import type { HookCall } from '../../agents/hook-dialect';
+import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, workspaceJournal } from '../../base/journal';
+import { baseName, displayPath } from '../../base/paths';
+import { counted } from '../../base/text';
+import { describeAge } from '../../base/time';
+import { pendingHandoffs, WRITTEN_ENTRY, type HandoffFile } from '../../handoff/folder';
+import { isFirstToSay, type Firing } from '../../mode/hook-context';
+import { handoffIdIn } from '../../rules/sentences';
+import { handoffReceivedBy, readTransfers } from '../../transfer/journal';
+import { isUnderWay, type Transfer } from '../../transfer/transfer';
+import { resumeText } from './context-mode';
+
+/** A session's start whose greeting waits for the first prompt. */
+const PUT_OFF = entryKind('greeting-put-off', v.object({ cause: v.picklist(['clear', 'resume', 'other']) }));
+
+/** What a session is told when it starts or has compacted: the pending handoffs, or else Context Mode's resume text. */
+export async function greeting(firing: Firing, hasCompacted: boolean): Promise<string | undefined> {
+  const cause = causeOfStart(firing);
+  if (cause === undefined) return hasCompacted ? afterCompaction(firing) : undefined;
+  const { others, isDestination } = pendingFor(firing);
+  const resumes = others.length === 0 && !isDestination;
+  const text = resumes ? await resumeText(firing, cause) : others.length > 0 && announcementText(others, firing);
+  const turns = cause === 'resume' ? firing.view?.session.turns : 0;
+  return text && isFirstToSay(firing, 'greeting', cause, turns, others[0]?.name) ? text : undefined;
+}
+
+/** Handoffs are announced again only where they displace a resume text. */
+async function afterCompaction(firing: Firing): Promise<string | undefined> {
+  const text = await resumeText(firing, 'compaction');
+  const others = text ? pendingFor(firing).others : [];
+  return others.length > 0 ? announcementText(others, firing) : text;
+}
+
+/** Defined when this call is the one to greet the session. */
+function causeOfStart(firing: Firing): HookCall['cause'] | undefined {
+  const { call, key } = firing;
+  if (call.event === 'session-start') {
+    if (call.heard && (call.prompt !== null || !awaitsDestination(firing))) return call.cause;
+    appendEntry(sessionJournal(key), PUT_OFF, { cause: call.cause });
+  }
+  if (call.event !== 'prompt') return undefined;
+  const start = entriesOf(readJournal(sessionJournal(key)), PUT_OFF).at(-1);
+  return start && isFirstToSay(firing, 'put-off', start.at) ? start.cause : undefined;
+}
+
+const MOST_LISTED = 5;
+
+export interface Pending {
+  /** The pending handoffs, without the one that this session is taking over. */
+  others: HandoffFile[];
+  isDestination: boolean;
+}
+
+export function pendingFor({ call, key, root, view }: Firing): Pending {
+  if (root === null) return { others: [], isDestination: false };
+  const prompts = [call.prompt, view?.session.userWords[0]?.text].filter((text) => typeof text === 'string');
+  const id = handoffIdIn(call.prompt ?? '') ?? handoffReceivedBy(root, { key, session: view?.session });
+  const pending = pendingHandoffs(root);
+  const ownName = id === undefined ? undefined : nameOfHandoff(root, id);
+  const others = pending.filter(({ name }) => name !== ownName && !prompts.some((prompt) => prompt.includes(name)));
+  const isMatched = ownName !== undefined || others.length < pending.length;
+  // A handoff whose file cannot be told might be any of them.
+  return { others: id !== undefined && !isMatched ? [] : others, isDestination: id !== undefined || isMatched };
+}
+
+function nameOfHandoff(root: string, id: string): string | undefined {
+  const transfer = readTransfers(root).transfers.findLast(({ handoffId }) => handoffId === id);
+  if (transfer) return baseName(transfer.file);
+  return entriesOf(readJournal(workspaceJournal(root)), WRITTEN_ENTRY).find((entry) => entry.id === id)?.name;
+}
+
+/** Whether a handoff has left for a session that only its first prompt will identify. */
+export function awaitsDestination({ root }: Firing): boolean {
+  const isOpen = (transfer: Transfer): boolean =>
+    transfer.destination === null && transfer.givenId === null && (transfer.state === 'copied' || isUnderWay(transfer));
+  return root !== null && readTransfers(root).transfers.some(isOpen);
+}
+
+/** Paths and ages only: a cloned repository can ship a handoff, so nothing that one holds is quoted. */
+export function announcementText(handoffs: HandoffFile[], { call, now }: Firing): string {
+  // A file's name is the repository's text too. In quotes it cannot start a line of its own.
+  const line = ({ path, modifiedAt }: HandoffFile): string =>
+    `- ${JSON.stringify(displayPath(call.cwd, path))}, written ${describeAge(modifiedAt, now)}`;
+  const unlisted = handoffs.length - MOST_LISTED;
+  return [
+    `Context Surf: this workspace has ${counted(handoffs.length, 'pending handoff')}.`,
+    ...handoffs.slice(0, MOST_LISTED).map(line),
+    ...(unlisted > 0 ? [`- and ${unlisted} older (surf handoff list)`] : []),
+    'If the user wants that work continued, read the handoff and check it against the workspace (surf handoff verify FILE). ' +
+      'Consume it (surf handoff consume FILE) only after a successful re-entry. ' +
+      "If the user's prompt already carries a handoff, or asks for other work, follow the prompt.",
+  ].join('\n');
+}

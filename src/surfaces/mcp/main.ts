@@ -1,0 +1,22 @@
+import { PassThrough } from 'node:stream';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { describeError } from '../../base/errors';
+import { logFault } from '../../base/home';
+import { oneAtATime } from '../../base/one-at-a-time';
+import { SECOND } from '../../base/time';
+import { workspaceRoot } from '../../base/workspace';
+import { settleIfAwaited } from '../../transfer/settle';
+import { createServer } from './server';
+
+const LOOK_EVERY = 5 * SECOND;
+
+// The transport would drop the answers that are still owed when its input ends. The process ends once they are given.
+const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(), { end: false }));
+
+serveStdio(createServer, { transport, onerror: (error) => logFault('mcp', describeError(error)) });
+
+// With no editor open, nothing else would see a pasted packet's verdict and consume its handoff.
+const settle = oneAtATime(() => settleIfAwaited(workspaceRoot(process.cwd())));
+const look = (): void => void settle().catch((error: unknown) => logFault('mcp', describeError(error)));
+setInterval(look, LOOK_EVERY).unref();
+process.stdin.once('end', look);

@@ -1,0 +1,191 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { version } from '../../package.json';
+import { causeOf, SurfError } from '../base/errors';
+import { MEGABYTE } from '../base/files';
+import { asObject, asString, isObject, parseJson, type JsonObject } from '../base/json';
+import { killTree, OWN_TREE } from '../base/processes';
+import { childEnvironment, type Invocation } from '../base/programs';
+import { oneLine, plainText } from '../base/text';
+import { SECOND } from '../base/time';
+import { redactedStart } from '../secrets/redact';
+
+const PATIENCE = 20 * SECOND;
+/** A server finishes its writes when its input closes. One that has failed gets less time for that. */
+const TIME_TO_LEAVE = { well: 5 * SECOND, failed: SECOND };
+const LONGEST_MESSAGE = 64 * MEGABYTE;
+const APPROVAL = /^item\/(?:commandExecution|fileChange)\/requestApproval$/;
+
+export interface ServerOptions extends Invocation {
+  /** What messages call it. */
+  name: string;
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  /** How long a call may go unanswered. */
+  patience?: number;
+  signal?: AbortSignal;
+}
+
+/** The server is well, and said no. */
+export class Refusal extends SurfError {}
+
+interface Waiter {
+  accepts(message: JsonObject): boolean;
+  resolve(message: JsonObject): void;
+  reject(error: Error): void;
+  timer: NodeJS.Timeout;
+  /** Any message shows that the work goes on. */
+  isRenewed: boolean;
+}
+
+/** Runs a private server for as long as `work` takes. It locks the threads that it loads, so it never outlives the call. */
+export async function withAppServer<Result>(
+  options: ServerOptions,
+  work: (server: AppServer) => Promise<Result>,
+): Promise<Result> {
+  if (options.signal?.aborted) throw cancelled();
+  const server = new AppServer(options);
+  const cancel = (): void => server.fail(cancelled());
+  options.signal?.addEventListener('abort', cancel);
+  try {
+    await server.call('initialize', { clientInfo: { name: 'context-surf', title: 'Context Surf', version } });
+    server.send({ method: 'initialized' });
+    return await work(server);
+  } finally {
+    options.signal?.removeEventListener('abort', cancel);
+    await server.stop();
+  }
+}
+
+const cancelled = (): Error => new SurfError('It was cancelled.');
+
+/** JSON-RPC over a program's standard streams, one message a line. */
+export class AppServer {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly exited: Promise<unknown>;
+  private readonly waiters = new Set<Waiter>();
+  private failure: Error | undefined;
+  private lastId = 0;
+  private unfinished = '';
+  private complaints = '';
+
+  constructor(private readonly options: ServerOptions) {
+    const { program, args, cwd, env = childEnvironment() } = options;
+    const child = (this.child = spawn(program, args, { cwd, env, ...OWN_TREE }));
+    this.exited = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+    child.on('error', (error) => this.failBecause(`cannot be started: ${causeOf(error)}`));
+    // What it leaves behind could hold its streams open.
+    child.on('exit', () => killTree(child));
+    child.on('close', (code, signal) => this.failBecause(this.describeExit(signal ?? `exit code ${code}`)));
+    // A broken pipe is followed by the exit, which says more.
+    child.stdin.on('error', () => undefined);
+    child.stdout.setEncoding('utf8').on('data', (text: string) => this.take(text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      if (this.complaints.length < MEGABYTE) this.complaints += text;
+    });
+  }
+
+  /** Throws a `Refusal` for an error that the server answers with. */
+  async call(method: string, params: JsonObject): Promise<JsonObject> {
+    const id = ++this.lastId;
+    const answer = this.wait(method, (message) => message.id === id && !message.method);
+    this.send({ id, method, params });
+    const { result, error } = await answer;
+    if (isObject(result)) return result;
+    if (!isObject(error)) throw this.nonsense(method);
+    const cause = asString(error.message) ?? 'no reason given';
+    const isUnknown = error.code === -32601 || /unknown variant/.test(cause);
+    const why = isUnknown ? `is too old: it has no ${method}` : `refused ${method}: ${excerpt(cause)}`;
+    throw new Refusal(`${this.options.name} ${why}.`);
+  }
+
+  /** The parameters of the next such notification. `silence` is how long the server may send nothing at all. */
+  async notification(method: string, fits: (params: JsonObject) => boolean, silence: number): Promise<JsonObject> {
+    const accepts = (message: JsonObject): boolean => message.method === method && fits(asObject(message.params));
+    return asObject((await this.wait(method, accepts, silence)).params);
+  }
+
+  /** For an answer that lacks what it must hold. */
+  nonsense(method: string): Error {
+    return new SurfError(`${this.options.name} gave an answer to ${method} that makes no sense.`);
+  }
+
+  send(message: JsonObject): void {
+    if (!this.failure) this.child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  fail(error: Error): void {
+    this.failure ??= error;
+    for (const waiter of this.waiters) waiter.reject(this.failure);
+  }
+
+  async stop(): Promise<void> {
+    const time = this.failure ? TIME_TO_LEAVE.failed : TIME_TO_LEAVE.well;
+    this.failBecause('was stopped');
+    this.child.stdin.end();
+    await Promise.race([this.exited, sleep(time, undefined, { ref: false })]);
+    killTree(this.child);
+    await this.exited;
+    this.child.stdout.destroy();
+    this.child.stderr.destroy();
+  }
+
+  private async wait(what: string, accepts: Waiter['accepts'], silence?: number): Promise<JsonObject> {
+    if (this.failure) throw this.failure;
+    const patience = silence ?? this.options.patience ?? PATIENCE;
+    const timer = setTimeout(
+      () => this.failBecause(`hangs: ${what} got no answer in ${patience / SECOND} s`),
+      patience,
+    );
+    let waiter: Waiter;
+    return new Promise<JsonObject>((resolve, reject) => {
+      this.waiters.add((waiter = { accepts, resolve, reject, timer, isRenewed: silence !== undefined }));
+    }).finally(() => {
+      clearTimeout(timer);
+      this.waiters.delete(waiter);
+    });
+  }
+
+  private take(text: string): void {
+    if (this.failure) return;
+    const pieces = text.split('\n');
+    const rest = pieces.pop() ?? '';
+    for (const piece of pieces) {
+      this.receive(this.unfinished + piece);
+      this.unfinished = '';
+    }
+    this.unfinished += rest;
+    if (this.unfinished.length > LONGEST_MESSAGE) this.failBecause('sent a message of more than 64 MB');
+  }
+
+  private receive(line: string): void {
+    if (this.failure || line.trim() === '') return;
+    const message = parseJson(line);
+    if (!isObject(message)) return this.failBecause(`answered nonsense: "${excerpt(line)}"`);
+    const { id, method } = message;
+    // Nobody is there to grant anything, and an unanswered request would wait for ever.
+    if (id !== undefined && typeof method === 'string') {
+      const refusal = { error: { code: -32601, message: 'Context Surf cannot answer this.' } };
+      this.send({ id, ...(APPROVAL.test(method) ? { result: { decision: 'decline' } } : refusal) });
+    }
+    for (const waiter of this.waiters) {
+      if (waiter.accepts(message)) waiter.resolve(message);
+      else if (waiter.isRenewed) waiter.timer.refresh();
+    }
+  }
+
+  private describeExit(how: string): string {
+    const lines = this.complaints.split('\n').filter((line) => line.trim() !== '');
+    const said = lines.findLast((line) => /error/i.test(line)) ?? lines.at(-1);
+    const hint = this.lastId <= 1 ? ' before its first answer, as a client that is too old does' : '';
+    return `ended (${how})${hint}${said ? `: ${excerpt(said)}` : ''}`;
+  }
+
+  private failBecause(what: string): void {
+    this.fail(new SurfError(`${this.options.name} ${what}.`));
+  }
+}
+
+function excerpt(text: string): string {
+  return oneLine(redactedStart(plainText(text), 200)).replace(/\.$/, '');
+}

@@ -1,0 +1,121 @@
+import { SurfError } from '../base/errors';
+import {
+  appendEntry,
+  claimOnce,
+  entriesOf,
+  entryKind,
+  readJournal,
+  sessionJournal,
+  type JournalId,
+} from '../base/journal';
+import { realPath } from '../base/workspace';
+import type { Session } from '../record/session';
+import { sourceEditWarning } from './describe';
+import {
+  editsSince,
+  foldTransfers,
+  hasLeft,
+  isUnderWay,
+  sourceKeyOf,
+  TRANSFER,
+  TRANSFER_CHANGE,
+  type Transfer,
+  type TransferChange,
+} from './transfer';
+
+// The hook reads transfers, so this file imports nothing heavy.
+
+const BEGUN = entryKind('transfer-begun', TRANSFER);
+const CHANGED = entryKind('transfer-changed', TRANSFER_CHANGE);
+
+export interface Transfers {
+  /** The oldest first. */
+  transfers: Transfer[];
+  problems: string[];
+}
+
+export function transferJournal(root: string): JournalId {
+  return { scope: 'transfers', key: realPath(root) };
+}
+
+/** A workspace's transfers as they were last settled. Writes nothing, and never throws. */
+export function readTransfers(root: string): Transfers {
+  const { lines, problem } = readJournal(transferJournal(root));
+  const untimed = <Data>({ at: _at, ...data }: Data & { at: number }): Omit<Data, 'at'> => data;
+  const records = lines.flatMap((line) => [
+    ...entriesOf({ lines: [line] }, BEGUN).map((begun) => ({ begun: untimed(begun) })),
+    ...entriesOf({ lines: [line] }, CHANGED).map((change) => ({ change: untimed(change) })),
+  ]);
+  return { transfers: foldTransfers(records), problems: problem ? [problem] : [] };
+}
+
+export function findTransfer(root: string, key: string): Transfer | undefined {
+  return readTransfers(root).transfers.find((transfer) => transfer.key === key);
+}
+
+/** False when another start of the same handoff came first. */
+export function recordTransfer(root: string, transfer: Transfer): boolean {
+  // What cannot be read may be a start by a newer version.
+  const [problem] = readTransfers(root).problems;
+  if (problem) throw new SurfError(problem);
+  appendEntry(transferJournal(root), BEGUN, transfer);
+  return findTransfer(root, transfer.key) !== undefined;
+}
+
+/** Records what differs, and returns the transfer with it. */
+export function changeTransfer(root: string, transfer: Transfer, change: Partial<Transfer>): Transfer {
+  const before: Record<string, unknown> = transfer;
+  const news = Object.entries(change).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]));
+  const entry: TransferChange = { ...Object.fromEntries(news), key: transfer.key };
+  if (news.length > 0) appendEntry(transferJournal(root), CHANGED, entry);
+  return { ...transfer, ...change };
+}
+
+export function transfersOfFile(root: string, file: string): Transfer[] {
+  const path = realPath(file);
+  return readTransfers(root).transfers.filter((transfer) => transfer.file === path);
+}
+
+// The hook asks these on its way, so this file imports nothing heavy.
+
+/** Set in the environment of an agent that we start, for the moment before its first prompt is on disk. */
+export const HANDOFF_VARIABLE = 'SURF_HANDOFF_ID';
+
+interface KnownSession {
+  /** `<agent>:<session id>`. */
+  key: string;
+  /** Undefined while there is no transcript. */
+  session?: Session;
+}
+
+/** The id of the handoff that this session is the destination of. */
+export function handoffReceivedBy(root: string, { key, session }: KnownSession, env = process.env): string | undefined {
+  if (session?.resumedHandoffId) return session.resumedHandoffId;
+  const isThis = (transfer: Transfer): boolean => {
+    const { handoffId, agent, givenId, destination } = transfer;
+    if (destination) return destination.key === key;
+    if (givenId !== null) return `${agent}:${givenId}` === key;
+    // The variable outlives the transfer, in the agent's later sessions and in whatever it starts.
+    return isUnderWay(transfer) && env[HANDOFF_VARIABLE] === handoffId && !session?.turns;
+  };
+  return readTransfers(root).transfers.findLast(isThis)?.handoffId;
+}
+
+/** The transfer that has taken this session's work elsewhere, or is doing so. */
+export function transferAwayFrom(root: string, key: string): Transfer | undefined {
+  return readTransfers(root).transfers.findLast((transfer) => sourceKeyOf(transfer) === key && hasLeft(transfer));
+}
+
+/** Whether its work has verifiably gone on elsewhere, and nobody has prompted it since. */
+export function isSuperseded(root: string, { key, session }: Required<KnownSession>): boolean {
+  const transfer = transferAwayFrom(root, key);
+  return transfer?.state === 'verified' && transfer.source?.turn === session.turns && session.activity !== 'working';
+}
+
+/** The warning for a session that goes on editing after it was handed off. Only one caller ever gets it. */
+export function takeSourceWarning(root: string, { key, session }: Required<KnownSession>): string | undefined {
+  const transfer = transferAwayFrom(root, key);
+  const files = transfer ? editsSince(transfer, session) : [];
+  const isFirst = files.length > 0 && claimOnce(sessionJournal(key), `source edits after ${transfer?.handoffId}`);
+  return isFirst ? sourceEditWarning(files) : undefined;
+}

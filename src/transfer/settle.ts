@@ -1,0 +1,249 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { hostname } from 'node:os';
+import type { ExtraHomes } from '../agents/homes';
+import { describeError, SurfError } from '../base/errors';
+import { logFault } from '../base/home';
+import { claimOnce } from '../base/journal';
+import { isRunning, nameOfProcess } from '../base/processes';
+import { loadSettings } from '../base/settings';
+import { clip } from '../base/text';
+import { DAY, HOUR, MINUTE } from '../base/time';
+import { realPath } from '../base/workspace';
+import { consumeHandoff, isConsumed } from '../handoff/folder';
+import { isSentinelStale } from '../handoff/labels';
+import { describeHandoffs, loadHandoff, type LoadedHandoff } from '../handoff/load';
+import { recordPresence, type SessionView } from '../health/session-view';
+import { workspaceSessions } from '../health/sessions';
+import { readEvents } from '../record/read-session';
+import { archiveSource } from './archive';
+import { followArrival, HANDSHAKE_TURNS, type Arrival } from './arrival';
+import {
+  changeTransfer,
+  findTransfer,
+  readTransfers,
+  recordTransfer,
+  transferJournal,
+  transfersOfFile,
+  type Transfers,
+} from './journal';
+import { ARRIVAL_MINUTES, judgeTransfer } from './judge';
+import { checkoutFor, differencesAt, viewIfPresent } from './source';
+import { CANCELLED, editsSince, hasLeft, isUnderWay, sourceKeyOf, type Ending, type Transfer } from './transfer';
+
+/**
+ * Brings a workspace's transfers up to date with what their destinations have written, and consumes the handoffs
+ * that have arrived. Any process may call it at any time. One transfer's fault is a problem, and hides no other.
+ */
+export async function settleTransfers(root: string, { homes }: { homes?: ExtraHomes } = {}): Promise<Transfers> {
+  const known = readTransfers(root);
+  if (known.problems.length > 0) return known;
+  const problems: string[] = [];
+  const note = (error: unknown): void => void problems.push(describeError(error));
+  const found = await findDestinations(root, known.transfers.filter(isOpen), homes).catch(note);
+  for (const transfer of readTransfers(root).transfers) {
+    try {
+      const settled = isOpen(transfer) ? await settle(root, transfer, found?.get(transfer.key)) : transfer;
+      await watchSource(root, settled);
+    } catch (error) {
+      note(error);
+    }
+  }
+  return { transfers: readTransfers(root).transfers, problems };
+}
+
+/** Whether its state can still change. */
+export function isOpen(transfer: Transfer): boolean {
+  const { state, file, isHandshakeOver } = transfer;
+  return isUnderWay(transfer) || (state !== 'verified' && !isHandshakeOver && existsSync(file) && !isConsumed(file));
+}
+
+async function settle(root: string, before: Transfer, found: SessionView | undefined): Promise<Transfer> {
+  const view = found ?? (await viewIfPresent(before.destination));
+  const transfer = { ...before, ...orphaned(before) };
+  const sighting = view && { session: view.session, arrival: await arrivalIn(view, transfer) };
+  if (found && sighting) Object.assign(transfer, await atFirstSight(root, transfer, found, sighting.arrival));
+  const { verdict, sentinelRun = null, editedBeforeVerdict = false } = sighting?.arrival ?? {};
+  // A transcript that was cleared away takes nothing back.
+  const judged =
+    view || !transfer.destination || isUnderWay(transfer) ? judgeTransfer(transfer, sighting, Date.now()) : {};
+  const settled = { ...transfer, ...judged, ...(verdict && { sentinelRun, editedBeforeVerdict }) };
+  if (view && view.session.turns > HANDSHAKE_TURNS) settled.isHandshakeOver = true;
+  // The marker comes first: once the transfer is no longer under way, only the marker stops a second start.
+  if (settled.state === 'verified' && existsSync(transfer.file)) consumeHandoff(transfer.file);
+  changeTransfer(root, before, settled);
+  const mayArchive = settled.state === 'verified' && settled.source && loadSettings().settings['handoff.archiveSource'];
+  if (mayArchive && claimOnce(transferJournal(root), `archive ${transfer.key}`)) {
+    await archiveSource({ root, file: transfer.file, isRequested: false, waiveVisibility: false });
+  }
+  return settled;
+}
+
+function orphaned({ owner, startedAt }: Transfer): Partial<Transfer> {
+  if (!owner) return {};
+  const name = owner.process ?? (owner.hostName === hostname() ? nameOfProcess(owner.pid) : '');
+  const runs = isRunning(name);
+  if (runs === false)
+    return { owner: null, ending: { isFault: true, cause: 'The process that started it has ended.' } };
+  // One in another container cannot be asked, and must not hold the handoff for ever.
+  return runs === undefined && Date.now() - startedAt > ARRIVAL_MINUTES * MINUTE ? { owner: null } : {};
+}
+
+async function arrivalIn({ file }: SessionView, { sentinel }: Transfer): Promise<Arrival> {
+  const { apply, arrival } = followArrival(sentinel);
+  await readEvents(file, apply);
+  return arrival();
+}
+
+async function atFirstSight(
+  root: string,
+  transfer: Transfer,
+  view: SessionView,
+  arrival: Arrival,
+): Promise<Partial<Transfer>> {
+  const facts = { agent: view.agent, destination: { key: view.key, sessionId: view.id, transcript: view.file } };
+  // A pasted packet was launched when it was sent. That is as good as now, until its session moves on.
+  const isLaunch = transfer.way === 'copy' && view.live && !arrival.hasMovedOn && !arrival.editedBeforeVerdict;
+  if (!isLaunch) return facts;
+  const handoff = loadHandoff(transfer.file);
+  return { ...facts, differences: await differencesAt(checkoutFor(handoff, root), handoff) };
+}
+
+async function watchSource(root: string, transfer: Transfer): Promise<void> {
+  if (!hasLeft(transfer) || transfer.sourceEdits.length > 0 || Date.now() - transfer.startedAt > DAY) return;
+  const source = await viewIfPresent(transfer.source);
+  if (source) changeTransfer(root, transfer, { sourceEdits: editsSince(transfer, source.session) });
+}
+
+/** The prompt is with the destination, whose life no longer depends on this process. */
+export function markStarted(root: string, key: string): void {
+  const transfer = findTransfer(root, key);
+  if (transfer)
+    changeTransfer(root, transfer, { owner: null, ...(transfer.state === 'starting' && { state: 'started' }) });
+}
+
+/** Records that the destination's program has ended, or never began, and settles the transfer. */
+export async function endTransfer(
+  root: string,
+  key: string,
+  ending: Ending,
+  homes?: ExtraHomes,
+): Promise<Transfer | undefined> {
+  const transfer = findTransfer(root, key);
+  if (transfer) changeTransfer(root, transfer, { ending, owner: null });
+  const { transfers, problems } = await settleTransfers(root, { homes });
+  const settled = transfers.find((other) => other.key === key);
+  if (settled && isUnderWay(settled) && problems.length > 0) throw new SurfError(problems.join(' '));
+  const isProgram = settled?.way === 'terminal' || settled?.way === 'thread';
+  const destination = isProgram && ending.cause !== CANCELLED ? await viewIfPresent(settled.destination) : undefined;
+  if (destination) recordPresence(destination.key, true, destination.session.turns);
+  return settled;
+}
+
+/** Stops waiting, so that the handoff can be started again. It ends no session, and a late verdict still counts. */
+export async function cancelTransfer(root: string, file: string, homes?: ExtraHomes): Promise<Transfer | undefined> {
+  const transfer = transfersOfFile(root, file).findLast(isUnderWay);
+  if (!transfer) throw new SurfError(`No transfer of ${file} is under way.`);
+  return endTransfer(root, transfer.key, { isFault: true, cause: CANCELLED }, homes);
+}
+
+/** A session is a little older than its first prompt, and file times are coarse. */
+const SLACK = MINUTE;
+
+/**
+ * The sessions that have turned up since the last look, by transfer key: by the id that we gave, or by the
+ * `Handoff id` in the first prompt. A pending handoff's packet that was pasted unannounced gets a transfer here.
+ */
+export async function findDestinations(
+  root: string,
+  open: Transfer[],
+  homes?: ExtraHomes,
+): Promise<Map<string, SessionView>> {
+  const found = new Map<string, SessionView>();
+  const awaiting = open.filter(({ destination }) => !destination);
+  const pending = describeHandoffs(root);
+  const times = [...awaiting.map(({ startedAt }) => startedAt), ...pending.map(({ createdAt }) => createdAt)];
+  if (times.length === 0) return found;
+  const limit = awaiting.some(({ state }) => state !== 'failed') ? Infinity : undefined;
+  const { views } = await workspaceSessions([root], { since: Math.min(...times) - SLACK, limit, homes });
+  const taken = new Set(readTransfers(root).transfers.map(({ destination }) => destination?.key));
+  for (const view of views.filter(({ key }) => !taken.has(key)).reverse()) {
+    const free = awaiting.filter(({ key }) => !found.has(key));
+    const given = free.find(({ agent, givenId }) => agent === view.agent && givenId === view.id);
+    const transfer = given ?? free.findLast((candidate) => carriesPacketOf(view, candidate));
+    if (transfer) found.set(transfer.key, view);
+    const handoff = pending.find(({ id, sessionId }) => id !== null && id === packetIn(view) && sessionId !== view.id);
+    if (transfer || !handoff) continue;
+    const startedAt = firstPromptAt(view);
+    const pasted = newTransfer(loadHandoff(handoff.path), { key: `${handoff.id} ${view.key}`, way: 'copy', startedAt });
+    recordTransfer(root, pasted);
+    found.set(pasted.key, view);
+  }
+  return found;
+}
+
+/** A fork holds its parent's first prompt, and is no fresh session. */
+function packetIn({ session }: SessionView): string | null {
+  return session.forkedFrom === null ? session.resumedHandoffId : null;
+}
+
+function firstPromptAt({ session, modifiedAt }: SessionView): number {
+  return session.userWords[0]?.at ?? session.startedAt ?? modifiedAt;
+}
+
+function carriesPacketOf(view: SessionView, transfer: Transfer): boolean {
+  const { handoffId, givenId, agent, startedAt } = transfer;
+  const isThatAgent =
+    givenId === null && (agent === null || agent === view.agent) && sourceKeyOf(transfer) !== view.key;
+  return isThatAgent && packetIn(view) === handoffId && firstPromptAt(view) > startedAt - SLACK;
+}
+
+/** The record of a transfer of which nothing is known yet but `facts`. */
+export function newTransfer(handoff: LoadedHandoff, facts: Partial<Transfer> & Pick<Transfer, 'way'>): Transfer {
+  const { id, path, goal, source, host, sentinel } = handoff;
+  return {
+    key: randomUUID(),
+    handoffId: id,
+    file: realPath(path),
+    goal: clip(goal, 160),
+    startedAt: Date.now(),
+    agent: null,
+    givenId: null,
+    source: source && {
+      agent: source.agent,
+      sessionId: source.sessionId,
+      transcript: source.transcript,
+      turn: source.turn,
+      hostName: host,
+    },
+    destination: null,
+    state: facts.way === 'copy' ? 'copied' : 'starting',
+    reason: null,
+    differences: null,
+    sentinel,
+    isSentinelStale: isSentinelStale(handoff.parts),
+    sentinelRun: null,
+    editedBeforeVerdict: false,
+    owner: null,
+    ending: null,
+    backup: null,
+    goalStatus: 'unknown',
+    thread: null,
+    archival: null,
+    sourceEdits: [],
+    ...facts,
+  };
+}
+
+/** For a process that has nobody to tell. `surf handoff transfers` shows the same problems. */
+export async function settleQuietly(root: string): Promise<void> {
+  await settleTransfers(root).catch((error: unknown) => logFault('transfer', describeError(error)));
+}
+
+/** Cheap enough for a timer: no transcript is read unless a verdict may be on its way. */
+export async function settleIfAwaited(root: string): Promise<void> {
+  const isAwaited = readTransfers(root).transfers.some(
+    (transfer) => isUnderWay(transfer) || (Date.now() - transfer.startedAt < HOUR && isOpen(transfer)),
+  );
+  if (isAwaited) await settleQuietly(root);
+}

@@ -1,0 +1,102 @@
+import { existsSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SurfError } from '../base/errors';
+import { isAbsolutePath, samePath } from '../base/paths';
+import { SECOND } from '../base/time';
+import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
+import { fieldValue } from '../handoff/entries';
+import type { LoadedHandoff } from '../handoff/load';
+import { differencesFrom } from '../handoff/read-identity';
+import { viewOfFile } from '../health/sessions';
+import type { SessionView } from '../health/session-view';
+import type { ReadMemory } from '../record/read-session';
+import { withAppServer } from './app-server';
+import type { GoalStatus } from './archive-decision';
+import { serverOf } from './clients';
+import { readGoalStatus } from './threads';
+
+/** Undefined when the transcript has gone, or is now another session's. */
+export async function viewIfPresent(
+  known: { sessionId: string; transcript: string } | null,
+): Promise<SessionView | undefined> {
+  if (!known || !existsSync(known.transcript)) return undefined;
+  const view = await viewOfFile(known.transcript).catch((error: unknown) => {
+    if (!(error instanceof SurfError)) throw error;
+  });
+  return view?.id === known.sessionId ? view : undefined;
+}
+
+export function isMidTurn({ live, session }: SessionView): boolean {
+  return live && session.activity === 'working';
+}
+
+/** Follows a session until it `isDue`, and returns it as it then is. */
+export async function waitForSession(
+  transcript: string,
+  isDue: (view: SessionView) => boolean,
+  signal?: AbortSignal,
+): Promise<SessionView> {
+  const memory: ReadMemory = new Map();
+  while (!signal?.aborted) {
+    const view = await viewOfFile(transcript, { memory });
+    if (isDue(view)) return view;
+    await sleep(SECOND / 2);
+  }
+  throw new SurfError('It was cancelled. Nothing was started.');
+}
+
+export function waitForTurnEnd(transcript: string, signal?: AbortSignal): Promise<SessionView> {
+  const isAtRest = (view: SessionView): boolean =>
+    !isMidTurn(view) && view.health.assessment.unsafeReasons.length === 0;
+  return waitForSession(transcript, isAtRest, signal);
+}
+
+/** A source whose client is missing or broken can still be handed off, with its Goal unknown. */
+export async function sourceGoalStatus(
+  source: { agent: string; sessionId: string } | null,
+  folder: string,
+  signal?: AbortSignal,
+): Promise<GoalStatus> {
+  try {
+    const options = source && serverOf(source.agent, folder, signal);
+    return options ? await withAppServer(options, (server) => readGoalStatus(server, source.sessionId)) : 'unknown';
+  } catch (error) {
+    if (signal?.aborted || !(error instanceof SurfError)) throw error;
+    return 'unknown';
+  }
+}
+
+/** The workspace that a handoff belongs to: the one that holds it, or else the caller's. */
+export function rootFor(handoff: LoadedHandoff, cwd: string): string {
+  return handoff.root === null ? workspaceRoot(cwd) : realPath(handoff.root);
+}
+
+/** The exact folder of the source, by the handoff's own word. One that names none is for its workspace. */
+export function sourceFolder({ source, identity, parts }: LoadedHandoff, root: string): string {
+  const written = fieldValue(parts.workspace, 'Path') ?? '';
+  const stated = /^`([^`]+)`/.exec(written)?.[1] ?? written;
+  return source?.cwd ?? identity?.path ?? (isAbsolutePath(stated) ? stated : root);
+}
+
+/** A file's word never starts a program outside the file's own workspace and its worktrees. */
+export function isFolderOf(root: string, folder: string): boolean {
+  try {
+    return statSync(realPath(folder)).isDirectory() && relatedCheckout(root, folder) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+export function isOneOf(folders: string[], folder: string): boolean {
+  return folders.some((other) => samePath(realPath(other), realPath(folder)));
+}
+
+/** The checkout that a handoff is for: that of its workspace, or the worktree in which the source worked. */
+export function checkoutFor(handoff: LoadedHandoff, root: string): string {
+  return relatedCheckout(root, sourceFolder(handoff, root)) ?? root;
+}
+
+/** How a checkout differs from the handoff's identity; null when it records none. */
+export async function differencesAt(checkout: string, { identity }: LoadedHandoff): Promise<string[] | null> {
+  return identity && identity.kind !== 'unknown' ? differencesFrom(identity, checkout) : null;
+}
