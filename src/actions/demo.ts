@@ -13,7 +13,7 @@ import { writeHandoff, type WrittenHandoff } from '../handoff/write';
 import { viewSession, type SessionView } from '../health/session-view';
 import { readSession } from '../record/read-session';
 import type { Timeline } from '../timeline/messages';
-import { sessionTimeline } from './timeline';
+import { sessionTimeline } from '../timeline/of-session';
 
 // Only the transcript is recorded. Every figure, state and file comes from the code that reads real sessions.
 

@@ -1,5 +1,6 @@
 import { actionCheckText, checkAgainstAnchor, checkQuotation, quoteCheckText } from '../../anchor/check';
 import { reportSignal, signalAdvice } from '../../anchor/drift';
+import { finishSession, finishText } from '../../anchor/finish';
 import { addNote } from '../../anchor/notes';
 import { recitalOf } from '../../anchor/reminder';
 import { describeError, SurfError, UsageError } from '../../base/errors';
@@ -10,7 +11,6 @@ import type { SessionView } from '../../health/session-view';
 import { describeSignal } from '../../health/signal-kinds';
 import { describeStatus } from '../../health/status';
 import { redact } from '../../secrets/redact';
-import { finishSession, finishText } from '../finish';
 import { parseArguments } from './arguments';
 import { callingSession, type ToolContext } from './calling-session';
 import { isToolName, TOOLS, type ToolInput, type ToolName } from './definitions';

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { finishSession, finishText } from '../../../src/actions/finish';
 import { takeStep } from '../../../src/actions/recover';
 import { instructionsFor } from '../../../src/agents/instruction-list';
 import { AGENTS } from '../../../src/agents/list';
@@ -17,6 +16,7 @@ import {
   proposedTripwire,
   setTripwire,
 } from '../../../src/anchor/edit-rules';
+import { finishSession, finishText } from '../../../src/anchor/finish';
 import { logLearning } from '../../../src/anchor/learnings';
 import { whatWasLost } from '../../../src/anchor/lost';
 import { readAnchor } from '../../../src/anchor/read-anchor';

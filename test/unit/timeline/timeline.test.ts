@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import * as v from 'valibot';
-import { sessionTimeline } from '../../../src/actions/timeline';
 import { agentById } from '../../../src/agents/list';
 import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
 import { viewSession } from '../../../src/health/session-view';
+import { FROM_PAGE, TO_TIMELINE } from '../../../src/timeline/messages';
+import { sessionTimeline } from '../../../src/timeline/of-session';
 import { scaleOf, spreadOut, ticksBetween, turnAfterKey } from '../../../src/timeline/scale';
 import { marksOf } from '../../../src/timeline/timeline';
-import { FROM_PAGE, TO_TIMELINE } from '../../../src/timeline/messages';
 import { describeOutlook, shortCount } from '../../../src/timeline/wording';
 import { call, end, prompt, reply, run, sessionFrom, usage } from '../../support/events';
 

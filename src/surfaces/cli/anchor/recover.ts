@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
-import { finishSession, finishText } from '../../../actions/finish';
 import { recoveryText, reviewText, takeStep } from '../../../actions/recover';
+import { finishSession, finishText } from '../../../anchor/finish';
 import { recoveryOf, reportOutcome, submitReview } from '../../../anchor/recovery';
 import { UsageError } from '../../../base/errors';
 import { decodeText, readText } from '../../../base/files';

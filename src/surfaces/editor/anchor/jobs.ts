@@ -1,4 +1,3 @@
-import { finishSession, finishText } from '../../../actions/finish';
 import { exitLines, OFFERS, STEP_TITLES, takeStep } from '../../../actions/recover';
 import {
   actionHeadline,
@@ -21,6 +20,7 @@ import {
   saveRule,
   setTripwire,
 } from '../../../anchor/edit-rules';
+import { finishSession, finishText } from '../../../anchor/finish';
 import { logLearning } from '../../../anchor/learnings';
 import { lostHeadline, whatWasLost, type LostReport } from '../../../anchor/lost';
 import { reanchorMessage } from '../../../anchor/messages';

@@ -1,10 +1,10 @@
 import { workspaceInsights } from '../../../actions/insights';
-import { sessionTimeline, wholePrompt } from '../../../actions/timeline';
 import { journalPath, sessionJournal } from '../../../base/journal';
 import { settingsFor } from '../../../base/settings';
 import type { SessionView } from '../../../health/session-view';
 import type { Insights } from '../../../timeline/insights';
 import type { Timeline } from '../../../timeline/messages';
+import { sessionTimeline, wholePrompt } from '../../../timeline/of-session';
 import { describeScan } from '../../../timeline/wording';
 import { currentJob } from '../worker/current-job';
 import { editorHomes } from '../worker/editor-homes';

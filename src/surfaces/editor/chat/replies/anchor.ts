@@ -1,7 +1,7 @@
-import { finishSession, finishText } from '../../../../actions/finish';
 import { changedFilesOf, type Anchor, type AnchorDocument } from '../../../../anchor/anchor';
 import { actionHeadline, checkAgainstAnchor } from '../../../../anchor/check';
 import { listRules } from '../../../../anchor/edit-rules';
+import { finishSession, finishText } from '../../../../anchor/finish';
 import { lostHeadline, whatWasLost } from '../../../../anchor/lost';
 import { planProgress } from '../../../../anchor/messages';
 import { readAnchor } from '../../../../anchor/read-anchor';

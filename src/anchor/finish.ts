@@ -1,5 +1,3 @@
-import { listed } from '../anchor/messages';
-import { readAnchor } from '../anchor/read-anchor';
 import { SurfError } from '../base/errors';
 import { clip, oneLine } from '../base/text';
 import { readStory, runsOf } from '../handoff/read-story';
@@ -8,6 +6,8 @@ import type { SessionView } from '../health/session-view';
 import { coversRun, describeChange, isSound, outcomeOf } from '../record/runs';
 import type { Session } from '../record/session';
 import type { Story } from '../record/story';
+import { listed } from './messages';
+import { readAnchor } from './read-anchor';
 
 export interface FinishReport {
   ready: boolean;

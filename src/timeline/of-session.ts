@@ -9,8 +9,8 @@ import { statusLine } from '../health/status';
 import { cleanText } from '../record/fold-state';
 import { readEvents } from '../record/read-session';
 import { LENGTH } from '../record/session';
-import { levelsOf, marksOf, outlookOf, turnsOf } from '../timeline/timeline';
-import { type Timeline } from '../timeline/messages';
+import type { Timeline } from './messages';
+import { levelsOf, marksOf, outlookOf, turnsOf } from './timeline';
 
 /** `settings` are those that the view was judged by. */
 export function sessionTimeline(view: SessionView, settings: Settings): Timeline {
