@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { format, resolveConfig } from 'prettier';
-import { SETTING_TABLE } from '../src/base/setting-table';
+import { SETTING_TABLE } from '../src/base/settings';
 
 function merge(into, from) {
   for (const [key, value] of Object.entries(from)) {

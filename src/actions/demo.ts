@@ -7,7 +7,7 @@ import { readText } from '../base/files';
 import { git } from '../base/git';
 import { homePath } from '../base/home';
 import { parseJson } from '../base/json';
-import { DEFAULT_SETTINGS } from '../base/setting-table';
+import { DEFAULT_SETTINGS } from '../base/settings';
 import { refreshCheckpointIfDue } from '../handoff/checkpoint';
 import { writeHandoff, type WrittenHandoff } from '../handoff/write';
 import { viewSession, type SessionView } from '../health/session-view';

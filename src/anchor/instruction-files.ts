@@ -7,8 +7,7 @@ import { MEGABYTE, readText } from '../base/files';
 import { asString } from '../base/json';
 import { fencedLines, readFrontMatter } from '../base/markdown';
 import { displayPath, isInside, pathWithin } from '../base/paths';
-import { realPath } from '../base/workspace';
-import { staysInside } from '../base/workspace-folder';
+import { realPath, staysInside } from '../base/workspace';
 import { matchesGlob } from '../rules/tripwire';
 
 const LARGEST_DOCUMENT = MEGABYTE / 2;

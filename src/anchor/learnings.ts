@@ -6,7 +6,7 @@ import { encodingOf, readTextIfPresent, replaceUsersFile } from '../base/files';
 import { appendEntry, entriesOf, entryKind, sessionJournal } from '../base/journal';
 import { oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
-import { faultInLink } from '../base/workspace-folder';
+import { faultInLink } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import type { Signal } from '../health/signal-kinds';
 import { currentSignals, signalById } from './drift';

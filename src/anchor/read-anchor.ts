@@ -6,7 +6,7 @@ import { describeError } from '../base/errors';
 import { readSections } from '../base/markdown';
 import { displayPath, isInside, pathWithin, samePath } from '../base/paths';
 import { SECOND } from '../base/time';
-import { SURFING_FOLDER } from '../base/workspace-folder';
+import { SURFING_FOLDER } from '../base/workspace';
 import { openRuleBook } from '../health/pinned-rules';
 import type { SessionView } from '../health/session-view';
 import type { FileTouch } from '../record/session';

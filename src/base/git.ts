@@ -1,12 +1,12 @@
 import { execFile, spawnSync, type SpawnSyncOptionsWithStringEncoding } from 'node:child_process';
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
-import { errorCode, SurfError } from './errors';
+import { describeError, errorCode, SurfError } from './errors';
 import { makeFolder, readTextIfPresent } from './files';
 import { isInside } from './paths';
 import { childEnvironment, findProgram, pathOutsideWorkspace } from './programs';
 import { SECOND } from './time';
-import { SURFING_FOLDER } from './workspace-folder';
+import { makeSurfingFolder, SURFING_FOLDER } from './workspace';
 
 // A repository's own configuration can name programs for git to run, and a clone can hold a bare repository with such
 // a configuration. `status` would rewrite the index.
@@ -138,4 +138,28 @@ function showsUntrackedFiles(folder: string): boolean {
 
 function isInRepository(folder: string): boolean {
   return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+}
+
+// Our files in a workspace never show in `git status`. The hook writes some, so git is asked only where there is doubt.
+
+/** The path for a file in our folder, which git ignores and does not track. Throws where that cannot be had. */
+export function ownFilePath(root: string, name: string, subfolder = ''): string {
+  const { folder, isIgnored } = makeSurfingFolder(root, subfolder);
+  const path = join(folder, name);
+  try {
+    if (!isIgnored) hideFromGit(root, path);
+    else if (lstatSync(path, { throwIfNoEntry: false })) requireUntracked(path);
+    return path;
+  } catch (error) {
+    throw new SurfError(`Cannot write ${path} without changing git status: ${describeError(error)}.`, { cause: error });
+  }
+}
+
+/** Removes old logs from a folder, but none that git tracks. */
+export function removeOldLogs(folder: string, names: string[]): void {
+  // We write them for the user alone, which a checkout does not.
+  const mayBeShipped = (name: string): boolean =>
+    ((lstatSync(join(folder, name), { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
+  const tracked = names.some(mayBeShipped) ? trackedIn(folder) : [];
+  for (const name of names) if (!tracked.includes(name)) rmSync(join(folder, name), { force: true });
 }

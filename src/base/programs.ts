@@ -1,11 +1,11 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { accessSync, constants, existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
 import { delimiter, isAbsolute, join, resolve, win32 } from 'node:path';
-import { SurfError } from './errors';
+import { errorCode, SurfError } from './errors';
 import { readTextIfPresent } from './files';
 import { isInside } from './paths';
-import type { Settings } from './setting-table';
-import { withThousands } from './text';
+import type { Settings } from './settings';
+import { fingerprint, withThousands } from './text';
 import { checkoutOf, realPath } from './workspace';
 
 // Where a program is found, and the environment that it gets. A repository can ship a file named `git` or `node`.
@@ -164,4 +164,57 @@ function quotedLength(word: string): number {
     backslashes = char === '\\' ? backslashes + 1 : 0;
   }
   return length + backslashes;
+}
+
+// A transcript cannot tell a crash from a pause. The agent's process can. It is named `<place>:<pid>:<start>`.
+
+const SHELL = /^(?:sh|ash|bash|dash|zsh|ksh|fish)$/;
+const MOST_SHELLS = 3;
+
+/** The process that started this one, beyond any shells where the system shows them. */
+export function parentProcess(): string {
+  let pid = process.ppid;
+  let stat = statOf(pid);
+  for (let shells = 0; stat && SHELL.test(stat.name) && shells < MOST_SHELLS; shells++) {
+    pid = stat.parent;
+    stat = statOf(pid);
+  }
+  return nameOfProcess(pid, stat);
+}
+
+export function nameOfProcess(pid: number, stat = statOf(pid)): string {
+  return `${thisPlace()}:${pid}:${stat?.start ?? ''}`;
+}
+
+/** Undefined for a process of another machine or container. */
+export function isRunning(name: string): boolean | undefined {
+  const [place, pid, start] = name.split(':');
+  if (place !== thisPlace() || !(Number(pid) > 0)) return undefined;
+  const stat = statOf(Number(pid));
+  if (stat && start) return stat.start === start && stat.state !== 'Z';
+  try {
+    return process.kill(Number(pid), 0);
+  } catch (error) {
+    return errorCode(error) !== 'ESRCH';
+  }
+}
+
+function thisPlace(): string {
+  try {
+    return fingerprint(hostname() + readlinkSync('/proc/self/ns/pid'));
+  } catch {
+    return fingerprint(hostname());
+  }
+}
+
+/** Linux only. The start time tells a process from a later one with its number. */
+function statOf(pid: number): { name: string; state: string; parent: number; start: string } | undefined {
+  try {
+    const line = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const nameEnd = line.lastIndexOf(')');
+    const [state = '', parent, ...rest] = line.slice(nameEnd + 2).split(' ');
+    return { name: line.slice(line.indexOf('(') + 1, nameEnd), state, parent: Number(parent), start: rest[17] ?? '' };
+  } catch {
+    return undefined;
+  }
 }

@@ -4,8 +4,129 @@ import { describeError, SurfError } from './errors';
 import { readTextIfPresent, replaceFile } from './files';
 import { ensureHomeFolder, homePath } from './home';
 import { asNumber, isObject, type JsonObject } from './json';
-import { DEFAULT_SETTINGS, SETTING_KEYS, SETTING_TABLE, type SettingKey, type Settings } from './setting-table';
 import { workspaceRoot } from './workspace';
+
+interface Setting<Value> {
+  default: Value;
+  /** What `package.json` declares, and what values are checked against. */
+  schema: {
+    type: 'number' | 'integer' | 'boolean' | 'string' | 'object';
+    minimum?: number;
+    maximum?: number;
+    enum?: readonly string[];
+    additionalProperties?: { type: 'string' };
+  };
+  description: string;
+  /** Read from the user's own settings only: it names a program or an outside path, or grants an authorization. */
+  userOnly?: true;
+  /** The values that a workspace may set, where they are fewer than the user's. */
+  inWorkspace?: { allows(value: string): boolean; fault: string };
+}
+
+const ratio = (value: number, description: string): Setting<number> => ({
+  default: value,
+  schema: { type: 'number', minimum: 0.01, maximum: 1 },
+  description,
+});
+const count = (value: number, description: string, minimum = 1): Setting<number> => ({
+  default: value,
+  schema: { type: 'integer', minimum },
+  description,
+});
+const toggle = (value: boolean, description: string): Setting<boolean> => ({
+  default: value,
+  schema: { type: 'boolean' },
+  description,
+});
+const text = (value: string, description: string): Setting<string> => ({
+  default: value,
+  schema: { type: 'string' },
+  description,
+});
+const choice = <const Value extends string>(values: [Value, ...Value[]], description: string): Setting<Value> => ({
+  default: values[0],
+  schema: { type: 'string', enum: values },
+  description,
+});
+const pathsByAgent = (description: string): Setting<Record<string, string>> => ({
+  default: {},
+  schema: { type: 'object', additionalProperties: { type: 'string' } },
+  description,
+  userOnly: true,
+});
+const userOnly = <Value>(setting: Setting<Value>): Setting<Value> => ({ ...setting, userOnly: true });
+const logPath = (value: string, description: string): Setting<string> => ({
+  ...text(value, description),
+  inWorkspace: {
+    allows: isPlainLogPath,
+    fault: 'must name a .log file in folders without a dot, outside your user settings',
+  },
+});
+
+/**
+ * Agents and tools load files such as `AGENTS.md` and `requirements.txt` by name, and any file in folders such as
+ * `.clinerules` and `conf.d`. So a repository may name only a `.log` file, in folders without a dot or in our own.
+ */
+function isPlainLogPath(path: string): boolean {
+  const steps = path.replace(/^(?:\.[\\/])?(?:\.context-surfing[\\/])?/, '').split(/[\\/]/);
+  // On Windows a colon names a part of another file, and a tilde the short name of any folder.
+  return /\.log$/i.test(steps.pop() ?? '') && !/[:~]/.test(path) && steps.every((folder) => /^[^.]+$/.test(folder));
+}
+
+/** Every `contextSurf.*` setting. `npm run manifest` copies them into `package.json`. */
+export const SETTING_TABLE = {
+  contextLimit: count(
+    0,
+    'The context window in tokens. With 0 it comes from the transcript, else from a table of models.',
+    0,
+  ),
+  'thresholds.checkpointRatio': ratio(0.7, 'The share of the context window at which a session is aging.'),
+  'thresholds.handoffRatio': ratio(0.85, 'The share of the context window at which a session is thin.'),
+  'thresholds.checkpointCompactions': count(1, 'The number of compactions at which a session is aging.'),
+  'thresholds.handoffCompactions': count(2, 'The number of compactions at which a session is thin.'),
+  'thresholds.checkpointSignals': count(1, 'The number of open drift signals at which a session is aging.'),
+  'thresholds.handoffSignals': count(2, 'The number of open drift signals at which a session is thin.'),
+  'zones.policy': choice(
+    ['balanced', 'strict'],
+    'How tool calls count. Balanced shows the zone, and uses it only while the context figure is unknown, up to aging. Strict makes yellow aging and red thin.',
+  ),
+  'zones.greenUpTo': count(40, 'The most tool calls since the last compaction that are still green.'),
+  'zones.yellowUpTo': count(60, 'The most tool calls since the last compaction that are still yellow.'),
+  'canary.name': userOnly(text('', 'The name in the canary line. When empty, you are asked once.')),
+  'notifications.thin': toggle(true, 'Notify once when a live session turns thin.'),
+  'notifications.compaction': toggle(true, 'Notify when a compaction has dropped one of your standing rules.'),
+  'notifications.transfer': toggle(true, 'Notify when a handoff arrives or fails, or when its source goes on editing.'),
+  'checkpoints.automatic': toggle(
+    true,
+    'Keep one small checkpoint in .context-surfing/checkpoints for each live session that is aging or has compacted.',
+  ),
+  'handoff.standingAuthorization': userOnly(
+    toggle(false, 'Let a session that is ready for it hand off by itself, once, at the next safe end of a turn.'),
+  ),
+  'handoff.archiveSource': userOnly(
+    toggle(false, 'Archive the source thread after a verified transfer, where its agent has a way to.'),
+  ),
+  'agents.homes': pathsByAgent('Data folders that were moved, by agent: { "codex": "/data/codex" }.'),
+  'agents.programs': pathsByAgent('Programs that are not on the PATH, by agent: { "claude-code": "/opt/bin/claude" }.'),
+  'entire.enabled': userOnly(toggle(true, 'Use the session state of Entire CLI where it is set up.')),
+  'output.filter': choice(
+    ['blocks', 'keywords'],
+    'How command output is condensed. Blocks keeps whole failures and the totals. Keywords keeps the last 10 lines and lines with a failure word.',
+  ),
+  'sessionLog.path': logPath(
+    'session.log',
+    "Where Context Mode keeps the session log, inside the workspace. A workspace's own setting must name a .log file, in folders without a dot in their names.",
+  ),
+};
+
+export type SettingKey = keyof typeof SETTING_TABLE;
+export type Settings = { [Key in SettingKey]: (typeof SETTING_TABLE)[Key]['default'] };
+
+export const SETTING_KEYS = Object.keys(SETTING_TABLE) as SettingKey[];
+
+export const DEFAULT_SETTINGS = Object.fromEntries(
+  SETTING_KEYS.map((key) => [key, SETTING_TABLE[key].default]),
+) as Settings;
 
 const VERSION = 1;
 const PREFIX = 'contextSurf.';

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, 
 import { dirname, resolve } from 'node:path';
 import { causeOf, SurfError } from './errors';
 import { encodingOf, MEGABYTE, readTextIfPresent, replaceUsersFile, type Encoding } from './files';
-import { faultInLink } from './workspace-folder';
+import { faultInLink } from './workspace';
 
 /** Claude Code keeps its history of projects beside its servers, so that file can be large. */
 const LARGEST = 64 * MEGABYTE;

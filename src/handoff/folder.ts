@@ -3,11 +3,10 @@ import { basename, dirname, join, relative } from 'node:path';
 import * as v from 'valibot';
 import { causeOf, errorCode, SurfError } from '../base/errors';
 import { createFile, MEGABYTE, readText } from '../base/files';
+import { hideFromGit, ownFilePath } from '../base/git';
 import { entryKind } from '../base/journal';
-import { gitExclude, ownFilePath } from '../base/own-files';
 import { isoSeconds } from '../base/time';
-import { workspaceRoot } from '../base/workspace';
-import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER } from '../base/workspace-folder';
+import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER, workspaceRoot } from '../base/workspace';
 
 // The hook lists handoffs, so this file parses none.
 
@@ -112,7 +111,7 @@ export function consumeHandoff(file: string): boolean {
 function hideMarker(file: string): void {
   const root = workspaceOfHandoff(file);
   try {
-    if (root === undefined) gitExclude().hideFromGit(dirname(file), markerOf(file));
+    if (root === undefined) hideFromGit(dirname(file), markerOf(file));
     else ownFilePath(root, basename(markerOf(file)), relative(join(root, SURFING_FOLDER), dirname(file)));
   } catch {
     // The repository's own rules ask to see it.

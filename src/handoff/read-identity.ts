@@ -6,7 +6,7 @@ import { causeOf, errorCode, SurfError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
 import { git, gitValue } from '../base/git';
 import { pathWithin } from '../base/paths';
-import { SURFING_FOLDER } from '../base/workspace-folder';
+import { SURFING_FOLDER } from '../base/workspace';
 import { isLitter } from '../commands/effects';
 import { redact } from '../secrets/redact';
 import {

@@ -7,7 +7,7 @@ import { readTextIfPresent } from '../base/files';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
 import { asObject, type JsonObject } from '../base/json';
 import { samePath } from '../base/paths';
-import type { Settings } from '../base/setting-table';
+import type { Settings } from '../base/settings';
 import { MINUTE, SECOND } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
 import { afterTurn, withUsersName } from '../record/canary';

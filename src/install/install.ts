@@ -3,7 +3,7 @@ import { SurfError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { findProgram } from '../base/programs';
-import { faultInLink } from '../base/workspace-folder';
+import { faultInLink } from '../base/workspace';
 import { agentName, connectionNamed, hookLastRan, placesOf, type Places } from './connected';
 import {
   about,

@@ -1,6 +1,6 @@
 import type { HookCall, HookDialect } from '../agents/hook-dialect';
 import { claimOnce, sessionJournal } from '../base/journal';
-import type { Settings } from '../base/setting-table';
+import type { Settings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
 import { canaryContract } from '../record/canary';
 

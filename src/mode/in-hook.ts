@@ -2,7 +2,7 @@ import type { FinishedCommand } from '../agents/hook-dialect';
 import { describeError } from '../base/errors';
 import { logFault } from '../base/home';
 import { sessionJournal } from '../base/journal';
-import { parentProcess } from '../base/processes';
+import { parentProcess } from '../base/programs';
 import { describeAge } from '../base/time';
 import { surfProgram } from '../install/launchers';
 import { surfRunHint } from './activation';

@@ -2,10 +2,10 @@ import { closeSync, lstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { describeError, SurfError } from '../base/errors';
 import { decodeText, makeFolder, MEGABYTE, readText } from '../base/files';
-import { gitExclude, ownFilePath } from '../base/own-files';
+import { hideFromGit, ownFilePath, trackedIn } from '../base/git';
 import { displayPath, isInside, pathWithin } from '../base/paths';
-import type { Settings } from '../base/setting-table';
-import { liesInGitFolder, linkOnTheWay, makeSurfingFolder, SURFING_FOLDER } from '../base/workspace-folder';
+import type { Settings } from '../base/settings';
+import { liesInGitFolder, linkOnTheWay, makeSurfingFolder, SURFING_FOLDER } from '../base/workspace';
 import { sessionRecords } from './journal';
 import { beginsLikeLog, parseLog } from './parse-log';
 import { isBlank, type SessionLog } from './session-log';
@@ -88,7 +88,7 @@ function prepare(root: string, path: string): string[] {
   // Our folder also marks a workspace that is no repository, for sessions that start in its subfolders.
   if (!linkOnTheWay(root, ours)) makeSurfingFolder(root);
   makeFolder(dirname(path));
-  const note = gitExclude().hideFromGit(root, path);
+  const note = hideFromGit(root, path);
   return note ? [note] : [];
 }
 
@@ -96,7 +96,7 @@ function prepare(root: string, path: string): string[] {
 function removeIfOurs(root: string, place: Candidate): void {
   const { path, found } = place;
   const isDisposable = isOurs(root, place) || (found?.log.session === '' && isBlank(found.log));
-  if (isDisposable && !gitExclude().trackedIn(dirname(path)).includes(basename(path))) rmSync(path);
+  if (isDisposable && !trackedIn(dirname(path)).includes(basename(path))) rmSync(path);
 }
 
 function inspect(root: string, path: string): Candidate {

@@ -3,7 +3,7 @@ import { HOOK_DIALECTS } from '../agents/hook-dialects';
 import { stampIfReadable } from '../agents/loader/source';
 import { MEGABYTE } from '../base/files';
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
-import { isRunning } from '../base/processes';
+import { isRunning } from '../base/programs';
 import { DAY, MINUTE } from '../base/time';
 import { HANDOFF_ENTRY } from '../handoff/folder';
 import { isLive } from '../health/health';

@@ -1,6 +1,6 @@
 import { SurfError } from '../base/errors';
 import { displayPath } from '../base/paths';
-import type { Settings } from '../base/setting-table';
+import type { Settings } from '../base/settings';
 import { plainText } from '../base/text';
 import type { SessionView } from '../health/session-view';
 import type { Session } from '../record/session';

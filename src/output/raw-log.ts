@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { describeError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
+import { removeOldLogs } from '../base/git';
 import { ensureHomeFolder, logFault } from '../base/home';
 import { appendEntry, entriesOf, entryKind, type Journal, type JournalId } from '../base/journal';
-import { removeOldLogs } from '../base/own-files';
 import { fingerprint } from '../base/text';
 import { isoSeconds } from '../base/time';
-import { ensureLogFolder } from '../base/workspace-folder';
+import { ensureLogFolder } from '../base/workspace';
 
 const MOST_LOGS = 40;
 const MOST_BYTES = 200 * MEGABYTE;

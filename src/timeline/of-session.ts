@@ -1,6 +1,6 @@
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { displayPath, isAbsolutePath } from '../base/paths';
-import type { Settings } from '../base/setting-table';
+import type { Settings } from '../base/settings';
 import { parseShell } from '../base/shell';
 import { plainText } from '../base/text';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from '../handoff/folder';

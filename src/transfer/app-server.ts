@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { causeOf, SurfError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
 import { asObject, asString, isObject, parseJson, type JsonObject } from '../base/json';
-import { killTree, OWN_TREE } from '../base/processes';
+import { killTree, OWN_TREE } from './processes';
 import { childEnvironment, type Invocation } from '../base/programs';
 import { oneLine, plainText } from '../base/text';
 import { SECOND } from '../base/time';

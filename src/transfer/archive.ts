@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { LAUNCHES } from '../agents/launch-list';
 import { SurfError } from '../base/errors';
-import { runUnwatched } from '../base/processes';
+import { runUnwatched } from './processes';
 import { loadSettings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
 import { withAppServer, type AppServer, type ServerOptions } from './app-server';

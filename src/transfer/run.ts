@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../base/errors';
-import { askToEnd } from '../base/processes';
+import { askToEnd } from './processes';
 import { childEnvironment } from '../base/programs';
 import { SECOND } from '../base/time';
 import { withAppServer } from './app-server';

@@ -5,7 +5,7 @@ import type { ExtraHomes } from '../agents/homes';
 import { describeError, SurfError } from '../base/errors';
 import { logFault } from '../base/home';
 import { claimOnce } from '../base/journal';
-import { isRunning, nameOfProcess } from '../base/processes';
+import { isRunning, nameOfProcess } from '../base/programs';
 import { loadSettings } from '../base/settings';
 import { clip } from '../base/text';
 import { DAY, HOUR, MINUTE } from '../base/time';

@@ -7,7 +7,7 @@ import { causeOf, describeError, SurfError } from '../base/errors';
 import { replaceFile } from '../base/files';
 import { ensureHomeFolder, homePath } from '../base/home';
 import { claimOnce, sessionJournal } from '../base/journal';
-import { nameOfProcess } from '../base/processes';
+import { nameOfProcess } from '../base/programs';
 import { loadSettings } from '../base/settings';
 import { clip, fingerprint } from '../base/text';
 import { describeAge } from '../base/time';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { SurfError } from '../base/errors';
-import { killTree, OWN_TREE } from '../base/processes';
+import { killTree, OWN_TREE } from './processes';
 import { childEnvironment } from '../base/programs';
 import { clip, fingerprint, plainText } from '../base/text';
 import { MINUTE } from '../base/time';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { AGENTS } from '../../src/agents/list';
-import { DEFAULT_SETTINGS } from '../../src/base/setting-table';
+import { DEFAULT_SETTINGS } from '../../src/base/settings';
 import { judgeHealth } from '../../src/health/health';
 import { policyOf } from '../../src/health/session-view';
 import { claudeSession } from '../support/claude-session';

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { nameOfProcess } from '../../src/base/processes';
+import { nameOfProcess } from '../../src/base/programs';
 import { MINUTE } from '../../src/base/time';
 import { changeTransfer } from '../../src/transfer/journal';
 import { claudeSession } from '../support/claude-session';

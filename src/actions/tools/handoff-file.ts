@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors';
 import { displayPath, isInside } from '../../base/paths';
-import { realPath } from '../../base/workspace';
-import { SURFING_FOLDER } from '../../base/workspace-folder';
+import { realPath, SURFING_FOLDER } from '../../base/workspace';
 import { listHandoffs } from '../../handoff/folder';
 
 const MOST_LISTED = 10;

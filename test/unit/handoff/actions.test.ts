@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { entriesOf, readJournal, sessionJournal } from '../../../src/base/journal';
-import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { HOUR } from '../../../src/base/time';
 import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../src/handoff/after-crash';
 import { refreshCheckpointIfDue, writeCheckpoint } from '../../../src/handoff/checkpoint';

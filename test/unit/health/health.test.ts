@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { judgeHealth } from '../../../src/health/health';
 import { policyOf } from '../../../src/health/session-view';
 import { prompt, read, run, sessionFrom, turn, usage } from '../../support/events';

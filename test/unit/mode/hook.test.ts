@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRunning, parentProcess } from '../../../src/base/processes';
+import { isRunning, parentProcess } from '../../../src/base/programs';
 import { HOUR } from '../../../src/base/time';
 import { modeReport, recordHost } from '../../../src/mode/journal';
 import { fateOf } from '../../../src/mode/predecessor';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { journalPath } from '../../../src/base/journal';
-import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { readIdentity } from '../../../src/handoff/read-identity';
 import { viewOfFile } from '../../../src/health/sessions';
 import { isModeOn } from '../../../src/mode/journal';

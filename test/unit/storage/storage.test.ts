@@ -6,7 +6,7 @@ import { createFile, readText, replaceFile } from '../../../src/base/files';
 import { homePath } from '../../../src/base/home';
 import { appendEntry, claimOnce, entriesOf, entryKind, journalPath, readJournal } from '../../../src/base/journal';
 import { loadSettings, saveUserSettings } from '../../../src/base/settings';
-import { makeSurfingFolder } from '../../../src/base/workspace-folder';
+import { makeSurfingFolder } from '../../../src/base/workspace';
 import { sandbox } from '../../support/sandbox';
 
 describe('storage', () => {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
-import { adoptWorkspaceFile, settingsFor } from '../../../src/base/settings';
+import { adoptWorkspaceFile, DEFAULT_SETTINGS, settingsFor } from '../../../src/base/settings';
 import { sandbox } from '../../support/sandbox';
 
 describe("a workspace file's settings", () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { agentById } from '../../../src/agents/list';
-import { DEFAULT_SETTINGS } from '../../../src/base/setting-table';
+import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { viewSession } from '../../../src/health/session-view';
 import { FROM_PAGE, TO_TIMELINE } from '../../../src/timeline/messages';
 import { sessionTimeline } from '../../../src/timeline/of-session';

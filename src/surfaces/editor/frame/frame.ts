@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
-import { oneAtATime } from '../../../base/one-at-a-time';
 import type { SettingValues } from '../../../base/settings';
+import { oneAtATime } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
 import { createBackground, type Background } from './background';
 import { createCommands, type Commands } from './commands';

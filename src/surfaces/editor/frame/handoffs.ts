@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { SurfError } from '../../../base/errors';
 import { asObject, asString } from '../../../base/json';
-import { oneAtATime } from '../../../base/one-at-a-time';
 import { baseName } from '../../../base/paths';
-import { describeAge } from '../../../base/time';
+import { describeAge, oneAtATime } from '../../../base/time';
 import type { HandoffSummary } from '../../../handoff/load';
 import type { Background } from './background';
 import { orCancel } from './commands';

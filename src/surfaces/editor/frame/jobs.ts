@@ -5,8 +5,7 @@ import type { Agent } from '../../../agents/agent';
 import { instructionsFor } from '../../../agents/instruction-list';
 import { AGENTS } from '../../../agents/list';
 import { claimOnce, sessionJournal } from '../../../base/journal';
-import { SETTING_KEYS } from '../../../base/setting-table';
-import { loadSettings, saveUserSettings, type SettingValues } from '../../../base/settings';
+import { loadSettings, saveUserSettings, SETTING_KEYS, type SettingValues } from '../../../base/settings';
 
 /** Copies the editor's user settings. One that it no longer has is removed, unless something else has changed it since. */
 function mirrorSettings(now: SettingValues, mirroredBefore: SettingValues): void {

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { SETTING_KEYS, type SettingKey } from '../../../base/setting-table';
+import { SETTING_KEYS, type SettingKey } from '../../../base/settings';
 import type { Background } from './background';
 import { tell, type Message } from './messages';
 import { isOn, saveUserSetting } from './settings';

@@ -1,7 +1,13 @@
 import * as vscode from 'vscode';
 import { asObject } from '../../../base/json';
-import { SETTING_KEYS, SETTING_TABLE, type SettingKey, type Settings } from '../../../base/setting-table';
-import type { SettingValues, WorkspaceFile } from '../../../base/settings';
+import {
+  SETTING_KEYS,
+  SETTING_TABLE,
+  type SettingKey,
+  type Settings,
+  type SettingValues,
+  type WorkspaceFile,
+} from '../../../base/settings';
 import { workspaceRoots } from './folders';
 
 const SECTION = 'contextSurf';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
-import { oneAtATime } from '../../../base/one-at-a-time';
+import { oneAtATime } from '../../../base/time';
 import { describeRedactions } from '../../../handoff/write';
 import type { SessionView } from '../../../health/session-view';
 import type { Frame } from '../frame/frame';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
 import { asObject, asString } from '../../../base/json';
-import { oneAtATime } from '../../../base/one-at-a-time';
 import { counted } from '../../../base/text';
+import { oneAtATime } from '../../../base/time';
 import type { StrandedWork } from '../../../handoff/after-crash';
 import type { SessionView } from '../../../health/session-view';
 import { workspaceRoots } from '../frame/folders';

@@ -1,8 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
-import { oneAtATime } from '../../../base/one-at-a-time';
-import { SECOND } from '../../../base/time';
+import { oneAtATime, SECOND } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
 import type { Timeline } from '../../../timeline/messages';
 import type { Frame } from '../frame/frame';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { oneAtATime } from '../../../base/one-at-a-time';
 import { baseName, isInside, samePath } from '../../../base/paths';
-import { MINUTE } from '../../../base/time';
+import { MINUTE, oneAtATime } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
 import { hasLeft, isUnderWay, sourceKeyOf, type Transfer } from '../../../transfer/transfer';
 import { workspaceRoots } from '../frame/folders';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SECOND } from '../../../base/time';
 import { watchPaths, type PathWatch } from '../../../base/watch-paths';
-import { SURFING_FOLDER } from '../../../base/workspace-folder';
+import { SURFING_FOLDER } from '../../../base/workspace';
 import { listHandoffs, type HandoffFile } from '../../../handoff/folder';
 
 /** Calls `onChange` when a handoff or its marker comes, goes or changes. The folders need not exist yet. */
