@@ -1,11 +1,23 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { lstat, readlink } from 'node:fs/promises';
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { causeOf, errorCode, SurfError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
 import { git, gitValue } from '../base/git';
 import { pathWithin } from '../base/paths';
+import { withThousands } from '../base/text';
 import { SURFING_FOLDER } from '../base/workspace';
 import { isLitter } from '../commands/effects';
 import { redact } from '../secrets/redact';
@@ -27,6 +39,14 @@ const OPERATIONS = {
   BISECT_LOG: 'bisect',
 };
 
+/** Hashing pauses after this many files, to report progress and let other work run. */
+const FILES_AT_A_TIME = 2000;
+/** A file below this size is read in one blocking call, which is many times faster than a stream. */
+const SMALL_FILE = 64 * 1024;
+let buffer: Buffer | undefined;
+
+type OnProgress = (text: string) => void;
+
 /** Fields before the path in each kind of line of `git status --porcelain=v2`. */
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 
@@ -34,12 +54,16 @@ const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
  * The state of the workspace at `root`. Outside git it covers the `touched` files (absolute, or from `root`),
  * so pass a recorded identity's paths to compare with it. Never throws: what cannot be read is `unknown`.
  */
-export async function readIdentity(root: string | null, touched: string[] = []): Promise<WorkspaceIdentity> {
+export async function readIdentity(
+  root: string | null,
+  touched: string[] = [],
+  onProgress?: OnProgress,
+): Promise<WorkspaceIdentity> {
   if (root === null || !existsSync(root)) return unknownIdentity(root, "the session's folder is not on this machine");
   try {
     const path = realpathSync(root);
     const repository = await findRepository(path);
-    if (repository) return await repositoryIdentity(path, repository);
+    if (repository) return await repositoryIdentity(path, repository, onProgress);
     const inside = touched.flatMap((file) => pathWithin(root, resolve(root, file)) ?? pathWithin(path, file) ?? []);
     return await folderIdentity(path, inside);
   } catch (error) {
@@ -83,11 +107,12 @@ async function findRepository(path: string): Promise<Repository | undefined> {
 async function repositoryIdentity(
   path: string,
   { top, gitFolder, isWorktree }: Repository,
+  onProgress?: OnProgress,
 ): Promise<WorkspaceIdentity> {
   const [branch, head, changes] = await Promise.all([
     gitValue(top, 'symbolic-ref', '--quiet', '--short', 'HEAD'),
     gitValue(top, 'rev-parse', '--quiet', '--verify', 'HEAD'),
-    changesIn(top),
+    changesIn(top, onProgress),
   ]);
   const operation = Object.entries(OPERATIONS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1];
   const named = branch ?? rebasedBranch(gitFolder);
@@ -108,12 +133,17 @@ function rebasedBranch(gitFolder: string): string | undefined {
   return file && /^refs\/heads\/(.+)/.exec(readFileSync(file, 'utf8'))?.[1];
 }
 
-async function changesIn(top: string): Promise<Change[]> {
+async function changesIn(top: string, onProgress?: OnProgress): Promise<Change[]> {
   const options = ['--porcelain=v2', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=none'];
   const status = await git(top, 'status', ...options);
   if (!status.ok) throw new SurfError(`git status failed: ${status.stderr.split('\n')[0]}`);
   const changes: Change[] = [];
-  for (const entry of status.stdout.split('\0')) {
+  const entries = status.stdout.split('\0').slice(0, -1);
+  for (const [index, entry] of entries.entries()) {
+    if (entries.length > FILES_AT_A_TIME && index % FILES_AT_A_TIME === 0) {
+      onProgress?.(`Reading changed files: ${withThousands(index)} of ${withThousands(entries.length)}`);
+      await setImmediate();
+    }
     const fields = entry.split(' ');
     const count = FIELDS[fields[0] ?? ''];
     const path = fields.slice(count).join(' ').replace(/\/$/, '');
@@ -165,16 +195,17 @@ function summarise(changes: Change[]): Pick<WorkspaceIdentity, 'changes' | 'chan
 /** Beyond this, a file is known by its size, its time and its two ends, so that a handoff never waits on it. */
 export const LARGEST_HASHED = 256 * MEGABYTE;
 
-export function hashText(text: string): string {
+export function hashText(text: string | Buffer): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 /** A checksum of what is at `path`. A symbolic link is its target's name, and is not followed. */
 export async function hashContent(path: string): Promise<string> {
   try {
-    const stats = await lstat(path);
-    if (stats.isSymbolicLink()) return hashText(`link ${await readlink(path)}`);
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) return hashText(`link ${readlinkSync(path)}`);
     if (!stats.isFile()) return 'no file';
+    if (stats.size < SMALL_FILE) return hashText(readSmallFile(path));
     const hash = createHash('sha256');
     const isHuge = stats.size > LARGEST_HASHED;
     if (isHuge) hash.update(`${stats.size} ${stats.mtimeMs}`);
@@ -185,5 +216,16 @@ export async function hashContent(path: string): Promise<string> {
   } catch (error) {
     const code = errorCode(error);
     return code === 'ENOENT' || code === 'ENOTDIR' ? GONE : `unreadable (${code})`;
+  }
+}
+
+/** The bytes are good until the next call. */
+function readSmallFile(path: string): Buffer {
+  buffer ??= Buffer.allocUnsafe(SMALL_FILE);
+  const file = openSync(path, 'r');
+  try {
+    return buffer.subarray(0, readSync(file, buffer));
+  } finally {
+    closeSync(file);
   }
 }

@@ -35,6 +35,8 @@ export interface DraftRequest extends Additions {
   story?: Story;
   /** The workspace to use when there is no session, or its folder is not on this machine. */
   root: string;
+  /** Told, in a short sentence, how far a slow step has come. A quick draft says nothing. */
+  onProgress?: (text: string) => void;
 }
 
 export interface Draft {
@@ -60,6 +62,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     readIdentity(
       workplaceOf(view).checkout,
       session.filesEdited.map(({ path }) => path),
+      request.onProgress,
     ),
     anchorForHandoff(view),
     request.story ?? readStory(file),
@@ -88,7 +91,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
 }
 
 async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft> {
-  const identity = await readIdentity(request.view?.root ?? request.root);
+  const identity = await readIdentity(request.view?.root ?? request.root, [], request.onProgress);
   const handoff = {
     facts: factsOf(randomUUID(), undefined, identity),
     parts: withAdditions(blankParts(identity), request),
