@@ -1,35 +1,37 @@
 import type * as vscode from 'vscode';
-import { registerAnchor } from './anchor/register';
-import { registerCanary } from './canary/register';
+import { registerAnchor } from './anchor/commands';
+import { registerCanary } from './canary';
 import { registerChat } from './chat/register';
-import { registerConnect } from './connect/register';
-import { createFrame, type Frame } from './frame/frame';
-import { registerHandoffs } from './handoffs/register';
-import { registerMode } from './mode/register';
-import { registerSessions } from './sessions/register';
-import { registerStatus } from './status/register';
-import { registerTimeline } from './timeline/register';
-import { registerTransfer } from './transfer/register';
-import { registerWelcome } from './welcome/register';
+import { registerConnect } from './connect';
+import { registerHandoffs } from './handoffs/commands';
+import { registerHandoffsView } from './handoffs/view';
+import { createHost, type Host } from './host';
+import { registerMode } from './mode';
+import { registerSessions } from './sessions-view';
+import { registerStatus } from './status-bar';
+import { registerTimeline } from './timeline';
+import { registerTransfer } from './transfer/commands';
+import { registerWelcome } from './welcome';
 
 /**
  * Only registers. Everything that reads or writes runs in a worker thread.
  * The editor tests wait on what this returns, before they assert that something did not happen.
  */
-export function activate(context: vscode.ExtensionContext): Pick<Frame, 'isBusy'> {
-  const frame = createFrame(context);
+export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'> {
+  const host = createHost(context);
   context.subscriptions.push(
-    registerStatus(frame),
-    registerSessions(frame),
-    registerHandoffs(frame),
-    registerTransfer(frame),
-    registerCanary(frame),
-    registerAnchor(frame),
-    registerMode(frame),
-    registerTimeline(frame),
-    registerConnect(frame),
-    registerChat(frame),
-    registerWelcome(frame),
+    registerStatus(host),
+    registerSessions(host),
+    registerHandoffsView(host),
+    registerHandoffs(host),
+    registerTransfer(host),
+    registerCanary(host),
+    registerAnchor(host),
+    registerMode(host),
+    registerTimeline(host),
+    registerConnect(host),
+    registerChat(host),
+    registerWelcome(host),
   );
-  return { isBusy: frame.isBusy };
+  return { isBusy: host.isBusy };
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { parsePlan } from '../../../src/anchor/plan';
-import { reportHtml } from '../../../src/surfaces/editor/anchor/report/html';
-import { planRow } from '../../../src/surfaces/editor/anchor/view/plan-rows';
+import { reportHtml } from '../../../src/surfaces/editor/report-html';
+import { planRow } from '../../../src/surfaces/editor/worker/anchor-rows';
 
 describe("The editor's report page", () => {
   it('keeps markup in every part as text', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
-import { asLabel, asMarkdown } from '../../../src/surfaces/editor/frame/escape';
+import { asLabel, asMarkdown } from '../../../src/surfaces/editor/display';
 
 const PIECES = ['$(bug)', '[a](command:x)', '![a](https://a.invalid)', '<b>', '**', '_', '`', '\\', '&lt;', '# ', '\n'];
 const hostile = fc

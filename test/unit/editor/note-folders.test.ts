@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { workspaceSessions } from '../../../src/health/sessions';
-import { editorHomes } from '../../../src/surfaces/editor/worker/editor-homes';
-import { noteFolders } from '../../../src/surfaces/editor/worker/note-folders';
+import { editorHomes, noteFolders } from '../../../src/surfaces/editor/worker/chat-storage';
 import { fixture, sandbox } from '../../support/sandbox';
 
 describe("The note beside a window's chats", () => {

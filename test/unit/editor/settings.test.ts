@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { loadSettings, saveUserSettings } from '../../../src/base/settings';
-import { FRAME_JOBS } from '../../../src/surfaces/editor/frame/jobs';
+import { JOBS } from '../../../src/surfaces/editor/worker/jobs';
 import { sandbox } from '../../support/sandbox';
 
-const mirror = FRAME_JOBS['frame.mirrorSettings'];
+const mirror = JOBS['host.mirrorSettings'];
 
 describe("mirroring the editor's settings", () => {
   beforeEach(() => void sandbox().enter());

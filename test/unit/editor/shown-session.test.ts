@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { DAY, HOUR } from '../../../src/base/time';
-import { sessionToShow } from '../../../src/surfaces/editor/status/shown-session';
+import { sessionToShow } from '../../../src/surfaces/editor/display';
 
 const NOW = 100 * DAY;
 const view = (key, activity, age = 0) => ({ key, live: age === 0, modifiedAt: NOW - age, session: { activity } });

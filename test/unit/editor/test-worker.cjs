@@ -2,8 +2,7 @@
 require('tsx/cjs');
 const { once } = require('node:events');
 const { parentPort } = require('node:worker_threads');
-const { currentJob } = require('../../../src/surfaces/editor/worker/current-job');
-const { serveJobs } = require('../../../src/surfaces/editor/worker/serve-jobs');
+const { currentJob, serveJobs } = require('../../../src/surfaces/editor/worker/serve-jobs');
 const { SurfError } = require('../../../src/base/errors');
 
 serveJobs(parentPort, {

@@ -3,8 +3,7 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { SurfError } from '../../../src/base/errors';
-import { JobThreads } from '../../../src/surfaces/editor/frame/threads';
-import { WatchThread } from '../../../src/surfaces/editor/frame/watch-thread';
+import { JobThreads, WatchThread } from '../../../src/surfaces/editor/threads';
 import { eventually } from '../../support/eventually';
 
 describe('background jobs', () => {

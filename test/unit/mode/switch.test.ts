@@ -9,7 +9,7 @@ import { isModeOn } from '../../../src/mode/journal';
 import { resumeOfWorkspace } from '../../../src/mode/resume';
 import { switchMode } from '../../../src/mode/switch';
 import { refreshLog } from '../../../src/mode/write-log';
-import { MODE_JOBS } from '../../../src/surfaces/editor/mode/jobs';
+import { JOBS } from '../../../src/surfaces/editor/worker/jobs';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 
@@ -61,9 +61,9 @@ describe('switching Context Mode on', () => {
     const folder = join(box.write('web/index.html', ''), '..');
     await switchMode(folder, true);
     const view = { ...(await viewOfFile(working('Fix the total').file)), root: folder };
-    await MODE_JOBS['mode.keepLog'](view);
+    await JOBS['mode.keepLog'](view);
     assert.match(box.read('session.log'), /Fix the total/);
-    assert.deepEqual(MODE_JOBS['mode.readings']([view])[0].gauges, [['Context Mode', 'on']]);
+    assert.deepEqual(JOBS['mode.readings']([view])[0].gauges, [['Context Mode', 'on']]);
   });
 
   const commit = (path, text) => {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { describeError, SurfError } from '../../../base/errors';
 import { asString } from '../../../base/json';
-import { requireTrust } from '../frame/commands';
-import { asLabel } from '../frame/escape';
-import { pickFolder } from '../frame/folders';
-import type { Frame } from '../frame/frame';
-import { saveEdits } from '../frame/handoffs';
+import { requireTrust } from '../commands';
+import { asLabel } from '../display';
+import type { Host } from '../host';
+import { pickFolder } from '../pickers';
+import { saveEdits } from '../workspace';
 import type { Asking } from './asking';
 import { chatIdIn } from './chat-id';
 import { render } from './render';
@@ -22,7 +22,7 @@ interface Result extends vscode.ChatResult {
   metadata?: { followups?: Followup[]; named?: string };
 }
 
-export function registerParticipant(frame: Frame): vscode.Disposable {
+export function registerParticipant(frame: Host): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(PARTICIPANT, async (request, context, stream, token) => {
     const asking = askingOf(frame, request, context);
     try {
@@ -45,7 +45,7 @@ export function registerParticipant(frame: Frame): vscode.Disposable {
   return participant;
 }
 
-function askingOf(frame: Frame, request: vscode.ChatRequest, { history }: vscode.ChatContext): Asking {
+function askingOf(frame: Host, request: vscode.ChatRequest, { history }: vscode.ChatContext): Asking {
   const last = history.findLast((turn) => turn instanceof vscode.ChatResponseTurn);
   return {
     place: thisPlace(frame),
@@ -56,7 +56,7 @@ function askingOf(frame: Frame, request: vscode.ChatRequest, { history }: vscode
   };
 }
 
-async function answer(frame: Frame, command: string | undefined, asking: Asking, ask: AskModel): Promise<Reply> {
+async function answer(frame: Host, command: string | undefined, asking: Asking, ask: AskModel): Promise<Reply> {
   if (isSlashCommand(command)) return runCommand(frame, command, asking, ask);
   if (asking.words === '') return help();
   const { prompt, parts, followups } = await frame.inBackground('chat.question', asking);
@@ -68,7 +68,7 @@ async function answer(frame: Frame, command: string | undefined, asking: Asking,
   return { parts: [text(said), ...parts], followups };
 }
 
-async function runCommand(frame: Frame, command: SlashCommand, asking: Asking, ask: AskModel): Promise<Reply> {
+async function runCommand(frame: Host, command: SlashCommand, asking: Asking, ask: AskModel): Promise<Reply> {
   if (mustWrite(command, asking.words)) requireTrust();
   if (command === 'mode') return switchMode(frame, asking);
   if (command === 'validate' && asking.place.isTrusted)
@@ -85,7 +85,7 @@ function mustWrite(command: SlashCommand, words: string): boolean {
   return command === 'handoff' || (command === 'recover' && words !== '');
 }
 
-async function switchMode(frame: Frame, asking: Asking): Promise<Reply> {
+async function switchMode(frame: Host, asking: Asking): Promise<Reply> {
   const place = { ...asking.place, roots: [await pickFolder('Context Mode')] };
   const reply = await frame.inBackground('chat.reply', 'mode', { ...asking, place });
   frame.quietly(frame.refresh);

@@ -1,6 +1,6 @@
 import type { SessionView } from '../../../health/session-view';
 import { workspaceSessions } from '../../../health/sessions';
-import { editorHomes } from '../worker/editor-homes';
+import { editorHomes } from '../worker/chat-storage';
 
 /** The window that a chat is in. */
 export interface Place {

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { asString } from '../../../base/json';
-import type { Frame } from '../frame/frame';
+import type { Host } from '../host';
 import { registerParticipant } from './participant';
 import { registerTools } from './tools';
 
-export function registerChat(frame: Frame): vscode.Disposable {
+export function registerChat(frame: Host): vscode.Disposable {
   // Some forks of the editor lack these APIs, or refuse them. Nothing else depends on them.
   const ifSupported = (what: string, register: () => vscode.Disposable[]): vscode.Disposable[] => {
     try {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { fenced, plainText } from '../../../base/text';
-import { asLabel, asMarkdown, asMarkdownLines } from '../frame/escape';
+import { asLabel, asMarkdown, asMarkdownLines } from '../display';
 import type { Item, Part } from './reply';
 
 export function render(stream: vscode.ChatResponseStream, parts: Part[]): void {

@@ -1,4 +1,4 @@
-import type { Offer } from '../frame/messages';
+import type { Offer } from '../notifications';
 import type { SlashCommand } from './slash-commands';
 
 /** A piece of an answer. All its text is plain: only `render.ts` makes Markdown. */

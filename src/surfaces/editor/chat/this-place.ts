@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { workspaceRoots } from '../frame/folders';
-import type { Frame } from '../frame/frame';
+import type { Host } from '../host';
+import { workspaceRoots } from '../workspace';
 import type { Place } from './place';
 
-export function thisPlace({ editorHome }: Frame): Place {
+export function thisPlace({ editorHome }: Host): Place {
   return {
     roots: workspaceRoots(),
     editorHome,

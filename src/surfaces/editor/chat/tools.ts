@@ -4,15 +4,15 @@ import type { Caller } from '../../../agents/mcp-client';
 import { SurfError } from '../../../base/errors';
 import { asObject } from '../../../base/json';
 import { clip } from '../../../base/text';
-import { requireTrust } from '../frame/commands';
-import type { Frame } from '../frame/frame';
+import { requireTrust } from '../commands';
+import type { Host } from '../host';
 import { chatIdIn } from './chat-id';
 import { asCodeBlock } from './render';
 import { thisPlace } from './this-place';
 
 const LONGEST_PREVIEW = 4000;
 
-export function registerTools(frame: Frame): vscode.Disposable[] {
+export function registerTools(frame: Host): vscode.Disposable[] {
   return TOOL_LIST.map((tool) =>
     vscode.lm.registerTool<unknown>(tool.name, {
       prepareInvocation: ({ input }) => ({
@@ -42,7 +42,7 @@ function confirmationOf(
 }
 
 /** A call from outside any chat has no session of its own, so it means what a command would. */
-function callerOf({ sessions }: Frame, token: unknown): Caller {
+function callerOf({ sessions }: Host, token: unknown): Caller {
   if (token !== undefined) return { sessionId: chatIdIn(token) };
   return { sessionId: (sessions.pinned ?? (sessions.views.length === 1 ? sessions.views[0] : undefined))?.id };
 }

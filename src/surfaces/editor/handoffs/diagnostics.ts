@@ -1,7 +1,8 @@
+// Shows a handoff's faults in its editor, with quick fixes.
 import * as vscode from 'vscode';
 import type { Fault, Fix, Span } from '../../../handoff/fault';
 import type { Validation } from '../../../handoff/validate';
-import type { Frame } from '../frame/frame';
+import type { Host } from '../host';
 
 const HANDOFF_PATH = /\/\.context-surfing\/(?:handoff|packet)-[^/]*\.md$|\/handoff\.md$/i;
 const TYPING_PAUSE = 250;
@@ -16,7 +17,7 @@ export interface Diagnostics extends vscode.Disposable {
   check: (document: vscode.TextDocument) => Promise<Validation>;
 }
 
-export function registerDiagnostics({ inBackground, quietly }: Frame): Diagnostics {
+export function registerDiagnostics({ inBackground, quietly }: Host): Diagnostics {
   const collection = vscode.languages.createDiagnosticCollection('contextSurf');
   const checked = new Map<vscode.TextDocument, Checked>();
   const pauses = new Map<vscode.TextDocument, NodeJS.Timeout>();

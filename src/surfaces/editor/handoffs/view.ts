@@ -1,22 +1,26 @@
+// The Pending Handoffs view.
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
 import { asObject, asString } from '../../../base/json';
 import { counted } from '../../../base/text';
-import { oneAtATime } from '../../../base/time';
+import { describeAge, oneAtATime } from '../../../base/time';
 import type { StrandedWork } from '../../../handoff/after-crash';
 import type { SessionView } from '../../../health/session-view';
-import { workspaceRoots } from '../frame/folders';
-import type { Frame } from '../frame/frame';
-import { createLiveTree } from '../frame/tree';
-import { handoffRows } from './rows';
-import { present } from './write';
+import { asMarkdown, readingsAsMarkdown, type Reading } from '../display';
+import type { Host } from '../host';
+import type { ListedHandoff } from '../stores';
+import { createLiveTree, problemRow, type Row } from '../tree';
+import { workspaceRoots } from '../workspace';
+import { present } from './commands';
+
+const PROBLEMS_SHOWN = 5;
 
 /** The Pending Handoffs view, with its offers for work that a crash left behind. */
-export function registerView(frame: Frame): vscode.Disposable {
-  const { sessions, handoffs, slots, inBackground, command } = frame;
+export function registerHandoffsView(host: Host): vscode.Disposable {
+  const { sessions, handoffs, points, inBackground, command } = host;
   let stranded: StrandedWork[] = [];
   let lookedAt = '';
-  const tree = createLiveTree('contextSurf.handoffs', () => handoffRows(frame, stranded));
+  const tree = createLiveTree('contextSurf.handoffs', () => handoffRows(host, stranded));
 
   const findStranded = oneAtATime(async () => {
     const found: StrandedWork[] = [];
@@ -24,7 +28,7 @@ export function registerView(frame: Frame): vscode.Disposable {
       const views = sessions.views.filter((view) => view.root === root);
       await inBackground('handoffs.stranded', root, views).then(
         (work) => found.push(...work),
-        (error: unknown) => frame.log.error(describeError(error)),
+        (error: unknown) => host.log.error(describeError(error)),
       );
     }
     stranded = found;
@@ -33,7 +37,7 @@ export function registerView(frame: Frame): vscode.Disposable {
 
   function onSessions(): void {
     const endings = sessions.views.map(endingOf).sort().join();
-    if (endings !== lookedAt) frame.quietly(findStranded);
+    if (endings !== lookedAt) host.quietly(findStranded);
     lookedAt = endings;
   }
 
@@ -41,17 +45,17 @@ export function registerView(frame: Frame): vscode.Disposable {
     const { length } = handoffs.pending;
     tree.view.badge = { value: length, tooltip: counted(length, 'pending handoff') };
     tree.redraw();
-    frame.quietly(findStranded);
+    host.quietly(findStranded);
   }
 
   return vscode.Disposable.from(
     tree,
     sessions.onDidChange(onSessions),
     handoffs.onDidChange(onHandoffs),
-    slots.handoffRows.onDidChange(tree.redraw),
-    slots.handoffState.onDidChange(tree.redraw),
+    points.handoffRows.onDidChange(tree.redraw),
+    points.handoffState.onDidChange(tree.redraw),
     command('handoffFromCheckpoint', async (file) => {
-      if (typeof file === 'string') await present(frame, await inBackground('handoffs.fromCheckpoint', file));
+      if (typeof file === 'string') await present(host, await inBackground('handoffs.fromCheckpoint', file));
     }),
     command('dismissStranded', async (row) => {
       const key = asString(asObject(row).sessionKey);
@@ -65,4 +69,65 @@ export function registerView(frame: Frame): vscode.Disposable {
 function endingOf({ key, live, session, health }: SessionView): string {
   const stoppedAt = session.activity === 'failed' || !live ? session.lastActivityAt : null;
   return `${key} ${stoppedAt} ${health.state === 'unknown'}`;
+}
+
+export function handoffRows(host: Host, stranded: StrandedWork[]): Row[] {
+  const { all, pending, problems } = host.handoffs;
+  const consumed = all.filter((handoff) => handoff.consumed).map((handoff) => handoffRow(handoff, host));
+  return [
+    ...stranded.map(strandedRow),
+    ...pending.map((handoff) => handoffRow(handoff, host)),
+    ...problems.map(problemRow),
+    ...(consumed.length > 0 ? [{ id: 'consumed', label: 'Consumed', icon: 'archive', children: consumed }] : []),
+  ];
+}
+
+function handoffRow(handoff: ListedHandoff, { points }: Host): Row {
+  const { path, task, valid, problems, consumed, writtenHere } = handoff;
+  const age = describeAge(handoff.createdAt, Date.now());
+  const agent = handoff.agentName ?? (writtenHere ? 'no session' : 'another tool');
+  const validity = valid ? 'valid' : counted(problems.length, 'fault');
+  const readings: Reading[] = [
+    ['Written', `${age}${writtenHere ? '' : ', not by Context Surf on this machine'}`],
+    ['Agent', [agent, handoff.sessionId].filter(Boolean).join(' · ')],
+    ['File', path],
+    ...problems.slice(0, PROBLEMS_SHOWN).map((problem): Reading => ['Fault', problem]),
+  ];
+  return {
+    id: path,
+    file: path,
+    label: task,
+    description: [...points.handoffState.itemsFor(handoff), age, agent, validity].join(' · '),
+    tooltip: `**${asMarkdown(task)}**\n\n${readingsAsMarkdown(readings)}`,
+    icon: consumed ? 'check' : valid ? 'mail' : 'warning',
+    tone: valid || consumed ? undefined : 'warning',
+    contextValue: `handoff ${consumed ? 'consumed' : 'pending'} ${writtenHere ? 'ours' : 'foreign'}`,
+    command: { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
+    children: points.handoffRows.itemsFor(handoff).map((row) => ({ file: path, ...row })),
+    expanded: !consumed,
+  };
+}
+
+function strandedRow({ key, title, reason, at, transcript, checkpoint }: StrandedWork): Row {
+  const offer = (source: string, command: string, argument: string): Row => ({
+    id: source,
+    label: `Write a handoff from ${source}`,
+    icon: 'export',
+    command: { title: 'Write Handoff', command, arguments: [argument] },
+  });
+  return {
+    id: `stranded ${key}`,
+    sessionKey: key,
+    label: title,
+    description: `${reason} · ${describeAge(at, Date.now())}`,
+    tooltip: asMarkdown(`This session ended without a handoff: ${reason}.`),
+    icon: 'debug-disconnect',
+    tone: 'warning',
+    contextValue: 'stranded',
+    expanded: true,
+    children: [
+      ...(transcript === null ? [] : [offer('the session', 'contextSurf.writeHandoff', key)]),
+      ...(checkpoint === null ? [] : [offer('its checkpoint', 'contextSurf.handoffFromCheckpoint', checkpoint)]),
+    ],
+  };
 }

@@ -1,26 +1,290 @@
-import { ANCHOR_JOBS } from '../anchor/jobs';
-import { CANARY_JOBS } from '../canary/jobs';
+// The work that the extension host hands to a worker thread. Arguments and results are plain data.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/demo';
+import { workspaceInsights } from '../../../actions/insights';
+import type { Agent } from '../../../agents/agent';
+import { instructionsFor } from '../../../agents/instruction-list';
+import { AGENTS } from '../../../agents/list';
+import { describeError, SurfError } from '../../../base/errors';
+import { MEGABYTE } from '../../../base/files';
+import { claimOnce, journalPath, sessionJournal } from '../../../base/journal';
+import { loadSettings, saveUserSettings, SETTING_KEYS, settingsFor, type SettingValues } from '../../../base/settings';
+import { workspaceRoot } from '../../../base/workspace';
+import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../handoff/after-crash';
+import { refreshCheckpointIfDue, writeCheckpoint } from '../../../handoff/checkpoint';
+import { consumeHandoff, HANDOFF_SIZE_LIMIT, unconsumeHandoff } from '../../../handoff/folder';
+import { describeHandoffs, loadHandoff, packetFor, validateHandoffFile } from '../../../handoff/load';
+import { finishTightening, prepareTightening } from '../../../handoff/tighten';
+import { validateHandoff, type Validation } from '../../../handoff/validate';
+import { writeHandoff } from '../../../handoff/write';
+import {
+  addStandingCanary,
+  faultInName,
+  installCanary,
+  rememberCanaryName,
+  removeStandingCanary,
+  standingCanary,
+  suggestCanaryName,
+} from '../../../health/canary';
+import type { SessionView } from '../../../health/session-view';
+import { agentsInReach, viewOfFile } from '../../../health/sessions';
+import { describeDiagnosis, diagnose, type Diagnosis } from '../../../install/doctor';
+import {
+  applyInstall,
+  describeChanges,
+  describeRemarks,
+  installCommandLine,
+  planInstall,
+  refreshInstalledCopy,
+  type InstallPlan,
+  type InstallRequest,
+} from '../../../install/install';
+import { modeGauges, modeReport } from '../../../mode/journal';
+import { resumeOfWorkspace, type Resume } from '../../../mode/resume';
+import { addModeInstructions, removeModeInstructions, switchMode, type ModeState } from '../../../mode/switch';
+import { refreshLog } from '../../../mode/write-log';
+import { redact } from '../../../secrets/redact';
+import type { Insights } from '../../../timeline/insights';
+import type { Timeline } from '../../../timeline/messages';
+import { sessionTimeline, wholePrompt } from '../../../timeline/of-session';
+import { describeScan } from '../../../timeline/wording';
+import { archiveSource, type Archival, type ArchiveRequest } from '../../../transfer/archive';
+import { installedRoutes } from '../../../transfer/clients';
+import { readTransfers, type Transfers } from '../../../transfer/journal';
+import { dismissReminder } from '../../../transfer/reminder';
+import { cancelTransfer, endTransfer, markStarted, settleTransfers } from '../../../transfer/settle';
+import { waitForTurnEnd } from '../../../transfer/source';
+import {
+  claimAutomaticHandoff,
+  removeBackup,
+  startTransfer,
+  writeForTransfer,
+  type Start,
+  type StartRequest,
+  type WrittenForTransfer,
+} from '../../../transfer/start';
+import { sentinelOf, verifyHandoff, type Verification } from '../../../transfer/verify';
 import { CHAT_JOBS } from '../chat/jobs';
-import { CONNECT_JOBS } from '../connect/jobs';
-import { FRAME_JOBS } from '../frame/jobs';
-import { HANDOFF_JOBS } from '../handoffs/jobs';
-import { MODE_JOBS } from '../mode/jobs';
-import { SESSION_JOBS } from '../sessions/jobs';
-import { TIMELINE_JOBS } from '../timeline/jobs';
-import { TRANSFER_JOBS } from '../transfer/jobs';
-import { WELCOME_JOBS } from '../welcome/jobs';
+import type { ListedHandoff } from '../stores';
+import { ANCHOR_JOBS } from './anchor-jobs';
+import { editorHomes } from './chat-storage';
+import { debugInformation } from './debug-information';
+import { currentJob } from './serve-jobs';
+
+const CONSUMED_KEPT = 20;
+
+export interface InstallOutcome {
+  plans: { request: InstallRequest; agentName: string; hasChanges: boolean; changes: string; remarks: string[] }[];
+  /** Why the other requests cannot be carried out. */
+  refusals: string[];
+}
+
+export interface ModeReading {
+  key: string;
+  on: boolean;
+  gauges: [string, string][];
+}
 
 /** Each job is named `<feature>.<verb>`. The extension host imports only the type of this table. */
 export const JOBS = {
-  ...FRAME_JOBS,
-  ...SESSION_JOBS,
-  ...CANARY_JOBS,
-  ...HANDOFF_JOBS,
-  ...TRANSFER_JOBS,
+  'host.instructionFiles': instructionFiles,
+  'host.mirrorSettings': mirrorSettings,
+  'host.claimNotice': claimNotice,
+
+  'sessions.agentsOutOfReach': agentsOutOfReach,
+
+  'canary.rememberedName': (): string => loadSettings().settings['canary.name'],
+  'canary.suggestName': suggestCanaryName,
+  'canary.faultInName': faultInName,
+  'canary.rememberName': rememberCanaryName,
+  'canary.contract': installCanary,
+  'canary.standingText': standingCanary,
+  'canary.addStanding': addStandingCanary,
+  'canary.removeStanding': removeStandingCanary,
+
+  'handoffs.list': listAllHandoffs,
+  'handoffs.write': writeHandoff,
+  'handoffs.consume': consumeHandoff,
+  'handoffs.unconsume': unconsumeHandoff,
+  'handoffs.validateFile': validateHandoffFile,
+  'handoffs.validateText': validateText,
+  'handoffs.wrap': (file: string): string => packetFor(loadHandoff(file)),
+  'handoffs.prepareTightening': prepareTightening,
+  'handoffs.finishTightening': finishTightening,
+  'handoffs.checkpoint': writeCheckpoint,
+  'handoffs.checkpointIfDue': checkpointIfDue,
+  'handoffs.stranded': strandedWork,
+  'handoffs.dismissStranded': dismissStranded,
+  'handoffs.fromCheckpoint': handoffFromCheckpoint,
+
+  'transfer.routes': installedRoutes,
+  'transfer.read': readTransfers,
+  'transfer.settle': (root: string, editorHome: string): Promise<Transfers> =>
+    settleTransfers(root, { homes: editorHomes(editorHome) }),
+  'transfer.write': async (transcript: string, root: string): Promise<WrittenForTransfer> =>
+    writeForTransfer(await viewOfFile(transcript), root),
+  'transfer.start': (request: StartRequest, editorHome: string): Promise<Start> =>
+    startTransfer({ ...request, homes: editorHomes(editorHome) }, currentJob().signal),
+  'transfer.wait': async (transcript: string): Promise<void> => {
+    await waitForTurnEnd(transcript, currentJob().signal);
+  },
+  'transfer.markStarted': markStarted,
+  'transfer.end': endTransfer,
+  'transfer.cancel': cancelTransfer,
+  'transfer.claimAutomatic': claimAutomaticHandoff,
+  'transfer.sentinel': sentinelOf,
+  'transfer.verify': (file: string, cwd: string, approval?: string): Promise<Verification> =>
+    verifyHandoff({ file, cwd, approval }, currentJob().signal),
+  'transfer.archive': (request: ArchiveRequest): Promise<Archival> => archiveSource(request, currentJob().signal),
+  'transfer.removeBackup': removeBackup,
+
   ...ANCHOR_JOBS,
   ...CHAT_JOBS,
-  ...CONNECT_JOBS,
-  ...MODE_JOBS,
-  ...TIMELINE_JOBS,
-  ...WELCOME_JOBS,
+
+  'connect.plan': (requests: InstallRequest[]): InstallOutcome => planEach(requests, planInstall),
+  'connect.apply': (requests: InstallRequest[]): InstallOutcome => planEach(requests, applyInstall),
+  'connect.diagnose'(source: string, root: string | null): Diagnosis & { text: string } {
+    const diagnosis = diagnose(source, root);
+    return { ...diagnosis, text: describeDiagnosis(diagnosis, Date.now()) };
+  },
+  'connect.dismissReminder': dismissReminder,
+  'connect.installCommandLine': installCommandLine,
+  'connect.refreshCopy': refreshInstalledCopy,
+
+  'mode.toggle': toggleMode,
+  'mode.resume': resumeFromLog,
+  'mode.keepLog': keepLog,
+  'mode.readings': modeReadings,
+  'mode.addInstructions': addModeInstructions,
+  'mode.removeInstructions': removeModeInstructions,
+
+  'timeline.draw': drawTimeline,
+  'timeline.wholePrompt': wholePrompt,
+  'timeline.insights': scanInsights,
+
+  'welcome.debugInformation': debugInformation,
+  'demo.setStage': setStage,
+  'demo.playScene': playScene,
+  'demo.handOff': handOffDemo,
+  'demo.clearStage': clearStage,
 };
+
+/** One agent's broken settings do not keep the others from being connected. */
+function planEach(requests: InstallRequest[], run: (request: InstallRequest) => InstallPlan): InstallOutcome {
+  const outcome: InstallOutcome = { plans: [], refusals: [] };
+  const listed = new Set<string>();
+  for (const request of requests) {
+    try {
+      const plan = run(request);
+      // Each agent's plan holds the copy of our bundles, which they share.
+      const own = plan.changes.filter((change) => !listed.has(identityOf(change)));
+      for (const change of own) listed.add(identityOf(change));
+      outcome.plans.push({
+        request,
+        agentName: plan.agentName,
+        hasChanges: plan.changes.length > 0,
+        changes: describeChanges(own.length > 0 ? { ...plan, changes: own } : plan),
+        remarks: describeRemarks(plan).split('\n').filter(Boolean),
+      });
+    } catch (error) {
+      if (!(error instanceof SurfError)) throw error;
+      outcome.refusals.push(redact(error.message));
+    }
+  }
+  return outcome;
+}
+
+function identityOf({ file, items }: InstallPlan['changes'][number]): string {
+  return [file, ...items].join('\n');
+}
+
+/** Copies the editor's user settings. One that it no longer has is removed, unless something else has changed it since. */
+function mirrorSettings(now: SettingValues, mirroredBefore: SettingValues): void {
+  const { settings: saved } = loadSettings();
+  const unset = SETTING_KEYS.filter((key) => !(key in now) && isDeepStrictEqual(saved[key], mirroredBefore[key]));
+  saveUserSettings({ ...Object.fromEntries(unset.map((key) => [key, undefined])), ...now });
+}
+
+function claimNotice(subject: string, name: string): boolean {
+  return claimOnce(sessionJournal(subject), `editor notice: ${name}`);
+}
+
+/** Each agent's main instruction file, those that exist first. */
+function instructionFiles(root: string): { name: string; readers: string[]; exists: boolean }[] {
+  const mainFileOf = ({ id }: Agent): string => instructionsFor(id).mainFile;
+  const files = [...new Set(AGENTS.map(mainFileOf))].map((name) => ({
+    name,
+    readers: AGENTS.filter((agent) => mainFileOf(agent) === name).map((agent) => agent.name),
+    exists: existsSync(join(root, name)),
+  }));
+  return files.sort((first, second) => Number(second.exists) - Number(first.exists));
+}
+
+function listAllHandoffs(roots: string[]): { handoffs: ListedHandoff[]; problems: string[] } {
+  const problems: string[] = [];
+  const inFolder = (root: string): ListedHandoff[] => {
+    try {
+      return describeHandoffs(root, { all: true }).map((handoff) => ({ ...handoff, root }));
+    } catch (error) {
+      problems.push(describeError(error));
+      return [];
+    }
+  };
+  const all = roots.flatMap(inFolder).sort((first, second) => second.createdAt - first.createdAt);
+  const older = new Set(all.filter(({ consumed }) => consumed).slice(CONSUMED_KEPT));
+  return { handoffs: all.filter((handoff) => !older.has(handoff)), problems };
+}
+
+function validateText(text: string): Validation {
+  if (text.length <= HANDOFF_SIZE_LIMIT) return validateHandoff(text);
+  throw new SurfError(`The text is larger than a handoff's limit of ${HANDOFF_SIZE_LIMIT / MEGABYTE} MB.`);
+}
+
+function checkpointIfDue(view: SessionView): void {
+  // A checkpoint that outlives its transcript is offered as crashed work, so a deleted session gets none.
+  if (existsSync(view.file)) refreshCheckpointIfDue(view, settingsFor(view.root).settings);
+}
+
+function toggleMode(folder: string, on: boolean | undefined, editorHome: string): Promise<ModeState> {
+  const { settings } = settingsFor(workspaceRoot(folder));
+  return switchMode(folder, on, { settings, homes: editorHomes(editorHome) });
+}
+
+function resumeFromLog(folder: string): Promise<Resume> {
+  const root = workspaceRoot(folder);
+  return resumeOfWorkspace(root, settingsFor(root).settings);
+}
+
+function keepLog(view: SessionView): void {
+  if (view.root === null || !existsSync(view.file)) return;
+  // The window may be open on a subfolder, while the hook and the command line go by the checkout.
+  const root = workspaceRoot(view.root);
+  refreshLog(root, view, settingsFor(root).settings);
+}
+
+function modeReadings(sessions: Pick<SessionView, 'key' | 'root'>[]): ModeReading[] {
+  return sessions.map((session) => {
+    const report = modeReport(session);
+    return { key: session.key, on: report.on, gauges: modeGauges(report) };
+  });
+}
+
+function agentsOutOfReach(): string[] {
+  return agentsInReach().flatMap(({ agentName, found }) => (found.length === 0 ? [agentName] : []));
+}
+
+function drawTimeline(view: SessionView): { timeline: Timeline; journalFile: string } {
+  const { settings } = settingsFor(view.root);
+  return { timeline: sessionTimeline(view, settings), journalFile: journalPath(sessionJournal(view.key)) };
+}
+
+function scanInsights(roots: string[], editorHome: string): Promise<Insights> {
+  const job = currentJob();
+  return workspaceInsights(roots, {
+    homes: editorHomes(editorHome),
+    signal: job.signal,
+    onProgress: (done, total) => job.report({ message: describeScan(done, total), fraction: done / total }),
+  });
+}

@@ -1,9 +1,70 @@
+// The messages between the extension host and its threads, and the loop that runs jobs.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { MessagePort } from 'node:worker_threads';
 import { describeError, SurfError } from '../../../base/errors';
-import { adoptWorkspaceFile } from '../../../base/settings';
+import { adoptWorkspaceFile, type WorkspaceFile } from '../../../base/settings';
 import { redact } from '../../../secrets/redact';
-import { RUNNING_JOB, type RunningJob } from './current-job';
-import type { FromThread, JobRequest, ToThread } from './protocol';
+
+const RUNNING_JOB = new AsyncLocalStorage<RunningJob>();
+
+export interface Progress {
+  message?: string;
+  /** How much is done, from 0 to 1. */
+  fraction?: number;
+}
+
+interface JobRequest {
+  id: number;
+  name: string;
+  args: unknown[];
+  /** Shared memory, so that a job that never yields still sees that it was cancelled. */
+  cancelled: Int32Array;
+  workspaceFile: WorkspaceFile;
+}
+
+export type ToThread = ({ type: 'run' } & JobRequest) | { type: 'cancel'; id: number };
+
+export type FromThread =
+  | { type: 'progress'; id: number; progress: Progress }
+  | { type: 'done'; id: number; result: unknown }
+  | { type: 'failed'; id: number; message: string; stack?: string; isForeseen: boolean };
+
+export interface WatchRequest {
+  /** Updates carry it back, so that one for an earlier request is known as such. */
+  id: number;
+  roots: string[];
+  /** The editor's own `User` folder, where its chat keeps sessions. */
+  editorHome: string;
+  /** The extension's own folder for this workspace. A window with no folder has none. */
+  storage: string | undefined;
+  workspaceFile: WorkspaceFile;
+}
+
+export type FromWatch = WatchUpdate | 'handoffs changed';
+
+export interface WatchUpdate {
+  id: number;
+  /** Every session's key, in order. */
+  keys: string[];
+  /** The views that changed, each as JSON, so that the extension host can parse a few at a time. */
+  changed: string[];
+  problems: string[];
+}
+
+interface RunningJob {
+  report(progress: Progress): void;
+  /** Aborts when the job is cancelled, but only once the job yields. */
+  signal: AbortSignal;
+  /** For a loop that never yields. */
+  isCancelled(): boolean;
+}
+
+/** The progress and cancellation of the job that calls it. */
+export function currentJob(): RunningJob {
+  const job = RUNNING_JOB.getStore();
+  if (!job) throw new Error('currentJob was called outside a job.');
+  return job;
+}
 
 export function serveJobs(port: MessagePort, jobs: Record<string, (...args: never[]) => unknown>): void {
   const running = new Map<number, AbortController>();

@@ -2,7 +2,7 @@ import { SurfError } from '../../../../base/errors';
 import { settingsFor } from '../../../../base/settings';
 import { workspaceRoot } from '../../../../base/workspace';
 import { modeState, switchMode } from '../../../../mode/switch';
-import { editorHomes } from '../../worker/editor-homes';
+import { editorHomes } from '../../worker/chat-storage';
 import type { Asking } from '../asking';
 import { button, heading, list, type Reply } from '../reply';
 

@@ -1,0 +1,202 @@
+// The commands that connect agents, diagnose them, and put `surf` on the terminals' PATH.
+import { delimiter } from 'node:path';
+import * as vscode from 'vscode';
+import { counted } from '../../base/text';
+import type { AgentDiagnosis } from '../../install/doctor';
+import type { InstallRequest } from '../../install/install';
+import { orCancel } from './commands';
+import { asLabel } from './display';
+import type { Host } from './host';
+import { tell } from './notifications';
+import { pickFolder, pickSession } from './pickers';
+import type { Report } from './report-html';
+import { createReportPage, offerButton, type ReportPage } from './webviews';
+import type { InstallOutcome } from './worker/jobs';
+import { workspaceRoots } from './workspace';
+
+const DOCTOR = { title: 'Doctor', command: 'contextSurf.doctor' };
+
+const WORDS = {
+  install: { title: 'Connect Agents', verb: 'Connect', done: 'connected' },
+  uninstall: { title: 'Disconnect Agents', verb: 'Disconnect', done: 'disconnected' },
+};
+
+/** The launchers' folder, once the user has asked for `surf`. The editor itself remembers only for one workspace. */
+const FOLDER = 'commandLineFolder';
+
+type Direction = InstallRequest['direction'];
+type Choice = vscode.QuickPickItem & Pick<InstallRequest, 'agent' | 'project'>;
+
+export function registerConnect(host: Host): vscode.Disposable {
+  const page = createReportPage(host, 'connection');
+  const refreshCopy = (): void =>
+    host.quietly(() => host.inBackground('connect.refreshCopy', host.context.extensionPath));
+  if (vscode.workspace.isTrusted) refreshCopy();
+  return vscode.Disposable.from(
+    page,
+    vscode.workspace.onDidGrantWorkspaceTrust(refreshCopy),
+    registerCommandLine(host),
+    host.command('connectAgents', () => connect(host, page)),
+    host.command('disconnectAgents', () => disconnect(host, page)),
+    host.displayCommand('doctor', () => doctor(host, page)),
+    host.command('dismissReminder', (argument) => dismissReminder(host, argument)),
+    host.points.statusMenu.add(({ session }) =>
+      session.compactionCount > 0
+        ? [{ title: '$(bell-slash) Dismiss Reminder', command: 'contextSurf.dismissReminder' }]
+        : [],
+    ),
+  );
+}
+
+async function doctor({ inBackground, context }: Host, page: ReportPage): Promise<void> {
+  const root = workspaceRoots().length > 0 ? await pickFolder('Doctor') : null;
+  const { agents, problems, text } = await inBackground('connect.diagnose', context.extensionPath, root);
+  const { length } = [...problems, ...agents.flatMap((agent) => agent.problems)];
+  page.show({
+    title: 'Doctor',
+    subject: root ?? undefined,
+    paragraphs: [length === 0 ? 'No problem was found.' : `Found ${counted(length, 'problem')}.`],
+    buttons: [
+      { title: 'Connect Agents', command: 'contextSurf.connectAgents' },
+      { title: 'Check Again', command: 'contextSurf.doctor' },
+    ].map(offerButton),
+    text,
+  });
+}
+
+async function dismissReminder({ sessions, inBackground }: Host, argument: unknown): Promise<void> {
+  const view = await pickSession(sessions, argument, 'Dismiss Reminder');
+  const wasThere = await inBackground('connect.dismissReminder', view);
+  tell({
+    text: wasThere
+      ? `Dismissed the reminder in "${view.title}" until its next compaction.`
+      : `"${view.title}" has no reminder to dismiss.`,
+  });
+}
+
+export async function connect(host: Host, page: ReportPage): Promise<void> {
+  const { agents } = await host.inBackground('connect.diagnose', host.context.extensionPath, null);
+  const choices = agents.map((each) => ({
+    label: each.agentName,
+    description: describeAgent(each),
+    picked: isFound(each),
+    agent: each.agent,
+  }));
+  const chosen = await pickAgents('install', choices);
+  const project = await pickLevel();
+  await preview(
+    host,
+    page,
+    'install',
+    chosen.map((choice) => ({ ...choice, project })),
+  );
+}
+
+export async function disconnect(host: Host, page: ReportPage): Promise<void> {
+  const choices: Choice[] = [];
+  for (const project of [undefined, ...workspaceRoots()]) {
+    const { agents } = await host.inBackground('connect.diagnose', host.context.extensionPath, project ?? null);
+    const description = project === undefined ? 'your own settings' : asLabel(project);
+    const connected = agents.filter((each) => isConnected(each, project === undefined ? 'user' : 'project'));
+    choices.push(...connected.map(({ agent, agentName }) => ({ label: agentName, description, agent, project })));
+  }
+  if (choices.length === 0) return tell({ text: 'No connected agent was found.', offers: [DOCTOR] });
+  await preview(host, page, 'uninstall', await pickAgents('uninstall', choices));
+}
+
+function isFound({ program, dataFolder }: AgentDiagnosis): boolean {
+  return (program ?? dataFolder) !== null;
+}
+
+function isConnected({ connected }: AgentDiagnosis, wanted: 'user' | 'project'): boolean {
+  return connected.some(({ scope, state }) => scope === wanted && state !== 'foreign');
+}
+
+function describeAgent(agent: AgentDiagnosis): string {
+  if (isConnected(agent, 'user')) return 'connected';
+  return isFound(agent) ? 'found on this machine' : 'not found on this machine';
+}
+
+async function pickAgents(direction: Direction, choices: Choice[]): Promise<Choice[]> {
+  const options = {
+    title: WORDS[direction].title,
+    placeHolder: 'Which agents? A preview follows.',
+    ignoreFocusOut: true,
+  };
+  const chosen = await vscode.window.showQuickPick(choices, { ...options, canPickMany: true });
+  return orCancel(chosen?.length ? chosen : undefined);
+}
+
+/** A project's folder, or undefined for the user's own settings. */
+async function pickLevel(): Promise<string | undefined> {
+  const items = [
+    { label: 'For me', description: 'in every project', project: undefined },
+    ...workspaceRoots().map((project) => ({ label: 'For this project only', description: asLabel(project), project })),
+  ];
+  if (items.length === 1) return undefined;
+  return orCancel(await vscode.window.showQuickPick(items, { title: WORDS.install.title })).project;
+}
+
+async function preview(host: Host, page: ReportPage, direction: Direction, choices: Choice[]): Promise<void> {
+  const { title, verb, done } = WORDS[direction];
+  const source = host.context.extensionPath;
+  const requests = choices.map(({ agent, project }) => ({ direction, agent, project, source }));
+  const planned = await host.inBackground('connect.plan', requests);
+  const due = planned.plans.filter(({ hasChanges }) => hasChanges).map(({ request }) => request);
+
+  async function apply(): Promise<void> {
+    const { plans, refusals } = await host.inBackground('connect.apply', due);
+    page.show({
+      title,
+      paragraphs: plans.map(({ agentName }) => `${agentName} is ${done}.`),
+      buttons: [offerButton(DOCTOR)],
+      lists: listsOf({ plans, refusals: [...planned.refusals, ...refusals] }),
+    });
+  }
+
+  page.show({
+    title,
+    paragraphs: [due.length > 0 ? 'This is a preview. Nothing has been changed yet.' : 'There is nothing to change.'],
+    buttons: due.length > 0 ? [{ title: verb, press: apply }] : [],
+    lists: listsOf(planned),
+    text: planned.plans.map(({ changes }) => changes).join('\n\n'),
+  });
+}
+
+function listsOf({ plans, refusals }: InstallOutcome): Report['lists'] {
+  return [
+    { title: 'Problems', items: refusals },
+    ...plans.map(({ agentName, remarks }) => ({ title: agentName, items: remarks })),
+  ];
+}
+
+/** `surf` in the editor's terminals. No shell profile is edited. */
+function registerCommandLine({ context, command, inBackground }: Host): vscode.Disposable {
+  const { globalState, environmentVariableCollection: variables } = context;
+
+  function applyToTerminals(): void {
+    const folder = globalState.get<string>(FOLDER);
+    if (folder === undefined) return variables.clear();
+    variables.description = 'Puts the surf command on the PATH.';
+    // A login shell may set its PATH anew, so the folder is added after its profile too.
+    variables.append('PATH', `${delimiter}${folder}`, { applyAtProcessCreation: true, applyAtShellIntegration: true });
+  }
+
+  applyToTerminals();
+  return vscode.Disposable.from(
+    command('installCommandLine', async () => {
+      const { folder, isOnPath } = await inBackground('connect.installCommandLine', context.extensionPath);
+      await globalState.update(FOLDER, folder);
+      applyToTerminals();
+      const elsewhere = isOnPath
+        ? 'A surf that is on your PATH already comes first.'
+        : `For others, add ${folder} to your PATH.`;
+      tell({ text: `New terminals of this editor have the surf command. ${elsewhere}` });
+    }),
+    command('removeCommandLine', async () => {
+      await globalState.update(FOLDER, undefined);
+      applyToTerminals();
+      tell({ text: 'Context Surf no longer adds surf to the PATH of new terminals.' });
+    }),
+  );
+}

@@ -1,0 +1,260 @@
+// The `contributes` of package.json, but for the settings. `npm run manifest` writes it there.
+import { CONTRIBUTES as CHAT } from './chat/contributes';
+
+// A command about a session takes its key or its row. One about a rule or a signal takes that one's id after the key.
+const COMMANDS: [name: string, title: string, icon?: string][] = [
+  ['showAnchor', 'Show Anchor'],
+  ['switchAnchor', "Show Another Session's Anchor", 'arrow-swap'],
+  ['setIntent', 'Set Intent', 'edit'],
+  ['choosePlan', 'Choose Plan', 'checklist'],
+  ['addScopeNote', 'Add Scope Note'],
+  ['checkAnchor', 'Anchor Check', 'search'],
+  ['checkQuotation', 'Check a Quotation against the Anchor'],
+  ['copyAnchor', 'Copy Anchor'],
+  ['addRule', 'Add Rule', 'add'],
+  ['pinRule', 'Pin Rule', 'pin'],
+  ['editRule', 'Edit Rule', 'edit'],
+  ['dismissRule', 'Dismiss Rule', 'close'],
+  ['saveRule', 'Save Rule into an Instruction File'],
+  ['setTripwire', 'Set Tripwire', 'shield'],
+  ['removeTripwire', 'Remove Tripwire'],
+  ['copyRecital', 'Copy Recital', 'copy'],
+  ['whatWasLost', 'What Was Lost?'],
+  ['reportDrift', 'Report Drift', 'report'],
+  ['confirmSignal', 'Confirm Signal', 'check'],
+  ['dismissSignal', 'Dismiss Signal', 'close'],
+  ['logDrift', 'Log Recurring Drift'],
+  ['recover', 'Recover', 'compass'],
+  ['finishSession', 'Finish Session'],
+  ['installCanary', 'Install Canary'],
+  ['removeStandingCanary', 'Remove Standing Canary'],
+  ['connectAgents', 'Connect Agents'],
+  ['disconnectAgents', 'Disconnect Agents'],
+  ['doctor', 'Doctor'],
+  ['dismissReminder', 'Dismiss Reminder'],
+  ['installCommandLine', "Install the 'surf' Command"],
+  ['removeCommandLine', "Remove the 'surf' Command from Terminals"],
+  ['refresh', 'Refresh', 'refresh'],
+  ['showLog', 'Show Log'],
+  ['writeHandoff', 'Write Handoff', 'export'],
+  ['writeHandoffWithNotes', 'Write Handoff with Notes…'],
+  ['checkpoint', 'Checkpoint', 'save'],
+  ['markConsumed', 'Mark Consumed', 'check'],
+  ['markPending', 'Mark Pending', 'discard'],
+  ['validateHandoff', 'Validate Handoff', 'checklist'],
+  ['wrapHandoff', 'Wrap as Handoff Packet'],
+  ['tightenHandoff', 'Tighten Handoff with a Language Model'],
+  ['dismissStranded', 'Dismiss', 'close'],
+  ['toggleContextMode', 'Toggle Context Mode'],
+  ['resumeFromLog', 'Resume from Session Log'],
+  ['addModeInstructions', 'Add Context Mode Instructions'],
+  ['removeModeInstructions', 'Remove Context Mode Instructions'],
+  ['pinSession', 'Pin Session', 'pin'],
+  ['unpinSession', 'Unpin Session', 'pinned'],
+  ['openTranscript', 'Open Transcript'],
+  ['showMenu', 'Show Session Actions'],
+  ['showTimeline', 'Show Timeline', 'graph-line'],
+  ['showInsights', 'Show Insights', 'graph'],
+  ['resumeHandoff', 'Resume Handoff', 'play'],
+  ['handOffNow', 'Hand Off Now', 'arrow-right'],
+  ['verifyHandoff', 'Verify Handoff', 'verified'],
+  ['copyHandoffPrompt', 'Copy Handoff Prompt', 'copy'],
+  ['cancelTransfer', 'Cancel Transfer', 'debug-stop'],
+  ['archiveSource', 'Archive Source Session', 'archive'],
+  ['removeBackup', 'Remove Handoff Backup'],
+  ['openWalkthrough', 'Get Started'],
+  ['startDemo', 'Start Demo'],
+  ['endDemo', 'End Demo'],
+  ['copyDebugInformation', 'Copy Debug Information'],
+];
+
+const IN_SESSIONS = 'view == contextSurf.sessions';
+const IN_ANCHOR = 'view == contextSurf.anchor';
+const IN_HANDOFFS = 'view == contextSurf.handoffs';
+const ON_SESSION = `${IN_SESSIONS} && viewItem =~ /^session/`;
+const CAN_WRITE = 'workspaceFolderCount > 0 && isWorkspaceTrusted';
+
+const onAnchorRow = (pattern: string): string => `${IN_ANCHOR} && viewItem =~ /^${pattern}/`;
+const onHandoff = (pattern: string): string => `${IN_HANDOFFS} && viewItem =~ /^handoff ${pattern}/`;
+const onTransfer = (word: string): string => `${IN_HANDOFFS} && viewItem =~ /^transfer .*${word}/`;
+
+const entry = (when: string, group: string | undefined, name: string): object => ({
+  command: `contextSurf.${name}`,
+  when,
+  group,
+});
+const entries = (when: string, group: string, ...names: string[]): object[] =>
+  names.map((name, index) => entry(when, `${group}@${index + 1}`, name));
+
+const MENUS = {
+  'view/title': [
+    ...entries(IN_ANCHOR, 'navigation', 'switchAnchor'),
+    ...entries(IN_SESSIONS, '5_connect', 'connectAgents', 'doctor'),
+    entry(IN_SESSIONS, 'navigation@9', 'refresh'),
+    entry(IN_SESSIONS, 'navigation@5', 'showInsights'),
+    entry(IN_SESSIONS, '9_help', 'openWalkthrough'),
+    entry(IN_SESSIONS, '9_help', 'copyDebugInformation'),
+  ],
+  commandPalette: [
+    entry('false', undefined, 'switchAnchor'),
+    entry('false', undefined, 'dismissStranded'),
+    entry('contextSurf.demoIsOn', undefined, 'endDemo'),
+  ],
+  'view/item/context': [
+    ...entries(ON_SESSION, '3_anchor', 'showAnchor', 'whatWasLost', 'reportDrift', 'recover', 'finishSession'),
+    ...entries(onAnchorRow('anchor'), 'inline', 'checkAnchor', 'recover'),
+    ...entries(onAnchorRow('anchor'), '1_read', 'checkAnchor', 'checkQuotation', 'copyAnchor', 'whatWasLost'),
+    ...entries(onAnchorRow('anchor'), '2_edit', 'setIntent', 'choosePlan', 'addScopeNote'),
+    ...entries(onAnchorRow('anchor'), '3_end', 'recover', 'finishSession'),
+    ...entries(onAnchorRow('intent'), 'inline', 'setIntent'),
+    ...entries(onAnchorRow('plan'), 'inline', 'choosePlan'),
+    ...entries(onAnchorRow('rules'), 'inline', 'addRule', 'copyRecital'),
+    ...entries(onAnchorRow('rule .*pinnable'), 'inline', 'pinRule'),
+    ...entries(onAnchorRow('rule pinned'), 'inline', 'setTripwire'),
+    entry(onAnchorRow('rule '), 'inline@9', 'dismissRule'),
+    ...entries(onAnchorRow('rule '), '1_rule', 'editRule', 'saveRule', 'setTripwire', 'dismissRule'),
+    ...entries(onAnchorRow('rule .*armed'), '2_tripwire', 'removeTripwire'),
+    ...entries(onAnchorRow('signals'), 'inline', 'reportDrift', 'recover'),
+    ...entries(onAnchorRow('signal .*unconfirmed'), 'inline', 'confirmSignal'),
+    entry(onAnchorRow('signal open'), 'inline@9', 'dismissSignal'),
+    ...entries(onAnchorRow('signal (open|resolved)'), '1_signal', 'logDrift'),
+    entry(ON_SESSION, '2_session', 'installCanary'),
+    entry(ON_SESSION, 'inline@1', 'writeHandoff'),
+    ...entries(ON_SESSION, '1_handoff', 'writeHandoff', 'writeHandoffWithNotes', 'checkpoint'),
+    entry(onHandoff('pending'), 'inline@8', 'markConsumed'),
+    entry(onHandoff('consumed'), 'inline@8', 'markPending'),
+    entry(onHandoff('.*'), '2_review@1', 'validateHandoff'),
+    entry(onHandoff('.*foreign'), '2_review@2', 'wrapHandoff'),
+    entry(onHandoff('pending ours'), '2_review@3', 'tightenHandoff'),
+    entry(`${IN_HANDOFFS} && viewItem == stranded`, 'inline', 'dismissStranded'),
+    entry(`${ON_SESSION} && !(viewItem =~ /pinned/)`, 'inline@9', 'pinSession'),
+    entry(`${ON_SESSION} && viewItem =~ /pinned/`, 'inline@9', 'unpinSession'),
+    entry(ON_SESSION, '9_files', 'openTranscript'),
+    entry(ON_SESSION, 'inline@1', 'showTimeline'),
+    entry(ON_SESSION, '1_handoff@0', 'handOffNow'),
+    entry(onHandoff('pending'), 'inline@1', 'resumeHandoff'),
+    ...entries(onHandoff('pending'), '1_transfer', 'resumeHandoff', 'copyHandoffPrompt'),
+    entry(onHandoff('.*'), '1_transfer@3', 'verifyHandoff'),
+    entry(onTransfer('underWay'), 'inline', 'cancelTransfer'),
+    entry(onTransfer('archivable'), 'inline', 'archiveSource'),
+    entry(onTransfer('backedUp'), '1_transfer', 'removeBackup'),
+  ],
+};
+
+const welcome = (view: string, when: string | undefined, contents: string): object => ({
+  view: `contextSurf.${view}`,
+  when,
+  contents,
+});
+
+const VIEWS_WELCOME = [
+  welcome(
+    'anchor',
+    undefined,
+    "The anchor keeps a session's task, intent, plan and rules outside the agent. It appears with the first session.",
+  ),
+  welcome('anchor', CAN_WRITE, '[Set Intent](command:contextSurf.setIntent)'),
+  welcome('handoffs', undefined, "No handoff is waiting. A handoff saves a session's state for a fresh one."),
+  welcome('handoffs', CAN_WRITE, '[Write Handoff](command:contextSurf.writeHandoff)'),
+  welcome(
+    'sessions',
+    'workspaceFolderCount == 0',
+    'Open a folder to see the agent sessions that work in it.\n[Open Folder](command:vscode.openFolder)',
+  ),
+  welcome(
+    'sessions',
+    'workspaceFolderCount > 0',
+    'No agent session in this workspace yet. Start Claude Code, Codex, Copilot or Gemini CLI here, and it appears by itself.',
+  ),
+  welcome(
+    'sessions',
+    'workspaceFolderCount > 0 && remoteName && !isWeb',
+    'Context Surf runs beside this remote workspace. An agent that runs on your own machine, as Copilot Chat does, keeps its files there, out of reach.',
+  ),
+  welcome(
+    'sessions',
+    undefined,
+    'No agent at hand? Watch a recorded session, or [take the tour](command:contextSurf.openWalkthrough).\n[Start Demo](command:contextSurf.startDemo)',
+  ),
+];
+
+const step = (id: string, title: string, text: string, button: string, command: string): object => ({
+  id,
+  title,
+  description: `${text}\n[${button}](command:contextSurf.${command})`,
+  media: { markdown: `media/walkthrough/${id}.md` },
+  completionEvents: [`onCommand:contextSurf.${command}`],
+});
+
+const WALKTHROUGH = {
+  id: 'start',
+  title: 'Get Started with Context Surf',
+  description: "Hand an agent's work over before its session wears thin.",
+  steps: [
+    step(
+      'demo',
+      'Watch a session wear thin',
+      'A recorded session plays in 15 seconds. It needs no agent, and leaves your workspace alone.',
+      'Start Demo',
+      'startDemo',
+    ),
+    step(
+      'status',
+      'Read your own sessions',
+      'Work with your agent in this folder as usual. Its session appears in the status bar by itself.',
+      'Show Sessions',
+      'sessions.focus',
+    ),
+    step(
+      'handoff',
+      'Hand the work over',
+      'One command saves what a fresh session needs, from the transcript and git.',
+      'Write Handoff',
+      'writeHandoff',
+    ),
+    step(
+      'canary',
+      'Add a canary, if you like',
+      'One line at the top of each reply shows whether the agent still holds your instructions.',
+      'Install Canary',
+      'installCanary',
+    ),
+    step(
+      'connect',
+      'Connect agents, if you like',
+      'Hooks and tools let the agent itself hear of its state. You see every change first.',
+      'Connect Agents',
+      'connectAgents',
+    ),
+    step(
+      'insights',
+      'Look back',
+      "See how this workspace's sessions ended, and what lay behind the handoffs.",
+      'Show Insights',
+      'showInsights',
+    ),
+  ],
+};
+
+const ICON = 'media/sidebar.svg';
+
+export const CONTRIBUTES = {
+  views: {
+    contextSurf: [
+      { id: 'contextSurf.sessions', name: 'Sessions', icon: ICON },
+      { id: 'contextSurf.anchor', name: 'Anchor', icon: ICON },
+      { id: 'contextSurf.handoffs', name: 'Pending Handoffs', icon: ICON },
+    ],
+  },
+  viewsWelcome: VIEWS_WELCOME,
+  commands: COMMANDS.map(([name, title, icon]) => ({
+    command: `contextSurf.${name}`,
+    title,
+    category: 'Context Surf',
+    icon: icon && `$(${icon})`,
+  })),
+  menus: MENUS,
+  ...CHAT,
+  viewsContainers: { activitybar: [{ id: 'contextSurf', title: 'Context Surf', icon: ICON }] },
+  walkthroughs: [WALKTHROUGH],
+};

@@ -1,0 +1,202 @@
+// The commands that write, review and mark handoffs, and checkpoints.
+import * as vscode from 'vscode';
+import { describeError, SurfError } from '../../../base/errors';
+import { baseName } from '../../../base/paths';
+import { counted } from '../../../base/text';
+import { oneAtATime } from '../../../base/time';
+import type { Additions } from '../../../handoff/draft/draft';
+import { describeRedactions, type WrittenHandoff } from '../../../handoff/write';
+import type { SessionView } from '../../../health/session-view';
+import { orCancel } from '../commands';
+import { runOrFallBack, type Host } from '../host';
+import { tell } from '../notifications';
+import { askModel, pickFolder, pickHandoff, pickModel, pickSession, pickSessionIfAny } from '../pickers';
+import { openFile, openHandoff, saveEdits } from '../workspace';
+import { registerDiagnostics, type Diagnostics } from './diagnostics';
+
+const TITLE = 'Write Handoff';
+
+const QUESTIONS: [keyof Additions, string][] = [
+  ['note', 'A note for the next session'],
+  ['exitReason', 'Why this session ends'],
+  ['nextAction', 'The one next action'],
+];
+
+export function registerHandoffs(host: Host): vscode.Disposable {
+  const { command, displayCommand } = host;
+  const diagnostics = registerDiagnostics(host);
+  return vscode.Disposable.from(
+    diagnostics,
+    registerCheckpoints(host),
+    command('writeHandoff', (argument) => runOrFallBack(host, 'handoff', () => write(host, argument))),
+    command('writeHandoffWithNotes', (argument) => write(host, argument, askForAdditions)),
+    command('markConsumed', (argument) => markConsumed(host, argument)),
+    command('markPending', (argument) => markPending(host, argument)),
+    displayCommand('validateHandoff', (argument) => validate(host, diagnostics, argument)),
+    command('wrapHandoff', (argument) => wrap(host, diagnostics, argument)),
+    command('tightenHandoff', (argument) => tighten(host, argument)),
+    host.points.statusMenu.add(() => [
+      { title: '$(export) Write Handoff', command: 'contextSurf.writeHandoff' },
+      { title: '$(note) Write Handoff with Notes…', command: 'contextSurf.writeHandoffWithNotes' },
+      { title: '$(save) Checkpoint', command: 'contextSurf.checkpoint' },
+    ]),
+  );
+}
+
+async function markConsumed({ handoffs, inBackground }: Host, argument: unknown): Promise<void> {
+  const path = await pickHandoff(handoffs.pending, argument, 'Mark Consumed');
+  const isNew = await inBackground('handoffs.consume', path);
+  await handoffs.reload();
+  tell({
+    text: isNew ? `Marked ${baseName(path)} as consumed.` : `${baseName(path)} was consumed already.`,
+    offers: [{ title: 'Undo', command: 'contextSurf.markPending', arguments: [path] }],
+  });
+}
+
+async function markPending({ handoffs, inBackground }: Host, argument: unknown): Promise<void> {
+  const consumed = handoffs.all.filter((handoff) => handoff.consumed);
+  await inBackground('handoffs.unconsume', await pickHandoff(consumed, argument, 'Mark Pending'));
+  await handoffs.reload();
+}
+
+/** Writes and opens a handoff, and returns its path. */
+export async function write(host: Host, argument: unknown, ask?: () => Promise<Additions>): Promise<string> {
+  const chosen = await pickSessionIfAny(host.sessions, argument, TITLE);
+  const root = chosen?.root ?? (await pickFolder(TITLE));
+  const additions = await ask?.();
+  // The session may have gone on while the user was typing.
+  const view = host.sessions.byKey(chosen?.key) ?? chosen;
+  const busy = { location: vscode.ProgressLocation.Window, title: 'Writing the handoff' };
+  const written = vscode.window.withProgress(busy, () =>
+    host.inBackground('handoffs.write', { view, root, ...additions }),
+  );
+  return present(host, await written);
+}
+
+async function askForAdditions(): Promise<Additions> {
+  const additions: Additions = {};
+  for (const [index, [name, prompt]] of QUESTIONS.entries()) {
+    const title = `${TITLE} (${index + 1}/${QUESTIONS.length})`;
+    const typed = await vscode.window.showInputBox({ title, prompt, placeHolder: 'Optional', ignoreFocusOut: true });
+    additions[name] = orCancel(typed).trim() || undefined;
+  }
+  return additions;
+}
+
+export async function present({ handoffs, points }: Host, written: WrittenHandoff): Promise<string> {
+  const { path, redactions, warnings, isSkeleton } = written;
+  await Promise.all([openHandoff(path), handoffs.reload()]);
+  tell({
+    level: warnings.length > 0 ? 'warning' : 'information',
+    // A notification shows one line until it is opened, and the file's name is in its tab already.
+    text: (isSkeleton ? warnings : ['Wrote the handoff.', ...warnings, describeRedactions(redactions)]).join(' '),
+    offers: isSkeleton ? [] : points.handoffWritten.itemsFor(path),
+  });
+  return path;
+}
+
+/** Any Markdown may be a handoff: a pasted packet, or another tool's notes. */
+function activeMarkdown(): vscode.TextDocument | undefined {
+  const document = vscode.window.activeTextEditor?.document;
+  return document?.languageId === 'markdown' || document?.isUntitled ? document : undefined;
+}
+
+export async function validate(host: Host, { check }: Diagnostics, argument: unknown): Promise<void> {
+  const document = (argument ? undefined : activeMarkdown()) ?? (await openToValidate(host, argument));
+  await vscode.window.showTextDocument(document);
+  const { errors, warnings } = await check(document);
+  const name = baseName(document.fileName);
+  const offers = [{ title: 'Show Problems', command: 'workbench.actions.view.problems' }];
+  const [first] = errors;
+  if (first) {
+    const text = `${name} has ${counted(errors.length, 'fault')}. Line ${first.line}: ${first.message}`;
+    tell({ level: 'warning', text, offers });
+  } else if (warnings.length > 0) {
+    tell({ text: `${name} is valid, with ${counted(warnings.length, 'piece')} of advice.`, offers });
+  } else {
+    tell({ text: `${name} is valid.` });
+  }
+}
+
+async function openToValidate({ handoffs, inBackground }: Host, argument: unknown): Promise<vscode.TextDocument> {
+  const path = await pickHandoff(handoffs.pending, argument, 'Validate Handoff');
+  // Refuses binary data, a huge file and a link out of the workspace, each by name, before the editor opens it.
+  await inBackground('handoffs.validateFile', path);
+  return vscode.workspace.openTextDocument(vscode.Uri.file(path));
+}
+
+export async function wrap({ handoffs, inBackground }: Host, { check }: Diagnostics, argument: unknown): Promise<void> {
+  const active = activeMarkdown();
+  if (!argument && active?.isUntitled) throw new SurfError('Save the file first, then wrap it.');
+  const path = await pickHandoff(handoffs.pending, argument ?? active?.uri, 'Wrap as Handoff Packet');
+  await saveEdits(path);
+  const content = await inBackground('handoffs.wrap', path);
+  const packet = await vscode.workspace.openTextDocument({ language: 'markdown', content });
+  await vscode.window.showTextDocument(packet);
+  await check(packet);
+}
+
+export async function tighten({ handoffs, inBackground }: Host, argument: unknown): Promise<void> {
+  const title = 'Tighten Handoff';
+  const path = await pickHandoff(handoffs.pending, argument, title);
+  await saveEdits(path);
+  const request = await inBackground('handoffs.prepareTightening', path);
+  const model = await pickModel(title);
+  if (!model) throw new SurfError('No language model is available in this editor, so the handoff stands as it is.');
+  const answer = await askModel(model, `Tightening the agent's part with ${model.name}`, request.prompt);
+  // Edits made meanwhile must reach the disk, where the next step notices them and leaves the file alone.
+  await saveEdits(path);
+  const tightened = await inBackground('handoffs.finishTightening', request, answer);
+  await openFile(path);
+  tell({ text: `Tightened ${tightened} of the agent's notes. Your words and the evidence are unchanged.` });
+}
+
+function registerCheckpoints(host: Host): vscode.Disposable {
+  const waiting = new Map<string, SessionView>();
+  const failures = new Set<string>();
+
+  const refreshWaiting = oneAtATime(async () => {
+    for (const view of waiting.values()) {
+      waiting.delete(view.key);
+      await host.inBackground('handoffs.checkpointIfDue', view).catch((error: unknown) => {
+        const cause = describeError(error);
+        host.log.error(cause);
+        // The user counts on checkpoints, so must hear that they fail, but not at every turn.
+        if (!failures.has(view.key)) tellOfFailure(cause);
+        failures.add(view.key);
+      });
+    }
+  });
+
+  return vscode.Disposable.from(
+    host.command('checkpoint', (argument) => checkpoint(host, argument)),
+    host.sessions.onDidAdvance(({ before, after }) => {
+      if (!vscode.workspace.isTrusted || (before && stageOf(before) === stageOf(after))) return;
+      waiting.set(after.key, after);
+      host.quietly(refreshWaiting);
+    }),
+  );
+}
+
+/** A checkpoint can fall due only when one of these changes. */
+function stageOf({ health, session }: SessionView): string {
+  return [health.state, session.compactionCount, session.turns, session.activity].join();
+}
+
+function tellOfFailure(cause: string): void {
+  const settings = {
+    title: 'Settings',
+    command: 'workbench.action.openSettings',
+    arguments: ['contextSurf.checkpoints'],
+  };
+  tell({ level: 'warning', text: `An automatic checkpoint failed. ${cause}`, offers: [settings] });
+}
+
+async function checkpoint(host: Host, argument: unknown): Promise<void> {
+  const view = await pickSession(host.sessions, argument, 'Checkpoint');
+  const { path, turn, redactions } = await host.inBackground('handoffs.checkpoint', view);
+  tell({
+    text: `Saved a checkpoint of "${view.title}" at turn ${turn}. ${describeRedactions(redactions)}`,
+    offers: [{ title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path)] }],
+  });
+}

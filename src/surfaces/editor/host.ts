@@ -1,0 +1,158 @@
+// Creates the state that the features share in the extension host.
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { describeError } from '../../base/errors';
+import type { SettingValues } from '../../base/settings';
+import { oneAtATime } from '../../base/time';
+import type { SessionView } from '../../health/session-view';
+import { createBackground, createCommands, type Background, type Commands } from './commands';
+import type { Reading } from './display';
+import { accept, notifyOnce, tell, turnOff, type Notice, type Offer } from './notifications';
+import { Handoffs, Sessions, type ListedHandoff } from './stores';
+import { JobThreads, startWorker, WatchThread } from './threads';
+import type { Row } from './tree';
+import { userSettings, workspaceFileSettings, workspaceRoots } from './workspace';
+
+const MIRRORED = 'mirroredSettings';
+
+/** What features share. */
+export interface Host extends Background, Commands {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  sessions: Sessions;
+  handoffs: Handoffs;
+  points: ExtensionPoints;
+  notifyOnce: (notice: Notice) => void;
+  /** The editor's own `User` folder, where its chat keeps sessions. */
+  editorHome: string;
+  /** Reads the sessions and handoffs afresh, and resolves when they are shown. */
+  refresh: () => Promise<void>;
+}
+
+interface ExtensionPoints {
+  /** The status item's menu. A title may start with `$(icon)`. Without arguments, a command gets the session's key. */
+  statusMenu: ExtensionPoint<SessionView, Offer>;
+  /** Lines in a session's tooltip. */
+  tooltip: ExtensionPoint<SessionView, Reading>;
+  /** Rows below a session. */
+  sessionRows: ExtensionPoint<SessionView, Row>;
+  /** Rows below a handoff. */
+  handoffRows: ExtensionPoint<ListedHandoff, Row>;
+  /** A few words that lead a handoff's description, such as the state of its transfer. */
+  handoffState: ExtensionPoint<ListedHandoff, string>;
+  /** Buttons on the notice about a handoff that was just written, by its path. */
+  handoffWritten: ExtensionPoint<string, Offer>;
+  /** What a command does instead in a workspace with no session, as while the demo plays. */
+  withoutSession: ExtensionPoint<'handoff' | 'timeline', Offer>;
+}
+
+export function createHost(context: vscode.ExtensionContext): Host {
+  const log = vscode.window.createOutputChannel('Context Surf', { log: true });
+  const commands = createCommands(log);
+  const threads = new JobThreads(() => startWorker(context.extensionPath, 'jobs'), workspaceFileSettings);
+  const sessions = new Sessions(context.workspaceState);
+  const editorHome = editorHomeOf(context);
+  const storage = context.storageUri?.fsPath;
+
+  // Jobs and the watch read settings from disk, as the CLI does, so they wait until those are saved.
+  let saved = Promise.resolve();
+  const background = createBackground(threads, () => saved);
+  const handoffs = new Handoffs(background);
+  const watchThread = new WatchThread(
+    () => startWorker(context.extensionPath, 'watch'),
+    (update) => sessions.apply(update),
+    () => commands.quietly(handoffs.reload),
+  );
+  const saveSettings = oneAtATime(() => mirrorSettings(context.globalState, threads));
+  const refresh = async (): Promise<void> => {
+    await (saved = saveSettings());
+    await watchThread.watch({ roots: workspaceRoots(), editorHome, storage, workspaceFile: workspaceFileSettings() });
+    await handoffs.reload();
+  };
+
+  const start = setTimeout(() => commands.quietly(refresh));
+  context.subscriptions.push(
+    { dispose: () => clearTimeout(start) },
+    watchThread,
+    threads,
+    log,
+    commands.displayCommand('refresh', refresh),
+    commands.displayCommand('showLog', () => log.show()),
+    commands.displayCommand('turnOff', turnOff),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => commands.quietly(refresh)),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('contextSurf')) commands.quietly(refresh);
+    }),
+  );
+  return {
+    ...background,
+    ...commands,
+    context,
+    log,
+    sessions,
+    handoffs,
+    editorHome,
+    refresh,
+    notifyOnce: (notice) => commands.quietly(() => notifyOnce(background, notice)),
+    points: {
+      statusMenu: new ExtensionPoint(),
+      tooltip: new ExtensionPoint(),
+      sessionRows: new ExtensionPoint(),
+      handoffRows: new ExtensionPoint(),
+      handoffState: new ExtensionPoint(),
+      handoffWritten: new ExtensionPoint(),
+      withoutSession: new ExtensionPoint(),
+    },
+  };
+}
+
+/** Our storage is `User/globalStorage/<id>`, or `User/profiles/<profile>/globalStorage/<id>`. */
+function editorHomeOf({ globalStorageUri }: vscode.ExtensionContext): string {
+  return resolve(globalStorageUri.fsPath, '..', '..').replace(/[\\/]profiles[\\/][^\\/]+$/, '');
+}
+
+/** Keeps `~/.context-surf/settings.json` in step with the user's settings. A user who has none gets no file. */
+async function mirrorSettings(memory: vscode.Memento, threads: JobThreads): Promise<void> {
+  const now = userSettings();
+  const before = memory.get<SettingValues>(MIRRORED, {});
+  if (Object.keys({ ...before, ...now }).length === 0) return;
+  try {
+    await threads.run('host.mirrorSettings', [now, before]);
+    await memory.update(MIRRORED, now);
+  } catch (error) {
+    tell({ level: 'warning', text: `Your Context Surf settings are not in force. ${describeError(error)}` });
+  }
+}
+
+/** A place in one feature's UI to which other features add. */
+class ExtensionPoint<Subject, Item> {
+  private readonly providers = new Set<(subject: Subject) => Item[]>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  /** `provide` runs at every redraw, so it answers from memory. Call `redraw` when its answer has changed. */
+  add(provide: (subject: Subject) => Item[]): vscode.Disposable {
+    this.providers.add(provide);
+    this.redraw();
+    return new vscode.Disposable(() => this.providers.delete(provide));
+  }
+
+  itemsFor(subject: Subject): Item[] {
+    return [...this.providers].flatMap((provide) => provide(subject));
+  }
+
+  redraw(): void {
+    this.changed.fire();
+  }
+}
+
+/** Runs a command, unless there is no session and a fallback is registered for that case. */
+export async function runOrFallBack<Result>(
+  { sessions, points }: Host,
+  purpose: 'handoff' | 'timeline',
+  run: () => Promise<Result>,
+): Promise<Result | void> {
+  await sessions.firstRead;
+  const [fallback] = sessions.views.length === 0 ? points.withoutSession.itemsFor(purpose) : [];
+  return fallback ? accept(fallback) : run();
+}

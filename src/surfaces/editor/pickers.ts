@@ -1,0 +1,198 @@
+// Asks the user which session, handoff, folder, file or model a command means.
+import * as vscode from 'vscode';
+import { describeError, SurfError } from '../../base/errors';
+import { asObject, asString } from '../../base/json';
+import { baseName } from '../../base/paths';
+import { describeAge } from '../../base/time';
+import type { SessionView } from '../../health/session-view';
+import { statusLine } from '../../health/status';
+import { orCancel, type Background } from './commands';
+import { asLabel } from './display';
+import type { Host } from './host';
+import { tell, type Offer } from './notifications';
+import type { ListedHandoff, Sessions } from './stores';
+import { workspaceRoots } from './workspace';
+
+/** One run of a command about a session. */
+export interface SessionContext extends Pick<Background, 'inBackground'> {
+  host: Host;
+  title: string;
+  /** The session as it is now: it goes on while the user reads and types. */
+  view: () => SessionView;
+  /** The rule or signal that the command's arguments name. */
+  itemId: string | undefined;
+}
+
+/**
+ * The session that a command means: the one that its argument names (a key, or a row), else the pinned one,
+ * else the only one, else the one that the user picks. `title` says what it is for.
+ */
+export async function pickSession(sessions: Sessions, argument: unknown, title: string): Promise<SessionView> {
+  const view = await pickSessionIfAny(sessions, argument, title);
+  if (!view) throw new SurfError('No agent session was found in this workspace.');
+  return view;
+}
+
+/** As `pickSession`, for a command that also works in a workspace with no session. */
+export async function pickSessionIfAny(
+  sessions: Sessions,
+  argument: unknown,
+  title: string,
+): Promise<SessionView | undefined> {
+  await sessions.firstRead;
+  const key = asString(argument) ?? asString(asObject(argument).sessionKey);
+  if (key !== undefined) return stillThere(sessions, key);
+  if (sessions.pinned || sessions.views.length <= 1) return sessions.pinned ?? sessions.views[0];
+  return askForSession(sessions, title);
+}
+
+export async function askForSession(sessions: Sessions, title: string): Promise<SessionView> {
+  const options = { title, placeHolder: 'Which session?', matchOnDescription: true, matchOnDetail: true };
+  const { sessionKey } = orCancel(await vscode.window.showQuickPick(sessions.views.map(sessionItem), options));
+  return stillThere(sessions, sessionKey);
+}
+
+export function sessionItem(view: SessionView): vscode.QuickPickItem & { sessionKey: string } {
+  return {
+    label: asLabel(view.title),
+    description: asLabel(statusLine(view)),
+    detail: asLabel(`${view.agentName} · ${describeActivity(view)} · ${view.id}`),
+    sessionKey: view.key,
+  };
+}
+
+export function activeAt(view: SessionView): number {
+  return view.session.lastActivityAt ?? view.modifiedAt;
+}
+
+export function describeActivity(view: SessionView): string {
+  return view.live && view.session.activity === 'working' ? 'working' : describeAge(activeAt(view), Date.now());
+}
+
+function stillThere(sessions: Sessions, key: string): SessionView {
+  const view = sessions.byKey(key);
+  if (!view) throw new SurfError(`The session ${key} is no longer in this workspace.`);
+  return view;
+}
+
+/**
+ * The path of the handoff that a command means: the one that its argument names (a path, a URI or a row),
+ * else the one in the active editor, else the only one, else the one that the user picks.
+ */
+export async function pickHandoff(candidates: ListedHandoff[], argument: unknown, title: string): Promise<string> {
+  const named =
+    argument instanceof vscode.Uri ? argument.fsPath : (asString(argument) ?? asString(asObject(argument).file));
+  if (named !== undefined) return named;
+  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const obvious = candidates.length === 1 ? candidates[0] : candidates.find(({ path }) => path === active);
+  if (obvious) return obvious.path;
+  if (candidates.length === 0) throw new SurfError(`There is no handoff in .context-surfing for "${title}".`);
+  const items = candidates.map(({ path, task, createdAt }) => ({
+    label: asLabel(task),
+    description: describeAge(createdAt, Date.now()),
+    detail: asLabel(baseName(path)),
+    path,
+  }));
+  return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Which handoff?' })).path;
+}
+
+/** The only folder, else the one that the user picks. */
+export async function pickFolder(title: string): Promise<string> {
+  const [first, second] = workspaceRoots();
+  if (first === undefined) throw new SurfError('Open a folder first.');
+  if (second === undefined) return first;
+  return orCancel(await vscode.window.showWorkspaceFolderPick({ placeHolder: asLabel(title) })).uri.fsPath;
+}
+
+/** Asks which agent's instruction file to change. The answer is a path from `root`, and need not exist yet. */
+export async function pickInstructionFile({ inBackground }: Background, root: string, title: string): Promise<string> {
+  const items = (await inBackground('host.instructionFiles', root)).map(({ name, readers, exists }) => ({
+    label: name,
+    description: `${readers.join(', ')}${exists ? '' : ' (a new file)'}`,
+  }));
+  return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Which instruction file?' })).label;
+}
+
+/** The only model, else the one that the user picks. Undefined where the editor has none, or no API for them. */
+export async function pickModel(title: string): Promise<vscode.LanguageModelChat | undefined> {
+  const api: Partial<typeof vscode.lm> | undefined = vscode.lm;
+  const models = (await api?.selectChatModels?.()) ?? [];
+  if (models.length <= 1) return models[0];
+  const items = models.map((model) => ({ label: asLabel(model.name), description: asLabel(model.vendor), model }));
+  return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Which model?' })).model;
+}
+
+/** One request with no history, behind a notification that can cancel it. */
+export async function askModel(model: vscode.LanguageModelChat, title: string, prompt: string): Promise<string> {
+  const options = { location: vscode.ProgressLocation.Notification, title: asLabel(title), cancellable: true };
+  return vscode.window.withProgress(options, async (_progress, token) => {
+    let reply = '';
+    try {
+      const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], {}, token);
+      for await (const part of response.text) reply += part;
+    } catch (error) {
+      if (!token.isCancellationRequested) throw new SurfError(`${model.name} gave no answer: ${describeError(error)}`);
+    }
+    if (token.isCancellationRequested) throw new vscode.CancellationError();
+    return reply;
+  });
+}
+
+/** The handler of a command that takes a row, or a session's key and perhaps an id. */
+export function withSession(
+  host: Host,
+  title: string,
+  run: (context: SessionContext) => unknown,
+): (argument: unknown, id: unknown) => Promise<unknown> {
+  return async (argument, id) => {
+    const picked = await pickSession(host.sessions, argument, title);
+    return run({
+      host,
+      title,
+      inBackground: host.inBackground,
+      view: () => host.sessions.byKey(picked.key) ?? picked,
+      itemId: asString(id) ?? asString(asObject(argument).itemId),
+    });
+  };
+}
+
+export function nameOf({ agentName, title }: SessionView): string {
+  return `${agentName} session "${title}"`;
+}
+
+export function offerFor({ view }: SessionContext, title: string, command: string, ...more: string[]): Offer {
+  return { title, command: `contextSurf.${command}`, arguments: [view().key, ...more] };
+}
+
+export async function copyForAgent({ view }: SessionContext, what: string, message: string): Promise<void> {
+  await vscode.env.clipboard.writeText(message);
+  tell({ text: `Copied ${what}. Send it to the ${nameOf(view())}.` });
+}
+
+export async function askFor(
+  { title }: Pick<SessionContext, 'title'>,
+  options: vscode.InputBoxOptions,
+): Promise<string> {
+  return orCancel(await vscode.window.showInputBox({ title, ignoreFocusOut: true, ...options })).trim();
+}
+
+export function required(text: string): string | undefined {
+  return text.trim() === '' ? 'This cannot be empty.' : undefined;
+}
+
+/** The id that the command was given, else the one that the user picks. `none` says why there is nothing to pick. */
+export async function pickItem(
+  { title, itemId, view }: SessionContext,
+  items: { id: string; label: string; description: string }[],
+  none: string,
+): Promise<string> {
+  if (itemId !== undefined) return itemId;
+  if (items.length === 0) throw new SurfError(`The ${nameOf(view())} has ${none}.`);
+  const shown = items.map(({ id, label, description }) => ({
+    id,
+    label: asLabel(label),
+    description: asLabel(description),
+  }));
+  const options = { title, placeHolder: asLabel(nameOf(view())), ignoreFocusOut: true };
+  return orCancel(await vscode.window.showQuickPick(shown, options)).id;
+}

@@ -1,3 +1,0 @@
-export const CONTRIBUTES = {
-  commands: [{ command: 'contextSurf.showMenu', title: 'Show Session Actions', category: 'Context Surf' }],
-};

@@ -1,0 +1,159 @@
+// The commands that start, verify, cancel and clean up transfers.
+import * as vscode from 'vscode';
+import { LAUNCHES } from '../../../agents/launch-list';
+import { SurfError } from '../../../base/errors';
+import { baseName } from '../../../base/paths';
+import { plainText } from '../../../base/text';
+import type { Route } from '../../../transfer/clients';
+import { agentName, STATE_WORDS } from '../../../transfer/describe';
+import { isUnderWay, leadingTransfer, type Transfer } from '../../../transfer/transfer';
+import type { Sentinel } from '../../../transfer/verify';
+import { orCancel } from '../commands';
+import type { Host } from '../host';
+import { confirm, tell } from '../notifications';
+import { pickHandoff, pickSession } from '../pickers';
+import { problemRow } from '../tree';
+import { saveEdits } from '../workspace';
+import { chainRows, TransferMonitor, transferRows, type ListedTransfer } from './monitor';
+import { COPY, folderFor, handOff, handOffIfDue, openInExtension, pickRoute, resumeFile } from './start';
+
+const RUN = 'Run the Sentinel';
+const NOTES_SHOWN = 12;
+
+export function registerTransfer(host: Host): vscode.Disposable {
+  const { command, handoffs, sessions, points } = host;
+  const monitor = new TransferMonitor(host);
+
+  async function resume(argument: unknown, title: string, chosen?: Route): Promise<void> {
+    const file = await pickHandoff(handoffs.pending, argument, title);
+    const usual = handoffs.all.find(({ path }) => path === file)?.agent;
+    await resumeFile({ host, monitor, route: chosen ?? (await pickRoute(host, usual, title)) }, file);
+  }
+
+  async function handOffNow(argument: unknown): Promise<void> {
+    const view = await pickSession(sessions, argument, 'Hand Off Now');
+    await handOff({ host, monitor, route: await pickRoute(host, view.agent, 'Hand Off Now') }, view);
+  }
+
+  return vscode.Disposable.from(
+    monitor,
+    command('resumeHandoff', (argument) => resume(argument, 'Resume Handoff')),
+    command('copyHandoffPrompt', (argument) => resume(argument, 'Copy Handoff Prompt', COPY)),
+    command('handOffNow', handOffNow),
+    command('verifyHandoff', async (argument) =>
+      verify(host, await pickHandoff(handoffs.all, argument, 'Verify Handoff')),
+    ),
+    command('cancelTransfer', (argument) => cancel(host, monitor, argument)),
+    command('archiveSource', (argument) => archive(host, monitor, argument)),
+    command('removeBackup', (argument) => removeBackup(host, monitor, argument)),
+    command('showThread', (key) => showThread(monitor, key)),
+    sessions.onDidAdvance(({ after }) => {
+      if (vscode.workspace.isTrusted) host.quietly(() => handOffIfDue(host, monitor, after));
+    }),
+    points.statusMenu.add(() => [{ title: '$(arrow-right) Hand Off Now', command: 'contextSurf.handOffNow' }]),
+    points.handoffWritten.add((path) => [
+      { title: 'Resume Handoff', command: 'contextSurf.resumeHandoff', arguments: [path] },
+    ]),
+    points.handoffState.add(({ path }) => {
+      const transfer = leadingTransfer(monitor.transfersOf(path));
+      return transfer ? [STATE_WORDS[transfer.state]] : [];
+    }),
+    points.handoffRows.add(({ path, consumed }) => [
+      ...transferRows(monitor.transfersOf(path), monitor.transfers),
+      ...(consumed ? [] : monitor.problems.map(problemRow)),
+    ]),
+    points.sessionRows.add(({ key }) => chainRows(monitor.transfers, key)),
+  );
+}
+
+export async function cancel(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
+  const { root, file } = await pickTransfer(host, monitor, { argument, title: 'Cancel Transfer', fits: isUnderWay });
+  const transfer = await host.inBackground('transfer.cancel', root, file);
+  await monitor.refresh();
+  if (transfer?.state !== 'verified')
+    tell({ text: 'Cancelled. No session was ended, and the handoff can be started again.' });
+}
+
+export async function archive(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
+  const title = 'Archive Source Session';
+  const fits = ({ state, source }: Transfer): boolean => state === 'verified' && source !== null;
+  const { root, file, agent, destination } = await pickTransfer(host, monitor, { argument, title, fits });
+  const request = { root, file, isRequested: true, waiveVisibility: false };
+  let archival = await host.withProgress(title, 'transfer.archive', request);
+  const doubt = `The title and pin of ${agentName(agent)} session ${destination?.sessionId} are not confirmed. Go on only if you can find it.`;
+  if (archival.needsWaiver && (await confirm('Archive the source anyway?', doubt, 'Archive'))) {
+    archival = await host.withProgress(title, 'transfer.archive', { ...request, waiveVisibility: true });
+  }
+  await monitor.refresh();
+  tell({
+    text: [`${archival.lifecycle}.`, ...archival.notes].join(' '),
+    level: archival.archived ? 'information' : 'warning',
+  });
+}
+
+export async function removeBackup(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
+  const fits = ({ backup }: Transfer): boolean => backup !== null;
+  const { root, file } = await pickTransfer(host, monitor, { argument, title: 'Remove Handoff Backup', fits });
+  const removed = await host.inBackground('transfer.removeBackup', root, file);
+  await monitor.refresh();
+  tell({ text: removed.length > 0 ? `Removed ${removed.join(', ')}.` : 'The backup was gone already.' });
+}
+
+export async function showThread({ transfers }: TransferMonitor, key: unknown): Promise<void> {
+  const { agent, destination } = transfers.find((transfer) => transfer.key === key) ?? {};
+  const view = LAUNCHES.get(agent ?? '')?.threads?.view;
+  if (view && destination) await openInExtension(view.extension, view.path(destination.sessionId));
+}
+
+async function pickTransfer(
+  { handoffs }: Host,
+  monitor: TransferMonitor,
+  { argument, title, fits }: { argument: unknown; title: string; fits: (transfer: Transfer) => boolean },
+): Promise<ListedTransfer> {
+  await monitor.refresh();
+  const ofFile = (path: string): ListedTransfer | undefined => monitor.transfersOf(path).findLast(fits);
+  const file = await pickHandoff(
+    handoffs.all.filter(({ path }) => ofFile(path)),
+    argument,
+    title,
+  );
+  const transfer = ofFile(file);
+  if (!transfer) throw new SurfError(`${baseName(file)} has no transfer for "${title}".`);
+  return transfer;
+}
+
+export async function verify(host: Host, file: string): Promise<void> {
+  await saveEdits(file);
+  const approval = await askApproval(await host.inBackground('transfer.sentinel', file));
+  const verification = await host.withProgress(
+    'Verifying the handoff',
+    'transfer.verify',
+    file,
+    await folderFor(file),
+    approval,
+  );
+  const { verified, verdict, notes, sentinel } = verification;
+  const tails = sentinel.results.flatMap(({ tail }) => tail || []);
+  host.log.info([`${verdict}: ${file}`, ...notes, ...tails].map(plainText).join('\n'));
+  // The last note says whether the sentinel ran.
+  const shown =
+    notes.length > NOTES_SHOWN ? [...notes.slice(0, NOTES_SHOWN - 2), 'more in the log', ...notes.slice(-1)] : notes;
+  tell({
+    level: verified ? 'information' : 'warning',
+    text: [verdict, ...shown].map((note) => `${note.replace(/\.$/, '')}.`).join(' '),
+    offers: verified ? [] : [{ title: 'Show Log', command: 'contextSurf.showLog' }],
+  });
+}
+
+async function askApproval({ commands, approval }: Sentinel): Promise<string | undefined> {
+  if (commands.length === 0) return undefined;
+  const detail = commands.map(plainText).join('\n');
+  const question = "Run the handoff's sentinel in a shell?";
+  const answer = await vscode.window.showWarningMessage(
+    question,
+    { modal: true, detail },
+    'Check the Identity Only',
+    RUN,
+  );
+  return orCancel(answer) === RUN ? approval : undefined;
+}

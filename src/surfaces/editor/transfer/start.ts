@@ -1,0 +1,288 @@
+// Starts a transfer: picks the route, prepares the handoff, and delivers its prompt.
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import type { Seed } from '../../../agents/launch';
+import { LAUNCHES } from '../../../agents/launch-list';
+import { describeError, SurfError } from '../../../base/errors';
+import { childVariables, findProgram, pathOutsideWorkspace } from '../../../base/programs';
+import { SECOND } from '../../../base/time';
+import type { SessionView } from '../../../health/session-view';
+import type { Entrance, Route } from '../../../transfer/clients';
+import { agentName, describeThread, launchWarning } from '../../../transfer/describe';
+import { isDueForHandoff } from '../../../transfer/judge';
+import type { Start, Started } from '../../../transfer/start';
+import { endingOf, type Ending, type Way } from '../../../transfer/transfer';
+import { orCancel } from '../commands';
+import { asLabel } from '../display';
+import type { Host } from '../host';
+import { confirm, tell } from '../notifications';
+import { pickFolder } from '../pickers';
+import { rootOf, saveEdits, workspaceRoots } from '../workspace';
+import type { TransferMonitor } from './monitor';
+import { hideVariables, holdsVariable } from './relay/words';
+
+export const COPY: Route = { way: 'copy' };
+
+const LOOKS: Record<Way, { icon: string; where: string }> = {
+  thread: { icon: 'pin', where: 'a titled and pinned thread, opened in a terminal' },
+  terminal: { icon: 'terminal', where: 'in a terminal' },
+  chat: { icon: 'comment-discussion', where: 'in the Chat view' },
+  panel: { icon: 'window', where: 'in its panel, where you send the prompt' },
+  copy: { icon: 'copy', where: 'for any other agent; nothing is started' },
+};
+
+/** Without a participant to answer it, the Chat view's command never resolves. */
+const CHAT_PATIENCE = 5 * SECOND;
+
+interface TransferContext {
+  host: Host;
+  monitor: TransferMonitor;
+  route: Route;
+  /** Nobody asked, so it takes no focus and asks nothing. */
+  isAutomatic?: boolean;
+}
+
+export interface Delivery {
+  /** What happened, for the user. */
+  said: string;
+  /** Resolves when the destination's program ends, where it has one. */
+  ending?: Promise<Ending>;
+}
+
+interface TerminalOptions {
+  title: string;
+  takesFocus: boolean;
+  extensionUri: vscode.Uri;
+}
+
+export async function handOff(context: TransferContext, view: SessionView): Promise<void> {
+  const { host } = context;
+  const written = await host.inBackground('transfer.write', view.file, view.root ?? (await pickFolder('Hand Off Now')));
+  if (written.outcome === 'deferred') {
+    await waitForSource(context, written);
+    return handOff(context, view);
+  }
+  if (written.warnings.length > 0) tell({ level: 'warning', text: written.warnings.join(' ') });
+  await host.handoffs.reload();
+  await resumeFile(context, written.path);
+}
+
+/** With the standing authorization, a session that is ready goes to a fresh one of the same agent. */
+export async function handOffIfDue(host: Host, monitor: TransferMonitor, view: SessionView): Promise<void> {
+  if (!isDueForHandoff(view) || !(await host.inBackground('transfer.claimAutomatic', view))) return;
+  const offers = [{ title: 'Hand Off Now', command: 'contextSurf.handOffNow', arguments: [view.key] }];
+  const giveUp = (cause: string): void =>
+    tell({ level: 'warning', text: `"${view.title}" was not handed off. ${cause}`, offers });
+  const [route] = await availableRoutes(host, view.agent);
+  if (route?.agent !== view.agent) return giveUp(`${view.agentName} cannot be started from here.`);
+  await handOff({ host, monitor, route, isAutomatic: true }, view).catch((error: unknown) =>
+    giveUp(describeError(error)),
+  );
+}
+
+export async function resumeFile(context: TransferContext, file: string, approval?: string): Promise<void> {
+  const { host, route } = context;
+  await saveEdits(file);
+  const request = { file, cwd: await folderFor(file), route, isInteractive: true, reach: reachOf(route), approval };
+  const start = await host
+    .withProgress('Preparing the handoff', 'transfer.start', request, host.editorHome)
+    .finally(() => host.quietly(context.monitor.refresh));
+  switch (start.outcome) {
+    case 'ready':
+      return launch(context, start);
+    case 'incompatible': {
+      const offers = [{ title: 'Copy the Prompt', command: 'contextSurf.copyHandoffPrompt', arguments: [file] }];
+      return tell({ level: 'error', text: start.message, offers });
+    }
+    case 'deferred':
+      await waitForSource(context, start);
+      return resumeFile(context, file, approval);
+    case 'review':
+      await review(start, route);
+      return resumeFile(context, file, start.approval);
+  }
+}
+
+/** A chat or a panel works in the window's folders, where a terminal can be put anywhere. */
+function reachOf({ way }: Route): string[] | undefined {
+  return way === 'chat' ? workspaceRoots() : way === 'panel' ? workspaceRoots().slice(0, 1) : undefined;
+}
+
+/** Returns at the end of the source's turn, or ends the command. */
+async function waitForSource(
+  { host, isAutomatic }: TransferContext,
+  { reasons, transcript }: Extract<Start, { outcome: 'deferred' }>,
+): Promise<void> {
+  const why = `In the source, ${reasons.join('; ')}.`;
+  if (!isAutomatic && !(await confirm('The handoff is deferred.', why, "Wait for the Turn's End"))) throw declined();
+  await host.withProgress(`Waiting for the turn's end. ${why}`, 'transfer.wait', transcript);
+}
+
+async function review({ packet }: Extract<Start, { outcome: 'review' }>, { agent }: Route): Promise<void> {
+  const scheme = `context-surf-review-${crypto.randomUUID()}`;
+  const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {
+    provideTextDocumentContent: () => packet,
+  });
+  try {
+    await vscode.window.showTextDocument(vscode.Uri.from({ scheme, path: '/Packet to send.md' }), { preview: true });
+    // Not a modal dialog, behind which the packet could not be scrolled.
+    const question = `Context Surf did not write this handoff on this machine, and ${agentName(agent)} will act on it. Read the packet first.`;
+    if ((await vscode.window.showWarningMessage(question, 'Send', 'Cancel')) !== 'Send') throw declined();
+  } finally {
+    provider.dispose();
+  }
+}
+
+function declined(): Error {
+  tell({ text: 'Nothing was started.' });
+  return new vscode.CancellationError();
+}
+
+async function launch({ host, monitor, isAutomatic }: TransferContext, started: Started): Promise<void> {
+  const { root, transfer } = started;
+  const options = { takesFocus: !isAutomatic, extensionUri: host.context.extensionUri };
+  const { said, ending } = await deliver(started, options).catch(async (error: unknown) => {
+    await host.inBackground('transfer.end', root, transfer.key, { isFault: true, cause: describeError(error) });
+    await monitor.refresh();
+    throw new SurfError(`${describeError(error)} The handoff is still pending.`, { cause: error });
+  });
+  await host.inBackground('transfer.markStarted', root, transfer.key);
+  const warnings = launchWarning(transfer);
+  const lines = [
+    ...(isAutomatic ? ['Handed off under your standing authorization.'] : []),
+    said,
+    ...warnings,
+    ...(transfer.thread ? [describeThread(transfer.thread)] : []),
+    `Backup: ${transfer.backup}`,
+  ];
+  tell({
+    text: lines.join(' '),
+    level: warnings.length > 0 || transfer.thread?.doubts.length ? 'warning' : 'information',
+  });
+  await monitor.refresh();
+  void ending?.then((ended) =>
+    host.quietly(async () => {
+      await host.inBackground('transfer.end', root, transfer.key, ended);
+      await monitor.refresh();
+    }),
+  );
+}
+
+/** The folder that a command about this handoff runs in. A worktree's own handoffs may lie outside the window. */
+export async function folderFor(file: string): Promise<string> {
+  const holder = /[\\/]\.context-surfing$/.test(dirname(file)) ? dirname(dirname(file)) : undefined;
+  return holder ?? rootOf(file) ?? pickFolder('Which folder is this handoff for?');
+}
+
+/** The ways that can start a session here, with those of the `usual` agent first. */
+async function availableRoutes({ inBackground }: Host, usual: string | null | undefined): Promise<Route[]> {
+  const [programs, isChatUsable] = await Promise.all([inBackground('transfer.routes'), hasChat()]);
+  const inEditor = [...LAUNCHES].flatMap(([agent, { chat, panel }]): Route[] => {
+    if (chat && isChatUsable) return [{ agent, way: 'chat' }];
+    return panel && vscode.extensions.getExtension(panel.extension) ? [{ agent, way: 'panel' }] : [];
+  });
+  return [...programs, ...inEditor].sort(
+    (first, second) => Number(second.agent === usual) - Number(first.agent === usual),
+  );
+}
+
+/** A fork may lack the Chat view, and Copilot offers no model before it has woken. */
+async function hasChat(): Promise<boolean> {
+  if (!(await vscode.commands.getCommands()).includes('workbench.action.chat.newChat')) return false;
+  return (
+    vscode.extensions.getExtension('GitHub.copilot-chat') !== undefined ||
+    (await vscode.lm.selectChatModels()).length > 0
+  );
+}
+
+export async function pickRoute(host: Host, usual: string | null | undefined, title: string): Promise<Route> {
+  const items = [...(await availableRoutes(host, usual)), COPY].map((route) => ({
+    label: `$(${LOOKS[route.way].icon}) ${route.way === 'copy' ? 'Copy the prompt' : agentName(route.agent)}`,
+    description: LOOKS[route.way].where,
+    route,
+  }));
+  return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Where should the work go on?' }))
+    .route;
+}
+
+/** Puts the prompt where the transfer's way says. */
+export async function deliver(
+  { transfer, seed, entrance }: Started,
+  options: Omit<TerminalOptions, 'title'>,
+): Promise<Delivery> {
+  const name = agentName(transfer.agent);
+  const panel = LAUNCHES.get(transfer.agent ?? '')?.panel;
+  if (entrance) {
+    const exit = runInTerminal(entrance, { ...options, title: seed.title });
+    return { said: `Started ${name} in a terminal.`, ending: exit.then((code) => endingOf(name, code)) };
+  }
+  if (transfer.way === 'chat') {
+    await inChat(seed);
+    return { said: 'Sent the packet to a new chat.' };
+  }
+  if (transfer.way === 'panel' && panel) {
+    await openInExtension(panel.extension, panel.path, `${panel.parameter}=${encodeURIComponent(seed.prompt)}`);
+    const model = seed.model ? `, after choosing the model ${seed.model}` : '';
+    return { said: `Opened a new ${name} tab with the prompt filled in. Send it there${model}.` };
+  }
+  await vscode.env.clipboard.writeText(seed.prompt);
+  return { said: 'Copied the prompt. Nothing was started: paste it into a fresh session in the same folder.' };
+}
+
+async function inChat({ prompt, model }: Seed): Promise<void> {
+  // The command fails on a model that is no longer offered.
+  const [chosen] = model === null ? [] : await vscode.lm.selectChatModels({ id: model });
+  const modelSelector = chosen && { id: chosen.id, vendor: chosen.vendor };
+  await vscode.commands.executeCommand('workbench.action.chat.open');
+  await vscode.commands.executeCommand('workbench.action.chat.newChat');
+  await Promise.race([
+    vscode.commands.executeCommand('workbench.action.chat.open', { query: prompt, mode: 'agent', modelSelector }),
+    new Promise((resolve) => setTimeout(resolve, CHAT_PATIENCE)),
+  ]);
+}
+
+/** The editor hands its own scheme to the extension's URI handler. Given in parts, the query is not decoded on the way. */
+export async function openInExtension(extension: string, path: string, query = ''): Promise<void> {
+  const uri = vscode.Uri.from({ scheme: vscode.env.uriScheme, authority: extension, path, query });
+  if (!(await vscode.env.openExternal(uri))) throw new SurfError(`The extension ${extension} was not opened.`);
+}
+
+/** No shell reads the packet. Resolves to the program's exit code, or to null when the terminal was closed. */
+function runInTerminal(
+  entrance: Entrance,
+  { title, takesFocus, extensionUri }: TerminalOptions,
+): Promise<number | null> {
+  const { program, args, cwd, variables } = entrance.args.some(holdsVariable)
+    ? throughRelay(entrance, extensionUri)
+    : entrance;
+  const terminal = vscode.window.createTerminal({
+    name: asLabel(title),
+    shellPath: program,
+    shellArgs: args,
+    cwd: vscode.Uri.file(cwd),
+    env: { ...childVariables(), ...variables },
+    // A terminal that is revived after a restart would send the packet again.
+    isTransient: true,
+  });
+  terminal.show(!takesFocus);
+  return new Promise((resolve) => {
+    const listener = vscode.window.onDidCloseTerminal((closed) => {
+      if (closed !== terminal) return;
+      listener.dispose();
+      const { code, reason } = closed.exitStatus ?? {};
+      resolve(reason === vscode.TerminalExitReason.Process ? (code ?? 0) : null);
+    });
+  });
+}
+
+function throughRelay(entrance: Entrance, extensionUri: vscode.Uri): Entrance {
+  const relay = vscode.Uri.joinPath(extensionUri, 'dist/editor/transfer/relay/main.js').fsPath;
+  // On Windows the editor's own program is no console program.
+  const node = process.platform === 'win32' ? findProgram('node.exe', pathOutsideWorkspace(entrance.cwd)) : undefined;
+  return {
+    ...entrance,
+    program: node ?? process.execPath,
+    args: [relay, ...[entrance.program, ...entrance.args].map(hideVariables)],
+    variables: { ...entrance.variables, ELECTRON_RUN_AS_NODE: '1' },
+  };
+}

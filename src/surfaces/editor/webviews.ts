@@ -1,0 +1,133 @@
+// Webview tabs: the scripted pages of the timeline and insights, and report pages.
+import * as v from 'valibot';
+import * as vscode from 'vscode';
+import { FROM_PAGE, type FromPage, type ToInsights, type ToTimeline } from '../../timeline/messages';
+import type { Commands } from './commands';
+import { asLabel } from './display';
+import { accept, type Offer } from './notifications';
+import { reportHtml, type Button, type Report } from './report-html';
+
+interface Messages {
+  timeline: ToTimeline;
+  insights: ToInsights;
+}
+
+export interface Page<Name extends keyof Messages> {
+  panel: vscode.WebviewPanel;
+  /** The latest message is sent again whenever the page loads. After the tab has closed, nothing is sent. */
+  show(message: Messages[Name]): void;
+}
+
+/** An editor tab that shows one report at a time. Unlike a notification, it waits while the user is with the agent. */
+export interface ReportPage extends vscode.Disposable {
+  show(report: Report): void;
+}
+
+/** The editor brings a tab back after a reload only where its `kind` has a serializer. */
+export function openTab(kind: keyof Messages | 'demo', title: string): vscode.WebviewPanel {
+  return vscode.window.createWebviewPanel(`contextSurf.${kind}`, asLabel(title), vscode.ViewColumn.Active);
+}
+
+/** Fills a tab, new or restored, with the page that `src/surfaces/webview/<name>` draws. */
+export function loadPage<Name extends keyof Messages>(
+  { extensionUri }: vscode.ExtensionContext,
+  name: Name,
+  panel: vscode.WebviewPanel,
+  hear?: (message: FromPage) => void,
+): Page<Name> {
+  const media = vscode.Uri.joinPath(extensionUri, 'media');
+  const bundle = vscode.Uri.joinPath(extensionUri, 'dist', 'webview', name);
+  const { webview } = panel;
+  // A restored tab has the folders of the version that opened it.
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [media, bundle] };
+  let latest: Messages[Name] | undefined;
+  let isOpen = true;
+  const send = (): void => void (isOpen && latest && panel.visible && webview.postMessage(latest));
+  panel.iconPath = vscode.Uri.joinPath(media, 'icon.svg');
+  panel.onDidDispose(() => (isOpen = false));
+  // A page that was hidden only for a moment does not load again, and would have missed what came meanwhile.
+  panel.onDidChangeViewState(send);
+  webview.onDidReceiveMessage((message: unknown) => {
+    if (!v.is(FROM_PAGE, message)) return;
+    if (message.type === 'ready') send();
+    else hear?.(message);
+  });
+  webview.html = shell(webview, vscode.Uri.joinPath(media, 'pages.css'), vscode.Uri.joinPath(bundle, 'main.js'));
+  return {
+    panel,
+    show(message) {
+      latest = message;
+      send();
+    },
+  };
+}
+
+/** It holds no data: all of that arrives in messages. */
+function shell(webview: vscode.Webview, styles: vscode.Uri, script: vscode.Uri): string {
+  const nonce = crypto.randomUUID();
+  const policy = `default-src 'none'; base-uri 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <link rel="stylesheet" href="${webview.asWebviewUri(styles).toString()}">
+    <title>Context Surf</title>
+  </head>
+  <body>
+    <script nonce="${nonce}" src="${webview.asWebviewUri(script).toString()}"></script>
+  </body>
+</html>`;
+}
+
+/** Links hold only a button's number, so no text of a report can become a command or its argument. */
+export function createReportPage({ displayCommand }: Commands, name: string): ReportPage {
+  const pressCommand = `${name}.press`;
+  const buttons = new Map<unknown, Button>();
+  const pressed = new Set<Button>();
+  let lastNumber = 0;
+  let panel: vscode.WebviewPanel | undefined;
+
+  function addressOf(button: Button): string {
+    buttons.set(++lastNumber, button);
+    return `command:contextSurf.${pressCommand}?${lastNumber}`;
+  }
+
+  function open(): vscode.WebviewPanel {
+    const options = { enableCommandUris: [`contextSurf.${pressCommand}`], enableFindWidget: true };
+    const opened = vscode.window.createWebviewPanel(`contextSurf.${name}`, '', vscode.ViewColumn.Active, options);
+    opened.onDidDispose(() => (panel = undefined));
+    return opened;
+  }
+
+  const registration = displayCommand(pressCommand, async (number) => {
+    const button = buttons.get(number);
+    // A double click must not take two steps.
+    if (!button || pressed.has(button)) return;
+    pressed.add(button);
+    try {
+      await button.press();
+    } finally {
+      pressed.delete(button);
+    }
+  });
+
+  return {
+    show(report) {
+      buttons.clear();
+      panel?.reveal();
+      panel ??= open();
+      panel.title = report.title;
+      panel.webview.html = reportHtml(report, addressOf);
+    },
+    dispose() {
+      registration.dispose();
+      panel?.dispose();
+    },
+  };
+}
+
+export function offerButton(offer: Offer): Button {
+  return { title: offer.title, press: () => accept(offer) };
+}

@@ -1,0 +1,93 @@
+// The editor's workspace: its folders, open files and settings.
+import * as vscode from 'vscode';
+import { SurfError } from '../../base/errors';
+import { asObject } from '../../base/json';
+import { baseName } from '../../base/paths';
+import {
+  SETTING_KEYS,
+  SETTING_TABLE,
+  type SettingKey,
+  type Settings,
+  type SettingValues,
+  type WorkspaceFile,
+} from '../../base/settings';
+
+const SECTION = 'contextSurf';
+
+/** The paths of the workspace's folders on disk. */
+export function workspaceRoots(): string[] {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+}
+
+export function rootOf(path: string): string | undefined {
+  return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path))?.uri.fsPath;
+}
+
+export async function openFile(path: string): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false });
+}
+
+/** Opens a handoff at its title, since the front matter is for programs, unless the user has a place in it. */
+export async function openHandoff(path: string): Promise<void> {
+  const editor = await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false });
+  const { document, selection, visibleRanges } = editor;
+  if (selection.active.line > 0 || visibleRanges[0]?.start.line) return;
+  const title = document.positionAt(Math.max(0, document.getText().search(/^# /m)));
+  editor.selection = new vscode.Selection(title, title);
+  // `revealRange` would leave five lines above it.
+  if (title.line > 0)
+    await vscode.commands.executeCommand('editorScroll', { to: 'down', by: 'line', value: title.line });
+}
+
+/** Saves the user's edits to a handoff, since jobs read it from disk. */
+export async function saveEdits(path: string): Promise<void> {
+  const edited = vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === path);
+  if (edited && !(await edited.save())) throw new SurfError(`Your edits to ${baseName(path)} could not be saved.`);
+}
+
+const scopeOf = (root: string | null): vscode.Uri | null => (root === null ? null : vscode.Uri.file(root));
+const configurationAt = (root: string | null): vscode.WorkspaceConfiguration =>
+  vscode.workspace.getConfiguration(SECTION, scopeOf(root));
+
+/** Whether a switch is on for a workspace folder. */
+export function isOn(
+  key: { [Key in SettingKey]: Settings[Key] extends boolean ? Key : never }[SettingKey],
+  root: string | null,
+): boolean {
+  return configurationAt(root).get(key) === true;
+}
+
+export async function saveUserSetting(key: SettingKey, value: unknown): Promise<void> {
+  await configurationAt(null).update(key, value, vscode.ConfigurationTarget.Global);
+}
+
+export function userSettings(): SettingValues {
+  return valuesIn(inspectAt(null).globalValue);
+}
+
+/** For each folder, what a `.code-workspace` file sets and the folder does not. */
+export function workspaceFileSettings(): WorkspaceFile {
+  const roots = vscode.workspace.workspaceFile ? workspaceRoots() : [];
+  const settingsAt = (root: string): SettingValues => {
+    const { workspaceValue, workspaceFolderValue } = inspectAt(root);
+    const ofFolder = valuesIn(workspaceFolderValue);
+    return valuesIn(workspaceValue, (key) => !(key in ofFolder) && !SETTING_TABLE[key].userOnly);
+  };
+  return Object.fromEntries(roots.map((root) => [root, settingsAt(root)]));
+}
+
+/** The whole section at once: asking for each key would hold the extension host for 10 ms. */
+function inspectAt(
+  root: string | null,
+): Partial<Record<`${'global' | 'workspace' | 'workspaceFolder'}Value`, unknown>> {
+  return vscode.workspace.getConfiguration(undefined, scopeOf(root)).inspect(SECTION) ?? {};
+}
+
+/** The editor nests a section's values at the dots of their keys. */
+function valuesIn(section: unknown, counts: (key: SettingKey) => boolean = () => true): SettingValues {
+  const read = (key: SettingKey): unknown => key.split('.').reduce((node, name) => asObject(node)[name], section);
+  const values = Object.fromEntries(SETTING_KEYS.filter(counts).map((key) => [key, read(key)]));
+  // JSON drops what is unset, and unwraps the editor's proxies, which cannot cross threads.
+  return JSON.parse(JSON.stringify(values)) as SettingValues;
+}
