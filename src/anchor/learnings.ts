@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { causeOf, SurfError } from '../base/errors';
-import { encodingOf, readTextIfPresent, replaceUsersFile } from '../base/files';
+import { SurfError } from '../base/errors';
+import { readTextIfPresent } from '../base/files';
 import { appendEntry, entriesOf, entryKind, sessionJournal } from '../base/journal';
 import { oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
+import { editUsersFile } from '../base/users-file';
 import { faultInLink } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import type { Signal } from '../health/signal-kinds';
@@ -59,21 +59,8 @@ export function logLearning(view: SessionView, signalId: string, now = Date.now(
   if (fault) throw new SurfError(`Cannot write to ${file}: ${fault}.`);
   const existing = readTextIfPresent(file);
   const { id, text } = learningEntry(existing ?? '', [first, ...rest], now);
-  try {
-    const before = existing ? readFileSync(file) : Buffer.alloc(0);
-    const added = existing ? `${existing.endsWith('\n') ? '' : '\n'}\n${text}` : `# Learnings\n\n${text}`;
-    replaceUsersFile(file, Buffer.concat([before, encodedLike(before, added)]));
-  } catch (error) {
-    if (error instanceof SurfError) throw error;
-    throw new SurfError(`Cannot write to ${file}: ${causeOf(error)}.`, { cause: error });
-  }
+  const lead = existing ? `${existing.endsWith('\n') ? '' : '\n'}\n` : '# Learnings\n\n';
+  editUsersFile(file, (before, lineEnd) => before + (lead + text).replaceAll('\n', lineEnd));
   appendEntry(sessionJournal(view.key), LOGGED, { ids: [first, ...rest].map((signal) => signal.id) });
   return { id, file };
-}
-
-function encodedLike(file: Buffer, text: string): Buffer {
-  const encoding = encodingOf(file);
-  const ended = new TextDecoder(encoding).decode(file).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
-  const bytes = Buffer.from(ended, encoding === 'utf-8' ? 'utf8' : 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }

@@ -1,3 +1,4 @@
+// The errors that users see, and system errors in their words.
 /** A bad input or a failed check. The message names the cause and is fit to show as it is. */
 export class SurfError extends Error {}
 

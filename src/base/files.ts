@@ -1,3 +1,4 @@
+// Reads text files, and writes files in one step.
 import {
   chmodSync,
   chownSync,
@@ -10,17 +11,32 @@ import {
   openSync,
   readdirSync,
   readFileSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
   type Stats,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { causeOf, errorCode, SurfError } from './errors';
 
 export const MEGABYTE = 1024 * 1024;
+const DRAFT_SUFFIX = '.surf.tmp';
+/** No write takes this long, so an older draft is what a killed process left. */
+const ABANDONED_AFTER_MS = 10 * 60_000;
+const RENAME_ATTEMPTS = 20;
+
+export interface WriteOptions {
+  mode?: number;
+  /** The file whose mode and owner the new one takes over. */
+  like?: Stats;
+  /** Skips the flush to disk, for what can be rebuilt. */
+  disposable?: boolean;
+}
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 /** A text file in any encoding that editors save. Throws a `SurfError` that names the file and the cause. */
 export function readText(path: string, limit = 8 * MEGABYTE): string {
@@ -46,6 +62,20 @@ export function readTextIfPresent(path: string, limit = 8 * MEGABYTE): string | 
   }
 }
 
+/** Bytes as text without a byte order mark, with `\n` line ends. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+/** The encoding that a byte order mark names, UTF-8 without one. */
+export function encodingOf(head: Uint8Array): Encoding {
+  return getBOMEncoding(head) ?? 'utf-8';
+}
+
+export function looksBinary(text: string): boolean {
+  return text.includes('\0');
+}
+
 /** Creates a folder and those above it. Node's recursive form alone reports a full or read-only disk as ENOENT. */
 export function makeFolder(path: string, mode?: number): void {
   try {
@@ -60,35 +90,14 @@ export function makeFolder(path: string, mode?: number): void {
   }
 }
 
-// Not `atomically`: it takes a short write for a whole one, so a nearly full disk would truncate the file.
-
-const DRAFT_SUFFIX = '.surf.tmp';
-/** No write takes this long, so an older draft is what a killed process left. */
-const ABANDONED_AFTER_MS = 10 * 60_000;
-const RENAME_ATTEMPTS = 20;
-
-export interface WriteOptions {
-  mode?: number;
-  /** Skips the flush to disk, for what can be rebuilt. */
-  disposable?: boolean;
-}
-
 /**
  * Replaces a file of ours in one step: a reader, or a crash, sees the old content or the new.
  * A symbolic link is replaced too, so that a cloned repository cannot steer the write out of the workspace.
  */
 export function replaceFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
-  publish(path, content, options, (draft) => renameOver(draft, path));
-}
-
-/** As `replaceFile`, for a file of the user's: it writes through a symbolic link, and keeps the mode and owner. */
-export function replaceUsersFile(path: string, content: Uint8Array, modeIfNew = 0o666): void {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) makeFolder(dirname(path));
-  const target = stats ? realpathSync(path) : path;
-  publish(target, content, { mode: stats ? 0o600 : modeIfNew }, (draft) => {
-    if (stats) copyPermissions(stats, draft);
-    renameOver(draft, target);
+  publish(path, content, options, (draft) => {
+    if (options.like) copyPermissions(options.like, draft);
+    renameOver(draft, path);
   });
 }
 
@@ -144,6 +153,7 @@ function claimThenRename(draft: string, path: string): boolean {
   return true;
 }
 
+/** `atomically` would take a short write for a whole one, so that a nearly full disk would truncate the file. */
 function publish<Result>(
   path: string,
   content: string | Uint8Array,
@@ -168,8 +178,7 @@ function publish<Result>(
   } catch (error) {
     throw new SurfError(`Cannot write ${path}: ${causeOf(error)}.`, { cause: error });
   } finally {
-    // Asking first spares the hook loading `rmSync`'s module when the draft was renamed.
-    if (created && existsSync(draft)) rmSync(draft, { force: true });
+    if (created && existsSync(draft)) unlinkSync(draft);
   }
 }
 
@@ -182,29 +191,4 @@ function removeAbandonedDrafts(folder: string): void {
   } catch {
     // Another process was quicker, or the write that follows will name the cause.
   }
-}
-
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
-
-/** The encoding that a file's byte order mark names, UTF-8 without one. */
-export function encodingOf(head: Uint8Array): Encoding {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  return head[0] === 0xfe && head[1] === 0xff ? 'utf-16be' : 'utf-8';
-}
-
-/** A file's bytes as text without a byte order mark, with `\n` line ends. */
-export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  // A first `TextDecoder` costs every hook call a millisecond.
-  const text =
-    encoding === 'utf-8'
-      ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
-          .toString()
-          .replace(/^\ufeff/, '')
-      : new TextDecoder(encoding).decode(bytes);
-  return text.replace(/\r\n?/g, '\n');
-}
-
-export function looksBinary(text: string): boolean {
-  return text.includes('\0');
 }

@@ -1,4 +1,5 @@
-import { execFile, spawnSync, type SpawnSyncOptionsWithStringEncoding } from 'node:child_process';
+// Asks git without changing anything, and keeps our own files out of `git status`.
+import type { SpawnSyncOptionsWithStringEncoding } from 'node:child_process';
 import { appendFileSync, existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { describeError, errorCode, SurfError } from './errors';
@@ -12,7 +13,10 @@ import { makeSurfingFolder, SURFING_FOLDER } from './workspace';
 // a configuration. `status` would rewrite the index.
 const READ_ONLY = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'safe.bareRepository=explicit'];
 const REDIRECTING = ['DIR', 'WORK_TREE', 'INDEX_FILE', 'COMMON_DIR', 'OBJECT_DIRECTORY', 'PREFIX', 'LITERAL_PATHSPECS'];
-const PATIENCE_SECONDS = 60;
+const TIMEOUT_SECONDS = 60;
+
+/** Loading this module takes 4 ms, and most writes of our files never need to ask git. */
+const childProcess = () => process.getBuiltinModule('node:child_process');
 
 export interface GitResult {
   ok: boolean;
@@ -24,7 +28,7 @@ export interface GitResult {
 export function git(folder: string, ...args: string[]): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const { program, options } = gitIn(folder);
-    execFile(program, [...READ_ONLY, ...args], options, (error, stdout, stderr) => {
+    childProcess().execFile(program, [...READ_ONLY, ...args], options, (error, stdout, stderr) => {
       if (!error || typeof error.code === 'number') resolve({ ok: !error, stdout, stderr });
       else reject(noAnswer(error, error.killed === true));
     });
@@ -34,7 +38,7 @@ export function git(folder: string, ...args: string[]): Promise<GitResult> {
 /** As `git`, for a quick question that a write has to wait for. */
 export function gitSync(folder: string, ...args: string[]): GitResult {
   const { program, options } = gitIn(folder);
-  const { error, status, stdout, stderr } = spawnSync(program, [...READ_ONLY, ...args], options);
+  const { error, status, stdout, stderr } = childProcess().spawnSync(program, [...READ_ONLY, ...args], options);
   if (error) throw noAnswer(error, errorCode(error) === 'ETIMEDOUT');
   return { ok: status === 0, stdout, stderr };
 }
@@ -52,15 +56,35 @@ function gitIn(cwd: string): { program: string; options: SpawnSyncOptionsWithStr
   const unset = Object.fromEntries(REDIRECTING.map((name) => [`GIT_${name}`, null]));
   // Git starts programs too, such as the filter of Git LFS.
   const env = childEnvironment({ ...unset, PATH: folders.join(delimiter), LC_ALL: 'C' });
-  const limits = { timeout: PATIENCE_SECONDS * SECOND, maxBuffer: 256 * 1024 * 1024 };
+  const limits = { timeout: TIMEOUT_SECONDS * SECOND, maxBuffer: 256 * 1024 * 1024 };
   return { program, options: { cwd, env, encoding: 'utf8', windowsHide: true, ...limits } };
 }
 
 function noAnswer(cause: Error, isLate: boolean): SurfError {
-  return new SurfError(isLate ? `git did not answer in ${PATIENCE_SECONDS} s` : cause.message, { cause });
+  return new SurfError(isLate ? `git did not answer in ${TIMEOUT_SECONDS} s` : cause.message, { cause });
 }
 
-// `info/exclude` belongs to one clone, so a rule there changes no file that git tracks.
+/** The path for a file in our folder, which git ignores and does not track. Throws where that cannot be had. */
+export function ownFilePath(root: string, name: string, subfolder = ''): string {
+  const { folder, isIgnored } = makeSurfingFolder(root, subfolder);
+  const path = join(folder, name);
+  try {
+    if (!isIgnored) hideFromGit(root, path);
+    else if (lstatSync(path, { throwIfNoEntry: false })) requireUntracked(path);
+    return path;
+  } catch (error) {
+    throw new SurfError(`Cannot write ${path} without changing git status: ${describeError(error)}.`, { cause: error });
+  }
+}
+
+/** Removes old logs from a folder, but none that git tracks. */
+export function removeOldLogs(folder: string, names: string[]): void {
+  // We write them for the user alone, which a checkout does not.
+  const mayBeShipped = (name: string): boolean =>
+    ((lstatSync(join(folder, name), { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
+  const tracked = names.some(mayBeShipped) ? trackedIn(folder) : [];
+  for (const name of names) if (!tracked.includes(name)) rmSync(join(folder, name), { force: true });
+}
 
 /** The names of the files that git tracks directly in a folder. */
 export function trackedIn(folder: string): string[] {
@@ -68,7 +92,7 @@ export function trackedIn(folder: string): string[] {
   return gitSync(folder, 'ls-files', '-z', '--', ':(glob)*').stdout.split('\0').filter(Boolean);
 }
 
-export function requireUntracked(path: string): void {
+function requireUntracked(path: string): void {
   // Where the file system ignores case, git may know the file under another spelling.
   const name = basename(path);
   const isSame = (other: string): boolean =>
@@ -97,6 +121,7 @@ export function hideFromGit(root: string, path: string): string | undefined {
   throw new SurfError('a .gitignore rule keeps git from ignoring it');
 }
 
+/** `info/exclude` belongs to one clone, so a rule there changes no file that git tracks. */
 function exclude(path: string, patternsFor: (prefix: string, name: string) => string[]): string | undefined {
   const [folder, name] = [dirname(path), basename(path)];
   const found = gitSync(folder, 'rev-parse', '--git-path', 'info/exclude', '--show-prefix');
@@ -138,28 +163,4 @@ function showsUntrackedFiles(folder: string): boolean {
 
 function isInRepository(folder: string): boolean {
   return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
-}
-
-// Our files in a workspace never show in `git status`. The hook writes some, so git is asked only where there is doubt.
-
-/** The path for a file in our folder, which git ignores and does not track. Throws where that cannot be had. */
-export function ownFilePath(root: string, name: string, subfolder = ''): string {
-  const { folder, isIgnored } = makeSurfingFolder(root, subfolder);
-  const path = join(folder, name);
-  try {
-    if (!isIgnored) hideFromGit(root, path);
-    else if (lstatSync(path, { throwIfNoEntry: false })) requireUntracked(path);
-    return path;
-  } catch (error) {
-    throw new SurfError(`Cannot write ${path} without changing git status: ${describeError(error)}.`, { cause: error });
-  }
-}
-
-/** Removes old logs from a folder, but none that git tracks. */
-export function removeOldLogs(folder: string, names: string[]): void {
-  // We write them for the user alone, which a checkout does not.
-  const mayBeShipped = (name: string): boolean =>
-    ((lstatSync(join(folder, name), { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
-  const tracked = names.some(mayBeShipped) ? trackedIn(folder) : [];
-  for (const name of names) if (!tracked.includes(name)) rmSync(join(folder, name), { force: true });
 }

@@ -1,3 +1,4 @@
+// Our user-level folder and its fault log.
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';

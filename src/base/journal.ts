@@ -1,3 +1,4 @@
+// Journals are append-only, because several processes write at once and a read-modify-write would lose updates.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
@@ -6,8 +7,6 @@ import { causeOf, errorCode, SurfError } from './errors';
 import { ensureHomeFolder, homePath } from './home';
 import { asNumber, isObject, parseJson, type JsonObject } from './json';
 import { fingerprint } from './text';
-
-// Append-only, because several processes write at once and a read-modify-write would lose their updates.
 
 const VERSION = 1;
 
@@ -50,12 +49,9 @@ export function appendEntry<Data>(id: JournalId, kind: EntryKind<Data>, data: Da
   }
 }
 
-export function readJournal(id: JournalId): Journal {
-  return readJournalFile(journalPath(id));
-}
-
 /** Never throws. A damaged line is passed over. */
-function readJournalFile(path: string): Journal {
+export function readJournal(id: JournalId): Journal {
+  const path = journalPath(id);
   let text: string;
   try {
     text = readFileSync(path, 'utf8');

@@ -1,3 +1,4 @@
+// The sections, fences and front matter of a Markdown text.
 import matter from 'gray-matter';
 import markdownIt from 'markdown-it';
 import { causeOf } from './errors';

@@ -1,3 +1,4 @@
+// Where a program is found, how it is started, and whether it still runs. A repository can ship a file named `git`.
 import { accessSync, constants, existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { delimiter, isAbsolute, join, resolve, win32 } from 'node:path';
@@ -8,8 +9,6 @@ import type { Settings } from './settings';
 import { fingerprint, withThousands } from './text';
 import { checkoutOf, realPath } from './workspace';
 
-// Where a program is found, and the environment that it gets. A repository can ship a file named `git` or `node`.
-
 /** Changes to an environment. Null removes a variable. */
 export type Variables = Record<string, string | null>;
 
@@ -17,6 +16,31 @@ const IS_WINDOWS = process.platform === 'win32';
 const DEFAULT_PATH = IS_WINDOWS ? [] : ['/usr/bin', '/bin'];
 /** With this variable set, every Electron program, such as an editor or an app under test, would start as plain Node. */
 const NO_NODE_MODE: Variables = { ELECTRON_RUN_AS_NODE: null };
+
+const WINDOWS_COMMAND_LINE = 32_766;
+const SHELL = /^(?:sh|ash|bash|dash|zsh|ksh|fish)$/;
+const MOST_SHELLS = 3;
+
+/** A program and its arguments, to be started without a shell. */
+export interface Invocation {
+  program: string;
+  args: string[];
+}
+
+/** The machine as data, so that Windows' rules can be tested anywhere. */
+export interface System {
+  isWindows: boolean;
+  exists(path: string): boolean;
+  readText(path: string): string | undefined;
+  findNode(): string | undefined;
+}
+
+const THIS_SYSTEM: System = {
+  isWindows: IS_WINDOWS,
+  exists: existsSync,
+  readText: readTextIfPresent,
+  findNode: () => findProgram('node'),
+};
 
 /** An agent's program: the one that the `agents.programs` setting names, else `name` on the PATH. */
 export function findAgentProgram(agent: string, name: string, settings: Settings, cwd?: string): string | undefined {
@@ -101,29 +125,6 @@ function isProgram(path: string): boolean {
   }
 }
 
-/** A program and its arguments, to be started without a shell. */
-export interface Invocation {
-  program: string;
-  args: string[];
-}
-
-/** The machine as data, so that Windows' rules can be tested anywhere. */
-export interface System {
-  isWindows: boolean;
-  exists(path: string): boolean;
-  readText(path: string): string | undefined;
-  findNode(): string | undefined;
-}
-
-const THIS_SYSTEM: System = {
-  isWindows: process.platform === 'win32',
-  exists: existsSync,
-  readText: readTextIfPresent,
-  findNode: () => findProgram('node'),
-};
-
-const WINDOWS_COMMAND_LINE = 32_766;
-
 /** On Windows a `.cmd` launcher would cut an argument at its first line, so the program behind it is started. */
 export function invocationOf(program: string, args: string[], system = THIS_SYSTEM): Invocation {
   if (!system.isWindows) return { program, args };
@@ -166,11 +167,6 @@ function quotedLength(word: string): number {
   return length + backslashes;
 }
 
-// A transcript cannot tell a crash from a pause. The agent's process can. It is named `<place>:<pid>:<start>`.
-
-const SHELL = /^(?:sh|ash|bash|dash|zsh|ksh|fish)$/;
-const MOST_SHELLS = 3;
-
 /** The process that started this one, beyond any shells where the system shows them. */
 export function parentProcess(): string {
   let pid = process.ppid;
@@ -182,6 +178,7 @@ export function parentProcess(): string {
   return nameOfProcess(pid, stat);
 }
 
+/** `<place>:<pid>:<start>`, which tells a crash from a pause where a transcript cannot. */
 export function nameOfProcess(pid: number, stat = statOf(pid)): string {
   return `${thisPlace()}:${pid}:${stat?.start ?? ''}`;
 }

@@ -1,9 +1,9 @@
+// The table of settings, and how the user's and a workspace's values are read and checked.
 import { join } from 'node:path';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { describeError, SurfError } from './errors';
 import { readTextIfPresent, replaceFile } from './files';
 import { ensureHomeFolder, homePath } from './home';
-import { asNumber, isObject, type JsonObject } from './json';
+import { asNumber, isObject, parseJsonc, type JsonObject } from './json';
 import { workspaceRoot } from './workspace';
 
 interface Setting<Value> {
@@ -130,6 +130,7 @@ export const DEFAULT_SETTINGS = Object.fromEntries(
 
 const VERSION = 1;
 const PREFIX = 'contextSurf.';
+const KEYS_BY_NAME = new Map(SETTING_KEYS.map((key) => [`${PREFIX}${key}`.toLowerCase(), key]));
 
 export interface LoadedSettings {
   settings: Settings;
@@ -137,13 +138,19 @@ export interface LoadedSettings {
   problems: string[];
 }
 
+export type SettingValues = { [Key in SettingKey]?: unknown };
+/** By folder, what a `.code-workspace` file sets. Only the editor knows that file. */
+export type WorkspaceFile = Record<string, SettingValues>;
+
+let adopted: WorkspaceFile = {};
+
 /** The defaults, then the user's settings, then those of the workspace at `root`. Never throws. */
 export function loadSettings(root?: string | null): LoadedSettings {
   const loaded: LoadedSettings = { settings: { ...DEFAULT_SETTINGS }, problems: [] };
   const apply = (file: string, read: (file: string) => JsonObject, isUsers: boolean): void => {
     try {
       for (const [name, value] of Object.entries(read(file))) {
-        const key = SETTING_KEYS.find((known) => `${PREFIX}${known}`.toLowerCase() === name.toLowerCase());
+        const key = KEYS_BY_NAME.get(name.toLowerCase());
         if (!key) continue;
         const fault = isUsers ? faultIn(key, value) : faultInWorkspace(key, value);
         if (fault) loaded.problems.push(`${file}: ${name} ${fault}, so it is ignored.`);
@@ -159,7 +166,7 @@ export function loadSettings(root?: string | null): LoadedSettings {
 }
 
 /** Changes some of the user's settings and keeps the rest. `undefined` removes one. */
-export function saveUserSettings(changes: { [Key in SettingKey]?: unknown }): void {
+export function saveUserSettings(changes: SettingValues): void {
   const file = homePath('settings.json');
   const before = { version: VERSION, ...readUserSettings(file) };
   const named = Object.entries(changes).map(([key, value]): [string, unknown] => [`${PREFIX}${key}`, value]);
@@ -178,18 +185,10 @@ function readUserSettings(file: string): JsonObject {
 }
 
 function readSettingsFile(file: string): JsonObject {
-  const text = readTextIfPresent(file) ?? '';
-  const errors: ParseError[] = [];
-  const values: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
-    throw new SurfError(
-      `${file} does not parse (${printParseErrorCode(error.error)} on line ${line}), so it is ignored.`,
-    );
-  }
-  if (values !== undefined && !isObject(values)) throw new SurfError(`${file} is no JSON object, so it is ignored.`);
-  return values ?? {};
+  const text = readTextIfPresent(file);
+  const { values, fault } = text === undefined ? { values: {} } : parseJsonc(text);
+  if (fault) throw new SurfError(`${file} ${fault}, so it is ignored.`);
+  return values;
 }
 
 /** Why a workspace may not set this value, if it may not. */
@@ -213,12 +212,6 @@ function faultIn(key: SettingKey, value: unknown): string | undefined {
   if (type === 'integer') return fits && Number.isInteger(value) ? undefined : `must be a whole number from ${minimum}`;
   return fits ? undefined : `must be a number from ${minimum} to ${maximum}`;
 }
-
-export type SettingValues = { [Key in SettingKey]?: unknown };
-/** By folder, what a `.code-workspace` file sets. Only the editor knows that file. */
-export type WorkspaceFile = Record<string, SettingValues>;
-
-let adopted: WorkspaceFile = {};
 
 /** A thread of the editor serves one window, so its workspace file holds for every action that the thread runs. */
 export function adoptWorkspaceFile(values: WorkspaceFile): void {

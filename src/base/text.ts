@@ -1,3 +1,4 @@
+// Cuts, cleans, quotes and names text.
 import stripAnsi from 'strip-ansi';
 
 export function countCodePoints(text: string): number {
@@ -15,7 +16,12 @@ export function oneLine(text: string): string {
   return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
-/** `12,345`. `toLocaleString` would load ICU data, which costs a hook call several milliseconds. */
+/** The first line end of a text, which stands for all of them. */
+export function lineEndOf(text: string): string {
+  return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
+}
+
+/** `12,345`. `toLocaleString` would load ICU data, which takes several milliseconds. */
 export function withThousands(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
@@ -79,10 +85,7 @@ export function memoized<Result extends object | string>(
   };
 }
 
-/**
- * A short, stable name for a text, for ids and file names. Not for security: it avoids `node:crypto`,
- * whose loading would cost every hook call several milliseconds.
- */
+/** A short, stable name for a text, for ids and file names. It is stored, and is not for security. */
 export function fingerprint(text: string): string {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;

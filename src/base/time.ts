@@ -1,3 +1,4 @@
+// Durations, dates, and the pacing of repeated work.
 import { counted } from './text';
 
 export const SECOND = 1000;

@@ -1,18 +1,37 @@
-import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+// Changes a file of the user's, and keeps its encoding, byte order mark, line ends, mode and owner.
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { causeOf, SurfError } from './errors';
-import { encodingOf, MEGABYTE, readTextIfPresent, replaceUsersFile, type Encoding } from './files';
+import { encodingOf, looksBinary, makeFolder, MEGABYTE, readTextIfPresent, replaceFile, type Encoding } from './files';
+import { lineEndOf } from './text';
 import { faultInLink } from './workspace';
 
 /** Claude Code keeps its history of projects beside its servers, so that file can be large. */
 const LARGEST = 64 * MEGABYTE;
 const BOM = '\uFEFF';
+/** Markdown, or a file such as `.cursorrules`. */
+const INSTRUCTION_FILE = /\.(?:md|mdc|markdown)$|(?:^|\/)\.[a-z]*rules$/i;
 
 /** A file of the user's, exactly: its line ends are in `text`, and writing it back gives the same bytes. */
 export interface UsersFile {
   text: string;
   encoding: Encoding;
   hasBom: boolean;
+}
+
+/** Replaces a file's text with what `edit` makes of it, and returns whether that differs. A missing file is empty. */
+export function editUsersFile(path: string, edit: (text: string, lineEnd: string) => string): boolean {
+  try {
+    const before = readUsersFile(path);
+    const text = before?.text ?? '';
+    if (looksBinary(text)) throw new Error('it holds binary data');
+    const after = edit(text, lineEndOf(text));
+    if (after !== text) writeUsersFile(path, after, before);
+    return after !== text;
+  } catch (error) {
+    if (error instanceof SurfError) throw error;
+    throw new SurfError(`Cannot change ${path}: ${causeOf(error)}.`, { cause: error });
+  }
 }
 
 /** Undefined when there is none. Throws with the cause. */
@@ -30,37 +49,18 @@ export function readUsersFile(path: string): UsersFile | undefined {
   return file;
 }
 
+/** Writes `text` as the file was written `before`, and through a symbolic link. */
+export function writeUsersFile(path: string, text: string, before: UsersFile | undefined, modeIfNew = 0o666): void {
+  const like = statSync(path, { throwIfNoEntry: false });
+  if (!like) makeFolder(dirname(path));
+  const bytes = before ? bytesOf({ ...before, text }) : text;
+  replaceFile(like ? realpathSync(path) : path, bytes, { like, mode: like ? 0o600 : modeIfNew });
+}
+
 function bytesOf({ text, encoding, hasBom }: UsersFile): Buffer {
   const bytes = Buffer.from(hasBom ? BOM + text : text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
-
-/** Replacing a file needs only its folder to be writable, but one that was made read-only is meant to stay. */
-export function checkWritable(path: string): void {
-  if (existsSync(path)) accessSync(path, constants.W_OK);
-}
-
-export function writeUsersFile(path: string, file: UsersFile): void {
-  replaceUsersFile(path, bytesOf(file), 0o600);
-}
-
-/** How many of the folders above `path` do not exist yet. */
-export function missingFolders(path: string): number {
-  return existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path));
-}
-
-/** Deletes a file, and up to `folders` of those above it while they are empty. */
-export function deleteUsersFile(path: string, folders: number): void {
-  rmSync(path, { force: true });
-  try {
-    for (let left = folders, folder = dirname(path); left > 0; left--, folder = dirname(folder)) rmdirSync(folder);
-  } catch {
-    // Something else lives there now.
-  }
-}
-
-/** Markdown, or a file such as `.cursorrules`. */
-const INSTRUCTION_FILE = /\.(?:md|mdc|markdown)$|(?:^|\/)\.[a-z]*rules$/i;
 
 const markersOf = (name: string): [string, string] => [
   `<!-- context-surf:${name} -->`,
@@ -81,26 +81,11 @@ export function writeMarkedBlock(root: string, file: string, name: string, conte
   const path = resolve(root, file);
   const fault = faultInLink(root, path, (target) => INSTRUCTION_FILE.test(target));
   if (fault) throw new SurfError(`Cannot change ${path}: ${fault}.`);
-  // Refuses folders, binary data and huge files by name.
-  readTextIfPresent(path);
-  try {
-    const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-    const encoding = encodingOf(bytes);
-    const before = new TextDecoder(encoding, { ignoreBOM: true, fatal: true }).decode(bytes);
-    const after = withBlock(before, name, content);
-    if (after === before) return false;
-    const encoded = Buffer.from(after, encoding === 'utf-8' ? 'utf8' : 'utf16le');
-    replaceUsersFile(path, encoding === 'utf-16be' ? encoded.swap16() : encoded);
-    return true;
-  } catch (error) {
-    if (error instanceof SurfError) throw error;
-    throw new SurfError(`Cannot change ${path}: ${causeOf(error)}.`, { cause: error });
-  }
+  return editUsersFile(path, (text, lineEnd) => withBlock(text, lineEnd, name, content));
 }
 
-function withBlock(text: string, name: string, content: string | null): string {
+function withBlock(text: string, lineEnd: string, name: string, content: string | null): string {
   const [open, close] = markersOf(name);
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const block = [open, content, close].join('\n').replaceAll('\n', lineEnd);
   const start = text.indexOf(open);
   if (start === -1) return content === null ? text : `${text}${text && lineEnd}${block}${lineEnd}`;
@@ -108,7 +93,7 @@ function withBlock(text: string, name: string, content: string | null): string {
   if (end === -1) throw new Error(`it has ${open} without ${close}`);
   const [head, tail] = [text.slice(0, start), text.slice(end + close.length)];
   if (content !== null) return `${head}${block}${tail}`;
-  const rest = tail.replace(/^\r?\n/, '');
+  const rest = tail.replace(/^(?:\r\n?|\n)/, '');
   // Text that follows the block must not join the line before it.
-  return `${rest && !/\n\r?\n$/.test(head) ? head : head.replace(/\r?\n$/, '')}${rest}`;
+  return `${rest && !/\n\r?\n$|\r\r$/.test(head) ? head : head.replace(/(?:\r\n?|\n)$/, '')}${rest}`;
 }

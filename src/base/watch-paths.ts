@@ -1,3 +1,4 @@
+// Watches files, by events where the system gives them and always by polling.
 import { statSync } from 'node:fs';
 import { watch } from 'chokidar';
 

@@ -1,3 +1,5 @@
+// Finds a workspace and its worktrees from the `.git` files, without starting git, and makes our folder in it.
+// A repository can ship that folder, with links, tracked files and ignore rules of its own.
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
@@ -6,9 +8,10 @@ import { createFile, makeFolder } from './files';
 import { ensureHomeFolder } from './home';
 import { isInside, pathWithin } from './paths';
 
-// Read from the `.git` files, because starting git would cost more than a whole hook call may.
+export const SURFING_FOLDER = '.context-surfing';
 
 const LONGEST_POINTER = 8192;
+const LARGEST_IGNORE_FILE = 64 * 1024;
 
 /** `path` with its links resolved as far as it exists. Another system's path stays as it is. */
 export function realPath(path: string): string {
@@ -111,12 +114,6 @@ function shortFile(file: string): string | undefined {
     return undefined;
   }
 }
-
-// A repository can ship our folder, with links, tracked files and ignore rules of its own.
-
-export const SURFING_FOLDER = '.context-surfing';
-
-const LARGEST_IGNORE_FILE = 64 * 1024;
 
 /** Where `path`, which need not exist, lies in `root` once symbolic links are followed. Undefined outside it. */
 function realPathWithin(root: string, path: string): string | undefined {

@@ -21,7 +21,3 @@ export function undo({ text, insertions }: Draft): string {
 export function cut(text: string, start: number, end: number): string {
   return text.slice(0, start) + text.slice(end);
 }
-
-export function lineEndOf(text: string): string {
-  return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
-}

@@ -1,19 +1,12 @@
+import { accessSync, constants, existsSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import * as v from 'valibot';
 import { causeOf, SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, readJournal, type JournalId } from '../base/journal';
 import { fingerprint } from '../base/text';
-import {
-  checkWritable,
-  deleteUsersFile,
-  missingFolders,
-  readUsersFile,
-  writeUsersFile,
-  type UsersFile,
-} from '../base/users-file';
+import { readUsersFile, writeUsersFile, type UsersFile } from '../base/users-file';
 import { undo, type Draft } from './draft';
 import type { Entry, EntryState } from './entries';
-
-const NEW_FILE = { encoding: 'utf-8', hasBom: false } as const;
 
 /** One of an agent's settings files, and what we keep in it. */
 export interface SettingsFile {
@@ -125,11 +118,12 @@ function writing(
   receipt: Receipt | null,
   items: string[],
 ): FileChange {
-  checkWritable(file);
+  // Replacing a file needs only its folder to be writable, but one that was made read-only is meant to stay.
+  if (current) accessSync(file, constants.W_OK);
   function apply(): void {
     // Whichever step fails, ours is never in the file without its receipt.
     if (receipt) saveReceipt(file, receipt);
-    writeUsersFile(file, { ...(current ?? NEW_FILE), text });
+    writeUsersFile(file, text, current, 0o600);
     if (!receipt) saveReceipt(file, null);
   }
   return { file, action: current ? 'update' : 'create', items, apply };
@@ -137,10 +131,25 @@ function writing(
 
 function deleting(file: string, receipt: Receipt | null, items: string[]): FileChange {
   function apply(): void {
-    deleteUsersFile(file, receipt?.createdFolders ?? 0);
+    deleteWithFolders(file, receipt?.createdFolders ?? 0);
     saveReceipt(file, null);
   }
   return { file, action: 'delete', items, apply };
+}
+
+/** How many of the folders above `path` do not exist yet. */
+function missingFolders(path: string): number {
+  return existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path));
+}
+
+/** Deletes a file, and up to `folders` of those above it while they are empty. */
+function deleteWithFolders(path: string, folders: number): void {
+  rmSync(path, { force: true });
+  try {
+    for (let left = folders, folder = dirname(path); left > 0; left--, folder = dirname(folder)) rmdirSync(folder);
+  } catch {
+    // Something else lives there now.
+  }
 }
 
 // A settings file can hold keys, so no copy of it is kept: only where we inserted, and a fingerprint of the result.

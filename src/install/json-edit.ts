@@ -1,6 +1,7 @@
-import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { asObject, type JsonObject } from '../base/json';
-import { cut, insert, lineEndOf, type Draft } from './draft';
+import { createScanner, parseTree, type Node } from 'jsonc-parser';
+import { parseJsonc, type JsonObject } from '../base/json';
+import { lineEndOf } from '../base/text';
+import { cut, insert, type Draft } from './draft';
 
 // jsonc-parser's own `modify` reformats the neighbours of an edit, and can corrupt an array that it shortens.
 
@@ -8,21 +9,14 @@ export type JsonPath = (string | number)[];
 
 /** The object in a JSON text with comments. A blank text holds an empty one. Throws with the cause. */
 export function parseJsonObject(text: string): JsonObject {
-  const root = treeOf(text);
-  // The round trip gives the objects a prototype, so that they compare equal to others.
-  return root ? asObject(structuredClone(getNodeValue(root))) : {};
+  const { values, fault } = parseJsonc(text);
+  if (fault) throw new Error(`it ${fault}`);
+  return values;
 }
 
 function treeOf(text: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
-    throw new Error(`it does not parse (${printParseErrorCode(error.error)} on line ${line})`);
-  }
-  if (root && root.type !== 'object') throw new Error('it holds no JSON object');
-  return root;
+  parseJsonObject(text);
+  return parseTree(text, [], { allowTrailingComma: true, allowEmptyContent: true });
 }
 
 /** Of two properties with one name the last counts, as it does for the agents. */

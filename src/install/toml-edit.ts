@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { asObject, type JsonObject } from '../base/json';
-import { insert, lineEndOf, type Draft } from './draft';
+import { lineEndOf } from '../base/text';
+import { insert, type Draft } from './draft';
 
 /** Throws with the cause. The parser's own message quotes the file, which can hold keys. */
 export function parseToml(text: string): JsonObject {

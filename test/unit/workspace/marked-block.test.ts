@@ -9,6 +9,7 @@ describe("a marked block in a user's file", () => {
     plain: Buffer.from('# Rules\n'),
     'no last line feed': Buffer.from('# Rules'),
     'CRLF and a BOM': Buffer.from('\ufeff# Rules\r\n\r\n'),
+    'carriage returns alone': Buffer.from('# Rules\r'),
     'UTF-16': Buffer.from('\ufeff# Rules\r\n', 'utf16le'),
     'UTF-16, big-endian': Buffer.from('\ufeff# Rules\n', 'utf16le').swap16(),
   };
@@ -28,6 +29,6 @@ describe("a marked block in a user's file", () => {
     symlinkSync(box.write('../outside.md', 'x'), join(box.root, 'AGENTS.md'));
     assert.throws(() => writeMarkedBlock(box.root, 'AGENTS.md', 'note', 'x'), /leads out of the workspace/);
     box.write('CLAUDE.md', Buffer.from('caf\xe9', 'latin1'));
-    assert.throws(() => writeMarkedBlock(box.root, 'CLAUDE.md', 'note', 'x'), /not valid for encoding utf-8/);
+    assert.throws(() => writeMarkedBlock(box.root, 'CLAUDE.md', 'note', 'x'), /not valid UTF-8/);
   });
 });
