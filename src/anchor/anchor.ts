@@ -2,8 +2,8 @@ import { fencedLines } from '../base/markdown';
 import type { Session, UserWords } from '../record/session';
 import type { RuleInForce } from '../rules/rule';
 import { isHandoffPacket, OWN_MESSAGE, packetSection, sentencesOf } from '../rules/sentences';
-import { termsOf } from '../rules/terms';
 import { isEmphatic, ruleIn } from '../rules/wording';
+import { termsOf } from '../rules/words';
 import type { IntentFields } from './intent';
 import type { OpenItem, Plan } from './plan';
 

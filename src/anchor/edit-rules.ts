@@ -8,9 +8,17 @@ import { fingerprint, oneLine } from '../base/text';
 import { readMarkedBlock, writeMarkedBlock } from '../base/users-file';
 import { openRuleBook, PIN, pinsIn, RULE_DISMISSAL, rulesIn, type Pin } from '../health/pinned-rules';
 import type { SessionView } from '../health/session-view';
-import { inForce, recite, type PinnedRule, type Rules } from '../rules/rule';
+import {
+  describeTripwire,
+  inForce,
+  isEmptyTripwire,
+  proposeTripwire,
+  recite,
+  type PinnedRule,
+  type Rules,
+  type Tripwire,
+} from '../rules/rule';
 import { isSameRule } from '../rules/suggest';
-import { describeTripwire, isEmptyTripwire, proposeTripwire, type Tripwire } from '../rules/tripwire';
 import { folderOf } from './edit-anchor';
 import { readWorkspaceDocument } from './instruction-files';
 import { checkedText } from './notes';

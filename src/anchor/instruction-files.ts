@@ -8,7 +8,7 @@ import { asString } from '../base/json';
 import { fencedLines, readFrontMatter } from '../base/markdown';
 import { displayPath, isInside, pathWithin } from '../base/paths';
 import { realPath, staysInside } from '../base/workspace';
-import { matchesGlob } from '../rules/tripwire';
+import { matchesGlob } from '../rules/rule';
 
 const LARGEST_DOCUMENT = MEGABYTE / 2;
 const MOST_FILES = 60;

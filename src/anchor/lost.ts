@@ -1,8 +1,8 @@
 import { baseName, displayPath } from '../base/paths';
 import type { SessionView } from '../health/session-view';
 import type { Compaction, Session } from '../record/session';
-import { coverage, exactTermsOf, termsOf } from '../rules/terms';
 import { forbiddenBy } from '../rules/wording';
+import { coverage, exactTermsOf, termsOf } from '../rules/words';
 import { asksForWork, requestsOf, type Anchor, type Said } from './anchor';
 import { lostLists, lostMessage, reanchorMessage } from './messages';
 import { readAnchor } from './read-anchor';

@@ -2,7 +2,7 @@ import type { Todo } from '../agents/events';
 import { asString } from '../base/json';
 import { fencedLines, readFrontMatter, readSections, type Section } from '../base/markdown';
 import { memoized } from '../base/text';
-import { coverage, termsOf } from '../rules/terms';
+import { coverage, termsOf } from '../rules/words';
 import { readTaggedPlan } from './tagged-plan';
 
 export interface PlanItem {

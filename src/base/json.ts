@@ -1,5 +1,4 @@
 // Readers for JSON of unknown shape. A value of the wrong type reads as missing.
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -29,20 +28,6 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-/** The object in a settings file, which may have comments and trailing commas, or be blank. `fault` follows its name. */
-export function parseJsonc(text: string): { values: JsonObject; fault?: string } {
-  const errors: ParseError[] = [];
-  // Most such files are plain JSON, which the built-in parser reads many times faster.
-  const value: unknown = parseJson(text) ?? parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (!error)
-    return value === undefined || isObject(value)
-      ? { values: value ?? {} }
-      : { values: {}, fault: 'is no JSON object' };
-  const line = text.slice(0, error.offset).split('\n').length;
-  return { values: {}, fault: `does not parse (${printParseErrorCode(error.error)} on line ${line})` };
 }
 
 /** One UTF-16 unit as JSON escapes it. */

@@ -46,3 +46,20 @@ export function displayPath(folder: string | null, path: string): string {
 export function baseName(path: string): string {
   return win32.basename(path);
 }
+
+const PROSE_FILE =
+  /\.(?:md|markdown|rst|adoc|log|out|pid|diff|patch)$|(?:^|[\\/])(?:LICENSE|CHANGELOG|README|NOTES)(?:\.txt)?$/i;
+const LITTER =
+  /(?:^|[\\/])(?:\.DS_Store|\._[^\\/]*|Thumbs\.db|ehthumbs\.db|desktop\.ini|\.directory|\.fuse_hidden\w+|\.nfs\w{8,}|\.#[^\\/]+|#[^\\/]+#|~\$[^\\/]+|\.~lock\.[^\\/]+|\.[^\\/]+\.sw[a-p]|[^\\/]+(?:~|\.pyc|:Zone\.Identifier)|\.eslintcache|\.coverage)$|(?:^|[\\/])(?:__pycache__|__MACOSX|\.(?:pytest|mypy|ruff)_cache|\.idea|\.Trash(?:es|-\d+)|\.Spotlight-V100|\.fseventsd|\$RECYCLE\.BIN)[\\/]/i;
+/** Editors, agents and trackers keep their state in hidden folders. Few hold anything that a check reads. */
+const TOOL_FOLDER = /(?:^|[\\/])\.(?!\.?[\\/]|(?:cargo|mvn|config|storybook|yarn)[\\/])[^\\/]+[\\/]/;
+
+/** What the system, an editor or an interpreter leaves beside the work. */
+export function isLitter(path: string): boolean {
+  return LITTER.test(path);
+}
+
+/** Whether a check may depend on this file. The path is from the workspace. */
+export function isCode(path: string): boolean {
+  return !PROSE_FILE.test(path) && !LITTER.test(path) && !TOOL_FOLDER.test(path);
+}

@@ -1,9 +1,10 @@
 // The table of settings, and how the user's and a workspace's values are read and checked.
 import { join } from 'node:path';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { describeError, SurfError } from './errors';
 import { readTextIfPresent, replaceFile } from './files';
 import { ensureHomeFolder, homePath } from './home';
-import { asNumber, isObject, parseJsonc, type JsonObject } from './json';
+import { asNumber, isObject, parseJson, type JsonObject } from './json';
 import { workspaceRoot } from './workspace';
 
 interface Setting<Value> {
@@ -233,4 +234,18 @@ export function settingsFor(root: string | null): LoadedSettings {
 /** The window may be open on a subfolder or through a link, while many actions go by the checkout. */
 function valuesFor(root: string): SettingValues {
   return adopted[root] ?? Object.entries(adopted).find(([folder]) => workspaceRoot(folder) === root)?.[1] ?? {};
+}
+
+/** The object in a settings file, which may have comments and trailing commas, or be blank. `fault` follows its name. */
+export function parseJsonc(text: string): { values: JsonObject; fault?: string } {
+  const errors: ParseError[] = [];
+  // Most such files are plain JSON, which the built-in parser reads many times faster.
+  const value: unknown = parseJson(text) ?? parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (!error)
+    return value === undefined || isObject(value)
+      ? { values: value ?? {} }
+      : { values: {}, fault: 'is no JSON object' };
+  const line = text.slice(0, error.offset).split('\n').length;
+  return { values: {}, fault: `does not parse (${printParseErrorCode(error.error)} on line ${line})` };
 }

@@ -1,7 +1,6 @@
 import type { ToolResult } from '../agents/events';
 import { clip, oneLine, plainText } from '../base/text';
-import { checksIn, type Check } from './checks';
-import { isBystander } from './effects';
+import { checksIn, isBystander, type Check } from './classify';
 import { bodyOf, countsFailures, countsPassedTests, kindOf, type Kind } from './line-kinds';
 import { stepsOf, type Step } from './steps';
 

@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import { samePath } from '../base/paths';
-import { isLitter } from '../commands/effects';
+import { isLitter, samePath } from '../base/paths';
 
 /** How many changed files an identity lists. Its hash covers them all. */
 export const LISTED_CHANGES = 200;

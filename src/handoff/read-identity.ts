@@ -16,10 +16,9 @@ import { setImmediate } from 'node:timers/promises';
 import { causeOf, errorCode, SurfError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
 import { git, gitValue } from '../base/git';
-import { pathWithin } from '../base/paths';
+import { isLitter, pathWithin } from '../base/paths';
 import { withThousands } from '../base/text';
 import { SURFING_FOLDER } from '../base/workspace';
-import { isLitter } from '../commands/effects';
 import { redact } from '../secrets/redact';
 import {
   compareIdentity,

@@ -12,9 +12,8 @@ import {
   type JournalId,
 } from '../base/journal';
 import type { Session, UserWords } from '../record/session';
-import { forbidsTheSame, leaveFor, statementsOf, type Statement } from '../rules/lift';
 import type { PinnedRule, Rules } from '../rules/rule';
-import { isSameRule } from '../rules/suggest';
+import { forbidsTheSame, isSameRule, leaveFor, statementsOf, type Statement } from '../rules/suggest';
 
 // Pins are kept with the workspace, so that they outlive the session. An entry about one session names it.
 

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { entriesOf, entryKind, type Journal } from '../base/journal';
 import { fingerprint } from '../base/text';
 import type { Session } from '../record/session';
-import { leaveFor } from '../rules/lift';
+import { leaveFor } from '../rules/suggest';
 import { lapsesOf, openRuleBook, pinsIn, remember, statementsIn, type RuleBook } from './pinned-rules';
 import { DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
 import { hitsOn } from './tripwire-hits';

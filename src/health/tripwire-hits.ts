@@ -1,9 +1,9 @@
 import { isAbsolutePath, isInside, pathWithin, resolvePath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
-import { branchesPushed, filesWritten } from '../commands/effects';
+import { branchesPushed, filesWritten } from '../commands/classify';
 import { gitCall, startOf, stepsOf, type Step } from '../commands/steps';
 import type { Action, Session } from '../record/session';
-import { matchesGlob, proposeTripwire, type Tripwire } from '../rules/tripwire';
+import { matchesGlob, proposeTripwire, type Tripwire } from '../rules/rule';
 
 export interface Hit {
   turn: number;

@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Connection, DataFolder } from '../agents/connection';
 import { connectionFor, CONNECTIONS } from '../agents/connections';
@@ -8,26 +8,12 @@ import { HOOK_DIALECTS } from '../agents/hook-dialects';
 import { agentById } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
-import { ensureHomeFolder, homePath, thisMachine } from '../base/home';
+import { thisMachine } from '../base/home';
 import { asObject } from '../base/json';
 import { realPath } from '../base/workspace';
 import { hooksEntry, parseSettings, serverEntry } from './entries';
 import { entryState, type SettingsFile } from './file-change';
-import { launcherPath } from './launchers';
-
-// An empty file for each agent. Its time of change is the record.
-
-export function noteHookRan(agent: string): void {
-  writeFileSync(join(ensureHomeFolder('hook-runs'), agent), '');
-}
-
-export function hookLastRan(agent: string): number | null {
-  try {
-    return Math.round(statSync(homePath('hook-runs', agent)).mtimeMs);
-  } catch {
-    return null;
-  }
-}
+import { hookLastRan, launcherPath } from './launchers';
 
 export interface Connected {
   /** Installed, able to start, and not turned off. Only `hookLastRan` shows that the user has approved them. */

@@ -6,10 +6,11 @@ import { faultLogPath } from '../base/home';
 import { findAgentProgram } from '../base/programs';
 import { settingsFor, type Settings } from '../base/settings';
 import { describeAge } from '../base/time';
-import { agentName, dataFolder, hookLastRan, hooksTurnedOff, placesOf } from './connected';
+import { agentName, dataFolder, hooksTurnedOff, placesOf } from './connected';
 import type { EntryState } from './entries';
 import { about, entryState, skillState } from './file-change';
 import { skillText } from './install';
+import { hookLastRan } from './launchers';
 import { copyFolder, copyState } from './stable-copy';
 
 export interface Problem {

@@ -1,10 +1,19 @@
 import { SERVER_NAME, type Connection } from '../agents/connection';
 import { thisMachine } from '../base/home';
 import { asArray, asObject, type JsonObject } from '../base/json';
-import type { Draft } from './draft';
-import { addJson, isHollow, parseJsonObject, removeJson, type JsonPath } from './json-edit';
 import { hookCommand, namesLauncher, serverCommand } from './launchers';
-import { addTomlTable, parseToml, removeTomlTable, tomlTable } from './toml-edit';
+import {
+  addJson,
+  addTomlTable,
+  isHollow,
+  parseJsonObject,
+  parseToml,
+  removeJson,
+  removeTomlTable,
+  tomlTable,
+  type Draft,
+  type JsonPath,
+} from './text-edits';
 
 /** `outdated`: ours is there, but incomplete, doubled or pointing elsewhere. `foreign`: the user made their own. */
 export type EntryState = 'missing' | 'current' | 'outdated' | 'foreign';

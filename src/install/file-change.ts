@@ -5,8 +5,8 @@ import { causeOf, SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, readJournal, type JournalId } from '../base/journal';
 import { fingerprint } from '../base/text';
 import { readUsersFile, writeUsersFile, type UsersFile } from '../base/users-file';
-import { undo, type Draft } from './draft';
 import type { Entry, EntryState } from './entries';
+import { undo, type Draft } from './text-edits';
 
 /** One of an agent's settings files, and what we keep in it. */
 export interface SettingsFile {

@@ -4,7 +4,7 @@ import { readTextIfPresent } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { findProgram } from '../base/programs';
 import { faultInLink } from '../base/workspace';
-import { agentName, connectionNamed, hookLastRan, placesOf, type Places } from './connected';
+import { agentName, connectionNamed, placesOf, type Places } from './connected';
 import {
   about,
   entryState,
@@ -15,7 +15,7 @@ import {
   skillState,
   type FileChange,
 } from './file-change';
-import { launcherPath } from './launchers';
+import { hookLastRan, launcherPath } from './launchers';
 import { copyFolder, copyState, refreshCopy, SKILL_FILE } from './stable-copy';
 
 export interface InstallRequest {

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Machine } from '../agents/agent';
-import { homePath, thisMachine } from '../base/home';
+import { ensureHomeFolder, homePath, thisMachine } from '../base/home';
 import { findProgram, windowsProgram } from '../base/programs';
 
 // Agents' settings name these scripts and never a runtime. A runtime moves with every update of Node or the editor,
@@ -95,4 +95,18 @@ export function surfProgram(): string {
   const launcher = launcherPath('surf', thisMachine().platform);
   if (findProgram('surf') !== undefined || !existsSync(launcher)) return 'surf';
   return /\s/.test(launcher) ? `"${launcher}"` : launcher;
+}
+
+// An empty file for each agent. Its time of change is the record.
+
+export function noteHookRan(agent: string): void {
+  writeFileSync(join(ensureHomeFolder('hook-runs'), agent), '');
+}
+
+export function hookLastRan(agent: string): number | null {
+  try {
+    return Math.round(statSync(homePath('hook-runs', agent)).mtimeMs);
+  } catch {
+    return null;
+  }
 }

@@ -27,7 +27,7 @@ export function condenseInHook(firing: ModeFiring, finished: FinishedCommand): s
   const isFirst = isFirstToSay(firing, 'condense', finished.id, view?.session.toolCalls);
   const journal = isFirst ? sessionJournal(key) : null;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- the unit tests' loader cannot follow `import()`
-  const { condenseFinished } = require('../output/condense-output') as typeof import('../output/condense-output');
+  const { condenseFinished } = require('../output/deliver') as typeof import('../output/deliver');
   return condenseFinished({ command: finished.command, root, filter: settings['output.filter'], journal }, finished);
 }
 

@@ -1,7 +1,6 @@
 import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from '../commands/line-kinds';
-import { findBlocks, headWithPlace, type Block } from './blocks';
+import { findBlocks, fit, headWithPlace, type Block } from './blocks';
 import { likenessOf, type Line } from './lines';
-import { fit } from './report';
 
 export interface Failures {
   /** Every error, warning and remark, with the lines that belong to it. */

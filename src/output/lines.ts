@@ -3,6 +3,8 @@ import { bodyOf, kindOf, type Kind } from '../commands/line-kinds';
 import { findSecrets } from '../secrets/redact';
 import { countLines, type Excerpt } from './excerpts';
 
+export const WIDEST_LINE = 400;
+
 export interface Line {
   /** From 0. Several lines share one when carriage returns parted them. */
   number: number;

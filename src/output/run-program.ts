@@ -7,7 +7,7 @@ import { join, resolve as absolute } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
 import { SurfError } from '../base/errors';
 import { callersEnvironment, childEnvironment, findProgram, pathFolders, windowsProgram } from '../base/programs';
-import type { Chunk } from './condense-stream';
+import type { Chunk } from './deliver';
 
 export interface Program {
   chunks: AsyncIterable<Chunk>;

@@ -1,7 +1,7 @@
 import type { ToolResult } from '../agents/events';
 import { baseName } from '../base/paths';
 import { clip, fingerprint, oneLine } from '../base/text';
-import { checksIn, covers } from '../commands/checks';
+import { checksIn, covers } from '../commands/classify';
 import { judge } from '../commands/verdict';
 import { cleanLine, cleanPath, cleanText, type FoldState } from './fold-state';
 import { KEEP, keepLatest, LENGTH, type Detection } from './session';

@@ -1,9 +1,8 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { git } from '../base/git';
-import { pathWithin } from '../base/paths';
+import { isCode, pathWithin } from '../base/paths';
 import { realPath } from '../base/workspace';
-import { isCode } from '../commands/effects';
 import type { FileTime } from './runs';
 
 /** Without git nothing says what is generated, so the usual places are passed over, and the walk is bounded. */

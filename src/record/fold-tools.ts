@@ -1,7 +1,6 @@
 import type { EventOf, ToolAction } from '../agents/events';
 import { resolvePath, samePath } from '../base/paths';
-import { checksIn, mayHoldCheck } from '../commands/checks';
-import { asEdit, branchAfter, branchesPushed } from '../commands/effects';
+import { asEdit, branchAfter, branchesPushed, checksIn, mayHoldCheck } from '../commands/classify';
 import { folderOf, gitCall, startOf, stepsOf } from '../commands/steps';
 import { afterToolCall } from './canary';
 import { detectEditMisses, detectFailingCommand } from './detect';

@@ -1,9 +1,8 @@
 import type { ToolAction, ToolResult } from '../agents/events';
-import { displayPath, isAbsolutePath, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
+import { displayPath, isAbsolutePath, isCode, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
 import { clip, oneLine, plainText } from '../base/text';
 import { SECOND } from '../base/time';
-import { checksIn, covers, type Check } from '../commands/checks';
-import { filesWritten, isCode, mayChangeOtherFiles } from '../commands/effects';
+import { checksIn, covers, filesWritten, mayChangeOtherFiles, type Check } from '../commands/classify';
 import { aloneFrom, folderOf, startOf, stepsOf, type Step } from '../commands/steps';
 import { judge, type Judgement } from '../commands/verdict';
 import { redact } from '../secrets/redact';

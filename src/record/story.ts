@@ -1,7 +1,6 @@
 import type { Emit, EventOf, SessionEvent } from '../agents/events';
 import { plainText } from '../base/text';
-import { checksIn } from '../commands/checks';
-import { asEdit } from '../commands/effects';
+import { asEdit, checksIn } from '../commands/classify';
 import { redact } from '../secrets/redact';
 import type { Operation } from './runs';
 import type { Session, UserWords } from './session';

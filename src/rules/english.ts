@@ -1,5 +1,5 @@
 import { holdsAny } from '../base/text';
-import { isAboutWork, isOrder, languageIn, TOOLS, verbOfGerund, wordsOf, WORK_VERBS } from './vocabulary';
+import { isAboutWork, isOrder, languageIn, TOOLS, verbOfGerund, wordsOf, WORK_VERBS } from './words';
 
 // The general forms in which people state a rule in English. Each test takes one clause, as `clausesOf` gives it.
 

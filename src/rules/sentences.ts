@@ -1,5 +1,5 @@
 import { oneLine } from '../base/text';
-import { wordSet } from './terms';
+import { wordSet } from './words';
 
 // Tells what the user says from what they pasted, and divides it into sentences and clauses.
 

@@ -1,7 +1,7 @@
 import { holdsAny } from '../base/text';
 import { strengthOf, type Strength } from './english';
 import { clausesOf, isPoliteOrder, isQuestion, type Clause } from './sentences';
-import { isAboutWork, isOrder, isRuleInOtherLanguage, wordsOf, WORK_VERBS } from './vocabulary';
+import { isAboutWork, isOrder, isRuleInOtherLanguage, wordsOf, WORK_VERBS } from './words';
 
 export interface StatedRule {
   /** The user's own words. */

@@ -1,5 +1,5 @@
-import { assignedSecret } from './assignments';
 import type { Detector, Secret } from './detector';
+import { assignedSecret, findSecretWords, namesOtherThing, SECRET_WORDS, wordsOf, type SecretWord } from './names';
 import {
   isCode,
   isPlaceholder,
@@ -12,7 +12,6 @@ import {
   looksRandom,
   phraseAt,
 } from './values';
-import { findSecretWords, namesOtherThing, SECRET_WORDS, type SecretWord, wordsOf } from './words';
 
 // A value near a secret word. The looser the text ties it to the word, the more it must look like a secret itself.
 

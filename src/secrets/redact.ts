@@ -1,12 +1,9 @@
 import { clip } from '../base/text';
-import { ARGUMENT_DETECTORS } from './arguments';
-import { CREDENTIAL_DETECTORS } from './credentials';
+import { ARGUMENT_DETECTORS, CREDENTIAL_DETECTORS } from './credentials';
 import { hintedAt, type Secret } from './detector';
 import { DOCUMENT_DETECTORS } from './documents';
+import { PERSONAL_DETECTORS, PRIVATE_KEY_DETECTORS, TOKEN_DETECTORS } from './formats';
 import { NAMED_SECRET_DETECTOR } from './nearby';
-import { PERSONAL_DETECTORS } from './personal';
-import { PRIVATE_KEY_DETECTORS } from './private-keys';
-import { TOKEN_DETECTORS } from './tokens';
 
 /** Of two that find the same text, the earlier one names it. */
 const DETECTORS = [

@@ -2,17 +2,24 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { LAUNCHES } from '../agents/launch-list';
 import { SurfError } from '../base/errors';
-import { runUnwatched } from './processes';
 import { loadSettings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
-import { withAppServer, type AppServer, type ServerOptions } from './app-server';
-import { judgeArchive, planArchive, type GoalStatus, type Lifecycle } from './archive-decision';
-import { archiveCommandOf, serverOf } from './clients';
+import {
+  archiveThread,
+  findThread,
+  isArchived,
+  readBack,
+  readGoalStatus,
+  THREAD_ID,
+  withAppServer,
+  type AppServer,
+  type ServerOptions,
+} from './app-server';
+import { archiveCommandOf, runUnwatched, serverOf } from './clients';
 import { agentName, goalWarning, VISIBILITY_UNVERIFIED } from './describe';
 import { changeTransfer, transfersOfFile } from './journal';
 import { isMidTurn, viewIfPresent } from './source';
-import { archiveThread, findThread, isArchived, readBack, readGoalStatus, THREAD_ID } from './threads';
-import { leadingTransfer, type Transfer } from './transfer';
+import { leadingTransfer, STILL_ACTIVE, type GoalStatus, type Lifecycle, type Transfer } from './transfer';
 
 export interface ArchiveRequest {
   root: string;
@@ -135,4 +142,100 @@ function reasonsToKeep(view: SessionView, { source, request }: Subject): string[
   if (isMidTurn(view)) return ["the source's turn is still running"];
   const hasMovedOn = view.session.turns > source.turn;
   return hasMovedOn && !request.isRequested ? ['the source was used again after the handoff was written'] : [];
+}
+
+export interface ArchiveFacts {
+  goalStatus: GoalStatus;
+  verified: boolean;
+  /** Confirmed, or waived by the user. */
+  discoverable: boolean;
+  packetAvailable: boolean;
+  sourceThreadId?: string;
+  sourceHostId?: string;
+  authorized: boolean;
+  apiAvailable: boolean;
+  confirmationAvailable: boolean;
+  alreadyArchived: boolean;
+  unsafe: string[];
+}
+
+export interface ArchivePlan {
+  decision:
+    | 'archive-ready'
+    | 'archive-confirmed'
+    | 'archive-skipped'
+    | 'handoff-visibility-unverified'
+    | 'handoff-verified-source-still-active';
+  archive: boolean;
+  archivedConfirmed: boolean;
+  blockers: string[];
+  lifecycle: Lifecycle;
+  goalMayResume: boolean;
+  manualFallbackRequired: boolean;
+}
+
+export interface ArchiveResult {
+  decision: 'archive-confirmed' | 'archive-prohibited' | 'handoff-verified-source-still-active';
+  archivedConfirmed: boolean;
+  failure: string | null;
+  lifecycle: Lifecycle;
+  manualFallbackRequired: boolean;
+}
+
+const NOT_VERIFIED = 'the destination has not verified the handoff';
+const NOT_DISCOVERABLE = "the destination's title and pin are not confirmed, and that was not waived";
+
+/** Whether the source may be archived now. */
+export function planArchive(facts: ArchiveFacts): ArchivePlan {
+  const goalMayResume = facts.goalStatus === 'active' || facts.goalStatus === 'unknown';
+  const unlessMet = (isMet: unknown, blocker: string): string[] => (isMet ? [] : [blocker]);
+  const toLetGo = [
+    ...unlessMet(facts.verified, NOT_VERIFIED),
+    ...unlessMet(facts.packetAvailable, 'the backup packet is not in place'),
+    ...unlessMet(facts.sourceThreadId, "the source's thread id is unknown"),
+    ...unlessMet(facts.sourceHostId, "the source's host is unknown"),
+    ...facts.unsafe,
+  ];
+  const toAct = [
+    ...unlessMet(facts.discoverable, NOT_DISCOVERABLE),
+    ...unlessMet(facts.authorized, 'archiving was not authorized'),
+    ...unlessMet(facts.apiAvailable, 'no archive API is available'),
+    ...unlessMet(facts.confirmationAvailable, 'the result could not be read back'),
+  ];
+  const blockers = facts.alreadyArchived && toLetGo.length === 0 ? [] : [...toLetGo, ...toAct];
+  const plan = (decision: ArchivePlan['decision'], lifecycle: Lifecycle): ArchivePlan => ({
+    decision,
+    archive: decision === 'archive-ready',
+    archivedConfirmed: decision === 'archive-confirmed',
+    blockers,
+    lifecycle,
+    goalMayResume,
+    manualFallbackRequired: goalMayResume && blockers.length > 0,
+  });
+  if (!facts.verified) return plan('archive-skipped', 'CHECKPOINTED');
+  if (blockers.length === 0) {
+    if (facts.alreadyArchived) return plan('archive-confirmed', 'SOURCE_ARCHIVED_CONFIRMED');
+    return plan('archive-ready', 'SOURCE_ARCHIVE_READY');
+  }
+  const lifecycle = goalMayResume ? STILL_ACTIVE : 'DESTINATION_VERIFIED';
+  if (blockers.length === 1 && !facts.discoverable) return plan('handoff-visibility-unverified', lifecycle);
+  return plan(goalMayResume ? 'handoff-verified-source-still-active' : 'archive-skipped', lifecycle);
+}
+
+/** What an attempt to archive came to. Only a read-back confirms it. */
+export function judgeArchive(attempt: { verified: boolean; confirmed: boolean; failure?: string }): ArchiveResult {
+  const result = (
+    decision: ArchiveResult['decision'],
+    lifecycle: Lifecycle,
+    failure: string | null,
+  ): ArchiveResult => ({
+    decision,
+    archivedConfirmed: decision === 'archive-confirmed',
+    failure,
+    lifecycle,
+    manualFallbackRequired: lifecycle === STILL_ACTIVE,
+  });
+  if (!attempt.verified) return result('archive-prohibited', 'CHECKPOINTED', NOT_VERIFIED);
+  if (attempt.confirmed) return result('archive-confirmed', 'SOURCE_ARCHIVED_CONFIRMED', null);
+  return result('handoff-verified-source-still-active', STILL_ACTIVE, attempt.failure || 'archiving was not confirmed');
 }

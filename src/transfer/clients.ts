@@ -1,18 +1,26 @@
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { resolve } from 'node:path';
 import { agentHomes } from '../agents/homes';
-import type { Launch, Seed } from '../agents/launch';
+import type { Launch } from '../agents/launch';
 import { LAUNCHES } from '../agents/launch-list';
 import { AGENTS } from '../agents/list';
 import { SurfError } from '../base/errors';
 import { thisMachine } from '../base/home';
-import { childEnvironment, findAgentProgram, invocationOf, type Invocation } from '../base/programs';
+import {
+  childEnvironment,
+  findAgentProgram,
+  findProgram,
+  invocationOf,
+  windowsProgram,
+  type Invocation,
+} from '../base/programs';
 import { loadSettings } from '../base/settings';
+import { SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
-import { withAppServer, type ServerOptions } from './app-server';
+import type { ServerOptions } from './app-server';
 import { agentName } from './describe';
 import { HANDOFF_VARIABLE } from './journal';
-import { createThread } from './threads';
-import type { Transfer, Way } from './transfer';
+import type { Way } from './transfer';
 
 /** An agent, and a way into a fresh session of it. */
 export type Route = { way: 'copy'; agent?: string } | { way: Exclude<Way, 'copy'>; agent: string };
@@ -91,48 +99,69 @@ export function destinationVariables(agent: string, handoffId: string): Record<s
   };
 }
 
-/** The program that becomes the destination. */
-export interface Entrance extends Invocation {
-  cwd: string;
-  variables: Record<string, string | null>;
-  /** It is a thread server: without a terminal, the first turn is played through it. */
-  isServer: boolean;
-}
+const PATIENCE = 20 * SECOND;
 
-interface Opened {
-  entrance: Entrance;
-  facts: Partial<Transfer>;
+/** Spawn options that let `killTree` reach whatever the program starts. */
+export const OWN_TREE = { detached: process.platform !== 'win32', windowsHide: true };
+
+/** Ends a program that was started with `OWN_TREE`, and its children: an npm launcher is only the real one's parent. */
+export function killTree({ pid, exitCode }: ChildProcess): void {
+  if (pid === undefined) return;
+  if (process.platform === 'win32') {
+    const options = { env: childEnvironment(), windowsHide: true };
+    if (exitCode === null) spawnSync(windowsProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], options);
+    return;
+  }
+  sendSignal(-pid, 'SIGKILL');
 }
 
 /**
- * A thread is made by a server that then exits, and is opened by the agent's own terminal program. So the user owns
- * it from its first turn, and answers its approvals.
+ * Asks a program to end that shares our process group, as one that has the terminal must. Its children in that group are
+ * asked too, since not every launcher passes the signal on.
  */
-export async function openEntrance(
-  { agent, way }: ProgramRoute,
-  { seed, folder, handoffId }: { seed: Seed; folder: string; handoffId: string },
-  signal?: AbortSignal,
-): Promise<Opened> {
-  const { program, terminal } = requireProgram(agent, folder);
-  const entrance = (args: string[], isServer = false): Entrance => ({
-    ...invocationOf(program, args),
-    cwd: folder,
-    variables: destinationVariables(agent, handoffId),
-    isServer,
-  });
-  const threads = LAUNCHES.get(agent)?.threads;
-  const options = way === 'thread' ? serverOf(agent, folder, signal) : undefined;
-  if (threads && options && !seed.isInteractive) return { entrance: entrance(threads.serverArgs, true), facts: {} };
-  const plain = entrance(terminal.args(seed));
-  if (!threads || !options)
-    return { entrance: plain, facts: { givenId: terminal.takesSessionId ? seed.sessionId : null } };
+export function askToEnd(child: ChildProcess): void {
+  if (child.pid === undefined || child.exitCode !== null) return;
+  if (process.platform === 'win32') return killTree(child);
+  const rows = listProcesses();
+  const ownGroup = rows.find(([pid]) => pid === process.pid)?.[2];
+  const family = new Set([child.pid]);
+  for (const member of family) {
+    for (const [pid, parent, group] of rows) if (pid && parent === member && group === ownGroup) family.add(pid);
+  }
+  for (const pid of family) sendSignal(pid, 'SIGTERM');
+}
 
-  const { facts, isStored } = await withAppServer(options, (server) => createThread(server, { ...seed, folder }));
-  if (isStored)
-    return { entrance: entrance(threads.openArgs(facts.id, seed)), facts: { givenId: facts.id, thread: facts } };
-  const doubts = [
-    ...facts.doubts,
-    'This client keeps no thread before its first turn, so a plain session was started.',
-  ];
-  return { entrance: plain, facts: { thread: { ...facts, id: null, title: null, pinned: false, doubts } } };
+/** The id, the parent and the group of each process. Empty where there is no `ps`. */
+function listProcesses(): number[][] {
+  const ps = findProgram('ps');
+  if (!ps) return [];
+  const columns = ['-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='];
+  const { error, stdout } = spawnSync(ps, ['-A', ...columns], { env: childEnvironment(), encoding: 'utf8' });
+  return error ? [] : stdout.split('\n').map((line) => line.trim().split(/ +/).map(Number));
+}
+
+/** For a program whose effect is checked afterwards, so that neither its output nor its failure matters. */
+export async function runUnwatched(
+  { program, args }: Invocation,
+  { cwd, env = childEnvironment(), signal }: { cwd: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal },
+): Promise<void> {
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    signal,
+    timeout: PATIENCE,
+    killSignal: 'SIGKILL',
+    stdio: 'ignore',
+    ...OWN_TREE,
+  });
+  await new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+  killTree(child);
+}
+
+function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended already.
+  }
 }

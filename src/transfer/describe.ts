@@ -1,8 +1,14 @@
 import { nameOfAgent } from '../agents/names';
 import { baseName } from '../base/paths';
-import type { GoalStatus } from './archive-decision';
-import { REGRESSION, VERIFIED } from './arrival';
-import type { SentinelRun, ThreadFacts, Transfer, TransferState } from './transfer';
+import {
+  REGRESSION,
+  VERIFIED,
+  type GoalStatus,
+  type SentinelRun,
+  type ThreadFacts,
+  type Transfer,
+  type TransferState,
+} from './transfer';
 
 export const VISIBILITY_UNVERIFIED = 'HANDOFF MOBILE VISIBILITY UNVERIFIED';
 

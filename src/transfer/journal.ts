@@ -1,4 +1,8 @@
-import { SurfError } from '../base/errors';
+import { existsSync, rmSync } from 'node:fs';
+import * as v from 'valibot';
+import { causeOf, SurfError } from '../base/errors';
+import { replaceFile } from '../base/files';
+import { ensureHomeFolder, homePath } from '../base/home';
 import {
   appendEntry,
   claimOnce,
@@ -8,7 +12,10 @@ import {
   sessionJournal,
   type JournalId,
 } from '../base/journal';
+import { fingerprint } from '../base/text';
 import { realPath } from '../base/workspace';
+import { HANDOFF_ENTRY } from '../handoff/folder';
+import type { SessionView } from '../health/session-view';
 import type { Session } from '../record/session';
 import { sourceEditWarning } from './describe';
 import {
@@ -118,4 +125,48 @@ export function takeSourceWarning(root: string, { key, session }: Required<Known
   const files = transfer ? editsSince(transfer, session) : [];
   const isFirst = files.length > 0 && claimOnce(sessionJournal(key), `source edits after ${transfer?.handoffId}`);
   return isFirst ? sourceEditWarning(files) : undefined;
+}
+
+/** It holds until the session compacts again. */
+const DISMISSED = entryKind('reminder-dismissed', v.object({ compactions: v.number() }));
+
+/** Whether the session's prompts carry the one-line reminder that follows a compaction. */
+export function hasReminder({ key, root, session }: SessionView): boolean {
+  if (session.compactionCount === 0 || (root !== null && transferAwayFrom(root, key))) return false;
+  const journal = readJournal(sessionJournal(key));
+  const isDismissed = entriesOf(journal, DISMISSED).some(({ compactions }) => compactions >= session.compactionCount);
+  const compactedIn = session.compactions.at(-1)?.turn ?? 0;
+  return !isDismissed && !entriesOf(journal, HANDOFF_ENTRY).some(({ turn }) => turn >= compactedIn);
+}
+
+/** False when there was none to dismiss. */
+export function dismissReminder(view: SessionView): boolean {
+  if (!hasReminder(view)) return false;
+  appendEntry(sessionJournal(view.key), DISMISSED, { compactions: view.session.compactionCount });
+  return true;
+}
+
+/** The path is part of the name, as a file may claim any id. */
+export function backupPath({ id, path }: { id: string; path: string }): string {
+  return homePath('backups', `${id}-${fingerprint(realPath(path)).slice(0, 8)}.md`);
+}
+
+export function saveBackup(path: string, packet: string): void {
+  ensureHomeFolder('backups');
+  replaceFile(path, packet, { mode: 0o600 });
+}
+
+/** Returns the files that were removed. The handoff itself need not exist any more. */
+export function removeBackup(root: string, file: string): string[] {
+  return transfersOfFile(root, file).flatMap((transfer) => {
+    const path = backupPath({ id: transfer.handoffId, path: transfer.file });
+    const existed = existsSync(path);
+    try {
+      rmSync(path, { force: true });
+    } catch (error) {
+      throw new SurfError(`Cannot remove ${path}: ${causeOf(error)}.`, { cause: error });
+    }
+    changeTransfer(root, transfer, { backup: null });
+    return existed ? [path] : [];
+  });
 }

@@ -17,7 +17,7 @@ import { recordPresence, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
 import { readEvents } from '../record/read-session';
 import { archiveSource } from './archive';
-import { followArrival, HANDSHAKE_TURNS, type Arrival } from './arrival';
+import { ARRIVAL_MINUTES, followArrival, HANDSHAKE_TURNS, judgeTransfer, type Arrival } from './handshake';
 import {
   changeTransfer,
   findTransfer,
@@ -27,7 +27,6 @@ import {
   transfersOfFile,
   type Transfers,
 } from './journal';
-import { ARRIVAL_MINUTES, judgeTransfer } from './judge';
 import { checkoutFor, differencesAt, viewIfPresent } from './source';
 import { CANCELLED, editsSince, hasLeft, isUnderWay, sourceKeyOf, type Ending, type Transfer } from './transfer';
 

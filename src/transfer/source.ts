@@ -7,13 +7,12 @@ import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
 import { fieldValue } from '../handoff/entries';
 import type { LoadedHandoff } from '../handoff/load';
 import { differencesFrom } from '../handoff/read-identity';
-import { viewOfFile } from '../health/sessions';
 import type { SessionView } from '../health/session-view';
+import { viewOfFile } from '../health/sessions';
 import type { ReadMemory } from '../record/read-session';
-import { withAppServer } from './app-server';
-import type { GoalStatus } from './archive-decision';
+import { readGoalStatus, withAppServer } from './app-server';
 import { serverOf } from './clients';
-import { readGoalStatus } from './threads';
+import type { GoalStatus } from './transfer';
 
 /** Undefined when the transcript has gone, or is now another session's. */
 export async function viewIfPresent(

@@ -1,29 +1,36 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, rmSync } from 'node:fs';
+import { once } from 'node:events';
 import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ExtraHomes } from '../agents/homes';
 import type { Seed } from '../agents/launch';
-import { causeOf, describeError, SurfError } from '../base/errors';
-import { replaceFile } from '../base/files';
-import { ensureHomeFolder, homePath } from '../base/home';
+import { LAUNCHES } from '../agents/launch-list';
+import { describeError, SurfError } from '../base/errors';
 import { claimOnce, sessionJournal } from '../base/journal';
-import { nameOfProcess } from '../base/programs';
+import { childEnvironment, invocationOf, nameOfProcess, type Invocation } from '../base/programs';
 import { loadSettings } from '../base/settings';
 import { clip, fingerprint } from '../base/text';
-import { describeAge } from '../base/time';
-import { realPath } from '../base/workspace';
+import { describeAge, SECOND } from '../base/time';
 import { isConsumed } from '../handoff/folder';
 import { loadHandoff, packetFor, type LoadedHandoff } from '../handoff/load';
 import { writeHandoff, type WrittenHandoff } from '../handoff/write';
 import { faultInName } from '../health/canary';
 import type { SessionView } from '../health/session-view';
-import { canaryContract, type ContractRequest } from '../record/canary';
-import { REGRESSION, VERIFIED } from './arrival';
-import { openEntrance, requireProgram, type Entrance, type Route } from './clients';
+import { createThread, Misplaced, playTurn, withAppServer } from './app-server';
+import { askToEnd, destinationVariables, requireProgram, serverOf, type ProgramRoute, type Route } from './clients';
 import { agentName, STATE_WORDS } from './describe';
-import { changeTransfer, readTransfers, recordTransfer, transferAwayFrom, transfersOfFile } from './journal';
-import { isDueForHandoff } from './judge';
-import { endTransfer, newTransfer, settleTransfers } from './settle';
+import { firstPrompt } from './handshake';
+import {
+  backupPath,
+  changeTransfer,
+  findTransfer,
+  readTransfers,
+  recordTransfer,
+  saveBackup,
+  transferAwayFrom,
+} from './journal';
+import { endTransfer, newTransfer, settleQuietly, settleTransfers } from './settle';
 import {
   checkoutFor,
   differencesAt,
@@ -34,8 +41,7 @@ import {
   sourceGoalStatus,
   viewIfPresent,
 } from './source';
-import { Misplaced } from './threads';
-import { isUnderWay, type Transfer } from './transfer';
+import { endingOf, isDueForHandoff, isUnderWay, type Ending, type Transfer } from './transfer';
 
 export interface StartRequest {
   file: string;
@@ -56,7 +62,7 @@ export interface Started {
   transfer: Transfer;
   seed: Seed;
   /** Null when there is no program to run: the caller puts the prompt where its way says. */
-  entrance: Entrance | null;
+  client: ClientCommand | null;
 }
 
 export type Start =
@@ -69,7 +75,7 @@ const MODEL_NAME = /^\w[\w.:/@[\]-]{0,199}$/;
 
 /**
  * Does all that precedes a fresh session. After `ready` the transfer is claimed, so the caller must follow with
- * `markStarted` or `endTransfer`, or with `runEntrance`, which does both.
+ * `markStarted` or `endTransfer`, or with `runDestination`, which does both.
  */
 export async function startTransfer(request: StartRequest, signal?: AbortSignal): Promise<Start> {
   const { route, reach } = request;
@@ -163,42 +169,17 @@ async function prepare({ root, folder, handoff, transfer, request }: Claimed, si
   const { way, agent } = route;
   const opened =
     way === 'thread' || way === 'terminal'
-      ? await openEntrance({ way, agent }, { seed, folder, handoffId: handoff.id }, signal)
-      : { entrance: null, facts: {} };
+      ? await prepareClient({ way, agent }, { seed, folder, handoffId: handoff.id }, signal)
+      : { client: null, facts: {} };
   const differences = await differencesAt(checkoutFor(handoff, root), handoff);
   if (signal?.aborted) throw new SurfError('It was cancelled.');
   const ready = changeTransfer(root, backedUp, { ...opened.facts, differences });
-  return { outcome: 'ready', root, transfer: ready, seed, entrance: opened.entrance };
+  return { outcome: 'ready', root, transfer: ready, seed, client: opened.client };
 }
 
 /** The front matter can be anyone's, so only a name that a canary line could hold goes into the prompt. */
 function promptOf({ canary }: LoadedHandoff, packet: string): string {
   return firstPrompt(packet, canary && !faultInName(canary.name) ? canary : null);
-}
-
-/** The path is part of the name, as a file may claim any id. */
-export function backupPath({ id, path }: { id: string; path: string }): string {
-  return homePath('backups', `${id}-${fingerprint(realPath(path)).slice(0, 8)}.md`);
-}
-
-export function saveBackup(path: string, packet: string): void {
-  ensureHomeFolder('backups');
-  replaceFile(path, packet, { mode: 0o600 });
-}
-
-/** Returns the files that were removed. The handoff itself need not exist any more. */
-export function removeBackup(root: string, file: string): string[] {
-  return transfersOfFile(root, file).flatMap((transfer) => {
-    const path = backupPath({ id: transfer.handoffId, path: transfer.file });
-    const existed = existsSync(path);
-    try {
-      rmSync(path, { force: true });
-    } catch (error) {
-      throw new SurfError(`Cannot remove ${path}: ${causeOf(error)}.`, { cause: error });
-    }
-    changeTransfer(root, transfer, { backup: null });
-    return existed ? [path] : [];
-  });
 }
 
 export type WrittenForTransfer = Extract<Start, { outcome: 'deferred' }> | ({ outcome: 'written' } & WrittenHandoff);
@@ -231,24 +212,111 @@ export function claimAutomaticHandoff(view: SessionView): boolean {
   return claimOnce(sessionJournal(key), 'automatic handoff');
 }
 
-// No line begins with a verdict, so a destination that echoes this text has not given one.
-// The last line names `Next action`: a later handoff takes what follows it for the user's own words.
-const HANDSHAKE = `## Handshake
-You are taking this work over from another session. Before you change anything:
+/** The program that becomes the destination. */
+export interface ClientCommand extends Invocation {
+  cwd: string;
+  variables: Record<string, string | null>;
+  /** It is a thread server: without a terminal, the first turn is played through it. */
+  isServer: boolean;
+}
 
-1. Read this workspace's instruction files, and the files that the packet names. Do not open the backup packet.
-2. Answer in the user's language: the packet's \`Reply language\`, or else that of the user's quoted words.
-3. Restate the goal, the acceptance criteria, the evidence boundary (what is verified, and what is only claimed) and the next action.
-4. Compare the workspace with \`Workspace identity\`: the path, the branch, HEAD and the changed files. What it gives as unknown is no mismatch. If it gives a Context Surf hash and \`surf\` is installed, run \`surf handoff verify\` on the handoff file.
-5. Run the \`Destination sentinel\`, rather than every earlier check.
-6. Give your verdict in English, on a line of its own. Write "${VERIFIED}" if all of it holds, and otherwise "${REGRESSION}" with what differs.
+interface Opened {
+  client: ClientCommand;
+  facts: Partial<Transfer>;
+}
 
-On a mismatch, or at a permission boundary, report the regression and stop. Do not repair the workspace, and do not ask for more access.
+/**
+ * A thread is made by a server that then exits, and is opened by the agent's own terminal program. So the user owns
+ * it from its first turn, and answers its approvals.
+ */
+export async function prepareClient(
+  { agent, way }: ProgramRoute,
+  { seed, folder, handoffId }: { seed: Seed; folder: string; handoffId: string },
+  signal?: AbortSignal,
+): Promise<Opened> {
+  const { program, terminal } = requireProgram(agent, folder);
+  const client = (args: string[], isServer = false): ClientCommand => ({
+    ...invocationOf(program, args),
+    cwd: folder,
+    variables: destinationVariables(agent, handoffId),
+    isServer,
+  });
+  const threads = LAUNCHES.get(agent)?.threads;
+  const options = way === 'thread' ? serverOf(agent, folder, signal) : undefined;
+  if (threads && options && !seed.isInteractive) return { client: client(threads.serverArgs, true), facts: {} };
+  const plain = client(terminal.args(seed));
+  if (!threads || !options)
+    return { client: plain, facts: { givenId: terminal.takesSessionId ? seed.sessionId : null } };
 
-Reuse the plan where it is unchanged, and replan only where the handoff records a reason. The sentinel replaces none of the final checks that the task requires: they all still apply. Once verified, carry on from \`Next action\`.`;
+  const { facts, isStored } = await withAppServer(options, (server) => createThread(server, { ...seed, folder }));
+  if (isStored)
+    return { client: client(threads.openArgs(facts.id, seed)), facts: { givenId: facts.id, thread: facts } };
+  const doubts = [
+    ...facts.doubts,
+    'This client keeps no thread before its first turn, so a plain session was started.',
+  ];
+  return { client: plain, facts: { thread: { ...facts, id: null, title: null, pinned: false, doubts } } };
+}
 
-/** A fresh session's first prompt. `canary` is the source's, which is installed again with the next generation. */
-export function firstPrompt(packet: string, canary: ContractRequest | null): string {
-  const contract = canary ? [canaryContract({ ...canary, generation: canary.generation + 1 })] : [];
-  return [packet.trimEnd(), HANDSHAKE, ...contract].join('\n\n');
+const LOOK_EVERY = 3 * SECOND;
+
+export interface RunOptions {
+  /** Aborting ends the destination. */
+  signal: AbortSignal;
+  /** Where the program's own output goes. */
+  output: 'stdout' | 'stderr';
+}
+
+/** Runs the destination as a child of this process, settles the transfer meanwhile, and returns it as it ends. */
+export async function runDestination(started: Started, client: ClientCommand, options: RunOptions): Promise<Transfer> {
+  const { root, transfer } = started;
+  changeTransfer(root, transfer, { state: 'started' });
+  const over = new AbortController();
+  const following = follow(root, transfer.key, over.signal);
+  const ending = await (client.isServer ? playThread : runProgram)(started, client, options).catch(
+    (error: unknown): Ending => ({
+      isFault: true,
+      cause:
+        error instanceof Misplaced
+          ? `HANDOFF NEEDS COMPATIBLE WORKSPACE. The source worked in ${client.cwd}, but the thread was placed in ${error.message}. Nothing was sent.`
+          : `${describeError(error).replace(/\.$/, '')}.`,
+    }),
+  );
+  over.abort();
+  await following;
+  return (await endTransfer(root, transfer.key, ending)) ?? transfer;
+}
+
+async function runProgram({ transfer, seed }: Started, client: ClientCommand, options: RunOptions): Promise<Ending> {
+  const child = spawn(client.program, client.args, {
+    cwd: client.cwd,
+    env: childEnvironment(client.variables),
+    // Without a terminal, an agent would wait for our input and add it to the prompt.
+    stdio: [seed.isInteractive ? 'inherit' : 'ignore', process[options.output], 'inherit'],
+  });
+  options.signal.addEventListener('abort', () => askToEnd(child));
+  await once(child, 'exit');
+  return endingOf(agentName(transfer.agent), child.signalCode ?? child.exitCode);
+}
+
+async function playThread({ root, transfer, seed }: Started, client: ClientCommand, run: RunOptions): Promise<Ending> {
+  const options = serverOf(transfer.agent ?? '', client.cwd, run.signal);
+  if (!options) throw new Error(`${agentName(transfer.agent)} has no thread server.`);
+  await withAppServer({ ...options, env: childEnvironment(client.variables) }, async (server) => {
+    const { facts } = await createThread(server, { ...seed, folder: client.cwd });
+    changeTransfer(root, transfer, { givenId: facts.id, thread: facts });
+    await playTurn(server, facts.id, seed.prompt);
+  });
+  return { isFault: false, cause: 'The first turn ended.' };
+}
+
+/** The user may work in the destination for hours, and the handoff should not stay pending that long. */
+async function follow(root: string, key: string, over: AbortSignal): Promise<void> {
+  for (let pause = LOOK_EVERY; await sleep(pause, true, { signal: over }).catch(() => false);) {
+    // The destination has the terminal, so a fault here can only be logged. The last look reports it.
+    await settleQuietly(root);
+    const transfer = findTransfer(root, key);
+    if (!transfer || transfer.state === 'verified') return;
+    pause = isUnderWay(transfer) ? LOOK_EVERY : 5 * LOOK_EVERY;
+  }
 }

@@ -1,6 +1,21 @@
 import * as v from 'valibot';
+import type { Health } from '../health/health';
 import type { Session } from '../record/session';
-import { GOAL_STATUSES } from './archive-decision';
+
+export const VERIFIED = 'HANDOFF VERIFIED';
+export const REGRESSION = 'HANDOFF REGRESSION';
+
+export const GOAL_STATUSES = ['active', 'complete', 'blocked', 'paused', 'none', 'unknown'] as const;
+export type GoalStatus = (typeof GOAL_STATUSES)[number];
+
+export type Lifecycle =
+  | 'CHECKPOINTED'
+  | 'DESTINATION_VERIFIED'
+  | 'SOURCE_ARCHIVE_READY'
+  | 'SOURCE_ARCHIVED_CONFIRMED'
+  | 'HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE';
+
+export const STILL_ACTIVE = 'HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE';
 
 // The hook reads transfers, so this file imports nothing heavy.
 
@@ -135,4 +150,56 @@ export function hasLeft(transfer: Transfer): boolean {
 export function editsSince(transfer: Transfer, source: Session): string[] {
   const later = source.filesEdited.filter(({ at }) => at !== null && at > transfer.startedAt);
   return hasLeft(transfer) ? later.slice(0, 3).map(({ path }) => path) : [];
+}
+
+/** Whether a session is at a safe end of a turn, and ready and authorized to hand off by itself. */
+export function isDueForHandoff({
+  live,
+  session,
+  health,
+}: {
+  live: boolean;
+  session: Session;
+  health: Health;
+}): boolean {
+  // A destination that is thin at once would start an endless chain, with nobody there.
+  const isUntouchedDestination = session.resumedHandoffId !== null && session.turns <= 1;
+  const isReady = health.state === 'thin' && health.assessment.decision === 'handoff-ready';
+  return live && session.activity === 'done' && isReady && !isUntouchedDestination;
+}
+
+export interface ChainedSession {
+  key: string;
+  agent: string | null;
+  sessionId: string;
+  /** Of the transfer that began it; null for the first session. */
+  state: TransferState | null;
+}
+
+/** The sessions that one piece of work has passed through, before and after this one. */
+export function chainThrough(transfers: Transfer[], sessionKey: string): ChainedSession[] {
+  return linksThrough(transfers, sessionKey).flatMap((link, index): ChainedSession[] => {
+    const { source, destination, agent, state } = link;
+    const first = index === 0 &&
+      source && { key: sourceKeyOf(link) ?? '', agent: source.agent, sessionId: source.sessionId, state: null };
+    const next = destination && { key: destination.key, agent, sessionId: destination.sessionId, state };
+    return [...(first ? [first] : []), ...(next ? [next] : [])];
+  });
+}
+
+/** The transfers that lead to a session and on from it, in order. */
+function linksThrough(transfers: Transfer[], sessionKey: string): Transfer[] {
+  const links = transfers.filter(({ destination }) => destination);
+  const follow = (from: (link: Transfer) => string | undefined, to: typeof from, seen: Transfer[]): Transfer[] => {
+    const found: Transfer[] = [];
+    for (let key: string | undefined = sessionKey; key !== undefined;) {
+      const next = leadingTransfer(links.filter((link) => from(link) === key && ![...seen, ...found].includes(link)));
+      if (next) found.push(next);
+      key = next && to(next);
+    }
+    return found;
+  };
+  const destinationKeyOf = ({ destination }: Transfer): string | undefined => destination?.key;
+  const earlier = follow(destinationKeyOf, sourceKeyOf, []).reverse();
+  return [...earlier, ...follow(sourceKeyOf, destinationKeyOf, earlier)];
 }

@@ -1,18 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { SurfError } from '../base/errors';
-import { killTree, OWN_TREE } from './processes';
 import { childEnvironment } from '../base/programs';
 import { clip, fingerprint, plainText } from '../base/text';
 import { MINUTE } from '../base/time';
 import { checkoutOf, realPath } from '../base/workspace';
-import { checksIn } from '../commands/checks';
+import { checksIn } from '../commands/classify';
 import { judge } from '../commands/verdict';
 import { compareIdentity, unknownIdentity } from '../handoff/identity';
 import { loadHandoff, type LoadedHandoff } from '../handoff/load';
 import { redact } from '../secrets/redact';
-import { REGRESSION, VERIFIED } from './arrival';
+import { killTree, OWN_TREE } from './clients';
 import { differencesAt, isFolderOf, rootFor, sourceFolder } from './source';
+import { REGRESSION, VERIFIED } from './transfer';
 
 const SENTINEL_MINUTES = 10;
 const KEPT_OUTPUT = 256 * 1024;

@@ -1,6 +1,6 @@
 import { asNumber } from '../../base/json';
 import { fingerprint } from '../../base/text';
-import { checksIn } from '../../commands/checks';
+import { checksIn } from '../../commands/classify';
 import { redactedStart } from '../../secrets/redact';
 import type { SessionEvent, SessionFacts } from '../events';
 import { Recent } from '../recent';

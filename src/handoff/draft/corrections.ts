@@ -1,5 +1,5 @@
 import { clip } from '../../base/text';
-import { countShared, termsOf } from '../../rules/terms';
+import { countShared, termsOf } from '../../rules/words';
 import { CONCESSION, CORRECTION, NARRATION, REVERSAL } from '../cues';
 import { withoutBullet } from '../entries';
 import { CORRECTED, inQuotes } from '../labels';

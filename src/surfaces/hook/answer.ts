@@ -11,7 +11,7 @@ import { loadSettings } from '../../base/settings';
 import { plainText } from '../../base/text';
 import { workspaceRoot } from '../../base/workspace';
 import { ENVIRONMENT_ENTRY, isEndRecorded, recordPresence, viewSession, WINDOW_ENTRY } from '../../health/session-view';
-import { noteHookRan } from '../../install/connected';
+import { noteHookRan } from '../../install/launchers';
 import type { Firing } from '../../mode/hook-context';
 import { readSession, sessionKey, type TrackedSession } from '../../record/read-session';
 import type { Session } from '../../record/session';

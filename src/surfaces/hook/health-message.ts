@@ -5,7 +5,7 @@ import { clip, counted, oneLine } from '../../base/text';
 import type { SessionView } from '../../health/session-view';
 import { isFirstToSay, withoutCanary, type Firing } from '../../mode/hook-context';
 import { recite } from '../../rules/rule';
-import { hasReminder } from '../../transfer/reminder';
+import { hasReminder } from '../../transfer/journal';
 
 /** Each change between `ok` and worse, so that a session that recovers is warned again when it next declines. */
 const CONDITION = entryKind('hook-condition', v.object({ isOk: v.boolean(), spell: v.number() }));

@@ -3,7 +3,7 @@ import { goalOf } from '../../../src/handoff/labels';
 import { renderNotes } from '../../../src/handoff/notes';
 import { renderPacket } from '../../../src/handoff/packet';
 import { canaryContract } from '../../../src/record/canary';
-import { firstPrompt } from '../../../src/transfer/start';
+import { firstPrompt } from '../../../src/transfer/handshake';
 import { draft, edit, FACTS, partOf, prompt, remark, reply, run, turn } from './drafting';
 
 describe("a draft's request", () => {

@@ -16,8 +16,8 @@ import { CONNECTIONS } from '../../../src/agents/connections';
 import { connectedFor } from '../../../src/install/connected';
 import { diagnose } from '../../../src/install/doctor';
 import { applyInstall, installCommandLine, planInstall, refreshInstalledCopy } from '../../../src/install/install';
-import { parseJsonObject } from '../../../src/install/json-edit';
 import { hookCommand, launcherScript, namesLauncher, serverCommand } from '../../../src/install/launchers';
+import { parseJsonObject } from '../../../src/install/text-edits';
 import { sandbox } from '../../support/sandbox';
 
 const SETTINGS =

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { undo } from '../../../src/install/draft';
-import { addJson, parseJsonObject, removeJson } from '../../../src/install/json-edit';
+import { addJson, parseJsonObject, removeJson, undo } from '../../../src/install/text-edits';
 
 const add = (text, path, key, value = 7) => addJson({ text, insertions: [] }, path, key, value);
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { addTomlTable, parseToml, removeTomlTable } from '../../../src/install/toml-edit';
+import { addTomlTable, parseToml, removeTomlTable } from '../../../src/install/text-edits';
 
 const add = (text) => addTomlTable({ text, insertions: [] }, 'servers', 'ours', { command: 'C:\\a "b"' }).text;
 const remove = (text) => removeTomlTable(text, 'servers', 'ours');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { condenseOutput } from '../../../src/output/condense-output';
+import { condenseOutput } from '../../../src/output/deliver';
 import { sandbox } from '../../support/sandbox';
 import { passingTests, times } from './samples';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parseShell, quoteWord } from '../../../src/base/shell';
-import { checksIn } from '../../../src/commands/checks';
+import { checksIn } from '../../../src/commands/classify';
 import { stepsOf } from '../../../src/commands/steps';
 import { judge } from '../../../src/commands/verdict';
 import { latestRuns } from '../../../src/record/runs';

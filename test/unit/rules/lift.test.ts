@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { leaveFor, statementsOf } from '../../../src/rules/lift';
-import { followRules } from '../../../src/rules/suggest';
+import { followRules, leaveFor, statementsOf } from '../../../src/rules/suggest';
 
 const MAIN = 'Never push to main';
 const MIGRATIONS = 'Never touch the migrations';

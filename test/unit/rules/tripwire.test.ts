@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { hitsOn } from '../../../src/health/tripwire-hits';
-import { matchesGlob, proposeTripwire } from '../../../src/rules/tripwire';
+import { matchesGlob, proposeTripwire } from '../../../src/rules/rule';
 import { prompt, run, sessionFrom } from '../../support/events';
 
 describe('tripwires', () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { MINUTE } from '../../../src/base/time';
-import { judgeArchive, planArchive } from '../../../src/transfer/archive-decision';
-import { chainThrough, isDueForHandoff, judgeTransfer } from '../../../src/transfer/judge';
-import { foldTransfers } from '../../../src/transfer/transfer';
+import { judgeArchive, planArchive } from '../../../src/transfer/archive';
+import { judgeTransfer } from '../../../src/transfer/handshake';
+import { chainThrough, foldTransfers, isDueForHandoff } from '../../../src/transfer/transfer';
 
 describe('archiving', () => {
   const READY = {

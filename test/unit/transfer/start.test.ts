@@ -27,7 +27,7 @@ describe('starting a transfer for a terminal or a view', () => {
     fakeProgram(box, 'codex', 'process.exit(1)');
     await assert.rejects(start(THREAD), /codex app-server ended.*the handoff is still pending/);
     fakeProgram(box, 'codex', threadServer());
-    assert.deepEqual((await start(THREAD)).entrance.args.slice(0, 2), ['resume', 'thread-1']);
+    assert.deepEqual((await start(THREAD)).client.args.slice(0, 2), ['resume', 'thread-1']);
     assert.deepEqual(
       readTransfers(box.root).transfers.map(({ state }) => state),
       ['failed', 'starting'],
@@ -37,8 +37,8 @@ describe('starting a transfer for a terminal or a view', () => {
   it('falls back to a plain session, and names no thread, where an old client stores none', async () => {
     const { box, start } = await writtenHandoff();
     fakeProgram(box, 'codex', threadServer(`'thread/start': () => ({ thread: { id: 'thread-1' } })`));
-    const { entrance, seed, transfer } = await start(THREAD);
-    assert.deepEqual([entrance.args, transfer.thread.id, transfer.givenId], [[seed.prompt], null, null]);
+    const { client, seed, transfer } = await start(THREAD);
+    assert.deepEqual([client.args, transfer.thread.id, transfer.givenId], [[seed.prompt], null, null]);
   });
 
   it('names both places when a view or a server would use another folder', async () => {

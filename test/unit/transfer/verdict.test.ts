@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { declaresTrip } from '../../../src/record/canary';
-import { followArrival, verdictIn } from '../../../src/transfer/arrival';
-import { firstPrompt } from '../../../src/transfer/start';
+import { firstPrompt, followArrival, verdictIn } from '../../../src/transfer/handshake';
 import { call, edit, prompt, reply, run } from '../../support/events';
 
 describe('a verdict', () => {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { withAppServer } from '../../../src/transfer/app-server';
-import { createThread, Misplaced, playTurn } from '../../../src/transfer/threads';
+import { createThread, Misplaced, playTurn, withAppServer } from '../../../src/transfer/app-server';
 import { eventually } from '../../support/eventually';
 import { fakeProgram, isAlive, STAYS, threadServer } from '../../support/fake-clients';
 import { sandbox } from '../../support/sandbox';

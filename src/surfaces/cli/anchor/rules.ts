@@ -13,8 +13,7 @@ import {
   setTripwire,
 } from '../../../anchor/edit-rules';
 import { SurfError } from '../../../base/errors';
-import type { PinnedRule } from '../../../rules/rule';
-import { describeTripwire, isEmptyTripwire, proposeTripwire } from '../../../rules/tripwire';
+import { describeTripwire, isEmptyTripwire, proposeTripwire, type PinnedRule } from '../../../rules/rule';
 import { warn, type Call } from '../call';
 import { confirm } from '../confirm';
 import { sessionOf } from '../session-choice';

@@ -1,4 +1,4 @@
-import { dismissReminder } from '../../../transfer/reminder';
+import { dismissReminder } from '../../../transfer/journal';
 import type { Call } from '../call';
 import { sessionOf } from '../session-choice';
 

@@ -1,7 +1,7 @@
 import { loadSettings } from '../../../base/settings';
 import { resumeOfSession, resumeOfWorkspace } from '../../../mode/resume';
 import { logText, writeLog } from '../../../mode/write-log';
-import { callingKeys } from '../../../output/condense-stream';
+import { callingKeys } from '../../../output/deliver';
 import { warn, type Call } from '../call';
 import { rootOf, sessionOf } from '../session-choice';
 

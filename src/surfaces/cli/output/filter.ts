@@ -1,5 +1,5 @@
 import { UsageError } from '../../../base/errors';
-import type { Chunk } from '../../../output/condense-stream';
+import type { Chunk } from '../../../output/deliver';
 import type { Call } from '../call';
 import { jobOf, printCondensed } from './print';
 

@@ -1,8 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { describeError } from '../../../base/errors';
 import { FILTERS } from '../../../output/condense';
-import type { OutputJob } from '../../../output/condense-output';
-import { condenseStream, jobHere, type Chunk, type RunningOutput } from '../../../output/condense-stream';
+import { condenseStream, jobHere, type Chunk, type OutputJob, type RunningOutput } from '../../../output/deliver';
 import { warn, type Call } from '../call';
 
 export function jobOf(call: Call, command: string): OutputJob {

@@ -1,7 +1,7 @@
 import { causeOf, errorCode, UsageError } from '../../../base/errors';
 import { quoteWord } from '../../../base/shell';
-import type { Chunk } from '../../../output/condense-stream';
-import { asksForContent } from '../../../output/content';
+import { asksForContent } from '../../../output/answers';
+import type { Chunk } from '../../../output/deliver';
 import { startProgram, type Program } from '../../../output/run-program';
 import { warn, type Call } from '../call';
 import { jobOf, printCondensed } from './print';

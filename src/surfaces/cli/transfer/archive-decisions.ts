@@ -1,6 +1,7 @@
 import { UsageError } from '../../../base/errors';
 import { redact } from '../../../secrets/redact';
-import { GOAL_STATUSES, judgeArchive, planArchive, type GoalStatus } from '../../../transfer/archive-decision';
+import { judgeArchive, planArchive } from '../../../transfer/archive';
+import { GOAL_STATUSES, type GoalStatus } from '../../../transfer/transfer';
 import type { Call } from '../call';
 
 export function plan(call: Call): void {

@@ -1,9 +1,9 @@
 import { SurfError } from '../../../base/errors';
-import { viewOfFile } from '../../../health/sessions';
 import type { SessionView } from '../../../health/session-view';
-import { isDueForHandoff } from '../../../transfer/judge';
+import { viewOfFile } from '../../../health/sessions';
 import { waitForSession } from '../../../transfer/source';
 import { claimAutomaticHandoff, hasStandingAuthorization, writeForTransfer } from '../../../transfer/start';
+import { isDueForHandoff } from '../../../transfer/transfer';
 import { warn, type Call } from '../call';
 import { rootOf, sessionOf } from '../session-choice';
 import { interruptible } from './interruptible';

@@ -4,9 +4,8 @@ import { plainText } from '../../../base/text';
 import { loadHandoff } from '../../../handoff/load';
 import type { Route } from '../../../transfer/clients';
 import { agentName, launchWarning, STATE_WORDS, transferNotes } from '../../../transfer/describe';
-import { runEntrance } from '../../../transfer/run';
 import { waitForTurnEnd } from '../../../transfer/source';
-import { startTransfer, type Start, type Started } from '../../../transfer/start';
+import { runDestination, startTransfer, type Start, type Started } from '../../../transfer/start';
 import type { Transfer } from '../../../transfer/transfer';
 import { warn, type Call } from '../call';
 import { canAsk, confirm } from '../confirm';
@@ -68,16 +67,19 @@ async function review(call: Call, start: Extract<Start, { outcome: 'review' }>):
 }
 
 async function enter(call: Call, started: Started): Promise<number> {
-  const { transfer, seed, entrance } = started;
+  const { transfer, seed, client } = started;
   for (const warning of launchWarning(transfer)) warn(warning);
-  if (!entrance) {
+  if (!client) {
     call.answer({ outcome: 'copied', prompt: seed.prompt, transfer }, seed.prompt);
     warn(`Nothing was started. Paste this prompt into a fresh session in the same folder. Backup: ${transfer.backup}`);
     return 0;
   }
-  warn(`Starting ${agentName(transfer.agent)} in ${entrance.cwd}. Backup: ${transfer.backup}`);
+  warn(`Starting ${agentName(transfer.agent)} in ${client.cwd}. Backup: ${transfer.backup}`);
   const output = call.flag('json') ? 'stderr' : 'stdout';
-  const ended = await interruptible((signal) => runEntrance(started, entrance, { signal, output }), seed.isInteractive);
+  const ended = await interruptible(
+    (signal) => runDestination(started, client, { signal, output }),
+    seed.isInteractive,
+  );
   call.answer({ outcome: ended.state, transfer: ended }, describeEnd(ended));
   return ended.state === 'verified' ? 0 : 1;
 }

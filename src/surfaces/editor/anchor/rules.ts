@@ -1,8 +1,7 @@
 // The commands about a session's rules and their tripwires.
 import * as vscode from 'vscode';
 import { SurfError } from '../../../base/errors';
-import type { PinnedRule } from '../../../rules/rule';
-import type { Tripwire } from '../../../rules/tripwire';
+import type { PinnedRule, Tripwire } from '../../../rules/rule';
 import { orCancel } from '../commands';
 import { asLabel } from '../display';
 import type { Host } from '../host';

@@ -5,7 +5,6 @@ import { baseName, isInside, samePath } from '../../../base/paths';
 import { clip } from '../../../base/text';
 import { describeAge, MINUTE, oneAtATime } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
-import { STILL_ACTIVE } from '../../../transfer/archive-decision';
 import {
   agentName,
   outcomeNotes,
@@ -14,12 +13,13 @@ import {
   STATE_WORDS,
   transferNotes,
 } from '../../../transfer/describe';
-import { chainThrough } from '../../../transfer/judge';
 import {
   CANCELLED,
+  chainThrough,
   hasLeft,
   isUnderWay,
   sourceKeyOf,
+  STILL_ACTIVE,
   type Transfer,
   type TransferState,
 } from '../../../transfer/transfer';

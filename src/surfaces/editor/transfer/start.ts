@@ -7,11 +7,10 @@ import { describeError, SurfError } from '../../../base/errors';
 import { childVariables, findProgram, pathOutsideWorkspace } from '../../../base/programs';
 import { SECOND } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
-import type { Entrance, Route } from '../../../transfer/clients';
+import type { Route } from '../../../transfer/clients';
 import { agentName, describeThread, launchWarning } from '../../../transfer/describe';
-import { isDueForHandoff } from '../../../transfer/judge';
-import type { Start, Started } from '../../../transfer/start';
-import { endingOf, type Ending, type Way } from '../../../transfer/transfer';
+import type { ClientCommand, Start, Started } from '../../../transfer/start';
+import { endingOf, isDueForHandoff, type Ending, type Way } from '../../../transfer/transfer';
 import { orCancel } from '../commands';
 import { asLabel } from '../display';
 import type { Host } from '../host';
@@ -207,13 +206,13 @@ export async function pickRoute(host: Host, usual: string | null | undefined, ti
 
 /** Puts the prompt where the transfer's way says. */
 export async function deliver(
-  { transfer, seed, entrance }: Started,
+  { transfer, seed, client }: Started,
   options: Omit<TerminalOptions, 'title'>,
 ): Promise<Delivery> {
   const name = agentName(transfer.agent);
   const panel = LAUNCHES.get(transfer.agent ?? '')?.panel;
-  if (entrance) {
-    const exit = runInTerminal(entrance, { ...options, title: seed.title });
+  if (client) {
+    const exit = runInTerminal(client, { ...options, title: seed.title });
     return { said: `Started ${name} in a terminal.`, ending: exit.then((code) => endingOf(name, code)) };
   }
   if (transfer.way === 'chat') {
@@ -249,12 +248,12 @@ export async function openInExtension(extension: string, path: string, query = '
 
 /** No shell reads the packet. Resolves to the program's exit code, or to null when the terminal was closed. */
 function runInTerminal(
-  entrance: Entrance,
+  client: ClientCommand,
   { title, takesFocus, extensionUri }: TerminalOptions,
 ): Promise<number | null> {
-  const { program, args, cwd, variables } = entrance.args.some(holdsVariable)
-    ? throughRelay(entrance, extensionUri)
-    : entrance;
+  const { program, args, cwd, variables } = client.args.some(holdsVariable)
+    ? throughRelay(client, extensionUri)
+    : client;
   const terminal = vscode.window.createTerminal({
     name: asLabel(title),
     shellPath: program,
@@ -275,14 +274,14 @@ function runInTerminal(
   });
 }
 
-function throughRelay(entrance: Entrance, extensionUri: vscode.Uri): Entrance {
+function throughRelay(client: ClientCommand, extensionUri: vscode.Uri): ClientCommand {
   const relay = vscode.Uri.joinPath(extensionUri, 'dist/editor/transfer/relay/main.js').fsPath;
   // On Windows the editor's own program is no console program.
-  const node = process.platform === 'win32' ? findProgram('node.exe', pathOutsideWorkspace(entrance.cwd)) : undefined;
+  const node = process.platform === 'win32' ? findProgram('node.exe', pathOutsideWorkspace(client.cwd)) : undefined;
   return {
-    ...entrance,
+    ...client,
     program: node ?? process.execPath,
-    args: [relay, ...[entrance.program, ...entrance.args].map(hideVariables)],
-    variables: { ...entrance.variables, ELECTRON_RUN_AS_NODE: '1' },
+    args: [relay, ...[client.program, ...client.args].map(hideVariables)],
+    variables: { ...client.variables, ELECTRON_RUN_AS_NODE: '1' },
   };
 }

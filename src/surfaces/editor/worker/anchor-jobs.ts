@@ -32,7 +32,7 @@ import { recitalOf } from '../../../anchor/reminder';
 import type { Offer } from '../../../health/recovery';
 import type { SessionView } from '../../../health/session-view';
 import type { Signal } from '../../../health/signal-kinds';
-import { describeTripwire, type Tripwire } from '../../../rules/tripwire';
+import { describeTripwire, type Tripwire } from '../../../rules/rule';
 import { listedRules, nextOutline } from './anchor-rows';
 
 export interface RaisedSignal {

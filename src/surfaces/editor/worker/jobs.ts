@@ -52,13 +52,11 @@ import { sessionTimeline, wholePrompt } from '../../../timeline/of-session';
 import { describeScan } from '../../../timeline/wording';
 import { archiveSource, type Archival, type ArchiveRequest } from '../../../transfer/archive';
 import { installedRoutes } from '../../../transfer/clients';
-import { readTransfers, type Transfers } from '../../../transfer/journal';
-import { dismissReminder } from '../../../transfer/reminder';
+import { dismissReminder, readTransfers, removeBackup, type Transfers } from '../../../transfer/journal';
 import { cancelTransfer, endTransfer, markStarted, settleTransfers } from '../../../transfer/settle';
 import { waitForTurnEnd } from '../../../transfer/source';
 import {
   claimAutomaticHandoff,
-  removeBackup,
   startTransfer,
   writeForTransfer,
   type Start,

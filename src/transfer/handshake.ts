@@ -1,11 +1,38 @@
 import type { Emit } from '../agents/events';
 import { samePath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
-import { checksIn } from '../commands/checks';
+import { MINUTE } from '../base/time';
+import { checksIn } from '../commands/classify';
 import { folderOf, startOf, stepsOf } from '../commands/steps';
 import { judge, type Ending } from '../commands/verdict';
+import { isLive } from '../health/health';
+import { canaryContract, type ContractRequest } from '../record/canary';
+import type { Session } from '../record/session';
 import { redactedStart } from '../secrets/redact';
-import type { SentinelRun } from './transfer';
+import { listDifferences } from './describe';
+import { REGRESSION, VERIFIED, type SentinelRun, type Transfer } from './transfer';
+
+// No line begins with a verdict, so a destination that echoes this text has not given one.
+// The last line names `Next action`: a later handoff takes what follows it for the user's own words.
+const HANDSHAKE = `## Handshake
+You are taking this work over from another session. Before you change anything:
+
+1. Read this workspace's instruction files, and the files that the packet names. Do not open the backup packet.
+2. Answer in the user's language: the packet's \`Reply language\`, or else that of the user's quoted words.
+3. Restate the goal, the acceptance criteria, the evidence boundary (what is verified, and what is only claimed) and the next action.
+4. Compare the workspace with \`Workspace identity\`: the path, the branch, HEAD and the changed files. What it gives as unknown is no mismatch. If it gives a Context Surf hash and \`surf\` is installed, run \`surf handoff verify\` on the handoff file.
+5. Run the \`Destination sentinel\`, rather than every earlier check.
+6. Give your verdict in English, on a line of its own. Write "${VERIFIED}" if all of it holds, and otherwise "${REGRESSION}" with what differs.
+
+On a mismatch, or at a permission boundary, report the regression and stop. Do not repair the workspace, and do not ask for more access.
+
+Reuse the plan where it is unchanged, and replan only where the handoff records a reason. The sentinel replaces none of the final checks that the task requires: they all still apply. Once verified, carry on from \`Next action\`.`;
+
+/** A fresh session's first prompt. `canary` is the source's, which is installed again with the next generation. */
+export function firstPrompt(packet: string, canary: ContractRequest | null): string {
+  const contract = canary ? [canaryContract({ ...canary, generation: canary.generation + 1 })] : [];
+  return [packet.trimEnd(), HANDSHAKE, ...contract].join('\n\n');
+}
 
 /** A later mention of the words is no longer the handshake. */
 export const HANDSHAKE_TURNS = 5;
@@ -27,12 +54,12 @@ interface Call extends Partial<Ending> {
   folder?: string;
 }
 
-type Step = Call | { kind: 'verdict'; turn: number; verdict: Verdict };
+type HandshakeEvent = Call | { kind: 'verdict'; turn: number; verdict: Verdict };
 
 /** Feed it a destination's events. */
 export function followArrival(sentinel: string[]): { apply: Emit; arrival: () => Arrival } {
-  let steps: Step[] = [];
-  const calls = new Map<string, Step>();
+  let events: HandshakeEvent[] = [];
+  const calls = new Map<string, HandshakeEvent>();
   let turn = 0;
   let cwd: string | null = null;
   const apply: Emit = (event) => {
@@ -40,15 +67,15 @@ export function followArrival(sentinel: string[]): { apply: Emit; arrival: () =>
     if (event.kind === 'prompt') turn += 1;
     if (event.kind === 'rewind') {
       turn = Math.min(turn, event.keepTurns);
-      steps = steps.filter((step) => step.turn <= turn);
+      events = events.filter((step) => step.turn <= turn);
     }
     if (turn > HANDSHAKE_TURNS) return;
     if (event.kind === 'reply') {
       const verdict = verdictIn(event.text);
-      if (verdict) steps.push({ kind: 'verdict', turn, verdict });
+      if (verdict) events.push({ kind: 'verdict', turn, verdict });
     } else if (event.kind === 'tool-start' && (event.action.type === 'command' || event.action.type === 'edit')) {
       const step = { kind: event.action.type, turn, command: '', ...(event.action.type === 'command' && event.action) };
-      steps.push(step);
+      events.push(step);
       calls.set(event.id, step);
     } else if (event.kind === 'tool-end') {
       Object.assign(calls.get(event.id) ?? {}, {
@@ -58,10 +85,10 @@ export function followArrival(sentinel: string[]): { apply: Emit; arrival: () =>
       });
     }
   };
-  return { apply, arrival: () => arrivalOf(steps, sentinel, cwd) };
+  return { apply, arrival: () => arrivalOf(events, sentinel, cwd) };
 }
 
-function arrivalOf(steps: Step[], sentinel: string[], cwd: string | null): Arrival {
+function arrivalOf(steps: HandshakeEvent[], sentinel: string[], cwd: string | null): Arrival {
   const verdicts = steps.filter((step) => step.kind === 'verdict');
   // A verdict can be taken back within its turn, and a regression can be put right in a later one.
   const lastOfTurn = verdicts.filter((step, index) => verdicts[index + 1]?.turn !== step.turn);
@@ -119,9 +146,6 @@ function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'fail
   const isOwn = kinds.includes('test') && others.every(({ kind }) => kind !== 'test') && /\d+ fail|FAIL/.test(output);
   return others.length === 0 || isOwn ? 'failed' : undefined;
 }
-
-export const VERIFIED = 'HANDOFF VERIFIED';
-export const REGRESSION = 'HANDOFF REGRESSION';
 
 export interface Verdict {
   verified: boolean;
@@ -188,4 +212,62 @@ function ownLines(reply: string): { text: string; isListed: boolean }[] {
     const text = oneLine(bare.replace(/[*`\p{Extended_Pictographic}✓✗]|\uFE0F|(?<![^\W_])_|_(?![^\W_])/gu, ''));
     return [{ text, isListed: bare !== line }];
   });
+}
+
+export const ARRIVAL_MINUTES = 10;
+
+export interface Sighting {
+  session: Session;
+  arrival: Arrival;
+}
+
+type Judgement = Pick<Transfer, 'state' | 'reason'>;
+
+/** A transfer's state, from what is known now. Only `verified` is final: a late verdict still counts. */
+export function judgeTransfer(transfer: Transfer, sighting: Sighting | undefined, now: number): Judgement {
+  const { ending, differences } = transfer;
+  const verdict = sighting?.arrival.verdict;
+  if (verdict) {
+    const hasFailed = verdict.verified && sighting.arrival.sentinelRun === 'failed' && !transfer.isSentinelStale;
+    const found = [
+      differences?.length ? `At launch the workspace differed: ${listDifferences(differences)}.` : '',
+      hasFailed ? 'The sentinel had passed in the source.' : '',
+    ]
+      .join(' ')
+      .trim();
+    if (verdict.verified && !found) return { state: 'verified', reason: null };
+    const said = verdict.verified
+      ? `The destination said ${VERIFIED}, which our own check overrules.`
+      : `The destination reported: ${verdict.detail.replace(/\.$/, '') || 'no reason'}.`;
+    return { state: 'regression', reason: `${said} ${found}`.trim() };
+  }
+  if (sighting) return withoutVerdict(transfer, sighting.session, now);
+  if (ending) {
+    const wasLaunched = transfer.state !== 'starting';
+    const lost = `${ending.cause} No session with the packet was found.`;
+    return {
+      state: 'failed',
+      reason: transfer.state === 'failed' ? transfer.reason : wasLaunched ? lost : ending.cause,
+    };
+  }
+  const isOverdue = transfer.way !== 'copy' && !transfer.owner && now - transfer.startedAt > ARRIVAL_MINUTES * MINUTE;
+  if (!isOverdue) return { state: transfer.state, reason: transfer.reason };
+  return { state: 'silent', reason: `No session with the packet appeared within ${ARRIVAL_MINUTES} minutes.` };
+}
+
+function withoutVerdict({ ending }: Transfer, session: Session, now: number): Judgement {
+  if (session.turns > HANDSHAKE_TURNS) {
+    return { state: 'silent', reason: `The destination gave no verdict in its first ${HANDSHAKE_TURNS} turns.` };
+  }
+  if (session.activity === 'failed') {
+    return {
+      state: 'failed',
+      reason: `The destination's turn ended in an error: ${session.error ?? 'no cause given'}`,
+    };
+  }
+  if (ending) return { state: ending.isFault ? 'failed' : 'silent', reason: `${ending.cause} It gave no verdict.` };
+  if ((session.activity === 'working' || session.isEndAssumed) && isLive(session, now))
+    return { state: 'arrived', reason: null };
+  const what = { working: 'fell silent', done: 'ended its turn', interrupted: 'was interrupted', closed: 'was closed' };
+  return { state: 'silent', reason: `The destination ${what[session.activity]} without a verdict.` };
 }

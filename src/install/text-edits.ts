@@ -1,7 +1,33 @@
+import { isDeepStrictEqual } from 'node:util';
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
-import { parseJsonc, type JsonObject } from '../base/json';
+import { parse, stringify, TomlError } from 'smol-toml';
+import { asObject, type JsonObject } from '../base/json';
+import { parseJsonc } from '../base/settings';
 import { lineEndOf } from '../base/text';
-import { cut, insert, type Draft } from './draft';
+
+/** A span that was put into a text: its offset at that moment, and its length. */
+export type Insertion = [offset: number, length: number];
+
+/** A text that has only been added to. So it can be restored from numbers, without a copy of what it held. */
+export interface Draft {
+  text: string;
+  insertions: Insertion[];
+}
+
+export function insert({ text, insertions }: Draft, offset: number, addition: string): Draft {
+  return {
+    text: text.slice(0, offset) + addition + text.slice(offset),
+    insertions: [...insertions, [offset, addition.length]],
+  };
+}
+
+export function undo({ text, insertions }: Draft): string {
+  return insertions.reduceRight((later, [offset, length]) => cut(later, offset, offset + length), text);
+}
+
+export function cut(text: string, start: number, end: number): string {
+  return text.slice(0, start) + text.slice(end);
+}
 
 // jsonc-parser's own `modify` reformats the neighbours of an edit, and can corrupt an array that it shortens.
 
@@ -113,4 +139,62 @@ function commaAfter(text: string, node: Node): number | undefined {
 function indentAt(text: string, offset: number): string {
   const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
   return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
+}
+
+/** Throws with the cause. The parser's own message quotes the file, which can hold keys. */
+export function parseToml(text: string): JsonObject {
+  try {
+    return parse(text, { integersAsBigInt: 'asNeeded' });
+  } catch (error) {
+    const line = error instanceof TomlError ? ` on line ${error.line}` : '';
+    // eslint-disable-next-line preserve-caught-error -- see above
+    throw new Error(`it does not parse (invalid TOML${line})`);
+  }
+}
+
+export function tomlTable(parent: string, name: string, fields: JsonObject): string {
+  return `[${parent}.${name}]\n${stringify(fields).trimEnd()}\n`;
+}
+
+/** Appends the table `[parent.name]`. */
+export function addTomlTable(draft: Draft, parent: string, name: string, fields: JsonObject): Draft {
+  const { text } = draft;
+  const gap = text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n';
+  const added = insert(draft, text.length, (gap + tomlTable(parent, name, fields)).replaceAll('\n', lineEndOf(text)));
+  if (!differsOnlyIn(text, added.text, parent, name)) {
+    throw new Error(`its "${parent}" is written inline, so no table can be added to it`);
+  }
+  return added;
+}
+
+/** Removes the table `[parent.name]` and those below it. Comments stay. */
+export function removeTomlTable(text: string, parent: string, name: string): string {
+  const kept: string[] = [];
+  let isOurs = false;
+  for (const line of text.split(/(?<=\n)/)) {
+    const trimmed = line.trim();
+    if (trimmed.startsWith('[')) {
+      const [first, second] = trimmed.replace(/["'\s[]/g, '').split(/[.\]]/);
+      isOurs = first === parent && second === name;
+      if (isOurs && kept.at(-1)?.trim() === '') kept.pop();
+    }
+    if (!isOurs || trimmed === '' || trimmed.startsWith('#')) kept.push(line);
+  }
+  const removed = kept.join('');
+  if (!differsOnlyIn(text, removed, parent, name) || name in asObject(parseToml(removed)[parent])) {
+    throw new Error(`its "${parent}.${name}" is not a table of its own, so remove that entry by hand`);
+  }
+  return removed;
+}
+
+function differsOnlyIn(before: string, after: string, parent: string, name: string): boolean {
+  const others = (text: string): unknown => {
+    const values = parseToml(text);
+    return { ...values, [parent]: { ...asObject(values[parent]), [name]: undefined } };
+  };
+  try {
+    return isDeepStrictEqual(others(before), others(after));
+  } catch {
+    return false;
+  }
 }
