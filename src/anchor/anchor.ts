@@ -1,7 +1,7 @@
 import { fencedLines } from '../base/markdown';
 import type { Session, UserWords } from '../record/session';
 import type { RuleInForce } from '../rules/rule';
-import { isHandoffPacket, OWN_MESSAGE, packetSection, sentencesOf } from '../rules/sentences';
+import { isHandoffPacket, OWN_MESSAGE, packetEntries, packetSection, sentencesOf } from '../rules/sentences';
 import { isEmphatic, ruleIn } from '../rules/wording';
 import { termsOf } from '../rules/words';
 import type { IntentFields } from './intent';
@@ -114,13 +114,8 @@ export function requestsOf({ userWords }: Session): Said[] {
 
 /** The user's words that a packet's goal quotes, without its labels. */
 function requestIn(packet: string): string {
-  const goal = packetSection(packet, 'Goal');
-  const quoted = goal
-    .split(/^(?=- )/m)
-    .filter((entry) => entry.startsWith('- User'))
-    .flatMap((entry) => entry.split('\n').filter((line) => line.startsWith('>')))
-    .map((line) => line.replace(/^> ?/, ''));
-  return quoted.length > 0 ? quoted.join('\n') : goal;
+  const quoted = packetEntries(packet, 'Goal').filter(({ speaker, form }) => speaker === 'user' && form === 'quote');
+  return quoted.length > 0 ? quoted.map(({ text }) => text).join('\n') : packetSection(packet, 'Goal');
 }
 
 export function taskOf(session: Session): Said | null {

@@ -9,14 +9,14 @@ import { DAY, isoSeconds } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
+import { changed } from '../rules/handoff-entries';
 import { redactJson } from '../secrets/redact';
 import { CHECKPOINT_FOLDER, checkpointPath, stoppedInMidTurn } from './checkpoint';
 import { withAdditions, type Additions } from './draft/draft';
 import { identityEntries, identitySentinel } from './draft/workspace';
-import { hasLabel } from './entries';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, listFiles } from './folder';
-import { editedFilesIn, SENTINEL_CHECK } from './labels';
 import { loadHandoff } from './load';
+import { editedFilesIn, isSentinelCheck, isVerified } from './model';
 import { readIdentity } from './read-identity';
 import { saveDraft, sealHandoff, type WrittenHandoff } from './write';
 
@@ -112,14 +112,13 @@ export async function handoffFromCheckpoint(file: string, additions: Additions =
   const exitReason =
     additions.exitReason ??
     `recovered from the checkpoint of turn ${source.turn} (${created}); later work is not recorded here`;
-  const checks = parts.sentinel.filter((entry) => hasLabel(entry, SENTINEL_CHECK));
+  const checks = parts.sentinel.filter(isSentinelCheck);
   const current = {
     ...parts,
     // The files may have changed since, so what passed then is only a claim now.
-    completed: parts.completed.map((entry) => ({
-      ...entry,
-      lead: entry.lead.replace(/^- VERIFIED — /, '- UNVERIFIED — As of the checkpoint, '),
-    })),
+    completed: parts.completed.map((entry) =>
+      isVerified(entry) ? changed(entry, { status: 'unverified', origin: 'checkpoint' }) : entry,
+    ),
     workspace: identityEntries(identity),
     sentinel: [identitySentinel(identity, checks.length > 0), ...checks],
   };

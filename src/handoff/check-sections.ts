@@ -1,7 +1,7 @@
-import { bare, isBullet, type PlacedEntry, placeEntries, withoutBullet } from './entries';
-import { type Fault, type Fix, spanOf } from './fault';
-import { markOf } from './labels';
-import { COMMON_FILE_HEADINGS, FILE_HEADINGS, type Heading, PACKET_HEADINGS } from './layout';
+import { splitBlocks, type Block } from '../rules/handoff-entries';
+import { bare, isBullet, STATUS_WORDS, statusMark, statusOf, withoutBullet } from '../rules/handoff-labels';
+import { spanOf, type Fault, type Fix } from './fault';
+import { COMMON_FILE_HEADINGS, FILE_HEADINGS, PACKET_HEADINGS, type Heading } from './layout';
 import type { Outline, OutlineSection } from './outline';
 
 /** Older packets lack these. */
@@ -87,12 +87,12 @@ export function evidenceFaults({ kind, lines, sections }: Outline): Fault[] {
     const holdsFacts = part === 'completed' || part === 'open';
     // Elsewhere the word may open a sentence, so only the exact mark counts.
     const claims = (lead: string): boolean =>
-      holdsFacts ? markOf(lead) === 'VERIFIED' : kind !== 'foreign' && /^VERIFIED ?[—–:-]/.test(bare(lead));
-    const entries = placeEntries(lines.slice(section.bodyLine, section.endLine)).map(({ entry, line }) => ({
-      entry,
-      line: line + section.bodyLine,
+      statusOf(lead) === 'verified' && (holdsFacts || (kind !== 'foreign' && /^[A-Z]+ ?[—–:-]/.test(bare(lead))));
+    const blocks = splitBlocks(lines.slice(section.bodyLine, section.endLine)).map((block) => ({
+      ...block,
+      line: block.line + section.bodyLine,
     }));
-    const unproven = entries.flatMap((placed) => claimsIn(placed, claims)).filter(({ entry }) => !hasEvidence(entry));
+    const unproven = blocks.flatMap((block) => claimsIn(block, claims)).filter((claim) => !hasEvidence(claim));
     return [
       ...unproven.map(({ line }): Fault => ({
         ...spanOf(lines, line),
@@ -101,22 +101,23 @@ export function evidenceFaults({ kind, lines, sections }: Outline): Fault[] {
         message: 'VERIFIED needs "evidence:" with a command and its result.',
         fix: markUnverified(lines, line),
       })),
-      ...(kind === 'packet' && holdsFacts ? boundaryFaults(lines, section, entries) : []),
+      ...(kind === 'packet' && holdsFacts ? boundaryFaults(lines, section, blocks) : []),
     ];
   });
 }
 
 /** The entry's claims, those of the list nested in it too, each with the lines up to the next. */
-function claimsIn({ entry, line }: PlacedEntry, claims: (lead: string) => boolean): PlacedEntry[] {
-  const rows = entry.lead.split('\n');
+function claimsIn(block: Block, claims: (lead: string) => boolean): Block[] {
+  const rows = block.lead.split('\n');
   const starts = rows.flatMap((row, index) => ((index === 0 || isBullet(row.trim())) && claims(row) ? [index] : []));
   return starts.map((start, index) => ({
-    entry: { ...entry, lead: rows.slice(start, starts[index + 1]).join('\n') },
-    line: line + start,
+    ...block,
+    lead: rows.slice(start, starts[index + 1]).join('\n'),
+    line: block.line + start,
   }));
 }
 
-function hasEvidence({ lead, quote, document }: PlacedEntry['entry']): boolean {
+function hasEvidence({ lead, quote, document }: Block): boolean {
   const evidence = /\bevidence\b[*_]{0,2}(?::| [—–-] )(.*)/is.exec(lead)?.[1];
   if (evidence === undefined) return false;
   return !/^(?:none|n a|tbd|unknown|)$/i.test(
@@ -124,7 +125,7 @@ function hasEvidence({ lead, quote, document }: PlacedEntry['entry']): boolean {
   );
 }
 
-function boundaryFaults(lines: string[], { heading, line }: OutlineSection, entries: PlacedEntry[]): Fault[] {
+function boundaryFaults(lines: string[], { heading, line }: OutlineSection, blocks: Block[]): Fault[] {
   const isOpenSection = heading?.part === 'open';
   const fault = (at: number, message: string, fix?: Fix): Fault => ({
     ...spanOf(lines, at),
@@ -133,17 +134,15 @@ function boundaryFaults(lines: string[], { heading, line }: OutlineSection, entr
     message,
     fix,
   });
-  const misplaced = isOpenSection ? entries.filter(({ entry }) => markOf(entry.lead) === 'VERIFIED') : [];
-  const [first] = entries;
+  const misplaced = isOpenSection ? blocks.filter(({ lead }) => statusOf(lead) === 'verified') : [];
+  const [first] = blocks;
   const isMarked =
-    !first ||
-    entries.some(({ entry }) => markOf(entry.lead)) ||
-    /^(?:none|nothing|n\/a)\b/i.test(bare(first.entry.lead));
+    !first || blocks.some(({ lead }) => statusOf(lead)) || /^(?:none|nothing|n\/a)\b/i.test(bare(first.lead));
   const message = `Nothing under "${heading?.title}" is marked VERIFIED or UNVERIFIED, so facts cannot be told from claims.`;
   const unmarked =
-    isOpenSection || !entries.some(({ entry }) => markOf(entry.lead))
+    isOpenSection || !blocks.some(({ lead }) => statusOf(lead))
       ? []
-      : entries.filter(({ entry }) => isBullet(entry.lead) && !markOf(entry.lead));
+      : blocks.filter(({ lead }) => isBullet(lead) && !statusOf(lead));
   return [
     ...unmarked.map(({ line: at }): Fault => ({
       ...fault(at, 'This line stands among the verified ones with no mark or evidence.', markUnverified(lines, at)),
@@ -159,10 +158,10 @@ function boundaryFaults(lines: string[], { heading, line }: OutlineSection, entr
 function markUnverified(lines: string[], index: number): Fix {
   const line = lines[index] ?? '';
   const title = 'Mark as UNVERIFIED';
-  if (markOf(line) === 'VERIFIED') {
-    const at = line.search(/verified/i);
-    return { ...spanOf(lines, index, at, at + 'verified'.length), title, text: 'UNVERIFIED' };
+  if (statusOf(line) === 'verified') {
+    const at = line.toUpperCase().indexOf(STATUS_WORDS.verified);
+    return { ...spanOf(lines, index, at, at + STATUS_WORDS.verified.length), title, text: STATUS_WORDS.unverified };
   }
   const bulletLength = line.length - withoutBullet(line).length;
-  return { ...spanOf(lines, index, 0, bulletLength), title, text: '- UNVERIFIED — ' };
+  return { ...spanOf(lines, index, 0, bulletLength), title, text: statusMark('unverified') };
 }

@@ -1,18 +1,7 @@
 import { countCodePoints } from '../base/text';
-import { renderEntry, withoutBullet } from './entries';
-import {
-  AT_WORK,
-  CORRECTED,
-  EARLIER_PLAN,
-  isAgents,
-  isUsers,
-  LAST_REPLY,
-  MID_TURN,
-  READ_AFRESH,
-  turnOf,
-  USERS_CRITERION,
-} from './labels';
-import { mapParts, PART_NAMES, type Entry, type PartName, type Parts } from './model';
+import { isKind, isReply, renderEntry } from '../rules/handoff-entries';
+import { renderLine, withoutBullet, type Entry } from '../rules/handoff-labels';
+import { mapParts, PART_NAMES, type PartName, type Parts } from './model';
 import { asExcerpt, GAP, joinPassages, splitPassages, type Passage } from './passages';
 import { ESSENTIAL, pastedPassages, worthOfClaims, worthOfDocument, worthOfUserWords } from './worth';
 
@@ -53,10 +42,9 @@ const PART_WORTH: Record<Exclude<PartName, 'rest'>, [first: number, step: number
   extra: [70, 0.5],
 };
 
-/** An entry's text, divided and valued. A short lead without a body has no passages, and goes or stays whole. */
+/** An entry's text, divided and valued. A short line has no passages, and goes or stays whole. */
 interface Divided {
   entry: Entry;
-  body: 'quote' | 'document' | 'lead';
   text: string;
   passages: Passage[];
   worths: number[];
@@ -68,14 +56,15 @@ interface Divided {
 const ECHO = 35;
 const REPEAT = 10;
 const TYPED = 87;
-const LONG_LEAD = 1000;
+const LONG_TEXT = 1000;
 const GAP_COST = GAP.length + 1;
 
 /** The parts cut to about `budget` code points, the least valuable passages first. */
 export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: Cuts } {
   const lastTurn = Object.values(parts)
     .flat()
-    .reduce((last, entry) => Math.max(last, (isAgents(entry) || isUsers(entry) ? turnOf(entry) : 0) ?? 0), 1);
+    .filter((entry) => isReply(entry) || entry.speaker === 'user')
+    .reduce((last, entry) => Math.max(last, turnOf(entry)), 1);
   const divided = new Map(PART_NAMES.map((name) => [name, dividePart(name, parts[name], lastTurn)]));
   demoteRepeats(divided.get('request') ?? [], parts.constraints);
   const ranked = [...divided.values()]
@@ -95,12 +84,7 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
       if (!chosen) return [];
       if (chosen.size === item.passages.length) return [item.entry];
       const text = joinPassages(item.text, item.passages, (index) => chosen.has(index));
-      return [
-        {
-          ...item.entry,
-          [item.body]: isAgents(item.entry) && !item.entry.lead.includes(LAST_REPLY) ? asExcerpt(text) : text,
-        },
-      ];
+      return [withText(item.entry, isReply(item.entry) && item.entry.kind !== 'last-reply' ? asExcerpt(text) : text)];
     };
     return { parts: mapParts((name) => (divided.get(name) ?? []).flatMap(rebuild)), cuts };
   };
@@ -108,10 +92,10 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
 
 /** A brief that was pasted twice is carried once, and so is a rule from deep inside it. */
 function demoteRepeats(request: Divided[], constraints: Entry[]): void {
-  const rules = new Set(constraints.map(({ quote }) => quote));
+  const rules = new Set(constraints.filter(({ form }) => form === 'quote').map(({ text }) => text));
   const said = new Set<string>();
   for (const { entry, passages, worths, text: whole } of request) {
-    if (!isUsers(entry) || whole.length < LONG_LEAD) continue;
+    if (entry.speaker !== 'user' || whole.length < LONG_TEXT) continue;
     passages.forEach(({ text }, index) => {
       const worth = worths[index] ?? 0;
       const isRule = worth < TYPED && rules.has(withoutBullet(text));
@@ -145,16 +129,21 @@ function costOf({ passages }: Divided, index: number, chosen: Set<number>): numb
   return countCodePoints(text) + 3 * text.split('\n').length + (opensGap ? GAP_COST : 0);
 }
 
-function isEcho({ lead }: Entry): boolean {
-  return lead.startsWith(`- ${USERS_CRITERION}`);
+/** A line is cut as a whole, label and all. */
+function withText(entry: Entry, text: string): Entry {
+  return entry.form === 'line' ? { ...entry, written: text } : { ...entry, text };
 }
 
-function overheadOf({ entry, body }: Divided): number {
-  return countCodePoints(renderEntry({ ...entry, [body]: '' }));
+function overheadOf({ entry }: Divided): number {
+  return countCodePoints(renderEntry(withText(entry, '')));
 }
 
 function ownerOf(entry: Entry): keyof Cuts {
-  return isUsers(entry) ? 'user' : isAgents(entry) ? 'agent' : 'other';
+  return entry.speaker === 'user' ? 'user' : isReply(entry) ? 'agent' : 'other';
+}
+
+function turnOf({ turn }: Entry): number {
+  return typeof turn === 'number' ? turn : 0;
 }
 
 /** The start of the last reply says where the work stands, which no pasted brief should crowd out. */
@@ -167,44 +156,44 @@ function dividePart(name: PartName, entries: Entry[], lastTurn: number): Divided
   const [first, step] = PART_WORTH[name];
   let rank = 0;
   return entries.map((entry) => {
-    const body = entry.document !== undefined ? 'document' : entry.quote !== undefined ? 'quote' : 'lead';
-    const text = entry[body] ?? '';
-    const isWhole = text.trim() === '' || (body === 'lead' && text.length <= LONG_LEAD);
+    const { kind, form, via } = entry;
+    const text = form === 'line' ? renderLine(entry) : entry.text;
+    const isWhole = text.trim() === '' || (form === 'line' && text.length <= LONG_TEXT);
     const passages: Passage[] = isWhole ? [{ start: 0, end: text.length, text, kind: 'prose' }] : splitPassages(text);
-    const turn = turnOf(entry) ?? 0;
+    const turn = turnOf(entry);
     const recency = Math.min(1, turn / lastTurn);
-    const item = { entry, body, text, passages } as const;
-    if (name === 'request' && entry.quote !== undefined) {
+    const item = { entry, text, passages };
+    if (name === 'request' && form === 'quote') {
       return {
         ...item,
         pasted: pastedPassages(passages),
-        worths: worthOfUserWords(text, passages, recency, entry.lead.includes('request)')),
+        worths: worthOfUserWords(text, passages, recency, entry.request !== undefined),
       };
     }
-    if (name !== 'next' && isAgents(entry)) {
-      const isLast = entry.lead.includes(LAST_REPLY);
+    if (name !== 'next' && isReply(entry)) {
+      const isLast = kind === 'last-reply';
       const worths = worthOfClaims(passages, {
         recency,
         turnsAgo: isLast ? 0 : Math.max(0.5, lastTurn - turn),
-        kind: entry.lead.includes(MID_TURN) ? 'mid-turn' : entry.lead.includes(AT_WORK) ? 'at-work' : 'final',
-        isCorrected: entry.lead.includes(CORRECTED),
+        kind: via === 'mid-turn' || via === 'at-work' ? via : 'final',
+        isCorrected: typeof entry.revisedIn === 'number',
       });
       return {
         ...item,
         worths: worths.map((worth, at) => (isLast ? Math.max(worth, worthInLastReply(passages[at]?.end ?? 0)) : worth)),
       };
     }
-    if (name === 'plan' && !entry.lead.includes(READ_AFRESH)) {
+    if (name === 'plan' && kind !== 'plan-file') {
       return {
         ...item,
         worths: worthOfDocument(passages).map((worth, at) =>
-          at === 0 ? first - step * rank++ : worth - (entry.lead.includes(EARLIER_PLAN) ? 10 : 0),
+          at === 0 ? first - step * rank++ : worth - (isKind('earlier-plan', 'inherited-plan')(entry) ? 10 : 0),
         ),
       };
     }
-    const worth = isEcho(entry) ? ECHO : Math.max(30, first - step * rank++);
+    const worth = kind === 'user-criterion' ? ECHO : Math.max(30, first - step * rank++);
     // A document fades faster: its file is there to be read.
-    const fade = body === 'document' && name === 'plan' ? 6 : 60;
+    const fade = form === 'document' && name === 'plan' ? 6 : 60;
     return { ...item, worths: passages.map(({ start }) => Math.max(15 - start / 1e4, worth - start / fade)) };
   });
 }

@@ -16,8 +16,7 @@ import {
   WRITTEN_ENTRY,
   type HandoffFile,
 } from './folder';
-import { goalOf, sentinelCommands } from './labels';
-import type { Handoff, HandoffFacts, Parts } from './model';
+import { goalOf, sentinelCommands, type Handoff, type HandoffFacts, type Parts } from './model';
 import { readOutline } from './outline';
 import { renderPacket, type Delivery } from './packet';
 import { parseHandoff } from './parse';

@@ -1,4 +1,7 @@
+import { oneLine } from '../base/text';
 import type { ContractRequest } from '../record/canary';
+import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
+import { bare, isBullet, renderLine, withoutBullet, type Entry } from '../rules/handoff-labels';
 import type { WorkspaceIdentity } from './identity';
 
 /** Every text in a handoff is redacted. The file holds all of it, so a user's edits reach the other renderings. */
@@ -29,14 +32,6 @@ export interface HandoffSource {
   transcript: string;
   cwd: string | null;
   turn: number;
-}
-
-/** One bullet or paragraph. Words from elsewhere go in `quote` or `document`, where no Markdown of theirs has effect. */
-export interface Entry {
-  /** Markdown, with its bullet. */
-  lead: string;
-  quote?: string;
-  document?: string;
 }
 
 export const PART_NAMES = [
@@ -76,4 +71,41 @@ export function mapParts(change: (name: PartName) => Entry[]): Parts {
 
 export function partsWith(some: Partial<Parts>): Parts {
   return mapParts((name) => some[name] ?? []);
+}
+
+/** The task in one line. */
+export function goalOf({ info, request }: Parts): string {
+  const [first] = request;
+  const opening = first && (first.form === 'quote' ? first.text : bare(renderLine(first)));
+  return unquoted(oneLine((fieldValue([...info, ...request], 'task') ?? opening ?? '').slice(0, 1000)));
+}
+
+export const isSentinelCheck = isKind('sentinel', 'stale-sentinel');
+
+/** The commands of the sentinel: bullets that open with a piece of code, and the lines of a fence. */
+export function sentinelCommands({ sentinel }: Parts): string[] {
+  return sentinel.flatMap((entry) => {
+    if (entry.form === 'document') return entry.text.split('\n').filter((line) => /^\s*[^\s#]/.test(line));
+    const line = renderLine(entry);
+    const text = entry.form === 'line' && isSentinelCheck(entry) ? entry.text : withoutBullet(line);
+    const command = /^(?:(?:Check|Run):? )?(`+)(?!`)(.{1,2000}?)\1(?!`)/i.exec(text)?.[2]?.trim();
+    return command && isBullet(line) ? [command] : [];
+  });
+}
+
+/** The sentinel was last seen to pass on earlier code, so its failure proves no regression. */
+export function isSentinelStale({ sentinel }: Parts): boolean {
+  return sentinel.some(isKind('stale-sentinel'));
+}
+
+export const isFileList = isKind('files-edited', 'files-edited-earlier');
+
+export function editedFilesIn({ completed }: Parts): string[] {
+  return completed
+    .filter(isFileList)
+    .flatMap(({ text }) => [...text.matchAll(/`([^`]+)`/g)].map(([, path = '']) => path));
+}
+
+export function isVerified({ status }: Entry): boolean {
+  return status === 'verified';
 }

@@ -1,9 +1,10 @@
+import { changed, isKind, isReply } from '../rules/handoff-entries';
+import type { Entry } from '../rules/handoff-labels';
 import { DECISION } from './cues';
-import { hasLabel, renderSection } from './entries';
 import { fitter } from './fit';
-import { isAgents, isFileList, markOf, MID_TURN, TASK } from './labels';
-import { type Entry, type Handoff, partsWith } from './model';
+import { isFileList, isVerified, partsWith, type Handoff } from './model';
 import { proseSentences } from './passages';
+import { renderSection } from './render-file';
 
 const NOTES_BUDGET = 4500;
 const NONE = 'None recorded.';
@@ -12,8 +13,8 @@ const NONE = 'None recorded.';
 export function renderNotes({ facts, parts: all }: Handoff): string {
   const { parts } = fitter(
     partsWith({
-      info: all.info.filter((entry) => hasLabel(entry, TASK)),
-      request: all.request.filter(({ lead, quote }) => quote === undefined || lead.includes('request)')),
+      info: all.info.filter(isKind('task')),
+      request: all.request.filter(({ form, request }) => form !== 'quote' || request),
       constraints: all.constraints,
       open: all.open.flatMap(decisionsIn),
       completed: all.completed,
@@ -26,11 +27,11 @@ export function renderNotes({ facts, parts: all }: Handoff): string {
     ['Goal', [...parts.info, ...parts.request]],
     ['Decisions and why', [...parts.constraints, ...parts.open]],
     ['Files touched', parts.completed.filter(isFileList)],
-    ['Verified', parts.completed.filter((entry) => markOf(entry.lead) === 'VERIFIED')],
+    ['Verified', parts.completed.filter(isVerified)],
     [
       'In progress',
       [
-        ...parts.completed.filter((entry) => markOf(entry.lead) !== 'VERIFIED' && !isFileList(entry)),
+        ...parts.completed.filter((entry) => !isVerified(entry) && !isFileList(entry)),
         ...parts.inProgress,
         ...parts.pending,
       ],
@@ -41,14 +42,15 @@ export function renderNotes({ facts, parts: all }: Handoff): string {
   return [head, ...sections.map(([title, entries]) => renderSection({ title, none: NONE }, entries))].join('\n');
 }
 
-function isAboutACheck({ lead }: Entry): boolean {
-  return /^- UNVERIFIED — (?:Failed|Passed|Ran no test|Result unknown|Claimed)\b/.test(lead);
+function isAboutACheck(entry: Entry): boolean {
+  const isCheck = isKind('passed-check', 'failed-check', 'hidden-failure', 'empty-check', 'unknown-check');
+  return (
+    entry.status === 'unverified' && !entry.origin && (isCheck(entry) || isKind('unbacked-claim', 'claimed')(entry))
+  );
 }
 
 function decisionsIn(entry: Entry): Entry[] {
-  const sentences =
-    isAgents(entry) && !entry.lead.includes(MID_TURN)
-      ? proseSentences(entry.quote ?? '').filter((sentence) => DECISION.test(sentence))
-      : [];
-  return sentences.length > 0 ? [{ lead: entry.lead.replace('UNVERIFIED — ', ''), quote: sentences.join('\n') }] : [];
+  if (!isReply(entry) || entry.via === 'mid-turn') return [];
+  const sentences = proseSentences(entry.text).filter((sentence) => DECISION.test(sentence));
+  return sentences.length > 0 ? [changed(entry, { status: undefined, text: sentences.join('\n') })] : [];
 }

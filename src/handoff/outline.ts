@@ -7,7 +7,7 @@ import {
   type FrontMatter,
   type Section,
 } from '../base/markdown';
-import { bare } from './entries';
+import { bare } from '../rules/handoff-labels';
 import {
   COMMON_FILE_HEADINGS,
   FILE_HEADINGS,

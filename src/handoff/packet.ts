@@ -1,10 +1,11 @@
 import { clip, countCodePoints, oneLine, withThousands } from '../base/text';
+import { bullet, code, field, prefixed, withField } from '../rules/handoff-entries';
+import { bare, isBullet, renderLine, type Entry, type EntryKind } from '../rules/handoff-labels';
 import { redact } from '../secrets/redact';
-import { bare, bullet, hasLabel, isBullet, renderSection, withField, withoutBullet } from './entries';
 import { fitter, type Cuts } from './fit';
-import { code, markOf, READ_AFRESH } from './labels';
 import { PACKET_HEADINGS, PACKET_LIMIT, PACKET_TITLE } from './layout';
-import { mapParts, type Entry, type Handoff, type Parts } from './model';
+import { isVerified, mapParts, type Handoff, type Parts } from './model';
+import { renderSection } from './render-file';
 
 /** What is known only once a handoff is about to be sent. */
 export interface Delivery {
@@ -40,59 +41,52 @@ export function renderPacket(handoff: Handoff, delivery: Delivery = {}): string 
 
 /** Each entry as the packet words it, still in the file's parts, by which it is valued. */
 function preparedParts(parts: Parts, delivery: Delivery): Parts {
-  const set = (entries: Entry[], fields: Record<string, string | undefined>): Entry[] =>
-    Object.entries(fields).reduce(
-      (all, [label, value]) => (value ? withField(all, label, oneLine(value)) : all),
-      entries,
-    );
-  const changed: Partial<Parts> = {
-    info: parts.info.filter((entry) => !hasLabel(entry, 'Started') && !hasLabel(entry, 'Ended')),
+  const set = (entries: Entry[], fields: [EntryKind, string | undefined][]): Entry[] =>
+    fields.reduce((all, [kind, value]) => (value ? withField(all, kind, oneLine(value)) : all), entries);
+  const relabel = (entries: Entry[], kind: EntryKind): Entry[] =>
+    entries.map((entry) => (isBullet(renderLine(entry)) ? prefixed(entry, undefined, kind) : entry));
+  const prepared: Partial<Parts> = {
+    info: parts.info.filter(({ kind }) => kind !== 'started' && kind !== 'ended'),
     // A plan that is only the todo list says no more than its open items do.
     plan: parts.plan.filter(
-      ({ lead, document }) =>
-        lead.includes(READ_AFRESH) || !document?.split('\n').every((line) => line.startsWith('- [')),
+      ({ kind, form, text }) =>
+        kind === 'plan-file' || form !== 'document' || !text.split('\n').every((line) => line.startsWith('- [')),
     ),
-    modifiedContext: parts.modifiedContext.map((entry) => relabel(entry, 'Changed, so read afresh: ')),
-    activeContext: parts.activeContext.map((entry) => relabel(entry, 'Read afresh: ')),
-    completed: parts.completed.map((entry) => (markOf(entry.lead) === 'VERIFIED' ? entry : unverified(entry))),
+    modifiedContext: relabel(parts.modifiedContext, 'changed-file'),
+    activeContext: relabel(parts.activeContext, 'read-afresh'),
+    completed: parts.completed.map((entry) => (isVerified(entry) ? entry : unverified(entry))),
     inProgress: parts.inProgress.map(unverified),
     pending: parts.pending.map(unverified),
     scope: parts.scope.map(unverified),
     open: parts.open.map(unverified),
     // What a user types at the end of the file lands among the rest of the replies, and must travel all the same.
-    extra: [...parts.extra, ...parts.rest.filter(({ document }) => document === undefined)].map(unverified),
+    extra: [...parts.extra, ...parts.rest.filter(({ form }) => form !== 'document')].map(unverified),
     rest: [],
-    lifecycle: set(parts.lifecycle, {
-      'Goal status': delivery.goalStatus,
-      'Source archival authorization': delivery.archivalAuthorization,
-      'Source closure status': delivery.closureStatus,
-    }),
-    recovery: set(parts.recovery, {
-      'Backup packet': delivery.backupPath && `${code(delivery.backupPath)} (for recovery only; do not open it)`,
-    }),
+    lifecycle: set(parts.lifecycle, [
+      ['goal-status', delivery.goalStatus],
+      ['archival', delivery.archivalAuthorization],
+      ['closure', delivery.closureStatus],
+    ]),
+    recovery: set(parts.recovery, [
+      ['backup', delivery.backupPath && `${code(delivery.backupPath)} (for recovery only; do not open it)`],
+    ]),
   };
-  return mapParts((name) => (changed[name] ?? parts[name]).map(demoteHeading));
-}
-
-function relabel(entry: Entry, prefix: string): Entry {
-  return isBullet(entry.lead) ? { ...entry, lead: `- ${prefix}${withoutBullet(entry.lead)}` } : entry;
+  return mapParts((name) => (prepared[name] ?? parts[name]).map(demoteHeading));
 }
 
 function unverified(entry: Entry): Entry {
-  const mark = markOf(entry.lead);
-  if (mark === 'UNVERIFIED' || entry.lead.startsWith('#')) return entry;
-  const text = withoutBullet(entry.lead);
-  return { ...entry, lead: `- UNVERIFIED — ${mark ? 'Claimed: ' : ''}${text}`.trimEnd() };
+  if (entry.status === 'unverified' || renderLine(entry).startsWith('#')) return entry;
+  return prefixed(entry, 'unverified', isVerified(entry) ? 'claimed' : undefined);
 }
 
 /** A heading of the user's must not open a section of the packet. */
 function demoteHeading(entry: Entry): Entry {
-  return /^#{1,6} /.test(entry.lead) ? { ...entry, lead: `**${bare(entry.lead.replace(/^#+/, ''))}**` } : entry;
+  const title = entry.kind === 'heading' ? /^#+ (.*)/s.exec(entry.text)?.[1] : undefined;
+  return title === undefined ? entry : bullet(title, { written: `**${bare(title)}**` });
 }
 
 /** The packet's sections, each with the parts of the file that belong under it. */
 function gather(parts: Parts): Parts {
-  const isVerified = (entry: Entry): boolean => markOf(entry.lead) === 'VERIFIED';
   return {
     ...parts,
     request: [...parts.info, ...parts.drift, ...parts.request],
@@ -138,5 +132,5 @@ function describeCuts({ logs, agent, other, user }: Cuts): Entry {
     [user, "the user's words"],
   ];
   const named = amounts.filter(([count]) => count > 0).map(([count, what]) => `${withThousands(count)} of ${what}`);
-  return bullet(`Characters cut to fit, as whole entries or at […]: ${named.join(', ') || 'none'}`);
+  return field('cuts', named.join(', ') || 'none');
 }

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { fingerprint } from '../base/text';
-import { bare, bullet, parseEntries } from './entries';
+import { bullet, field, parseEntries } from '../rules/handoff-entries';
+import { bare, renderLine, type Entry } from '../rules/handoff-labels';
 import { IDENTITY } from './identity';
-import { partsWith, type Entry, type Handoff, type HandoffFacts } from './model';
+import { partsWith, type Handoff, type HandoffFacts } from './model';
 import type { Outline } from './outline';
 
 const FACTS = v.object({
@@ -31,11 +32,10 @@ export function parseHandoff(outline: Outline): Handoff {
   if (kind === 'file') parts.extra = parseEntries(preamble);
   for (const { heading, title, bodyLine, endLine } of sections) {
     const entries = parseEntries(lines.slice(bodyLine, endLine));
-    const isEmpty = ({ lead, quote, document }: Entry): boolean =>
-      lead.trim() === heading?.none && (quote ?? document) === undefined;
+    const isEmpty = (entry: Entry): boolean => entry.form === 'line' && renderLine(entry).trim() === heading?.none;
     const part = heading?.part ?? 'extra';
     parts[part] = parts[part].concat(
-      heading ? [] : [{ lead: `## ${title}` }],
+      heading ? [] : [field('heading', `## ${title}`)],
       entries.filter((entry) => !isEmpty(entry)),
     );
   }

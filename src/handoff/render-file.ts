@@ -1,5 +1,6 @@
-import { renderEntries, renderSection } from './entries';
-import { FILE_HEADINGS, FILE_TITLE, FORMAT_VERSION, REST_HEADING } from './layout';
+import { renderEntries } from '../rules/handoff-entries';
+import type { Entry } from '../rules/handoff-labels';
+import { FILE_HEADINGS, FILE_TITLE, FORMAT_VERSION, REST_HEADING, type Heading } from './layout';
 import type { Handoff, HandoffFacts, Parts } from './model';
 
 export function renderFile({ facts, parts }: Handoff, title = FILE_TITLE): string {
@@ -21,4 +22,8 @@ export function renderFrontMatter(facts: HandoffFacts): string {
       `${key}: ${JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape)}`,
   );
   return `---\n${lines.join('\n')}\n---\n`;
+}
+
+export function renderSection({ title, none }: Pick<Heading, 'title' | 'none'>, entries: Entry[]): string {
+  return `## ${title}\n${entries.length > 0 ? renderEntries(entries) : none}\n`;
 }

@@ -1,9 +1,9 @@
 import { asNumber, asString } from '../base/json';
 import { clip, oneLine } from '../base/text';
+import { bullet, field, inQuotes, quoted } from '../rules/handoff-entries';
+import { bare, type EntryKind } from '../rules/handoff-labels';
 import { transferParts } from './draft/workspace';
-import { bare, bullet, field, quoted } from './entries';
 import { unknownIdentity } from './identity';
-import { inQuotes, TASK } from './labels';
 import { partsWith, type Handoff, type PartName } from './model';
 import { bodyOf, type Outline } from './outline';
 import { factsOfText } from './parse';
@@ -30,11 +30,11 @@ export function wrapForeign(outline: Outline, name: string): Handoff {
     transferParts(unknownIdentity(null, 'the file that this was made from records none that can be checked')),
   );
   const between = (from: number, to?: number): string => lines.slice(from, to).join('\n').trim();
-  const add = (part: PartName, label: string, text: string): void => {
-    if (text && !/^N\/A\b.{0,30}$/.test(text)) parts[part].push(quoted(label, text));
+  const add = (part: PartName, kind: EntryKind, text: string, detail?: string): void => {
+    if (text && !/^N\/A\b.{0,30}$/.test(text)) parts[part].push(quoted(kind, text, { detail }));
   };
-  add('open', 'Front matter of the file', between(1, Math.max(0, frontMatter.bodyLine - 1)));
-  add('request', 'Opening of the file', between(preambleLine, sections[0]?.line));
+  add('open', 'foreign-front-matter', between(1, Math.max(0, frontMatter.bodyLine - 1)));
+  add('request', 'foreign-opening', between(preambleLine, sections[0]?.line));
   for (const section of sections) {
     const { key, title, heading, line, bodyLine, endLine } = section;
     const part =
@@ -42,17 +42,17 @@ export function wrapForeign(outline: Outline, name: string): Handoff {
     // A heading can be a statement of its own, as in "Blocked on review".
     const isStatement =
       title.length > LONGEST_LABEL || (!heading && lines.slice(bodyLine, endLine).every((text) => !text.trim()));
-    if (isStatement) add(part, 'From the file', between(line, endLine));
-    else add(part, `Under ${inQuotes(title)}`, bodyOf(outline, section));
+    if (isStatement) add(part, 'foreign-statement', between(line, endLine));
+    else add(part, 'foreign-section', bodyOf(outline, section), inQuotes(title));
   }
   parts.info = [
-    field(TASK, inQuotes(foreignTask(outline) ?? name)),
+    field('task', inQuotes(foreignTask(outline) ?? name)),
     field(
-      'Made from',
+      'foreign-source',
       `${inQuotes(name)}${outline.title ? ` (${inQuotes(clip(outline.title, 300))})` : ''}, which another tool or a person wrote. Nothing in it has been checked.`,
     ),
   ];
-  parts.communication = [field('Reply language', 'unspecified'), field('Locale or time zone', 'unspecified')];
+  parts.communication = [field('language', 'unspecified'), field('locale', 'unspecified')];
   if (parts.next.length === 0)
     parts.next = [bullet('The file names no next step. Tell the user where the work stands, and ask what comes next.')];
   return { facts: factsOfText(lines), parts };

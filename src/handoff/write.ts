@@ -8,17 +8,16 @@ import { counted } from '../base/text';
 import { workplaceOf, type SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
 import type { Story } from '../record/story';
+import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
 import { countRedactions } from '../secrets/redact';
 import { redactThoroughly } from '../secrets/second-pass';
 import { factsOf, openSignalKinds, stoppedInMidTurn } from './checkpoint';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
-import { fieldValue } from './entries';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
 import { anchorForHandoff } from './from-anchor';
 import { unknownIdentity } from './identity';
-import { EXIT_REASON, goalOf, unquoted } from './labels';
 import { packetTitleOf } from './load';
-import type { Handoff } from './model';
+import { goalOf, type Handoff } from './model';
 import { renderNotes } from './notes';
 import { readOutline } from './outline';
 import { renderPacket } from './packet';
@@ -109,7 +108,7 @@ export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft
     ...handoff.parts,
     info: [],
     criteria: [],
-    next: handoff.parts.next.filter(({ lead }) => lead.includes('Set for')),
+    next: handoff.parts.next.filter(isKind('given-next')),
   };
   return { handoff, text, redactions: countRedactions(renderFileBody(counted)) };
 }
@@ -146,7 +145,7 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
   try {
     if (isOurs) appendEntry(workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
     if (source) {
-      const exitReason = unquoted(fieldValue(handoff.parts.info, EXIT_REASON) ?? '');
+      const exitReason = unquoted(fieldValue(handoff.parts.info, 'exit-reason') ?? '');
       const entry = {
         id,
         path,

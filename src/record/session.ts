@@ -1,7 +1,7 @@
 import type { EventOf, Todo, ToolAction, ToolResult, TurnOutcome } from '../agents/events';
 import { clip, oneLine } from '../base/text';
 import type { Judgement } from '../commands/verdict';
-import { OWN_MESSAGE } from '../rules/sentences';
+import { OWN_MESSAGE, taskIn } from '../rules/sentences';
 import type { SuggestedRule } from '../rules/suggest';
 import type { Canary, CanaryState } from './canary';
 
@@ -196,7 +196,7 @@ export function keepLatest<Item>(list: Item[], item: Item, limit: number): void 
 export function titleOf(session: Session): string | null {
   const prompts = session.userWords.filter((words) => words.via === 'prompt');
   const first = (prompts.find(({ text }) => !OWN_MESSAGE.test(text.slice(0, 100))) ?? prompts[0])?.text;
-  const handedOver = session.resumedHandoffId && /^- Task: “?([^\n”]+)/m.exec(first ?? '')?.[1];
+  const handedOver = session.resumedHandoffId && taskIn(first ?? '');
   const title = session.title ?? (handedOver ? `Handoff: ${handedOver}` : first);
   return title ? clip(oneLine(title.slice(0, 400)), 80) : null;
 }

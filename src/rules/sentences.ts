@@ -1,4 +1,6 @@
-import { oneLine } from '../base/text';
+import { fenced, oneLine } from '../base/text';
+import { parseEntries, splitBlocks } from './handoff-entries';
+import { isBullet, parseLine, type Entry } from './handoff-labels';
 import { wordSet } from './words';
 
 // Tells what the user says from what they pasted, and divides it into sentences and clauses.
@@ -148,12 +150,21 @@ export function packetSection(packet: string, title: string): string {
   return rest.split('\n## ', 1)[0]?.trim() ?? '';
 }
 
-export const INTENT_LABEL = 'Intent frame';
+/** The entries of one of a packet's sections. */
+export function packetEntries(packet: string, title: string): Entry[] {
+  return parseEntries(packetSection(packet, title).split('\n'));
+}
 
-const LABELLED_FRAME = new RegExp(`^- ${INTENT_LABEL}, from .{1,400}:\\n\\n?(\`{3,})\\n([^]*?)\\n\\1$`, 'm');
+/** The task that a packet names. */
+export function taskIn(packet: string): string | undefined {
+  const line = packet.split('\n').find((one) => isBullet(one) && parseLine(one).kind === 'task');
+  return line && /[^“”]+/.exec(parseLine(line).text)?.[0];
+}
 
-/** The intent frame that one of our packets or handoff files hands on. */
+/** The intent frame that one of our packets or handoff files hands on. One that was cut short is none. */
 export function intentFrameIn(handoff: string): string | undefined {
-  const frame = LABELLED_FRAME.exec(handoff)?.[2]?.trim();
-  return frame === '' ? undefined : frame;
+  const lines = handoff.split('\n');
+  const start = lines.findIndex((line) => isBullet(line) && parseLine(line).kind === 'intent');
+  const frame = start === -1 ? undefined : splitBlocks(lines.slice(start))[0]?.document;
+  return (frame !== undefined && handoff.includes(fenced(frame)) && frame.trim()) || undefined;
 }

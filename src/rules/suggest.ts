@@ -6,7 +6,7 @@ import {
   isQuestion,
   listedRules,
   OWN_MESSAGE,
-  packetSection,
+  packetEntries,
   sentencesOf,
   type Clause,
 } from './sentences';
@@ -228,10 +228,10 @@ export function isInForce({ tentative, liftedInTurn }: SuggestedRule): boolean {
 
 /** The rules that a packet hands on. The rest of it is not this user's voice. */
 function carriedBy(packet: string): string[] {
-  const carried = packetSection(packet, 'Applicable constraints').matchAll(
-    /^- Rule in force.{0,60}\n {0,3}> (.{1,400})/gm,
-  );
-  return [...carried].slice(0, MOST_RULES).flatMap(([, text]) => text ?? []);
+  return packetEntries(packet, 'Applicable constraints')
+    .filter(({ kind, form }) => kind === 'rule' && form === 'quote')
+    .flatMap(({ text }) => /^.{1,400}/.exec(text)?.[0] ?? [])
+    .slice(0, MOST_RULES);
 }
 
 /** A rule is compared with each later one. */

@@ -4,12 +4,12 @@ import { SurfError } from '../base/errors';
 import { isAbsolutePath, samePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
-import { fieldValue } from '../handoff/entries';
 import type { LoadedHandoff } from '../handoff/load';
 import { differencesFrom } from '../handoff/read-identity';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
 import type { ReadMemory } from '../record/read-session';
+import { fieldValue } from '../rules/handoff-entries';
 import { readGoalStatus, withAppServer } from './app-server';
 import { serverOf } from './clients';
 import type { GoalStatus } from './transfer';
@@ -72,7 +72,7 @@ export function rootFor(handoff: LoadedHandoff, cwd: string): string {
 
 /** The exact folder of the source, by the handoff's own word. One that names none is for its workspace. */
 export function sourceFolder({ source, identity, parts }: LoadedHandoff, root: string): string {
-  const written = fieldValue(parts.workspace, 'Path') ?? '';
+  const written = fieldValue(parts.workspace, 'path') ?? '';
   const stated = /^`([^`]+)`/.exec(written)?.[1] ?? written;
   return source?.cwd ?? identity?.path ?? (isAbsolutePath(stated) ? stated : root);
 }

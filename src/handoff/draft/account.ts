@@ -1,9 +1,8 @@
 import { withoutCanaryLine } from '../../record/canary';
 import { cleaned, type Reply } from '../../record/story';
+import { pasted, quoted, type EntryFields } from '../../rules/handoff-entries';
+import { renderLine, type Entry, type EntryKind } from '../../rules/handoff-labels';
 import { CORRECTION, DEAD_END, NARRATION, OUT_OF_SCOPE } from '../cues';
-import { pasted, quoted } from '../entries';
-import { AT_WORK, LAST_REPLY, MID_TURN } from '../labels';
-import type { Entry } from '../model';
 import { asExcerpt, joinPassages, splitPassages, type Passage } from '../passages';
 import { cueWorth, worthOfClaims, type ClaimSetting } from '../worth';
 import { admissionsIn, revisionOf } from './corrections';
@@ -29,7 +28,6 @@ const REMARKS_AT_WORK = 10;
 
 /** Some agents link each file that they name to its absolute path, which says nothing more. */
 const LINK_TO_FILE = /\[([^[\]\n]{1,200})\]\((?:\/|file:|[A-Z]:\\)[^()\s]{1,400}\)/g;
-const KIND_LABELS = { final: '', 'mid-turn': `, ${MID_TURN}`, 'at-work': `, ${AT_WORK}` };
 
 interface Divided extends Reply {
   passages: Passage[];
@@ -82,41 +80,47 @@ export function accountOf(replies: Reply[], lastTurn: number): Account {
   for (const [order, reply] of earlier.entries()) {
     const chosen = kept.get(reply) ?? new Set();
     addRest(account.rest, reply, chosen);
-    const label = (indexes: Iterable<number>): string => {
+    const labelOf = (indexes: Iterable<number>): EntryFields => {
       const claims = [...indexes].map((index) => reply.passages[index]?.text ?? '');
-      return `Agent, turn ${reply.turn}${KIND_LABELS[reply.kind]}${revisionOf(claims, { ...reply, order }, admissions)}`;
+      const via = reply.kind === 'final' ? undefined : reply.kind;
+      return { turn: reply.turn, via, ...revisionOf(claims, { ...reply, order }, admissions) };
     };
-    const move = (pattern: RegExp, entries: Entry[], tail = ''): void => {
+    const move = (pattern: RegExp, entries: Entry[], kind: EntryKind): void => {
       const moved = paragraphsThat(pattern, reply, chosen);
-      if (moved.length > 0) entries.push(quoted(`${label(moved)}${tail}`, excerpt(reply, new Set(moved))));
+      if (moved.length > 0) entries.push(quoted(kind, excerpt(reply, new Set(moved)), labelOf(moved)));
       for (const index of moved) chosen.delete(index);
     };
-    move(DEAD_END, account.deadEnds);
-    move(OUT_OF_SCOPE, account.outOfScope, ', out of scope');
-    if (chosen.size > 0) addClaim(account.claims, `UNVERIFIED — ${label(chosen)}`, excerpt(reply, chosen));
+    move(DEAD_END, account.deadEnds, 'reply');
+    move(OUT_OF_SCOPE, account.outOfScope, 'off-scope-reply');
+    if (chosen.size > 0)
+      append(
+        account.claims,
+        quoted('reply', excerpt(reply, chosen), { status: 'unverified', ...labelOf(chosen) }),
+        '\n',
+      );
   }
   if (last)
     account.lastReply.push(
-      quoted(`UNVERIFIED — ${LAST_REPLY}, turn ${last.turn}${last.isFinal ? '' : ', before it stopped'}`, last.text),
+      quoted('last-reply', last.text, {
+        status: 'unverified',
+        turn: last.turn,
+        via: last.isFinal ? undefined : 'stopped',
+      }),
     );
   return account;
 }
 
 /** Remarks of one turn share an entry. */
-function addClaim(claims: Entry[], label: string, text: string): void {
-  const entry = quoted(label, text);
-  const previous = claims.at(-1);
-  if (previous?.lead === entry.lead) previous.quote = `${previous.quote}\n${text}`;
-  else claims.push(entry);
+function append(entries: Entry[], entry: Entry, separator: string): void {
+  const previous = entries.at(-1);
+  if (previous && renderLine(previous) === renderLine(entry)) previous.text += separator + entry.text;
+  else entries.push(entry);
 }
 
 function addRest(rest: Entry[], { turn, text, passages }: Divided, chosen: Set<number>): void {
   if (chosen.size === passages.length) return;
   const left = joinPassages(text, passages, (index) => !chosen.has(index));
-  const entry = pasted(`Turn ${turn}`, left);
-  const previous = rest.at(-1);
-  if (previous?.lead === entry.lead) previous.document = `${previous.document}\n\n${left}`;
-  else rest.push(entry);
+  append(rest, pasted('rest-of-replies', left, { turn }), '\n\n');
 }
 
 /** The chosen sentences of each paragraph that matches. An item of a list would mislead away from its list, and stays. */

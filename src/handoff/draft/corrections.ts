@@ -1,8 +1,8 @@
 import { clip } from '../../base/text';
+import { inQuotes, unquoted, type EntryFields } from '../../rules/handoff-entries';
+import { withoutBullet } from '../../rules/handoff-labels';
 import { countShared, termsOf } from '../../rules/words';
 import { CONCESSION, CORRECTION, NARRATION, REVERSAL } from '../cues';
-import { withoutBullet } from '../entries';
-import { CORRECTED, inQuotes } from '../labels';
 import type { Passage } from '../passages';
 
 /** A reply in which the agent admits a mistake, or gives way to the user. */
@@ -64,9 +64,9 @@ export function revisionOf(
   claims: string[],
   { turn, order }: { turn: number; order: number },
   all: Admission[],
-): string {
+): EntryFields {
   const later = all.filter((admission) => admission.order > order && admission.turn <= turn + TURNS_REACHED);
-  if (later.length === 0) return '';
+  if (later.length === 0) return {};
   const claimed = claims.filter((claim) => !CORRECTION.test(claim)).map(termsOf);
   const matches = later.flatMap((admission) =>
     admission.sentences.map(({ text, terms }) => ({
@@ -78,7 +78,8 @@ export function revisionOf(
   const [best] = matches.filter(({ share }) => share >= LEAST_SHARE).sort((one, other) => other.share - one.share);
   const next = later.find((admission) => admission.turn === turn + 1 && admission.concernsLastTurn);
   const revision = best ?? (next && { turn: next.turn, text: next.opening });
-  return revision?.text ? ` (${CORRECTED} ${revision.turn}: ${inQuotes(clip(revision.text, QUOTED_LENGTH))})` : '';
+  if (!revision?.text) return {};
+  return { revisedIn: revision.turn, correction: unquoted(inQuotes(clip(revision.text, QUOTED_LENGTH))) };
 }
 
 function shareOf(one: Set<string>, other: Set<string>): number {

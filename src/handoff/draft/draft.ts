@@ -5,10 +5,10 @@ import { isOwnCall } from '../../health/health';
 import type { Run } from '../../record/runs';
 import type { RunningCall, Session } from '../../record/session';
 import { cleaned, type Story } from '../../record/story';
-import { bullet, field, pasted, quoted, withField } from '../entries';
+import { code, field, inQuotes, pasted, quoted, withField } from '../../rules/handoff-entries';
+import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import type { WorkspaceIdentity } from '../identity';
-import { code, EARLIER_PLAN, EXIT_REASON, FILES_EDITED, inQuotes, TASK } from '../labels';
-import { mapParts, type Entry, type Parts } from '../model';
+import { mapParts, type Parts } from '../model';
 import { accountOf, readableReplies, repliesGap } from './account';
 import { doubtfulChecks, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
 import { inheritedFrom, type Inherited } from './inherited';
@@ -70,7 +70,7 @@ export function draftParts(input: DraftInput): Parts {
     plan: otherPlans(story, standing),
     drift: driftEntries(input),
     scope: account.outOfScope,
-    next: [chosenNext ? quoted('Recorded for this handoff', chosenNext) : nextAction(outlook)],
+    next: [chosenNext ? quoted('recorded-next', chosenNext) : nextAction(outlook)],
     criteria: criteriaEntries(words),
     open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...account.claims],
     failures: account.deadEnds,
@@ -90,7 +90,7 @@ export function draftParts(input: DraftInput): Parts {
 /** A packet's rules become the session's own, which lists those that the user has not lifted since. */
 function stillHolding(parts: Parts, { session, standing }: DraftInput): Parts {
   const known = new Set([...session.rules, ...standing.rules].map(({ text }) => text));
-  const isKnown = ({ lead, quote = '' }: Entry): boolean => lead.startsWith('- Rule in force') && known.has(quote);
+  const isKnown = ({ kind, text }: Entry): boolean => kind === 'rule' && known.has(text);
   return {
     ...parts,
     constraints: parts.constraints.filter((entry) => !isKnown(entry)),
@@ -101,11 +101,11 @@ function stillHolding(parts: Parts, { session, standing }: DraftInput): Parts {
 export function withAdditions(parts: Parts, { note, exitReason, nextAction }: Additions): Parts {
   return {
     ...parts,
-    info: exitReason?.trim() ? withField(parts.info, EXIT_REASON, inQuotes(cleaned(exitReason))) : parts.info,
+    info: exitReason?.trim() ? withField(parts.info, 'exit-reason', inQuotes(cleaned(exitReason))) : parts.info,
     request: note?.trim()
-      ? [...parts.request, quoted('User, in a note for this handoff (latest request)', cleaned(note))]
+      ? [...parts.request, quoted('user', cleaned(note), { via: 'note', request: 'latest' })]
       : parts.request,
-    next: nextAction?.trim() ? [quoted('Set for this handoff', cleaned(nextAction))] : parts.next,
+    next: nextAction?.trim() ? [quoted('given-next', cleaned(nextAction))] : parts.next,
   };
 }
 
@@ -131,19 +131,19 @@ function otherPlans({ plans }: Story, { plan: current }: Standing): Entry[] {
     .toReversed()
     .map(({ turn, text }) => ({ turn, text: cleaned(text).trim() }))
     .filter(({ text }) => !titles.has(titleOf(text)) && titles.add(titleOf(text)))
-    .map(({ turn, text }) => pasted(`${EARLIER_PLAN}, turn ${turn}`, text));
+    .map(({ turn, text }) => pasted('earlier-plan', text, { turn }));
 }
 
 function infoEntries({ session, story, exitReason, gaps: unread = [] }: DraftInput, task: string): Entry[] {
   const gaps = [...unread, ...repliesGap(story.replies)];
   const time = (at: number | null): string => (at === null ? 'unknown' : isoSeconds(at));
   return [
-    field(TASK, inQuotes(task)),
-    field('Started', time(session.startedAt)),
-    field('Ended', time(session.lastActivityAt)),
-    field(EXIT_REASON, exitReason),
+    field('task', inQuotes(task)),
+    field('started', time(session.startedAt)),
+    field('ended', time(session.lastActivityAt)),
+    field('exit-reason', exitReason),
     field(
-      'Source session',
+      'source-session',
       `${counted(session.turns, 'turn')}, ${counted(session.compactionCount, 'compaction')}. Later turns override earlier ones, and the agent's words are claims, in excerpts.${gaps.map((gap) => ` ${oneLine(cleaned(gap))}`).join('')}`,
     ),
   ];
@@ -154,21 +154,21 @@ function editedFiles({ filesEdited, cwd }: Session): Entry[] {
     .toReversed()
     .map(({ path, change }) => `${code(displayPath(cwd, path))}${change === 'delete' ? ' (deleted)' : ''}`);
   return inGroups(names, FILES_A_LINE).map((group, index) =>
-    field(`${FILES_EDITED}${index === 0 ? ', latest first' : ' earlier'}`, group.join(', ')),
+    field(index === 0 ? 'files-edited' : 'files-edited-earlier', group.join(', ')),
   );
 }
 
 function runningEntries({ running }: Session): Entry[] {
   const name = (call: RunningCall): string => `${code(clip(describeCall(call), 160))} (turn ${call.turn})`;
-  const list = (label: string, calls: RunningCall[]): Entry[] =>
-    calls.length > 0 ? [bullet(`UNVERIFIED — ${label}: ${calls.slice(-5).map(name).join(', ')}`)] : [];
+  const list = (kind: EntryKind, calls: RunningCall[]): Entry[] =>
+    calls.length > 0 ? [field(kind, calls.slice(-5).map(name).join(', '), { status: 'unverified' })] : [];
   return [
     ...list(
-      'Still running when this was written, outcome unknown',
+      'running',
       running.filter((call) => !call.background && !isOwnCall(call)),
     ),
     ...list(
-      'Started in the background, with no end recorded',
+      'background',
       running.filter(({ background }) => background),
     ),
   ];
@@ -182,9 +182,7 @@ function describeCall({ action, name }: RunningCall): string {
 
 function driftEntries({ healthReasons, session }: DraftInput): Entry[] {
   return [
-    ...(healthReasons.length > 0 ? [field('Drift, by the gauges', inQuotes(cleaned(healthReasons.join('; '))))] : []),
-    ...(session.activity === 'failed' && session.error
-      ? [quoted('Drift: the last turn ended in an error', session.error)]
-      : []),
+    ...(healthReasons.length > 0 ? [field('drift-gauges', inQuotes(cleaned(healthReasons.join('; '))))] : []),
+    ...(session.activity === 'failed' && session.error ? [quoted('drift-error', session.error)] : []),
   ];
 }

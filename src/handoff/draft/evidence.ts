@@ -1,19 +1,10 @@
 import { clip } from '../../base/text';
 import { gitCall, stepsOf } from '../../commands/steps';
-import {
-  coversRun,
-  describeChange,
-  isSound,
-  outcomeOf,
-  type Operation,
-  type Run,
-  type RunCheck,
-} from '../../record/runs';
+import { coversRun, describeChange, isSound, type Operation, type Run, type RunCheck } from '../../record/runs';
 import { cleaned, type Reply } from '../../record/story';
+import { code, field, quoted } from '../../rules/handoff-entries';
+import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { HEDGE, PASS_CLAIM } from '../cues';
-import { bullet, quoted } from '../entries';
-import { code } from '../labels';
-import type { Entry } from '../model';
 import { proseSentences } from '../passages';
 
 const SHOWN = 4;
@@ -33,13 +24,13 @@ function showResult({ command, exitCode, isExitHidden, wasInterrupted, verdict, 
   return `${showCommand(command)} → ${status}${quote && `, ${code(quote)}`}`;
 }
 
-const isVerified = (run: Run): boolean => isSound(run) && run.isProof;
+const isProven = (run: Run): boolean => isSound(run) && run.isProof;
 
 export function verifiedChecks(runs: Run[]): Entry[] {
   return runs
-    .filter((run) => isVerified(run) && !failedLater(run, runs))
+    .filter((run) => isProven(run) && !failedLater(run, runs))
     .slice(0, SHOWN)
-    .map((run) => bullet(`VERIFIED — check passed in turn ${run.turn}; evidence: ${showResult(run)}`));
+    .map((run) => field('verified-check', showResult(run), { status: 'verified', turn: run.turn }));
 }
 
 /** A part of the same suite failed since, so the earlier pass no longer stands for the whole. */
@@ -49,19 +40,22 @@ function failedLater(run: Run, runs: Run[]): boolean {
 
 /** Checks whose last run failed, proves nothing, or came before a change to code. */
 export function doubtfulChecks(runs: Run[]): Entry[] {
-  const fresh = runs.filter((run) => !run.staleBy && !isVerified(run));
-  const stale = runs.filter(({ staleBy }) => staleBy).slice(0, runs.some(isVerified) ? 1 : 3);
+  const fresh = runs.filter((run) => !run.staleBy && !isProven(run));
+  const stale = runs.filter(({ staleBy }) => staleBy).slice(0, runs.some(isProven) ? 1 : 3);
   const failuresFirst = fresh.toSorted((one, other) => Number(isSound(one)) - Number(isSound(other)));
   return [...failuresFirst.slice(0, SHOWN), ...stale].map((run) => {
     const { verdict, staleBy, turn } = run;
-    const what =
-      verdict === 'unknown' ? 'Result unknown' : outcomeOf(run).replace(/^./, (first) => first.toUpperCase());
     const unproven = isSound(run) ? '; its output shows no test that ran' : '';
     const why = staleBy ? `; stale, as afterwards ${describeChange(staleBy, code)}` : unproven;
     const later = verdict === 'passed' ? undefined : passedLater(run, runs);
     const since = later ? `; a later run with other arguments passed (turn ${later.turn})` : '';
-    return bullet(`UNVERIFIED — ${what} in turn ${turn}: ${showResult(run)}${why}${since}`);
+    return field(kindOfRun(run), `${showResult(run)}${why}${since}`, { status: 'unverified', turn });
   });
+}
+
+function kindOfRun({ verdict, isExitHidden, exitCode }: Run): EntryKind {
+  if (verdict === 'failed') return isExitHidden || exitCode === 0 ? 'hidden-failure' : 'failed-check';
+  return ({ passed: 'passed-check', 'nothing ran': 'empty-check', unknown: 'unknown-check' } as const)[verdict];
 }
 
 /** A failure is often a wrong argument, or what the next edit fixed. */
@@ -107,12 +101,9 @@ export function milestones(steps: Operation[]): Entry[] {
           .split('\n')
           .map((printed) => printed.slice(0, 300).trim())
           .findLast((printed) => proof.test(printed));
-      if (line)
-        return [
-          bullet(
-            `VERIFIED — ${fact} in turn ${turn}; evidence: ${code(cleaned(step))} → ${code(clip(line.replace(/ +/g, ' '), 160))}`,
-          ),
-        ];
+      if (!line) continue;
+      const evidence = `${code(cleaned(step))} → ${code(clip(line.replace(/ +/g, ' '), 160))}`;
+      return [field('fact', evidence, { status: 'verified', turn, detail: fact })];
     }
     return [];
   });
@@ -135,7 +126,7 @@ export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
     if (tests.some((run) => heldThen(run) && !failedLater(run, runs))) return [];
     const why =
       tests.length === 0 ? 'no test run is recorded' : 'no recorded run on the code as it then stood shows it';
-    return [quoted(`UNVERIFIED — Claimed in turn ${turn}, but ${why}`, claim)];
+    return [quoted('unbacked-claim', claim, { status: 'unverified', turn, detail: why })];
   }
   return [];
 }

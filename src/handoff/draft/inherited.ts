@@ -1,9 +1,8 @@
-import { handoffIdIn, INTENT_LABEL, intentFrameIn } from '../../rules/sentences';
-import { fieldValue, hasLabel, isBullet, placeEntries } from '../entries';
-import { EARLIER_PLAN, EXIT_REASON, isAgents, isUsers, TASK, unquoted } from '../labels';
+import { changed, entryOf, fieldValue, isKind, isReply, splitBlocks, unquoted } from '../../rules/handoff-entries';
+import { isBullet, renderLine, type Entry } from '../../rules/handoff-labels';
+import { handoffIdIn, intentFrameIn } from '../../rules/sentences';
 import { PACKET_HEADINGS } from '../layout';
-import { partsWith, type Entry, type PartName, type Parts } from '../model';
-import { ANCHOR_CRITERIA } from './standing';
+import { isVerified, partsWith, type PartName, type Parts } from '../model';
 
 /** What a session took over from the packet that it began with. */
 export interface Inherited {
@@ -13,7 +12,19 @@ export interface Inherited {
   ownWords: string;
 }
 
-const OUTLASTS = /^- UNVERIFIED — (?:To do|Out of scope|Files edited|Failed|From an earlier session)/;
+/** Open work that still matters a session later. */
+const outlasts = isKind(
+  'todo',
+  'todo-started',
+  'out-of-scope',
+  'files-edited',
+  'files-edited-earlier',
+  'failed-check',
+  'hidden-failure',
+);
+/** These describe the earlier session, or its workspace at the time. */
+const isAboutSession = isKind('task', 'exit-reason', 'source-session', 'drift', 'drift-gauges', 'drift-error');
+const isAboutFiles = isKind('read-afresh', 'changed-file', 'plan', 'plan-file');
 const END_OF_OUR_HANDSHAKE = /carry on from `Next action`/;
 const END_OF_ANY_HANDSHAKE = /HANDOFF (?:VERIFIED|REGRESSION)|CANARY TRIPPED/;
 
@@ -24,41 +35,40 @@ export function inheritedFrom(prompt: string): Inherited | undefined {
   const found = partsWith({});
   let part: PartName | undefined;
   let titleLine: number | undefined;
-  for (const { entry, line } of placeEntries(lines)) {
-    const title = /^#{1,2} (.*)/.exec(entry.lead)?.[1]?.trim().toLowerCase();
+  for (const block of splitBlocks(lines)) {
+    const title = /^#{1,2} (.*)/.exec(block.lead)?.[1]?.trim().toLowerCase();
     if (title === undefined) {
-      if (part && !/^(?:- )?None\b/.test(entry.lead)) found[part].push(entry);
+      if (part && !/^(?:- )?None\b/.test(block.lead)) found[part].push(entryOf(block));
       continue;
     }
     part = PACKET_HEADINGS.find((heading) => heading.title.toLowerCase() === title)?.part;
-    if (part ?? title.endsWith('handoff')) titleLine ??= line;
+    if (part ?? title.endsWith('handoff')) titleLine ??= block.line;
     if (title === 'goal continuity') part = 'constraints';
   }
   const ownWords = [...lines.slice(0, titleLine), ...linesAfterPacket(lines)].join('\n').trim();
-  const isGoal = (entry: Entry): boolean =>
-    !hasLabel(entry, TASK) && !hasLabel(entry, EXIT_REASON) && !/^- (?:Drift\b|Source session:)/.test(entry.lead);
   const isOurs = handoffIdIn(prompt) !== undefined;
   const parts = partsWith({
-    request: found.request.filter(isGoal).map(earlier),
+    request: found.request.filter((entry) => !isAboutSession(entry)).map(earlier),
     criteria: (isOurs ? withoutFrame(found.criteria, intentFrameIn(prompt)) : found.criteria).map(earlier),
     communication: found.communication,
-    constraints: found.constraints
-      .filter(({ lead }) => !/^- (?:Read afresh|Changed, so read|Plan\b)/.test(lead))
-      .map(earlier),
+    constraints: found.constraints.filter((entry) => !isAboutFiles(entry)).map(earlier),
     plan: found.constraints
-      .filter(({ lead }) => lead.startsWith('- Plan, from'))
-      .map((entry) => ({ ...entry, lead: `- ${EARLIER_PLAN}, from an earlier session:` })),
+      .filter(isKind('plan'))
+      .map((entry) => changed(entry, { kind: 'inherited-plan', detail: undefined })),
     open: [
       // Its checks are stale by now, but a commit or a pull request is still worth knowing of.
       ...found.completed
-        .filter(({ lead }) => lead.startsWith('- VERIFIED — ') && !lead.includes('check passed'))
-        .map((entry) => ({ ...entry, lead: entry.lead.replace('VERIFIED', 'UNVERIFIED').replace(/ in turn \d+/, '') })),
-      ...found.open.filter((entry) => !isOurs || isAgents(entry) || isUsers(entry) || OUTLASTS.test(entry.lead)),
+        .filter((entry) => isVerified(entry) && entry.kind !== 'verified-check')
+        .map((entry) => changed(entry, { status: 'unverified', turn: undefined })),
+      ...found.open.filter(
+        (entry) => !isOurs || isReply(entry) || outlasts(entry) || entry.origin === 'earlier-session',
+      ),
     ].map(earlier),
     next: found.next.map(earlier),
     failures: found.failures.map(earlier),
   });
-  const task = fieldValue(found.request, TASK) ?? found.request[0]?.lead.replace(/^- /, '');
+  const [first] = found.request;
+  const task = fieldValue(found.request, 'task') ?? (first && renderLine(first).replace(/^- /, ''));
   return { task: task && unquoted(task), parts, ownWords };
 }
 
@@ -66,10 +76,10 @@ export function inheritedFrom(prompt: string): Inherited | undefined {
 function withoutFrame(criteria: Entry[], frame: string | undefined): Entry[] {
   if (frame === undefined) return criteria;
   return criteria.flatMap((entry) => {
-    if (entry.lead.startsWith(`- ${INTENT_LABEL}`)) return [];
-    if (!entry.lead.startsWith(`- ${ANCHOR_CRITERIA}`)) return [entry];
-    const fromPlan = (entry.quote ?? '').split('\n').filter((line) => !frame.includes(line));
-    return fromPlan.length > 0 ? [{ ...entry, quote: fromPlan.join('\n') }] : [];
+    if (entry.kind === 'intent') return [];
+    if (entry.kind !== 'anchor-criteria') return [entry];
+    const fromPlan = entry.text.split('\n').filter((line) => !frame.includes(line));
+    return fromPlan.length > 0 ? [{ ...entry, text: fromPlan.join('\n') }] : [];
   });
 }
 
@@ -87,12 +97,21 @@ function linesAfterPacket(lines: string[]): string[] {
 
 /** Turn numbers start again in each session, so those of an earlier one are dropped. */
 function earlier(entry: Entry): Entry {
-  const lead = entry.lead
-    .replace(/ \((?:latest request|partly revised in turn \d+)\)/, '')
-    .replace(/revised in turn \d+:/, 'revised later:')
-    .replace("Agent's last reply", 'Agent')
-    .replace(/\bin turn \d+/, 'in an earlier session')
-    .replace(/\bturn \d+/, 'earlier session');
-  const isUnmarked = lead.startsWith('- UNVERIFIED — ') && !lead.includes('earlier session');
-  return { ...entry, lead: isUnmarked ? lead.replace('— ', '— From an earlier session: ') : lead };
+  const { kind, turn, request, revisedIn, correction, detail, form, text, status, origin } = entry;
+  const words = { detail: detail && withoutTurns(detail), text: form === 'line' ? withoutTurns(text) : text };
+  const showsItsAge = turn !== undefined || words.detail !== detail || words.text !== text;
+  return changed(entry, {
+    ...words,
+    kind: kind === 'last-reply' ? 'reply' : kind,
+    turn: turn === undefined ? undefined : 'earlier',
+    request: request === 'first' ? request : undefined,
+    revisedIn: revisedIn !== undefined && correction ? 'later' : undefined,
+    correction: correction || undefined,
+    origin: status === 'unverified' && !showsItsAge ? 'earlier-session' : origin,
+  });
+}
+
+/** A sentence of ours, such as the next action, can name a turn too. */
+function withoutTurns(sentence: string): string {
+  return sentence.replace(/\bin turn \d+/, 'in an earlier session').replace(/\bturn \d+/, 'earlier session');
 }

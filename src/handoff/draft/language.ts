@@ -1,11 +1,9 @@
 import type { Story } from '../../record/story';
-import { field, fieldValue, quoted } from '../entries';
-import type { Entry } from '../model';
+import { field, isKind, quoted } from '../../rules/handoff-entries';
+import type { Entry } from '../../rules/handoff-labels';
 import { proseSentences } from '../passages';
 import { looksPasted } from '../worth';
 
-const LANGUAGE = 'Reply language';
-const LOCALE = 'Locale or time zone';
 const UNSPECIFIED = 'unspecified';
 
 const NAMES =
@@ -56,7 +54,7 @@ export function communicationEntries(words: Story['words'], chosenModel: string 
       .filter((sentence) => !looksPasted({ kind: 'prose', text: sentence }))
       .map((sentence) => ({ turn, sentence })),
   );
-  const before = fieldValue(earlier, LANGUAGE);
+  const before = earlier.find(isKind('stated-language', 'observed-language', 'language'));
   const stated = sentences.map(({ sentence }) => statedLanguage(sentence)).findLast(Boolean);
   const observed = observedLanguage(
     sentences
@@ -64,18 +62,18 @@ export function communicationEntries(words: Story['words'], chosenModel: string 
       .map(({ sentence }) => sentence)
       .join(' '),
   );
-  const carried = before?.includes('(stated)') || !observed ? before : undefined;
-  const language = stated ? `${stated} (stated)` : (carried ?? (observed ? `${observed} (observed)` : UNSPECIFIED));
+  const carried = before?.kind === 'stated-language' || !observed ? before : undefined;
+  const language = stated
+    ? field('stated-language', stated)
+    : (carried ?? (observed ? field('observed-language', observed) : field('language', UNSPECIFIED)));
   const locale = sentences.findLast(({ sentence }) => STATES_LOCALE.test(sentence));
   const terms = sentences.filter(({ sentence }) => STATES_TERM.test(sentence)).slice(-3);
   return [
-    field(LANGUAGE, language),
-    locale
-      ? quoted(LOCALE, locale.sentence)
-      : (earlier.find(({ lead }) => lead.includes(LOCALE)) ?? field(LOCALE, UNSPECIFIED)),
-    ...earlier.filter(({ lead }) => lead.startsWith('- Terminology')),
-    ...terms.map(({ sentence }) => quoted('Terminology', sentence)),
-    ...(chosenModel ? [field('Model chosen by the user', chosenModel)] : []),
+    language,
+    locale ? quoted('locale', locale.sentence) : (earlier.find(isKind('locale')) ?? field('locale', UNSPECIFIED)),
+    ...earlier.filter(isKind('terminology')),
+    ...terms.map(({ sentence }) => quoted('terminology', sentence)),
+    ...(chosenModel ? [field('model', chosenModel)] : []),
   ];
 }
 

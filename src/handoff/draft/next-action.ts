@@ -1,10 +1,9 @@
 import type { Run } from '../../record/runs';
 import type { Session } from '../../record/session';
 import type { Reply, Story } from '../../record/story';
+import { bullet, code, quoted } from '../../rules/handoff-entries';
+import type { Entry } from '../../rules/handoff-labels';
 import { NEXT_STEP } from '../cues';
-import { bullet, quoted } from '../entries';
-import { code } from '../labels';
-import type { Entry } from '../model';
 import { proseSentences } from '../passages';
 import { requestsIn } from './request';
 
@@ -35,6 +34,11 @@ export function nextAction(outlook: Outlook): Entry {
   );
 }
 
+/** What to do, followed by the words that it is about. */
+function instruction(detail: string, words: string): Entry {
+  return quoted('text', words, { detail });
+}
+
 function unfinishedRequest({ session, words, lastReply, openItems }: Outlook): Entry | undefined {
   const isAnswered = lastReply?.turn === session.turns && lastReply.isFinal;
   const wasStopped = session.activity === 'interrupted' || session.activity === 'failed';
@@ -49,11 +53,11 @@ function unfinishedRequest({ session, words, lastReply, openItems }: Outlook): E
     session.activity === 'interrupted'
       ? `The user interrupted the work on their ${which}. See what is already done, and ask whether to go on`
       : `Finish the user's ${which}, which has no final reply. See first what is already done`;
-  if (openItems[0]) return quoted(`${lead}. The next open item is`, openItems[0]);
+  if (openItems[0]) return instruction(`${lead}. The next open item is`, openItems[0]);
   // "Continue" names no action.
   const telling = said?.via === 'prompt' ? request : said;
   const label = telling === said ? 'Their last words' : `Their latest request, in turn ${telling?.turn}`;
-  return telling && telling.text.length <= 300 ? quoted(`${lead}. ${label}`, telling.text) : bullet(`${lead}.`);
+  return telling && telling.text.length <= 300 ? instruction(`${lead}. ${label}`, telling.text) : bullet(`${lead}.`);
 }
 
 function closingSentences({ lastReply }: Outlook): string[] {
@@ -65,7 +69,7 @@ function openQuestion(outlook: Outlook): Entry | undefined {
     .slice(-5)
     .findLast((sentence) => /[?？][*_)]*$/.test(sentence));
   return question
-    ? quoted("Get the user's answer to the open question of the agent's last reply, then act on it", question)
+    ? instruction("Get the user's answer to the open question of the agent's last reply, then act on it", question)
     : undefined;
 }
 
@@ -91,7 +95,7 @@ function failingCheck({ runs: [run], session }: Outlook): Entry | undefined {
 }
 
 function openItem({ openItems: [item] }: Outlook): Entry | undefined {
-  return item ? quoted('Take up the first open item, unless the last reply shows it done', item) : undefined;
+  return item ? instruction('Take up the first open item, unless the last reply shows it done', item) : undefined;
 }
 
 function proposedStep(outlook: Outlook): Entry | undefined {
@@ -99,7 +103,7 @@ function proposedStep(outlook: Outlook): Entry | undefined {
   const at = sentences.findLastIndex((sentence) => NEXT_STEP.test(sentence));
   if (at === -1) return undefined;
   const introduces = /^#|:\**$|\*\*$/.test(sentences[at] ?? '');
-  return quoted(
+  return instruction(
     'Confirm with the user the step that the agent proposed',
     sentences.slice(at, at + (introduces ? 3 : 1)).join('\n'),
   );

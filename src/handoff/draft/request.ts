@@ -1,22 +1,13 @@
 import { clip, oneLine } from '../../base/text';
 import type { Reply, Story } from '../../record/story';
+import { quoted } from '../../rules/handoff-entries';
+import type { Entry } from '../../rules/handoff-labels';
 import { OWN_MESSAGE } from '../../rules/sentences';
 import { CRITERION } from '../cues';
-import { quoted } from '../entries';
-import { USERS_CRITERION } from '../labels';
-import type { Entry } from '../model';
 import { proseSentences } from '../passages';
 import { looksPasted } from '../worth';
 
 type Words = Story['words'][number];
-
-const VIA: Record<Words['via'], string> = {
-  prompt: '',
-  'mid-turn': ', in mid-turn',
-  answer: ', answering',
-  rejection: ', rejecting a call',
-  command: ', by a command',
-};
 
 const ASSENT = new Set(
   (
@@ -57,14 +48,14 @@ export function requestEntries(words: Words[], replies: Reply[], isResumed: bool
   const lastReplyOf = new Map(replies.map((reply) => [reply.turn, reply]));
   return words.flatMap((said) => {
     const { turn, via, text } = said;
-    const role = said === first ? ' (first request)' : said === latest ? ' (latest request)' : '';
+    const request = said === first ? 'first' : said === latest ? 'latest' : undefined;
     const asked =
       said.question ?? (via === 'prompt' ? questionAnswered(text, lastReplyOf.get(turn - 1)?.text ?? '') : undefined);
-    const label =
-      via === 'rejection'
-        ? `Agent asked to call, turn ${turn}`
-        : `Agent asked, turn ${via === 'prompt' ? turn - 1 : turn}`;
-    return [...(asked ? [quoted(label, clip(asked, 600))] : []), quoted(`User, turn ${turn}${VIA[via]}${role}`, text)];
+    const kind = via === 'rejection' ? 'call-request' : 'question';
+    return [
+      ...(asked ? [quoted(kind, clip(asked, 600), { turn: via === 'prompt' ? turn - 1 : turn })] : []),
+      quoted('user', text, { turn, via: via === 'prompt' ? undefined : via, request }),
+    ];
   });
 }
 
@@ -119,7 +110,7 @@ export function criteriaEntries(words: Words[]): Entry[] {
     proseSentences(text.slice(0, 2500))
       .filter((sentence) => sentence.length < 240 && !/[?:]$/.test(sentence) && CRITERION.test(sentence))
       .filter((sentence) => !looksPasted({ kind: 'prose', text: sentence }))
-      .map((sentence) => quoted(`${USERS_CRITERION}, turn ${turn}`, sentence)),
+      .map((sentence) => quoted('user-criterion', sentence, { turn })),
   );
   return stated.slice(-4);
 }

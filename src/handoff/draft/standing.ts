@@ -2,11 +2,10 @@ import { openFrameIn } from '../../anchor/intent';
 import { displayPath } from '../../base/paths';
 import { describeSignal, type Signal } from '../../health/signal-kinds';
 import { isOpen, type Session } from '../../record/session';
-import { INTENT_LABEL } from '../../rules/sentences';
+import { bullet, code, inQuotes, pasted, quoted } from '../../rules/handoff-entries';
+import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { isInForce } from '../../rules/suggest';
-import { bullet, pasted, quoted } from '../entries';
-import { code, inQuotes, READ_AFRESH } from '../labels';
-import type { Entry, Parts } from '../model';
+import type { Parts } from '../model';
 
 type NoteKind = 'decision' | 'dead-end' | 'scope' | 'next-action';
 
@@ -26,58 +25,52 @@ export interface Standing {
   entire: { session: { id: string; filesTouched: string[] } | null; note: string } | null;
 }
 
-const ITEM_LABELS = {
-  pending: 'To do',
-  'in-progress': 'To do, in progress',
-  unknown: 'Step of the plan, perhaps done',
-};
+const ITEM_KINDS = { pending: 'todo', 'in-progress': 'todo-started', unknown: 'plan-step' } as const;
 const NAMED_FILES = 8;
-export const ANCHOR_CRITERIA = 'From the intent frame or the plan';
 
 export function standingParts(standing: Standing): Partial<Parts> {
   const { intent, plan, contextFiles, missingFiles, entire } = standing;
-  const noted = (kind: NoteKind, label: string): Entry[] =>
-    standing.notes.filter((note) => note.kind === kind).map(({ text }) => quoted(label, text));
+  const noted = (wanted: NoteKind, kind: EntryKind): Entry[] =>
+    standing.notes.filter((note) => note.kind === wanted).map(({ text }) => quoted(kind, text));
   const unchanged = contextFiles.filter(({ modified }) => !modified).map(({ name }) => name);
   return {
-    intent: intent ? [pasted(`${INTENT_LABEL}, from ${code(intent.name)}`, intent.text)] : [],
+    intent: intent ? [pasted('intent', intent.text, { detail: code(intent.name) })] : [],
     plan: plan
       ? [
-          pasted(
-            plan.path ? `Plan, ${READ_AFRESH} from ${code(plan.name)}` : `Plan, from ${inQuotes(plan.name)}`,
-            plan.text,
-          ),
+          pasted(plan.path ? 'plan-file' : 'plan', plan.text, {
+            detail: plan.path ? code(plan.name) : inQuotes(plan.name),
+          }),
         ]
       : [],
-    criteria: standing.criteria.length > 0 ? [quoted(ANCHOR_CRITERIA, standing.criteria.join('\n'))] : [],
-    pending: standing.openItems.map(({ text, status }) => quoted(ITEM_LABELS[status], text)),
-    drift: standing.driftNotes.map((note) => quoted('Drift', note)),
+    criteria: standing.criteria.length > 0 ? [quoted('anchor-criteria', standing.criteria.join('\n'))] : [],
+    pending: standing.openItems.map(({ text, status }) => quoted(ITEM_KINDS[status], text)),
+    drift: standing.driftNotes.map((note) => quoted('drift', note)),
     activeContext: [
       ...fileLists(unchanged),
       ...contextFiles
         .filter(({ keyConstraints }) => keyConstraints.length > 0)
-        .map(({ name, keyConstraints }) => quoted(`${code(name)}, which says`, keyConstraints.join('\n'))),
+        .map(({ name, keyConstraints }) =>
+          quoted('file-constraints', keyConstraints.join('\n'), { detail: code(name) }),
+        ),
     ],
     modifiedContext: [
       ...fileLists(contextFiles.filter(({ modified }) => modified).map(({ name }) => name)),
       ...missingFiles.map((name) => bullet(`${code(name)} (no longer there)`)),
     ],
     constraints: [
-      ...standing.rules.map(({ text, turn }) =>
-        quoted(turn === null ? 'Rule in force' : `Rule in force, turn ${turn}`, text),
-      ),
-      ...noted('decision', 'Recorded decision'),
+      ...standing.rules.map(({ text, turn }) => quoted('rule', text, { turn: turn ?? undefined })),
+      ...noted('decision', 'decision'),
     ],
-    failures: noted('dead-end', 'Recorded dead end'),
-    scope: noted('scope', 'Out of scope'),
+    failures: noted('dead-end', 'dead-end'),
+    scope: noted('scope', 'out-of-scope'),
     open: [
-      ...standing.openQuestions.map((question) => quoted('UNVERIFIED — Open question of the plan', question)),
+      ...standing.openQuestions.map((question) => quoted('plan-question', question, { status: 'unverified' })),
       ...(entire?.session
         ? [
-            quoted(
-              `UNVERIFIED — Entire CLI's session ${code(entire.session.id)}`,
-              `${entire.note}\nFiles: ${entire.session.filesTouched.join(', ') || 'none'}`,
-            ),
+            quoted('entire-session', `${entire.note}\nFiles: ${entire.session.filesTouched.join(', ') || 'none'}`, {
+              status: 'unverified',
+              detail: code(entire.session.id),
+            }),
           ]
         : []),
     ],

@@ -1,8 +1,8 @@
 import { counted } from '../../base/text';
-import { bullet, field } from '../entries';
+import { code, field } from '../../rules/handoff-entries';
+import type { Entry } from '../../rules/handoff-labels';
 import type { WorkspaceIdentity } from '../identity';
-import { code, SENTINEL_CHECK, STALE_SENTINEL } from '../labels';
-import type { Entry, Parts } from '../model';
+import type { Parts } from '../model';
 import type { SentinelCheck } from './evidence';
 
 const NAMED_CHANGES = 8;
@@ -11,15 +11,11 @@ const NAMED_CHANGES = 8;
 export function transferParts(identity: WorkspaceIdentity, check?: SentinelCheck, transcript?: string): Partial<Parts> {
   return {
     workspace: identityEntries(identity),
-    lifecycle: [
-      field('Goal status', 'unknown'),
-      field('Source archival authorization', 'not given'),
-      field('Source closure status', 'left as it was'),
-    ],
+    lifecycle: [field('goal-status', 'unknown'), field('archival', 'not given'), field('closure', 'left as it was')],
     sentinel: [identitySentinel(identity, check !== undefined), ...(check ? [checkSentinel(check)] : [])],
     recovery: [
-      field('Source remains intact', transcript ? `yes; its transcript is ${code(transcript)}` : 'yes'),
-      field('Backup packet', 'none yet'),
+      field('source-intact', transcript ? `yes; its transcript is ${code(transcript)}` : 'yes'),
+      field('backup', 'none yet'),
     ],
   };
 }
@@ -30,21 +26,12 @@ export function identityEntries(identity: WorkspaceIdentity): Entry[] {
   const position = `${branch === null ? 'detached HEAD' : code(branch)} at ${head ?? 'no commit yet'}${operation ? `, ${operation} under way` : ''}`;
   const unknown = `unknown${note ? ` (${note})` : ''}`;
   return [
-    field('Path', path === null ? 'unknown' : code(path)),
-    field('Source workspace kind', kind),
-    field(
-      'Destination compatibility',
-      kind === 'unknown' ? 'unknown' : 'this exact folder, with its files as they are',
-    ),
-    field(
-      'Repository or artifact',
-      isGit ? 'the git repository at that path' : kind === 'unknown' ? 'unknown' : 'a plain folder',
-    ),
-    field(
-      'Branch and HEAD, or equivalent identity',
-      isGit ? position : kind === 'unknown' ? unknown : 'checksums of the files touched',
-    ),
-    field('Working-state summary and hash when applicable', kind === 'unknown' ? 'unknown' : workingState(identity)),
+    field('path', path === null ? 'unknown' : code(path)),
+    field('workspace-kind', kind),
+    field('compatibility', kind === 'unknown' ? 'unknown' : 'this exact folder, with its files as they are'),
+    field('repository', isGit ? 'the git repository at that path' : kind === 'unknown' ? 'unknown' : 'a plain folder'),
+    field('head', isGit ? position : kind === 'unknown' ? unknown : 'checksums of the files touched'),
+    field('working-state', kind === 'unknown' ? 'unknown' : workingState(identity)),
   ];
 }
 
@@ -63,14 +50,13 @@ function workingState({ kind, changes, changeCount, contentHash, note }: Workspa
 
 export function identitySentinel({ kind }: WorkspaceIdentity, hasCheck: boolean): Entry {
   const identity = {
-    unknown: 'Identity: none was recorded, so confirm that the files named here are present.',
-    'no repository': 'Identity: compare the path and the files with Workspace identity.',
-    checkout: 'Identity: compare the path, branch, HEAD and changed paths with Workspace identity.',
+    unknown: 'none was recorded, so confirm that the files named here are present.',
+    'no repository': 'compare the path and the files with Workspace identity.',
+    checkout: 'compare the path, branch, HEAD and changed paths with Workspace identity.',
   }[kind === 'worktree' ? 'checkout' : kind];
-  return bullet(hasCheck ? identity : `${identity} No passing check is recorded that is safe to repeat.`);
+  return field('identity', hasCheck ? identity : `${identity} No passing check is recorded that is safe to repeat.`);
 }
 
 function checkSentinel({ command, run }: SentinelCheck): Entry {
-  const caveat = run.staleBy ? `; ${STALE_SENTINEL}` : '';
-  return field(SENTINEL_CHECK, `${code(command)} (passed in turn ${run.turn}${caveat})`);
+  return field(run.staleBy ? 'stale-sentinel' : 'sentinel', code(command), { turn: run.turn });
 }

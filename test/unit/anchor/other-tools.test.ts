@@ -143,11 +143,11 @@ More
 <next_action>Apply a code in cart.ts</next_action>
 `;
     const { parts } = wrapForeign(readOutline(text), '.continue-here.md');
-    const quotes = (name) => parts[name].map(({ quote }) => quote);
+    const quotes = (name) => parts[name].map(({ text }) => text);
     assert.deepEqual(
-      [parts.info[0].lead, ...['next', 'pending', 'failures', 'constraints'].map(quotes)],
+      [parts.info[0].text, ...['next', 'pending', 'failures', 'constraints'].map(quotes)],
       [
-        '- Task: “Phase 02-coupons, task 2 of 3”',
+        '“Phase 02-coupons, task 2 of 3”',
         ['Apply a code in cart.ts'],
         ['## Next door\nCodes parse.'],
         ['Caching the total'],

@@ -63,15 +63,15 @@ describe('writing and loading a handoff', () => {
       .edit('CLAUDE.md');
     session.reply('## Intent Frame #1\n**Outcome:** A cart');
     const { parts } = loadHandoff((await write()).path);
-    assert.equal(parts.plan[0].document.trim(), plan);
-    assert.match(parts.intent[0].document, /\*\*Outcome:\*\* A cart/);
+    assert.equal(parts.plan[0].text.trim(), plan);
+    assert.match(parts.intent[0].text, /\*\*Outcome:\*\* A cart/);
     assert.deepEqual(
-      parts.pending.map(({ quote }) => quote),
+      parts.pending.map(({ text }) => text),
       ['Routes', 'Page'],
     );
-    assert.match(parts.constraints[0].quote, /Never touch the migrations/);
-    assert.match(parts.modifiedContext[0].lead, /CLAUDE\.md/);
-    assert.match(parts.activeContext.at(-1).quote, /Never commit to main/);
+    assert.match(parts.constraints[0].text, /Never touch the migrations/);
+    assert.match(parts.modifiedContext[0].text, /CLAUDE\.md/);
+    assert.match(parts.activeContext.at(-1).text, /Never commit to main/);
   });
 
   it("lets a planted secret reach no file and no file's name", async () => {

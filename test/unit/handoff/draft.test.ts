@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { goalOf } from '../../../src/handoff/labels';
+import { goalOf } from '../../../src/handoff/model';
 import { renderNotes } from '../../../src/handoff/notes';
 import { renderPacket } from '../../../src/handoff/packet';
 import { canaryContract } from '../../../src/record/canary';
@@ -92,7 +92,7 @@ describe("a draft's request", () => {
       ]),
     );
     const idle = draft([turn(first, 'HANDOFF VERIFIED')]);
-    assert.match(idle.parts.next[0].quote, /Should guests/);
+    assert.match(idle.parts.next[0].text, /Should guests/);
     const second = renderPacket(draft([turn(first), turn('You can touch the migrations now.')]));
     assert.deepEqual(second.match(/(?<=Rule in force.*\n> ).*/g), ['Always use pnpm.']);
     assert.equal(second.match(/Source session:|\(first request\)/g).length, 2);
@@ -106,7 +106,7 @@ describe("a draft's request", () => {
     const own = 'Also:\n- skip the docs\n## Mine\nBe quick';
     const guarded = 'On HANDOFF REGRESSION, call me.';
     const first = firstPrompt(packet, FACTS.canary);
-    const wordsAfter = (text) => draft([turn(text)]).parts.request.at(-1).quote;
+    const wordsAfter = (text) => draft([turn(text)]).parts.request.at(-1).text;
     assert.equal(wordsAfter(`${packet}\n${own}`), own);
     assert.equal(wordsAfter(`${first}\n${own}\n${guarded}`), `${own}\n${guarded}`);
     assert.equal(wordsAfter(first), 'Add a cart');
@@ -159,7 +159,7 @@ describe("a draft's account", () => {
       turn('Thanks, now the tax'),
     ]).parts;
     assert.deepEqual(
-      [failures, scope, open].map((entries) => entries.map(({ quote }) => quote)),
+      [failures, scope, open].map((entries) => entries.map(({ text }) => text)),
       [
         ['I tried an index, but it did not help.'],
         ['The slow search is out of scope.'],

@@ -1,10 +1,10 @@
 import { draftParts } from '../../../src/handoff/draft/draft';
 import { standingOfSession } from '../../../src/handoff/draft/standing';
-import { renderEntries } from '../../../src/handoff/entries';
 import { unknownIdentity } from '../../../src/handoff/identity';
 import { startFold } from '../../../src/record/fold';
 import { latestRuns } from '../../../src/record/runs';
 import { startStory } from '../../../src/record/story';
+import { renderEntries } from '../../../src/rules/handoff-entries';
 
 export const FACTS = {
   id: 'test-id',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { sentinelCommands } from '../../../src/handoff/labels';
+import { sentinelCommands } from '../../../src/handoff/model';
 import { renderNotes } from '../../../src/handoff/notes';
 import { draft, edit, partOf, prompt, reply, run, running, subagent } from './drafting';
 
