@@ -1,8 +1,7 @@
 import { asNumber, asObject } from '../../../base/json';
 import { TO_TIMELINE, type Timeline } from '../../../timeline/messages';
-import { html, update } from '../page/dom';
-import { HOST, listen } from '../page/host';
-import { aside } from '../page/parts';
+import { aside, html, update } from '../dom';
+import { HOST, listen } from '../host';
 import { Chart } from './chart';
 import { events, heading, largestResults, legend, turnDetails } from './panels';
 

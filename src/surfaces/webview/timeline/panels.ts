@@ -1,9 +1,8 @@
 import { counted, withThousands } from '../../../base/text';
 import type { Mark, Timeline, Turn } from '../../../timeline/messages';
 import { describeCost, describeOutlook, describeUse, shortCount } from '../../../timeline/wording';
-import { html } from '../page/dom';
-import { aside, bar, figureCards, type Figure } from '../page/parts';
-import { canaryIcon, markIcon } from './lanes';
+import { aside, bar, figureCards, html, type Figure } from '../dom';
+import { canaryIcon, markIcon } from './chart';
 
 const EVENTS_LISTED = 30;
 

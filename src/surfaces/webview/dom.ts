@@ -1,6 +1,13 @@
+// Builds DOM and SVG elements, and the parts that both pages share.
 /** A string becomes a text node. Nothing in a page is ever parsed as HTML. */
 type Child = Node | string | false | null | undefined;
 type Attributes = Record<string, string | number>;
+
+export interface Figure {
+  label: string;
+  figure: string;
+  detail: string;
+}
 
 export function html<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -42,4 +49,32 @@ function fill<Made extends Element>(element: Made, attributes: Attributes, child
 
 function isShown(child: Child): child is Node | string {
   return Boolean(child);
+}
+
+export function figureCards(figures: Figure[]): HTMLElement {
+  const card = ({ label, figure, detail }: Figure): HTMLElement =>
+    html(
+      'div',
+      {},
+      html('dt', {}, label),
+      html('dd', { class: 'figure' }, figure),
+      html('dd', { class: 'quiet' }, detail),
+    );
+  return html('dl', { class: 'cards' }, ...figures.map(card));
+}
+
+/** A bar beside a figure that says the same, so screen readers skip it. */
+export function bar(fraction: number, tone = ''): HTMLElement {
+  const filled = html('span', { class: tone });
+  // The policy forbids a style attribute, but not this.
+  filled.style.width = `${100 * fraction}%`;
+  return html('span', { class: 'bar', 'aria-hidden': 'true' }, filled);
+}
+
+export function section(title: string, ...content: Node[]): HTMLElement {
+  return html('section', { 'aria-label': title }, html('h2', {}, title), ...content);
+}
+
+export function aside(text: string): HTMLElement {
+  return html('p', { class: 'quiet' }, text);
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { FromPage } from '../../../timeline/messages';
+import type { FromPage } from '../../timeline/messages';
 
 interface Host {
   postMessage(message: FromPage): void;
