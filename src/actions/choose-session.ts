@@ -70,8 +70,8 @@ async function findById(root: string, id: string): Promise<SessionChoice> {
 async function callingSessions(root: string): Promise<SessionChoice> {
   const named: SessionView[] = [];
   const faults: string[] = [];
-  for (const { id: agent, locator } of AGENTS) {
-    const id = locator.sessionVariable && process.env[locator.sessionVariable];
+  for (const { id: agent, sessionVariable } of AGENTS) {
+    const id = sessionVariable && process.env[sessionVariable];
     if (!id) continue;
     const { views, problems } = await workspaceSessions([root], { idPrefix: `${agent}:${id}` });
     named.push(...views.filter((view) => view.id === id));

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/json';
-import type { Emit } from './events';
+import type { Loader } from './loader';
 
 /** How to find and read one agent's sessions. Hooks, installing and launching have their own lists. */
 export interface Agent {
@@ -7,59 +7,12 @@ export interface Agent {
   name: string;
   /** The title of a handoff packet for this agent, where it is not the usual one. */
   packetTitle?: string;
-  /** Whether a file that opens with these records (the first few that parse) is this agent's. */
-  recognises(head: JsonObject[]): boolean;
-  reader: Reader;
-  locator: Locator;
+  /** The agent's data folders, the one in use first. They need not exist. */
+  homes(machine: Machine): string[];
+  loader: Loader;
+  /** The environment variable in which the agent gives its shells and servers the session's id. */
+  sessionVariable?: string;
   windows: Windows;
-}
-
-export interface Reader {
-  /**
-   * Starts reading a file, or carries on from what `save` returned earlier in the same file.
-   * `read` never throws, whatever the record holds.
-   */
-  open(emit: Emit, saved?: unknown): Reading;
-  /**
-   * Judges a line by its first bytes (up to 1 KB, as Latin-1) and its length: true only when reading it
-   * could change no answer, so that it need not be parsed.
-   */
-  canSkip?(head: string, length: number): boolean;
-  /** Judges a line by the same first bytes: which of its long strings `read` never looks at. */
-  unread?(head: string): UnreadStrings | undefined;
-  /** Whether its readings have `preview`. */
-  holdsBack?: boolean;
-  /** Where the history that a fork did not copy lies, from the file's first record. */
-  parentOf?(first: JsonObject): ParentHistory | undefined;
-}
-
-/** Strings that are left empty before a line is decoded and parsed. */
-export interface UnreadStrings {
-  /** Only what follows this is searched. */
-  after: string;
-  /** Each from its key to its opening quote, in the order of the line, as in `"stdout":"`. */
-  openings: string[];
-}
-
-export interface Reading {
-  /** One JSONL line, or the whole of a `.json` file. */
-  read(record: JsonObject): void;
-  /**
-   * Small plain JSON of ids and counters, from which `open` carries on. A format whose later records rewrite
-   * earlier ones has `replay` instead.
-   */
-  save?(): unknown;
-  /** Emits the latest records, which later ones may still rewrite, as they stand. It changes nothing. */
-  preview?(emit: Emit): void;
-  /** Emits the whole session as the records so far describe it. Each call feeds a fresh fold. */
-  replay?(emit: Emit): void;
-}
-
-export interface ParentHistory {
-  /** The parent's file name holds this id. */
-  fileId: string;
-  /** The fork inherits the records for which this holds. */
-  includes(record: JsonObject): boolean;
 }
 
 /** The machine as data, so that another system's paths can be tested here. */
@@ -67,26 +20,6 @@ export interface Machine {
   platform: 'linux' | 'darwin' | 'win32';
   home: string;
   env: Record<string, string | undefined>;
-}
-
-export interface Locator {
-  /** The agent's data folders, the one in use first. They need not exist. */
-  homes(machine: Machine): string[];
-  /** Where transcripts lie below a home: one pattern for each path segment. Subagents' folders do not match. */
-  layouts: RegExp[][];
-  /** The session's id where its records hold none. */
-  idFromPath(file: string): string;
-  /**
-   * The session's folders where its records may name none. `readText` gives a neighbouring file's text,
-   * or undefined when it cannot be read.
-   */
-  foldersOf?(file: string, readText: (path: string) => string | undefined): string[];
-  /** The session's name, where the agent keeps it outside the transcript. */
-  titleOf?(file: string, id: string, readText: (path: string) => string | undefined): string | undefined;
-  /** Whether the user has put the session away, which its records do not say. */
-  isArchived?(file: string): boolean;
-  /** The environment variable in which the agent gives its shells and servers the session's id. */
-  sessionVariable?: string;
 }
 
 export interface Windows {

@@ -16,8 +16,7 @@ export function callerOf(clientName: string, meta: JsonObject, env: Machine['env
     agent,
     sessionId: asString(sessionKey && meta[sessionKey]) || undefined,
     callId: asString(callKey && meta[callKey]) || undefined,
-    startedFor:
-      asString(parentKey && meta[parentKey]) || env[agentById(agent)?.locator.sessionVariable ?? ''] || undefined,
+    startedFor: asString(parentKey && meta[parentKey]) || env[agentById(agent)?.sessionVariable ?? ''] || undefined,
   });
   const known = MCP_CLIENTS.find(({ name }) => name.test(clientName));
   if (known) return read(known);

@@ -1,4 +1,3 @@
-import { dirname, sep } from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import type { AgentSetup } from '../agents/agent';
@@ -154,12 +153,8 @@ export function readAgentSetup(
   env: Record<string, string | undefined>,
 ): { setup: AgentSetup; problems: string[] } {
   const problems: string[] = [];
-  const steps = file.split(sep);
-  const layout = agent.locator.layouts.find((patterns) =>
-    patterns.every((pattern, index) => pattern.test(steps.at(index - patterns.length) ?? '')),
-  );
-  if (!layout || !agent.windows.readSetup) return { setup: {}, problems };
-  const home = layout.reduce((path) => dirname(path), file);
+  const home = agent.loader.homeOf(file);
+  if (home === undefined || !agent.windows.readSetup) return { setup: {}, problems };
   const text = (path: string): string | undefined => {
     try {
       return readTextIfPresent(path);

@@ -6,7 +6,6 @@ import { AGENTS } from '../agents/list';
 import { describeError, errorCode } from '../base/errors';
 import { settingsFor, type Settings } from '../base/settings';
 import { realPath, workspaceRoot } from '../base/workspace';
-import { isEmpty } from '../record/advance';
 import { catalogueOf } from '../record/catalogue';
 import { discover, type Discovery, type Found } from '../record/discover';
 import { readSession, type ReadMemory, type ReadOptions, type TrackedSession } from '../record/read-session';
@@ -44,7 +43,7 @@ export interface AgentReach {
 }
 
 export async function workspaceSessions(roots: string[], options: SessionsOptions = {}): Promise<WorkspaceSessions> {
-  return viewDiscovery(discover(roots, await catalogueOf(agentHomes(options.homes), options.signal)), options);
+  return viewDiscovery(discover(roots, catalogueOf(agentHomes(options.homes))), options);
 }
 
 /** Which agents have data on this machine. */
@@ -99,13 +98,13 @@ export function viewTracked(tracked: TrackedSession, root: string | null, settin
 
 function isSession({ session, problem, isBlank }: TrackedSession): boolean {
   if (session.subagent || isBlank) return false;
-  return problem !== undefined || !isEmpty(session);
+  return problem !== undefined || session.turns > 0 || session.toolCalls > 0 || session.tokens !== null;
 }
 
 function mayHaveId({ agent, file, id }: Found, prefix: string | undefined): boolean {
   if (prefix === undefined) return true;
   if (id === null) return !AGENTS.some((other) => other !== agent && prefix.startsWith(`${other.id}:`));
-  return hasId(agent.id, id, prefix) || hasId(agent.id, agent.locator.idFromPath(file), prefix);
+  return hasId(agent.id, id, prefix) || hasId(agent.id, agent.loader.idOf(file), prefix);
 }
 
 function hasId(agent: string, id: string, prefix = ''): boolean {

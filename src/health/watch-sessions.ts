@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { agentHomes } from '../agents/homes';
+import { agentById } from '../agents/list';
 import { describeError } from '../base/errors';
 import { homePath } from '../base/home';
 import { journalPath, sessionJournal, workspaceJournal } from '../base/journal';
@@ -8,7 +9,7 @@ import { MINUTE, oneAtATime, SECOND } from '../base/time';
 import { watchPaths } from '../base/watch-paths';
 import { realPath } from '../base/workspace';
 import { catalogueOf } from '../record/catalogue';
-import { discover, outpostsOf, withCurrentTimes, type Discovery } from '../record/discover';
+import { discover, pathsToWatch, withCurrentTimes, type Discovery } from '../record/discover';
 import type { ReadMemory } from '../record/read-session';
 import type { SessionView } from './session-view';
 import { viewDiscovery, type SessionsOptions, type WorkspaceSessions } from './sessions';
@@ -42,7 +43,7 @@ export function watchWorkspace(
   const paths = watchPaths(noticeChanges, options.pollMs ?? SECOND);
   const update = oneAtATime(updateViews);
   let discovery: Discovery = { found: [], problems: [], place: () => undefined };
-  let outposts = new Set<string>();
+  let searchTriggers = new Set<string>();
   let views: SessionView[] = [];
   let mustSearch = true;
   let isClosed = false;
@@ -50,7 +51,7 @@ export function watchWorkspace(
   let nextSearch: NodeJS.Timeout | undefined;
 
   function noticeChanges(changed: string[]): void {
-    mustSearch ||= changed.some((path) => outposts.has(path));
+    mustSearch ||= changed.some((path) => searchTriggers.has(path));
     void update();
   }
 
@@ -59,18 +60,18 @@ export function watchWorkspace(
     return update();
   }
 
-  async function search(): Promise<Discovery> {
+  function search(): Discovery {
     mustSearch = false;
     const homes = agentHomes(options.homes);
-    const catalogue = await catalogueOf(homes);
+    const catalogue = catalogueOf(homes);
     const discovered = discover(roots, catalogue);
-    outposts = new Set([homePath('settings.json'), ...outpostsOf(homes, catalogue, discovered.found)]);
+    searchTriggers = new Set([homePath('settings.json'), ...pathsToWatch(homes, catalogue, discovered.found)]);
     return discovered;
   }
 
   async function read(): Promise<WorkspaceSessions> {
     try {
-      discovery = mustSearch ? await search() : withCurrentTimes(discovery, POLLED_TRANSCRIPTS);
+      discovery = mustSearch ? search() : withCurrentTimes(discovery, POLLED_TRANSCRIPTS);
       return await viewDiscovery(discovery, options, memory);
     } catch (error) {
       return { views, problems: [describeError(error)] };
@@ -84,8 +85,10 @@ export function watchWorkspace(
     if (isClosed) return;
     views = sessions.views;
     forgetOthers(memory, views);
-    const files = discovery.found.slice(0, POLLED_TRANSCRIPTS).map(({ file }) => file);
-    paths.follow([...files.slice(0, HINTED_TRANSCRIPTS), ...inputsOf(views)], [...files, ...outposts]);
+    const files = discovery.found
+      .slice(0, POLLED_TRANSCRIPTS)
+      .flatMap(({ agent, file }) => agent.loader.watchPaths(file));
+    paths.follow([...files.slice(0, HINTED_TRANSCRIPTS), ...inputsOf(views)], [...files, ...searchTriggers]);
     const report = fingerprint(JSON.stringify(sessions));
     if (isSearch) {
       clearTimeout(nextSearch);
@@ -116,7 +119,10 @@ function inputsOf(views: SessionView[]): string[] {
   const roots = new Set(views.flatMap((view) => view.root ?? []));
   return [
     homePath('settings.json'),
-    ...views.flatMap((view) => [view.file, journalPath(sessionJournal(view.key))]),
+    ...views.flatMap((view) => [
+      ...(agentById(view.agent)?.loader.watchPaths(view.file) ?? []),
+      journalPath(sessionJournal(view.key)),
+    ]),
     ...[...roots].flatMap((root) => [join(root, '.vscode', 'settings.json'), journalPath(workspaceJournal(root))]),
   ];
 }

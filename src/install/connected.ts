@@ -84,7 +84,7 @@ export function agentName({ agent }: Connection): string {
 export function dataFolder(connection: Connection): DataFolder {
   const home = agentHomes().find(({ agent }) => agent.id === connection.agent);
   if (!home) throw new SurfError(`The data folder of ${agentName(connection)} is not known.`);
-  const [usual = ''] = home.agent.locator.homes({ ...thisMachine(), env: {} });
+  const [usual = ''] = home.agent.homes({ ...thisMachine(), env: {} });
   return { path: home.folder, isMoved: home.folder !== realPath(usual) };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { stampIfReadable } from '../agents/sessions';
 import { HOOK_DIALECTS } from '../agents/hook-dialects';
-import { stampIfReadable } from '../agents/loader/source';
 import { MEGABYTE } from '../base/files';
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { isRunning } from '../base/programs';

@@ -177,7 +177,7 @@ export function jobHere(command: string, filter?: Filter): OutputJob {
 
 /** The keys of the sessions that the environment names. An agent that another one started sees both. */
 export function callingKeys(): string[] {
-  return AGENTS.flatMap(({ id, locator: { sessionVariable } }) => {
+  return AGENTS.flatMap(({ id, sessionVariable }) => {
     const sessionId = sessionVariable && process.env[sessionVariable];
     return sessionId ? [sessionKey(id, sessionId)] : [];
   });

@@ -1,18 +1,15 @@
+// Lists every session in the agents' data folders, with the folders that each works in.
 import type { Agent } from '../agents/agent';
-import { listTranscripts, type AgentHome } from '../agents/homes';
-import { lastFolders, readFacts } from '../agents/loader/head';
-import { stampIfReadable, stampOf, withSource } from '../agents/loader/source';
+import type { AgentHome } from '../agents/homes';
+import { sameStamp, type Stamp } from '../agents/loader';
 import { causeOf, errorCode } from '../base/errors';
 import { fingerprint } from '../base/text';
 import { DAY, HOUR } from '../base/time';
 import { redact } from '../secrets/redact';
 import { pruneCache, readCache, writeCache } from './cache';
-import { neighbourFolders } from './neighbours';
 
 /** What a transcript's start and its neighbours tell. */
-interface Entry {
-  size: number;
-  modifiedAt: number;
+interface Entry extends Stamp {
   id: string | null;
   /** Where it began, and where its last records stand; null for a subagent's file. */
   folders: string[] | null;
@@ -27,8 +24,8 @@ export interface Transcript extends Entry {
 
 export interface Catalogue {
   transcripts: Transcript[];
-  /** The folders that were searched. */
-  folders: string[];
+  /** The paths of which one changes when a session is added. */
+  watchPaths: string[];
   problems: string[];
 }
 
@@ -39,39 +36,37 @@ interface Index {
 }
 
 /** Every transcript in the homes. An index for each home spares opening those that have not changed. */
-export async function catalogueOf(homes: AgentHome[], signal?: AbortSignal): Promise<Catalogue> {
-  const parts: Catalogue[] = [];
-  for (const home of homes) if (home.exists) parts.push(await catalogueOfHome(home, signal));
+export function catalogueOf(homes: AgentHome[]): Catalogue {
+  const parts = homes.filter(({ exists }) => exists).map(catalogueOfHome);
   return {
     transcripts: parts.flatMap((part) => part.transcripts),
-    folders: parts.flatMap((part) => part.folders),
+    watchPaths: parts.flatMap((part) => part.watchPaths),
     problems: parts.flatMap((part) => part.problems),
   };
 }
 
-async function catalogueOfHome(home: AgentHome, signal?: AbortSignal): Promise<Catalogue> {
+function catalogueOfHome(home: AgentHome): Catalogue {
   const { agent } = home;
-  const { files, folders, problems } = listTranscripts(home);
+  const { places, watchPaths, problems } = agent.loader.list(home.folder);
   const name = `index-${fingerprint(`${agent.id}:${home.folder}`)}`;
   const before = readCache<Index>(name) ?? { prunedAt: 0, entries: {} };
   const index: Index = { prunedAt: before.prunedAt, entries: {} };
   const transcripts: Transcript[] = [];
   let hasChanged = false;
-  for (const file of files) {
-    signal?.throwIfAborted();
+  for (const file of places) {
     const key = fingerprint(file);
     const known = before.entries[key];
-    const entry = known && isCurrent(known, file) ? known : await readEntry(file, agent);
+    const entry = currentEntry(agent, file, known);
     if (!entry) continue;
     // A neighbour that names the folder may come, and a fault may pass, while the file stays as it is.
-    const places = entry.folders?.length === 0 ? neighbourFolders(agent, file) : entry.folders;
-    transcripts.push({ ...entry, folders: places, file, agent });
+    const folders = entry.folders?.length === 0 ? neighbourFolders(agent, file) : entry.folders;
+    transcripts.push({ ...entry, folders, file, agent });
     if (entry.fault !== undefined) continue;
     index.entries[key] = entry;
     hasChanged ||= entry.id !== known?.id || String(entry.folders) !== String(known.folders) || isSettled(entry, known);
   }
   if (hasChanged) saveIndex(name, index);
-  return { transcripts, folders, problems };
+  return { transcripts, watchPaths, problems };
 }
 
 /** A live file changes all the time, and reading its start again costs less than saving the index for that. */
@@ -79,27 +74,24 @@ function isSettled(entry: Entry, known: Entry): boolean {
   return entry !== known && Date.now() - entry.modifiedAt > HOUR;
 }
 
-function isCurrent(entry: Entry, file: string): boolean {
-  const stamp = stampIfReadable(file);
-  return stamp?.size === entry.size && stamp.modifiedAt === entry.modifiedAt;
+/** Undefined when the session has gone. */
+function currentEntry(agent: Agent, file: string, known: Entry | undefined): Entry | undefined {
+  let stamp: Stamp = { size: 0, modifiedAt: 0, revision: 0 };
+  try {
+    stamp = agent.loader.stamp(file);
+    if (known && sameStamp(known, stamp)) return known;
+    const named = neighbourFolders(agent, file);
+    if (named.length > 0) return { ...stamp, id: null, folders: named };
+    const { id, folders, isSubagent } = agent.loader.describe(file);
+    return { ...stamp, id: id ? redact(id) : null, folders: isSubagent ? null : [...new Set(folders)].map(redact) };
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    return { ...stamp, id: null, folders: neighbourFolders(agent, file), fault: causeOf(error) };
+  }
 }
 
-async function readEntry(file: string, agent: Agent): Promise<Entry | undefined> {
-  const entry: Entry = { size: 0, modifiedAt: 0, id: null, folders: neighbourFolders(agent, file) };
-  try {
-    const { size, modifiedAt } = stampOf(file);
-    Object.assign(entry, { size, modifiedAt });
-    if (entry.folders?.length) return entry;
-    const [facts, later] = await withSource(
-      file,
-      size,
-      (source) => [readFacts(source, agent), lastFolders(source)] as const,
-    );
-    const folders = facts.cwd === undefined ? [] : [...new Set([facts.cwd, ...later])].map((folder) => redact(folder));
-    return { ...entry, id: facts.sessionId ? redact(facts.sessionId) : null, folders: facts.subagent ? null : folders };
-  } catch (error) {
-    return errorCode(error) === 'ENOENT' ? undefined : { ...entry, fault: causeOf(error) };
-  }
+function neighbourFolders(agent: Agent, file: string): string[] {
+  return agent.loader.foldersOf?.(file).map(redact) ?? [];
 }
 
 function saveIndex(name: string, index: Index): void {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { stampIfReadable } from '../agents/sessions';
 import type { AgentHome } from '../agents/homes';
-import { stampIfReadable } from '../agents/loader/source';
 import { isAbsolutePath, isInside } from '../base/paths';
 import { counted } from '../base/text';
 import { DAY } from '../base/time';
@@ -92,18 +92,18 @@ const RECENT_SESSIONS = 20;
  * The few paths that change when the workspace gets a new session, out of what may be thousands: homes that do not
  * exist yet, the folders that lead to its sessions or changed last, and new files that name no folder yet.
  */
-export function outpostsOf(homes: AgentHome[], catalogue: Catalogue, found: Found[]): string[] {
+export function pathsToWatch(homes: AgentHome[], catalogue: Catalogue, found: Found[]): string[] {
   const unplaced = catalogue.transcripts
     .filter(({ folders }) => folders?.length === 0)
     .sort((first, second) => second.modifiedAt - first.modifiedAt)
     .slice(0, RECENT_UNPLACED);
   const own = found.slice(0, RECENT_SESSIONS).map(({ file }) => file);
   const folders = homes.flatMap((home) => foldersIn(home, catalogue, own));
-  return [...folders, ...unplaced.map(({ file }) => file)];
+  return [...folders, ...unplaced.flatMap(({ agent, file }) => agent.loader.watchPaths(file))];
 }
 
 function foldersIn(home: AgentHome, catalogue: Catalogue, own: string[]): string[] {
-  const below = catalogue.folders.filter((folder) => folder !== home.folder && folder.startsWith(home.folder));
+  const below = catalogue.watchPaths.filter((folder) => folder !== home.folder && folder.startsWith(home.folder));
   // A home in use changes all the time, with the agent's locks and databases.
   if (below.length === 0) return [home.folder];
   const recent = below

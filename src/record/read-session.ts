@@ -1,23 +1,36 @@
-import { resolve } from 'node:path';
+// Joins an agent's loader, the fold and the cache.
 import type { Agent } from '../agents/agent';
 import type { Emit } from '../agents/events';
-import { agentHomes, placeInHome } from '../agents/homes';
-import { NothingWritten } from '../agents/loader/head';
-import { sameStamp, stampOf, withSource, type Stamp } from '../agents/loader/source';
+import { NothingWritten } from '../agents/files/head';
+import {
+  agentByPlace,
+  openSession,
+  placeOf,
+  stampIfReadable,
+  type Cursor,
+  type Progress,
+  type SessionReader,
+} from '../agents/sessions';
 import { causeOf, SurfError } from '../base/errors';
+import { fingerprint } from '../base/text';
 import { SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
 import { redact } from '../secrets/redact';
-import { advance, canCarryOn, faultsOf, readFromStart, sessionSoFar } from './advance';
-import { emptySession } from './fold';
-import { neighbourFolders, neighbourTitle } from './neighbours';
-import { loadProgress, saveProgress, type Progress } from './progress';
+import { readCache, writeCache } from './cache';
+import { emptySession, startFold, type Fold, type FoldState } from './fold';
+import { cleanLine } from './fold-state';
 import type { Session } from './session';
 
 const SAVE_EVERY = 10 * SECOND;
 
 /** Open readings by file, for a process that reads the same sessions again and again. */
-export type ReadMemory = Map<string, { progress: Progress; savedAt: number }>;
+export type ReadMemory = Map<string, OpenSession>;
+
+interface OpenSession {
+  reader: SessionReader;
+  fold: Fold;
+  savedAt: number;
+}
 
 export interface ReadOptions {
   /** Stop after about this long, with a `partial` result. The next read carries on from there. */
@@ -31,55 +44,68 @@ export interface ReadOptions {
 
 /** Throws a `SurfError` when the file is missing, or is no transcript and lies in no agent's folder. */
 export async function readSession(path: string, options: ReadOptions = {}): Promise<TrackedSession> {
-  const file = resolve(path);
+  const file = placeOf(path);
   const realFile = realPath(file);
-  let stamp: Stamp | undefined;
   try {
-    stamp = stampOf(realFile);
-    const progress = await catchUp(realFile, stamp, options);
-    const session = sessionSoFar(progress);
-    const faults = faultsOf(file, progress, session);
-    return { ...identify(file, progress.agent, session), modifiedAt: stamp.modifiedAt, ...faults };
+    const open = options.memory?.get(realFile) ?? load(realFile);
+    const { agent, stamp, isComplete, notices = [], doubt } = catchUp(realFile, open, options);
+    options.memory?.set(realFile, open);
+    const tracked = { ...identify(file, agent, sessionSoFar(open)), modifiedAt: stamp.modifiedAt, notices };
+    if (!isComplete) return { ...tracked, partial: true, problem: 'The transcript has not been read to its end yet.' };
+    return doubt ? { ...tracked, problem: redact(`Cannot read ${file}: ${doubt}.`) } : tracked;
   } catch (error) {
     options.memory?.delete(realFile);
     const problem = redact(`Cannot read ${file}: ${causeOf(error)}.`);
-    const agent = options.agent ?? agentHomes().find((home) => placeInHome(home, realFile) === 'transcript')?.agent;
+    const stamp = stampIfReadable(realFile);
+    const agent = options.agent ?? agentByPlace(realFile);
     if (!stamp || !agent) throw new SurfError(problem, { cause: error });
     const isBlank = error instanceof NothingWritten;
     return { ...identify(file, agent, emptySession()), modifiedAt: stamp.modifiedAt, problem, isBlank };
   }
 }
 
-async function catchUp(file: string, stamp: Stamp, { budgetMs, memory, listen }: ReadOptions): Promise<Progress> {
+function load(file: string): OpenSession {
+  const stored = readCache<{ cursor: Cursor; fold: FoldState }>(fingerprint(file));
+  return { reader: openSession(file, stored?.cursor), fold: startFold(stored?.fold), savedAt: 0 };
+}
+
+function catchUp(file: string, open: OpenSession, { budgetMs, listen }: ReadOptions): Progress {
   const startedAt = Date.now();
-  const shouldStop = budgetMs === undefined ? undefined : () => Date.now() - startedAt >= budgetMs;
-  const held = memory?.get(file);
-  const known = held?.progress ?? loadProgress(file);
-  let savedAt = held?.savedAt ?? 0;
-  if (known?.cursor.isComplete && sameStamp(known.cursor.stamp, stamp)) {
-    memory?.set(file, { progress: known, savedAt });
-    return known;
-  }
-  const progress = await withSource(file, stamp.size, async (source) => {
-    const step = { file, source, stamp, shouldStop };
-    if (!known || !canCarryOn(known, step)) return readFromStart({ ...step, listener: listen?.() });
-    await advance(known, step);
-    return known;
+  let listener: Emit | undefined;
+  const progress = open.reader.read({
+    emit(event) {
+      open.fold.apply(event);
+      listener?.(event);
+    },
+    startOver() {
+      open.fold = startFold();
+      listener = listen?.();
+    },
+    shouldStop: budgetMs === undefined ? undefined : () => Date.now() - startedAt >= budgetMs,
   });
-  if (startedAt - savedAt >= SAVE_EVERY) {
-    saveProgress(file, progress);
-    savedAt = startedAt;
+  if (listener) open.reader.held().forEach((event) => listener?.(event));
+  if (progress.hasChanged && startedAt - open.savedAt >= SAVE_EVERY) {
+    writeCache(fingerprint(file), { cursor: open.reader.cursor(), fold: open.fold.save() });
+    open.savedAt = startedAt;
   }
-  memory?.set(file, { progress, savedAt });
   return progress;
 }
 
+/** The session as far as it was read, with what the reader still holds back. */
+function sessionSoFar({ reader, fold }: OpenSession): Session {
+  const held = reader.held();
+  const shown = held.length > 0 ? startFold(fold.save()) : fold;
+  for (const event of held) shown.apply(event);
+  return shown.session();
+}
+
 function identify(file: string, agent: Agent, read: Session): Omit<TrackedSession, 'modifiedAt'> {
-  const id = read.sessionId ?? redact(agent.locator.idFromPath(file));
-  const cwd = read.cwd ?? neighbourFolders(agent, file)[0] ?? null;
-  const title = neighbourTitle(agent, file, id) ?? read.title;
-  const session = { ...read, cwd, title };
-  if (agent.locator.isArchived?.(file)) Object.assign(session, { activity: 'closed', running: [] });
+  const { loader } = agent;
+  const id = read.sessionId ?? redact(loader.idOf(file));
+  const cwd = read.cwd ?? loader.foldersOf?.(file).map(redact)[0] ?? null;
+  const name = loader.titleOf?.(file, id);
+  const session = { ...read, cwd, title: name ? cleanLine(name) : read.title };
+  if (loader.isArchived?.(file)) Object.assign(session, { activity: 'closed', running: [] });
   return { key: sessionKey(agent.id, id), id, file, agent, session };
 }
 
@@ -110,10 +136,10 @@ export function sessionKey(agentId: string, sessionId: string): string {
 /** Every event of a transcript, after those that it inherits as a fork. They are neither redacted nor cached. */
 export async function readEvents(file: string, emit: Emit): Promise<void> {
   try {
-    const stamp = stampOf(file);
-    await withSource(file, stamp.size, (source) =>
-      readFromStart({ file, source, stamp, listener: emit, skipsFold: true }),
-    );
+    const reader = openSession(placeOf(file));
+    // A first read starts over only before its first event.
+    reader.read({ emit, startOver: () => undefined });
+    for (const event of reader.held()) emit(event);
   } catch (error) {
     throw new SurfError(`Cannot read ${file}: ${causeOf(error)}.`, { cause: error });
   }

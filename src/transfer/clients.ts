@@ -84,14 +84,14 @@ export function archiveCommandOf(agent: string, threadId: string, cwd: string): 
 /** A data folder that only our own setting names: without it the agent would start signed out, and with no sessions. */
 function homeVariables(agentId: string): Record<string, string> {
   const home = agentHomes().find(({ agent }) => agent.id === agentId);
-  const [unprompted = ''] = home?.agent.locator.homes(thisMachine()) ?? [];
+  const [unprompted = ''] = home?.agent.homes(thisMachine()) ?? [];
   if (!home || home.folder === realPath(resolve(thisMachine().home, unprompted))) return {};
   return LAUNCHES.get(agentId)?.terminal?.homeVariables(home.folder) ?? {};
 }
 
 /** What a destination's environment gains, and (null) loses: it is no part of the session that may be starting it. */
 export function destinationVariables(agent: string, handoffId: string): Record<string, string | null> {
-  const inherited = AGENTS.flatMap(({ locator }) => locator.sessionVariable ?? []);
+  const inherited = AGENTS.flatMap(({ sessionVariable }) => sessionVariable ?? []);
   return {
     ...Object.fromEntries(inherited.map((name) => [name, null])),
     ...homeVariables(agent),

@@ -11,7 +11,7 @@ export const recordsOf = (...path) =>
     .map((line) => JSON.parse(line));
 
 /** An agent's reader as plain functions of a list of records. */
-export function readingWith({ reader }) {
+export function readingWith({ loader: { parser: reader } }) {
   function events(records) {
     const emitted = [];
     const emit = (event) => emitted.push(event);

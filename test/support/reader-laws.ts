@@ -14,9 +14,9 @@ export function fixtureRecords(agent, name) {
 export function eventsOf(agent, records, cuts = []) {
   const events = [];
   const emit = (event) => events.push(event);
-  let reading = agent.reader.open(emit);
+  let reading = agent.loader.parser.open(emit);
   records.forEach((record, index) => {
-    if (cuts.includes(index)) reading = agent.reader.open(emit, JSON.parse(JSON.stringify(reading.save())));
+    if (cuts.includes(index)) reading = agent.loader.parser.open(emit, JSON.parse(JSON.stringify(reading.save())));
     reading.read(record);
   });
   return events;
@@ -29,7 +29,7 @@ export function only(events, ...kinds) {
 }
 
 export function savedAfter(agent, records) {
-  const reading = agent.reader.open(() => undefined);
+  const reading = agent.loader.parser.open(() => undefined);
   for (const record of records) reading.read(record);
   return JSON.stringify(reading.save());
 }
@@ -61,9 +61,9 @@ export function readerLaws(agent, stories, repeats) {
   const all = [...recorded, ...Object.values(stories)];
 
   it('recognises its recordings', () => {
-    for (const records of recorded) assert.ok(agent.recognises(records.slice(0, 3)));
+    for (const records of recorded) assert.ok(agent.loader.parser.recognises(records.slice(0, 3)));
     assert.ok(
-      !agent.recognises([
+      !agent.loader.parser.recognises([
         { type: 'session.start', id: 'a', timestamp: 'b', data: {} },
         { sessionId: 'a', projectHash: 'b' },
       ]),
@@ -84,7 +84,7 @@ export function readerLaws(agent, stories, repeats) {
   it('gives the same events without the lines that it skips', () => {
     const isRead = (record) => {
       const line = Buffer.from(JSON.stringify(record));
-      return !agent.reader.canSkip(line.toString('latin1', 0, 1024), line.length);
+      return !agent.loader.parser.canSkip(line.toString('latin1', 0, 1024), line.length);
     };
     assert.ok(recorded.every((records) => !records.every(isRead)));
     for (const records of all) assert.deepEqual(eventsOf(agent, records.filter(isRead)), eventsOf(agent, records));
@@ -104,7 +104,7 @@ export function readerLaws(agent, stories, repeats) {
         saved = mutated(saved, steps, value);
       }
       for (const state of [undefined, saved]) {
-        const reading = agent.reader.open((event) => assert.equal(typeof event.kind, 'string'), state);
+        const reading = agent.loader.parser.open((event) => assert.equal(typeof event.kind, 'string'), state);
         for (const record of records) reading.read(record);
         reading.save();
       }

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../base/json';
 import type { Agent } from '../agent';
+import { fileLoader } from '../files/loader';
 import { AGENT_NAMES } from '../names';
-import { LOCATOR } from './locator';
+import { homes, LAYOUT } from './locator';
 import { READER } from './reader';
 import { WINDOWS } from './windows';
 
@@ -16,8 +17,8 @@ function isOwnRecord(record: JsonObject): boolean {
 export const CLAUDE_CODE: Agent = {
   id: 'claude-code',
   name: AGENT_NAMES['claude-code'],
-  recognises: (head) => head.some(isOwnRecord),
-  reader: READER,
-  locator: LOCATOR,
+  homes,
+  loader: fileLoader({ ...READER, recognises: (head) => head.some(isOwnRecord) }, LAYOUT),
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   windows: WINDOWS,
 };

@@ -1,17 +1,18 @@
 import { baseName, resolvePath } from '../../base/paths';
-import type { Locator } from '../agent';
+import type { Machine } from '../agent';
+import type { Layout } from '../files/parser';
 
-export const LOCATOR: Locator = {
-  homes({ home, env }) {
-    const usual = [
-      resolvePath(home, '.claude'),
-      resolvePath(env.XDG_CONFIG_HOME || resolvePath(home, '.config'), 'claude'),
-    ];
-    const moved = env.CLAUDE_CONFIG_DIR?.trim();
-    return moved ? [...new Set([moved, ...usual])] : usual;
-  },
+export function homes({ home, env }: Machine): string[] {
+  const usual = [
+    resolvePath(home, '.claude'),
+    resolvePath(env.XDG_CONFIG_HOME || resolvePath(home, '.config'), 'claude'),
+  ];
+  const moved = env.CLAUDE_CONFIG_DIR?.trim();
+  return moved ? [...new Set([moved, ...usual])] : usual;
+}
+
+export const LAYOUT: Layout = {
   // Older clients put `agent-<id>.jsonl`, a subagent's file, beside the sessions.
-  layouts: [[/^projects$/, /./, /^(?!agent-).+\.jsonl$/]],
+  paths: [[/^projects$/, /./, /^(?!agent-).+\.jsonl$/]],
   idFromPath: (file) => baseName(file).replace(/\.jsonl$/, ''),
-  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
 };

@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import type { Reader, Reading } from '../agent';
+import type { Parser, Parsing } from '../files/parser';
 import { timed, type Emit, type SessionFacts } from '../events';
 import { endTurn } from '../turn';
 import { readLocalCommand, readQueued, readQueueOperation, readUser } from './prompts';
@@ -9,9 +9,9 @@ import { readAssistant, readModelAttachment } from './replies';
 import { canSkip, READ_ATTACHMENTS, unread } from './skip';
 import { openState, saveState, uuidKey, type State } from './state';
 
-export const READER: Reader = { open, canSkip, unread };
+export const READER: Omit<Parser, 'recognises'> = { open, canSkip, unread, tail };
 
-function open(emit: Emit, saved?: unknown): Reading {
+function open(emit: Emit, saved?: unknown): Parsing {
   let at: number | undefined;
   const state = openState((event) => emit(timed(event, at)), saved);
   return {
@@ -138,4 +138,15 @@ function readSystem(state: State, record: JsonObject): void {
     case 'local_command':
       return readLocalCommand(state, asString(record.content) ?? '');
   }
+}
+
+/** A rewind has no record of its own, so all that follows the last reply must be chained to it. */
+function tail(first: JsonObject[], last: JsonObject[]): JsonObject[] | undefined {
+  const chained = last.filter(({ uuid, isSidechain }) => typeof uuid === 'string' && isSidechain !== true);
+  const reply = chained.findLastIndex(({ message }) => asObject(asObject(message).usage).output_tokens);
+  const since = chained.slice(Math.max(0, reply));
+  const uuids = new Set(since.map(({ uuid }) => uuid));
+  if (since.slice(1).some((record) => isUsersOwn(record) && !uuids.has(record.parentUuid))) return undefined;
+  // Only the model's attachment has its `[1m]`.
+  return [...first.filter(({ attachment }) => asObject(attachment).type === 'model'), ...last];
 }

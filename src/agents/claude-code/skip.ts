@@ -1,4 +1,4 @@
-import type { UnreadStrings } from '../agent';
+import type { UnreadStrings } from '../files/parser';
 
 // Only plain top-level fields may precede the type, so that a `type` nested in a message is never taken for it.
 const FIELDS = String.raw`^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?`;

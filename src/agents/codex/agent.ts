@@ -1,7 +1,8 @@
 import { isObject, type JsonObject } from '../../base/json';
 import type { Agent } from '../agent';
+import { fileLoader } from '../files/loader';
 import { AGENT_NAMES } from '../names';
-import { LOCATOR } from './locator';
+import { homes, LAYOUT } from './locator';
 import { isBareHeader, READER } from './reader';
 import { WINDOWS } from './windows';
 
@@ -15,9 +16,15 @@ export const CODEX: Agent = {
   id: 'codex',
   name: AGENT_NAMES.codex,
   packetTitle: 'Codex Context Handoff',
-  recognises: (head) =>
-    head.some((record) => isOwnRecord(record) || (isBareHeader(record) && 'instructions' in record)),
-  reader: READER,
-  locator: LOCATOR,
+  homes,
+  loader: fileLoader(
+    {
+      ...READER,
+      recognises: (head) =>
+        head.some((record) => isOwnRecord(record) || (isBareHeader(record) && 'instructions' in record)),
+    },
+    LAYOUT,
+  ),
+  sessionVariable: 'CODEX_THREAD_ID',
   windows: WINDOWS,
 };

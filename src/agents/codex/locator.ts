@@ -1,15 +1,17 @@
 import { asObject, asString, parseJson } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import type { Locator } from '../agent';
+import type { Machine } from '../agent';
+import type { Layout } from '../files/parser';
 
 const ROLLOUT = /^rollout-.+\.jsonl(?:\.zst)?$/;
 
-export const LOCATOR: Locator = {
-  homes({ home, env }) {
-    const usual = resolvePath(home, '.codex');
-    return [...new Set([env.CODEX_HOME?.trim() || usual, usual])];
-  },
-  layouts: [
+export function homes({ home, env }: Machine): string[] {
+  const usual = resolvePath(home, '.codex');
+  return [...new Set([env.CODEX_HOME?.trim() || usual, usual])];
+}
+
+export const LAYOUT: Layout = {
+  paths: [
     [/^sessions$/, /^\d{4}$/, /^\d\d$/, /^\d\d$/, ROLLOUT],
     [/^(?:archived_)?sessions$/, ROLLOUT],
   ],
@@ -29,5 +31,4 @@ export const LOCATOR: Locator = {
     return entry.id === id ? asString(entry.thread_name) : undefined;
   },
   isArchived: (file) => /[\\/]archived_sessions[\\/][^\\/]+$/.test(file),
-  sessionVariable: 'CODEX_THREAD_ID',
 };

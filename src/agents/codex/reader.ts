@@ -1,7 +1,7 @@
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import type { ParentHistory, Reader, Reading } from '../agent';
+import type { ParentHistory, Parser, Parsing } from '../files/parser';
 import { timed, type Emit } from '../events';
 import { endTurn } from '../turn';
 import { readCall } from './calls';
@@ -11,9 +11,10 @@ import { readOutput } from './outputs';
 import { canSkip } from './skip';
 import { openState, saveState, type State } from './state';
 
-export const READER: Reader = { open, canSkip, parentOf };
+export const READER: Omit<Parser, 'recognises'> = { open, canSkip, parentOf, tail };
 
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/;
+const REVIEW_EDGE = /^(?:entered|exited)_?review_?mode$/i;
 const MODEL_LENGTH = 200;
 
 /** The first line of the oldest format, whose records have no envelope. */
@@ -29,7 +30,15 @@ function parentOf(first: JsonObject): ParentHistory | undefined {
   return { fileId, includes: (record) => (asNumber(record.ordinal) ?? end) < end };
 }
 
-function open(emit: Emit, saved?: unknown): Reading {
+/** The requests of a review are not the thread's, and one that ends here may have begun earlier. */
+function tail([header]: JsonObject[], last: JsonObject[]): JsonObject[] | undefined {
+  const typeOf = ({ payload }: JsonObject): unknown => asObject(asObject(payload).item).type ?? asObject(payload).type;
+  const edge = last.findIndex((record) => REVIEW_EDGE.test(asString(typeOf(record)) ?? ''));
+  const endsReview = /^exited/i.test(asString(typeOf(last[edge] ?? {})) ?? '');
+  return header && [header, ...last.slice(endsReview ? edge : 0)];
+}
+
+function open(emit: Emit, saved?: unknown): Parsing {
   let timestamp: unknown;
   const state = openState((event) => emit(timed(event, parseTime(timestamp))), saved);
   return {

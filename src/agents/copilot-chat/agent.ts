@@ -1,7 +1,8 @@
 import { asObject, type JsonObject } from '../../base/json';
 import type { Agent } from '../agent';
+import { fileLoader } from '../files/loader';
 import { AGENT_NAMES } from '../names';
-import { LOCATOR } from './locator';
+import { homes, LAYOUT } from './locator';
 import { READER } from './reader';
 import { WINDOWS } from './windows';
 
@@ -17,8 +18,7 @@ const isChatRecord = (record: JsonObject): boolean =>
 export const COPILOT_CHAT: Agent = {
   id: 'copilot-chat',
   name: AGENT_NAMES['copilot-chat'],
-  recognises: (head) => head.some(isChatRecord),
-  reader: READER,
-  locator: LOCATOR,
+  homes,
+  loader: fileLoader({ ...READER, recognises: (head) => head.some(isChatRecord) }, LAYOUT),
   windows: WINDOWS,
 };

@@ -1,7 +1,8 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import type { Locator, Machine } from '../agent';
+import type { Machine } from '../agent';
+import type { Layout } from '../files/parser';
 import { pathOfUri } from './uri';
 
 const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'VSCodium - Insiders', 'Code - OSS'];
@@ -11,9 +12,8 @@ const CHAT_FILE = /\.jsonl?$/;
 /** An editor in a browser writes no `workspace.json`, so our extension names the folders in its own storage. */
 export const FOLDERS_NOTE = { path: 'context-surf.context-surf/folders.json', version: 1 };
 
-export const LOCATOR: Locator = {
-  homes: userFolders,
-  layouts: [
+export const LAYOUT: Layout = {
+  paths: [
     [/^workspaceStorage$/, /^[^.]/, /^chatSessions$/, CHAT_FILE],
     [/^globalStorage$/, /^emptyWindowChatSessions$/, CHAT_FILE],
   ],
@@ -29,7 +29,7 @@ export const LOCATOR: Locator = {
   },
 };
 
-function userFolders({ platform, home, env }: Machine): string[] {
+export function homes({ platform, home, env }: Machine): string[] {
   const settings = {
     linux: env.XDG_CONFIG_HOME || resolvePath(home, '.config'),
     darwin: resolvePath(home, 'Library/Application Support'),

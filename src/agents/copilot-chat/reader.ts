@@ -1,6 +1,6 @@
 import { asArray, asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { parseTime } from '../../base/time';
-import type { Reader } from '../agent';
+import type { Parser } from '../files/parser';
 import type { Emit } from '../events';
 import { applyChange, shapeAt, slim } from './change-log';
 import { CHAT } from './document';
@@ -8,7 +8,7 @@ import { readRequest, type History } from './request';
 
 const OUR_PARTICIPANT = 'contextSurf.surf';
 
-export const READER: Reader = {
+export const READER: Omit<Parser, 'recognises'> = {
   open() {
     let chat: JsonObject = {};
     return {

@@ -1,12 +1,16 @@
 import { asString, parseJson } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import type { Locator } from '../agent';
+import type { Machine } from '../agent';
+import type { Layout } from '../files/parser';
 
 const EVENTS_FILE = 'events.jsonl';
 
-export const LOCATOR: Locator = {
-  homes: ({ home, env }) => [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())],
-  layouts: [
+export function homes({ home, env }: Machine): string[] {
+  return [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())];
+}
+
+export const LAYOUT: Layout = {
+  paths: [
     [/^session-state$/, /^[^.]/, /^events\.jsonl$/],
     [/^session-state$/, /\.jsonl$/],
   ],
@@ -18,7 +22,6 @@ export const LOCATOR: Locator = {
     const folder = scalarOf(yaml, 'cwd') || scalarOf(yaml, 'git_root');
     return folder ? [folder] : [];
   },
-  sessionVariable: 'COPILOT_AGENT_SESSION_ID',
 };
 
 /** A top-level YAML string. A YAML library would be loaded by every hook call for two keys. */

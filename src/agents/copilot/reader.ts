@@ -1,7 +1,7 @@
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import type { Reader } from '../agent';
+import type { Parser } from '../files/parser';
 import { tagged, withoutWrappers } from '../content';
 import type { Emit } from '../events';
 import { answerPermission, askPermission, endCall, endSubagent, readNotification, startCall } from './calls';
@@ -44,7 +44,7 @@ const HANDLERS = new Map<string, Handler>([
   ['hook.end', readHookEnd],
 ]);
 
-export const READER: Reader = {
+export const READER: Omit<Parser, 'recognises'> = {
   open(emit, saved) {
     const state = restoreState(saved);
     return {
@@ -67,6 +67,7 @@ export const READER: Reader = {
     const hook = /^[^{]*\{[^{]*\{[^{]*"hookType":"(\w+)"/.exec(head)?.[1];
     return hook !== undefined && !STOP_HOOK.test(hook);
   },
+  tail: (_first, last) => last,
   unread: (head) => (head.startsWith('{"type":"tool.execution_complete"') ? RESULT_DETAILS : undefined),
 };
 

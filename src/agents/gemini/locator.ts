@@ -1,12 +1,15 @@
 import { asObject, parseJson } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import type { Locator } from '../agent';
+import type { Machine } from '../agent';
+import type { Layout } from '../files/parser';
 
-export const LOCATOR: Locator = {
-  // The variable replaces the user's home, not the `.gemini` folder.
-  homes: ({ home, env }) =>
-    [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini')),
-  layouts: [[/^tmp$/, /^[^.]/, /^chats$/, /^session-.*\.jsonl?$/]],
+// The variable replaces the user's home, not the `.gemini` folder.
+export function homes({ home, env }: Machine): string[] {
+  return [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini'));
+}
+
+export const LAYOUT: Layout = {
+  paths: [[/^tmp$/, /^[^.]/, /^chats$/, /^session-.*\.jsonl?$/]],
   idFromPath: (file) => baseName(file).replace(/\.jsonl?$/, ''),
   foldersOf(file, readText) {
     const project = resolvePath(file, '../..');

@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { parseTime } from '../../base/time';
-import type { Reader, Reading } from '../agent';
+import type { Parser, Parsing } from '../files/parser';
 import type { Emit, SessionEvent } from '../events';
 import { addMessage, addSnapshot, hold } from './history';
 import { openState, saveState, type State } from './state';
@@ -8,9 +8,17 @@ import { tell } from './tell';
 import { folderIn } from './user-text';
 
 // A message that looks like a final reply is often written again with calls, so the latest one is held back.
-export const READER: Reader = { open, holdsBack: true };
+export const READER: Omit<Parser, 'recognises'> = { open, tail };
 
-function open(emit: Emit, saved?: unknown): Reading {
+/** A rewind or a snapshot can be understood only with the messages before it. */
+function tail(_first: JsonObject[], last: JsonObject[]): JsonObject[] {
+  const rewrite = last.findLastIndex(
+    (record) => '$rewindTo' in record || 'messages' in asObject(record.$set ?? record),
+  );
+  return last.slice(rewrite + 1);
+}
+
+function open(emit: Emit, saved?: unknown): Parsing {
   const state = openState(saved);
   return {
     read(record) {

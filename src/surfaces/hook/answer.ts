@@ -34,7 +34,7 @@ export async function answerHook(input: string, installedFor?: string): Promise<
   const payload = parsePayload(input);
   const dialect = dialectOf(payload, installedFor);
   if (!dialect) throw new SurfError('the input is from no agent that Context Surf knows');
-  const call = readHookCall(dialect, payload, () => agentById(dialect.agent)?.locator.homes(thisMachine()) ?? []);
+  const call = readHookCall(dialect, payload, () => agentById(dialect.agent)?.homes(thisMachine()) ?? []);
   if (typeof call === 'string') throw new SurfError(call);
   await attempt(() => noteHookRan(dialect.agent));
   if (call.subagent && !call.command) return undefined;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { CLAUDE_CODE } from '../../../src/agents/claude-code/agent';
+import { LAYOUT } from '../../../src/agents/claude-code/locator';
 import { sessionFrom } from '../../support/events';
 import { eventsOf, fixtureRecords, only, readerLaws, savedAfter } from '../../support/reader-laws';
 import { assistant, chain, STORIES, text, use, user } from './claude-code-stories';
@@ -31,7 +32,7 @@ describe('the Claude Code reader', () => {
     const reply = { type: 'assistant', message: { content: [text('Done.')], stop_reason: null } };
     const interrupted = (...records) => session(chain(user('Go'), ...records, user('[Request interrupted by user]')));
     assert.deepEqual([interrupted(reply, stop).activity, interrupted(reply).activity], ['done', 'interrupted']);
-    assert.equal(CLAUDE_CODE.reader.canSkip(JSON.stringify(stop)), false);
+    assert.equal(CLAUDE_CODE.loader.parser.canSkip(JSON.stringify(stop)), false);
   });
 
   it('takes an approved plan as a plan, and only the feedback on it as the user’s words', () => {
@@ -204,21 +205,25 @@ describe('the Claude Code reader', () => {
       message: { type: 'message', content: [{ type: 'progress' }] },
       type: 'assistant',
     };
-    assert.equal(CLAUDE_CODE.reader.canSkip(JSON.stringify(record), 100), false);
+    assert.equal(CLAUDE_CODE.loader.parser.canSkip(JSON.stringify(record), 100), false);
   });
 
   readerLaws(CLAUDE_CODE, STORIES, ['<ide_a>', '<task-notification><summary>exit code 1', ' \n', '"="']);
 });
 
 describe('Claude Code’s places and windows', () => {
-  const { locator, windows } = CLAUDE_CODE;
+  const { windows } = CLAUDE_CODE;
 
   it('puts a moved home first, on any system', () => {
     const machine = { platform: 'win32', home: 'C:\\Users\\a', env: { CLAUDE_CONFIG_DIR: 'D:\\claude' } };
-    assert.deepEqual(locator.homes(machine), ['D:\\claude', 'C:\\Users\\a\\.claude', 'C:\\Users\\a\\.config\\claude']);
-    assert.equal(locator.idFromPath('D:\\claude\\projects\\C--shop\\s1.jsonl'), 's1');
+    assert.deepEqual(CLAUDE_CODE.homes(machine), [
+      'D:\\claude',
+      'C:\\Users\\a\\.claude',
+      'C:\\Users\\a\\.config\\claude',
+    ]);
+    assert.equal(LAYOUT.idFromPath('D:\\claude\\projects\\C--shop\\s1.jsonl'), 's1');
     assert.deepEqual(
-      ['s1.jsonl', 'agent-a1.jsonl', 's1'].map((name) => locator.layouts[0][2].test(name)),
+      ['s1.jsonl', 'agent-a1.jsonl', 's1'].map((name) => LAYOUT.paths[0][2].test(name)),
       [true, false, false],
     );
   });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { CODEX } from '../../../src/agents/codex/agent';
+import { LAYOUT } from '../../../src/agents/codex/locator';
 import { patchEdit } from '../../../src/agents/patch-paths';
 import { sessionFrom } from '../../support/events';
 import { eventsOf, fixtureRecords, only, readerLaws, savedAfter } from '../../support/reader-laws';
@@ -98,7 +99,7 @@ describe('the Codex reader', () => {
 
   it('reads the format without an envelope', () => {
     const { sessionId, cwd, branch, turns, replies } = session(STORIES.bare);
-    assert.ok(CODEX.recognises(STORIES.bare.slice(0, 1)));
+    assert.ok(CODEX.loader.parser.recognises(STORIES.bare.slice(0, 1)));
     assert.deepEqual([sessionId, cwd, branch, turns, replies[0].text], ['t0', '/shop', 'main', 1, 'None.']);
     assert.deepEqual(actions(STORIES.bare), [["ls 'a b'", 'failed', 2]]);
   });
@@ -112,12 +113,12 @@ describe('the Codex reader', () => {
     assert.deepEqual(read([fork, header()], 'meta'), [
       { kind: 'meta', sessionId: 't2', cwd: '/shop', forkedFrom: 't1' },
     ]);
-    const parent = CODEX.reader.parentOf(fork);
+    const parent = CODEX.loader.parser.parentOf(fork);
     assert.deepEqual(
       [parent.fileId, parent.includes({ ordinal: 2 }), parent.includes({ ordinal: 3 })],
       ['f1', true, false],
     );
-    assert.equal(CODEX.reader.parentOf(header()), undefined);
+    assert.equal(CODEX.loader.parser.parentOf(header()), undefined);
   });
 
   it('reads recorded sessions', () => {
@@ -149,14 +150,14 @@ describe('the Codex reader', () => {
 });
 
 describe('Codex’s places and windows', () => {
-  const { locator, windows } = CODEX;
+  const { windows } = CODEX;
   const matches = (path) =>
-    locator.layouts.some(
+    LAYOUT.paths.some(
       (layout) => layout.length === path.length && layout.every((pattern, index) => pattern.test(path[index])),
     );
 
   it('finds live, archived and compressed rollouts, in a moved home too', () => {
-    assert.deepEqual(locator.homes({ platform: 'win32', home: 'C:\\a', env: { CODEX_HOME: 'D:\\cx' } }), [
+    assert.deepEqual(CODEX.homes({ platform: 'win32', home: 'C:\\a', env: { CODEX_HOME: 'D:\\cx' } }), [
       'D:\\cx',
       'C:\\a\\.codex',
     ]);
@@ -164,7 +165,7 @@ describe('Codex’s places and windows', () => {
     assert.ok(matches(['archived_sessions', 'rollout-a.jsonl']));
     assert.ok(!matches(['sessions', 'history.jsonl']));
     const [thread, file] = ['1', '2'].map((digit) => [8, 4, 4, 4, 12].map((length) => digit.repeat(length)).join('-'));
-    assert.equal(locator.idFromPath(`D:\\cx\\rollout-2026-01-02T03-04-05-${thread}_${file}.jsonl`), thread);
+    assert.equal(LAYOUT.idFromPath(`D:\\cx\\rollout-2026-01-02T03-04-05-${thread}_${file}.jsonl`), thread);
   });
 
   it('compacts at nine tenths of the whole window', () => {

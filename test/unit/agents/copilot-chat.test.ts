@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { COPILOT_CHAT } from '../../../src/agents/copilot-chat/agent';
+import { LAYOUT } from '../../../src/agents/copilot-chat/locator';
 import { PARTICIPANT } from '../../../src/surfaces/editor/chat/slash-commands';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 
@@ -57,7 +58,9 @@ describe('the Copilot Chat reader', () => {
 
   it('reads a recording with both kinds of compaction and a participant', () => {
     const read = session(RECORDING);
-    assert.ok(COPILOT_CHAT.recognises(RECORDING.slice(0, 1)) && COPILOT_CHAT.recognises(chat()));
+    assert.ok(
+      COPILOT_CHAT.loader.parser.recognises(RECORDING.slice(0, 1)) && COPILOT_CHAT.loader.parser.recognises(chat()),
+    );
     assert.deepEqual([read.turns, read.toolCalls, read.tokens, read.statedLimit], [4, 8, 18142, 60000]);
     assert.deepEqual(
       read.compactions.map(({ trigger }) => trigger),
@@ -137,7 +140,7 @@ describe('the Copilot Chat reader', () => {
   });
 
   it('gives the same events after a replay at every record, and after skipping', () => {
-    const reading = COPILOT_CHAT.reader.open(() => undefined);
+    const reading = COPILOT_CHAT.loader.parser.open(() => undefined);
     let latest;
     for (const record of RECORDING) {
       reading.read(record);
@@ -163,15 +166,14 @@ describe('the Copilot Chat reader', () => {
 });
 
 describe('the Copilot Chat locator', () => {
-  const { locator } = COPILOT_CHAT;
   const folders = (storage, files = {}) =>
-    locator.foldersOf(
+    LAYOUT.foldersOf(
       '/u/workspaceStorage/-7a/chatSessions/s.jsonl',
       (path) => ({ '/u/workspaceStorage/-7a/workspace.json': JSON.stringify(storage), ...files })[path],
     );
 
   it("knows each platform's User folders", () => {
-    const homes = (platform, home, env = {}) => locator.homes({ platform, home, env });
+    const homes = (platform, home, env = {}) => COPILOT_CHAT.homes({ platform, home, env });
     assert.equal(homes('darwin', '/Users/a')[1], '/Users/a/Library/Application Support/Code - Insiders/User');
     assert.equal(homes('win32', 'C:\\Users\\a', { APPDATA: 'D:\\Roaming' })[0], 'D:\\Roaming\\Code\\User');
     assert.ok(homes('linux', '/home/a').includes('/home/a/.local/share/code-server/User'));

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { COPILOT } from '../../../src/agents/copilot/agent';
+import { LAYOUT } from '../../../src/agents/copilot/locator';
 import { todoChanges } from '../../../src/agents/copilot/sql-todos';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 
@@ -41,7 +42,7 @@ describe('the Copilot reader', () => {
   it('reads a recording with a background command and a compaction', () => {
     const records = recordsOf('copilot', 'auto-compact.jsonl');
     const read = session(records);
-    assert.ok(COPILOT.recognises(records.slice(0, 1)));
+    assert.ok(COPILOT.loader.parser.recognises(records.slice(0, 1)));
     assert.deepEqual([read.turns, read.toolCalls, read.tokens, read.statedLimit], [3, 4, 21000, 128000]);
     assert.deepEqual([read.compactions.map(({ trigger }) => trigger), read.activity], [['auto'], 'closed']);
     assert.ok(read.actions.some(({ outcome, exitCode }) => outcome === 'failed' && exitCode === 4));
@@ -146,7 +147,7 @@ describe('the Copilot reader', () => {
 
   it('saves no secret', () => {
     const secret = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
-    const reading = COPILOT.reader.open(() => undefined);
+    const reading = COPILOT.loader.parser.open(() => undefined);
     reading.read(start('q', 'ask_user', { question: `Use ${secret} now?` }));
     reading.read(start('s', 'sql', { query: `INSERT INTO todos VALUES ('a', 'Rotate ${secret}')` }));
     assert.match(JSON.stringify(reading.save()), /Use .*Rotate /);
@@ -160,9 +161,9 @@ describe('the Copilot reader', () => {
       (stops) => {
         const emitted = [];
         const emit = (event) => emitted.push(event);
-        let reading = COPILOT.reader.open(emit);
+        let reading = COPILOT.loader.parser.open(emit);
         RECORDS.forEach((each, index) => {
-          if (stops[index]) reading = COPILOT.reader.open(emit, JSON.parse(JSON.stringify(reading.save())));
+          if (stops[index]) reading = COPILOT.loader.parser.open(emit, JSON.parse(JSON.stringify(reading.save())));
           reading.read(each);
         });
         assert.equal(JSON.stringify(emitted), straight);
@@ -207,10 +208,10 @@ describe('the Copilot reader', () => {
 });
 
 describe('the Copilot locator and windows', () => {
-  const { locator, windows } = COPILOT;
+  const { windows } = COPILOT;
 
   it('puts a moved home first', () => {
-    assert.deepEqual(locator.homes({ platform: 'win32', home: 'C:\\Users\\a', env: { COPILOT_HOME: 'D:\\c' } }), [
+    assert.deepEqual(COPILOT.homes({ platform: 'win32', home: 'C:\\Users\\a', env: { COPILOT_HOME: 'D:\\c' } }), [
       'D:\\c',
       'C:\\Users\\a\\.copilot',
     ]);
@@ -218,14 +219,14 @@ describe('the Copilot locator and windows', () => {
 
   it('reads the folder from workspace.yaml, however it is quoted', () => {
     const folders = (yaml) =>
-      locator.foldersOf('/h/session-state/s1/events.jsonl', (path) =>
+      LAYOUT.foldersOf('/h/session-state/s1/events.jsonl', (path) =>
         path === '/h/session-state/s1/workspace.yaml' ? yaml : undefined,
       );
     for (const value of ['C:\\my shop', '"C:\\\\my shop"', "'C:\\my shop'", '>-\r\n  C:\\my\r\n  shop']) {
       assert.deepEqual(folders(`id: s1\r\ncwd: ${value}\r\nname: x\r\n`), ['C:\\my shop']);
     }
     assert.deepEqual(folders(undefined), []);
-    assert.equal(locator.idFromPath('C:\\h\\session-state\\s1\\events.jsonl'), 's1');
+    assert.equal(LAYOUT.idFromPath('C:\\h\\session-state\\s1\\events.jsonl'), 's1');
   });
 
   it('assumes a window only for known models', () => {

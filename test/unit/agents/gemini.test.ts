@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { GEMINI } from '../../../src/agents/gemini/agent';
+import { LAYOUT } from '../../../src/agents/gemini/locator';
 import { startFold } from '../../../src/record/fold';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 
@@ -39,7 +40,7 @@ describe('the Gemini reader', () => {
   it("leaves out a compaction's copies, and sees the canary trip", () => {
     const records = recordsOf('gemini', 'canary-lost.jsonl');
     const read = session(records);
-    assert.ok(GEMINI.recognises(records.slice(0, 1)));
+    assert.ok(GEMINI.loader.parser.recognises(records.slice(0, 1)));
     assert.deepEqual([read.turns, read.compactionCount, read.tokens, read.canary.state], [5, 1, 14500, 'tripped']);
     assert.equal(only(records, 'reply').length, 5);
   });
@@ -125,11 +126,11 @@ describe('the Gemini reader', () => {
       const fold = startFold();
       let saved;
       records.forEach((record, index) => {
-        const reading = GEMINI.reader.open(fold.apply, saved);
+        const reading = GEMINI.loader.parser.open(fold.apply, saved);
         reading.read(record);
         saved = JSON.parse(JSON.stringify(reading.save()));
         const shown = startFold(fold.save());
-        GEMINI.reader.open(assert.fail, saved).preview(shown.apply);
+        GEMINI.loader.parser.open(assert.fail, saved).preview(shown.apply);
         assert.equal(JSON.stringify(shown.session()), JSON.stringify(session(records.slice(0, index + 1))));
       });
     }
@@ -145,12 +146,11 @@ describe('the Gemini reader', () => {
 });
 
 describe('the Gemini locator', () => {
-  const { locator } = GEMINI;
   const folders = (project, files) =>
-    locator.foldersOf(`/g/tmp/${project}/chats/session-1.jsonl`, (path) => files[path]);
+    LAYOUT.foldersOf(`/g/tmp/${project}/chats/session-1.jsonl`, (path) => files[path]);
 
   it('puts a moved home first', () => {
-    assert.deepEqual(locator.homes({ platform: 'linux', home: '/h', env: { GEMINI_CLI_HOME: '/m' } }), [
+    assert.deepEqual(GEMINI.homes({ platform: 'linux', home: '/h', env: { GEMINI_CLI_HOME: '/m' } }), [
       '/m/.gemini',
       '/h/.gemini',
     ]);

@@ -5,7 +5,7 @@ import { header, said } from './codex-stories';
 
 function sessionOf(agent, ...records) {
   const events = [];
-  const reading = agentById(agent).reader.open((event) => events.push(event));
+  const reading = agentById(agent).loader.parser.open((event) => events.push(event));
   records.forEach(reading.read);
   reading.replay?.((event) => events.push(event));
   return sessionFrom(events);

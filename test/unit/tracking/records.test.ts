@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { scanRecords, splitLine, startPosition } from '../../../src/agents/loader/lines';
+import { scanRecords, splitLine, startPosition } from '../../../src/agents/files/lines';
 
 const sourceOf = (bytes) => ({
   size: bytes.length,

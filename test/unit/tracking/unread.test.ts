@@ -19,7 +19,7 @@ describe("a reader's hints", () => {
       const lines = readFileSync(file, 'utf8').trim().split('\n');
       const events = [];
       await readEvents(file, (event) => events.push(event));
-      assert.ok(lines.some((line) => line.length > 3000 && agent.reader.unread(line.slice(0, 1024))));
+      assert.ok(lines.some((line) => line.length > 3000 && agent.loader.parser.unread(line.slice(0, 1024))));
       assert.deepEqual(
         events,
         eventsOf(

@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { isObject, parseJson, type JsonObject } from '../../base/json';
-import type { Reader, UnreadStrings } from '../agent';
+import type { Parser, UnreadStrings } from './parser';
 import { bytesAt, decode, recordAt, SIZE_LIMIT, SIZE_LIMIT_TEXT, textAt, type Source } from './source';
 
 const FIRST_CHUNK = 32 * 1024;
@@ -23,8 +23,8 @@ export interface Position {
 
 export interface Visitor {
   record(record: JsonObject): void;
-  canSkip?: Reader['canSkip'];
-  unread?: Reader['unread'];
+  canSkip?: Parser['canSkip'];
+  unread?: Parser['unread'];
   /** Asked after each line. */
   shouldStop?(): boolean;
 }

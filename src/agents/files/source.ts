@@ -3,6 +3,7 @@ import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { encodingOf, MEGABYTE } from '../../base/files';
 import { isObject, parseJson, unicodeEscape, type JsonObject } from '../../base/json';
+import type { Stamp } from '../loader';
 
 /** The most that is held in memory at once: one record, or a file that must be converted whole. */
 export const SIZE_LIMIT = 128 * MEGABYTE;
@@ -15,30 +16,11 @@ export interface Source {
   read(target: Buffer, position: number): Buffer;
 }
 
-/** Tells one state of a file from another without opening it. */
-export interface Stamp {
-  inode: number;
-  size: number;
-  modifiedAt: number;
-}
-
-export function stampOf(file: string): Stamp {
+export function fileStamp(file: string): Stamp {
   const stats = statSync(file);
   // Opening a pipe or a device could wait for ever.
   if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-  return { inode: stats.ino, size: stats.size, modifiedAt: stats.mtimeMs };
-}
-
-export function stampIfReadable(file: string): Stamp | undefined {
-  try {
-    return stampOf(file);
-  } catch {
-    return undefined;
-  }
-}
-
-export function sameStamp(first: Stamp, second: Stamp): boolean {
-  return first.inode === second.inode && first.size === second.size && first.modifiedAt === second.modifiedAt;
+  return { size: stats.size, modifiedAt: stats.mtimeMs, revision: stats.ino };
 }
 
 export function bytesAt(source: Source, position: number, length: number): Buffer {
@@ -46,20 +28,16 @@ export function bytesAt(source: Source, position: number, length: number): Buffe
 }
 
 /** Lends the first `size` bytes of a file to `use`. What is appended meanwhile waits for the next read. */
-export async function withSource<Result>(
-  file: string,
-  size: number,
-  use: (source: Source) => Result | Promise<Result>,
-): Promise<Result> {
+export function withSource<Result>(file: string, size: number, use: (source: Source) => Result): Result {
   const descriptor = openSync(file, 'r');
   try {
     const plain = fileSource(descriptor, size);
     const start = bytesAt(plain, 0, 4);
     const isCompressed = start.toString('hex') === '28b52ffd';
-    if (!isCompressed && encodingOf(start) === 'utf-8') return await use(plain);
+    if (!isCompressed && encodingOf(start) === 'utf-8') return use(plain);
     if (size > SIZE_LIMIT) throw new Error(`it is compressed or UTF-16, and larger than ${SIZE_LIMIT_TEXT}`);
-    const convert = isCompressed ? await decompressor() : fromUtf16;
-    return await use(memorySource(convert(bytesAt(plain, 0, size))));
+    const convert = isCompressed ? decompress : fromUtf16;
+    return use(memorySource(convert(bytesAt(plain, 0, size))));
   } finally {
     closeSync(descriptor);
   }
@@ -95,18 +73,17 @@ function fromUtf16(bytes: Buffer): Buffer {
 
 type Decompress = (bytes: Buffer, options: { maxOutputLength: number }) => Buffer;
 
-async function decompressor(): Promise<(bytes: Buffer) => Buffer> {
-  const { zstdDecompressSync }: { constants: object; zstdDecompressSync?: Decompress } = await import('node:zlib');
+function decompress(bytes: Buffer): Buffer {
+  const { zstdDecompressSync }: { constants: object; zstdDecompressSync?: Decompress } =
+    process.getBuiltinModule('node:zlib');
   if (!zstdDecompressSync) {
     throw new Error(`it is compressed with zstd, which needs Node 22.15 or later, and this is ${process.version}`);
   }
-  return (bytes) => {
-    try {
-      return zstdDecompressSync(bytes, { maxOutputLength: SIZE_LIMIT });
-    } catch (error) {
-      throw new Error(`its compressed data is damaged, or unpacks to more than ${SIZE_LIMIT_TEXT}`, { cause: error });
-    }
-  };
+  try {
+    return zstdDecompressSync(bytes, { maxOutputLength: SIZE_LIMIT });
+  } catch (error) {
+    throw new Error(`its compressed data is damaged, or unpacks to more than ${SIZE_LIMIT_TEXT}`, { cause: error });
+  }
 }
 
 const PIECE = 64 * 1024;
