@@ -1,5 +1,5 @@
 // Journals are append-only, because several processes write at once and a read-modify-write would lose updates.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
 import { redactJson } from '../secrets/redact';
@@ -9,6 +9,7 @@ import { asNumber, isObject, parseJson, type JsonObject } from './json';
 import { fingerprint } from './text';
 
 const VERSION = 1;
+const MOST_REMEMBERED = 64;
 
 /** Whose journal it is: a session's key, or any other stable name such as a workspace's path. */
 export interface JournalId {
@@ -27,6 +28,10 @@ export interface EntryKind<Data> {
   name: string;
   schema: v.GenericSchema<unknown, Data>;
 }
+
+/** One command can ask for the same journal hundreds of times, so each is parsed once while its file is unchanged. */
+const remembered = new Map<string, { stamp: string; journal: Journal }>();
+const checkedEntries = new WeakMap<Journal, Map<EntryKind<unknown>, unknown[]>>();
 
 export function entryKind<Data>(name: string, schema: v.GenericSchema<unknown, Data>): EntryKind<Data> {
   return { name, schema };
@@ -49,16 +54,25 @@ export function appendEntry<Data>(id: JournalId, kind: EntryKind<Data>, data: Da
   }
 }
 
-/** Never throws. A damaged line is passed over. */
+/** Never throws. A damaged line is passed over. The result is shared, and must not be changed. */
 export function readJournal(id: JournalId): Journal {
   const path = journalPath(id);
-  let text: string;
   try {
-    text = readFileSync(path, 'utf8');
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return { lines: [] };
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+    const known = remembered.get(path);
+    if (known?.stamp === stamp) return known.journal;
+    const journal = parseJournal(readFileSync(path, 'utf8'), path);
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    remembered.set(path, { stamp, journal });
+    return journal;
   } catch (error) {
-    const isMissing = errorCode(error) === 'ENOENT';
-    return isMissing ? { lines: [] } : { lines: [], problem: `Cannot read ${path}: ${causeOf(error)}.` };
+    return { lines: [], ...(errorCode(error) !== 'ENOENT' && { problem: `Cannot read ${path}: ${causeOf(error)}.` }) };
   }
+}
+
+function parseJournal(text: string, path: string): Journal {
   const all = text.split('\n').filter(Boolean).map(parseJson).filter(isObject);
   const lines = all.filter((line) => line.v === VERSION);
   if (!all.some((line) => (asNumber(line.v) ?? 0) > VERSION)) return { lines };
@@ -67,11 +81,21 @@ export function readJournal(id: JournalId): Journal {
 
 /** The entries of one kind, oldest first, each with the time at which it was written. */
 export function entriesOf<Data>(journal: Journal, kind: EntryKind<Data>): (Data & { at: number })[] {
-  return journal.lines.flatMap((line) => {
-    if (line.kind !== kind.name) return [];
-    const parsed = v.safeParse(kind.schema, line.data);
-    return parsed.success ? [{ ...parsed.output, at: asNumber(line.at) ?? 0 }] : [];
-  });
+  const byKind = checkedEntries.get(journal) ?? new Map<EntryKind<unknown>, unknown[]>();
+  const entries =
+    byKind.get(kind) ??
+    journal.lines.flatMap((line) => {
+      const data = dataOf(line, kind);
+      return data === undefined ? [] : [{ ...data, at: asNumber(line.at) ?? 0 }];
+    });
+  checkedEntries.set(journal, byKind.set(kind, entries));
+  return entries.slice() as (Data & { at: number })[];
+}
+
+/** Undefined for a line of another kind, or of the wrong shape. */
+export function dataOf<Data>(line: JsonObject, kind: EntryKind<Data>): Data | undefined {
+  const parsed = line.kind === kind.name ? v.safeParse(kind.schema, line.data) : undefined;
+  return parsed?.success ? parsed.output : undefined;
 }
 
 const CLAIM = entryKind('claim', v.object({ name: v.string(), claimant: v.string() }));

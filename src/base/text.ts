@@ -85,6 +85,12 @@ export function memoized<Result extends object | string>(
   };
 }
 
+/** Compares versions such as `1.10.2` by their first three numbers. */
+export function isLaterVersion(version: string, other: string): boolean {
+  const [first = [], second = []] = [version, other].map((text) => text.split('.', 3).map((part) => parseInt(part)));
+  return (first.map((part, index) => part - (second[index] ?? 0)).find(Boolean) ?? 0) > 0;
+}
+
 /** A short, stable name for a text, for ids and file names. It is stored, and is not for security. */
 export function fingerprint(text: string): string {
   let low = 0x811c9dc5;

@@ -6,6 +6,7 @@ import { SurfError } from '../base/errors';
 import { makeFolder, readTextIfPresent, replaceFile } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { asObject, asString, parseJson } from '../base/json';
+import { isLaterVersion } from '../base/text';
 import { LAUNCHER_NAMES, launcherPath, launcherScript, type Runtime } from './launchers';
 
 // Each build gets a folder of its own, and the launchers turn to it only once it is whole.
@@ -52,7 +53,7 @@ function compare(source: string, chooseRuntimes: (known: Runtime[]) => Runtime[]
   const version = asString(asObject(jsonIn(join(source, 'package.json'))).version);
   if (!version) throw new SurfError(`Cannot find the files of Context Surf in ${source}.`);
   const record = readRecord();
-  if (record && (record.format > FORMAT || isLater(record.version, version))) {
+  if (record && (record.format > FORMAT || isLaterVersion(record.version, version))) {
     const newest = join(copyFolder(), record.build);
     if (existsSync(newest)) return { version: record.version, newest, stale: [] };
   }
@@ -125,9 +126,4 @@ function readRecord(): v.InferOutput<typeof RECORD> | undefined {
 
 function jsonIn(file: string): unknown {
   return parseJson(readTextIfPresent(file) ?? '');
-}
-
-function isLater(version: string, other: string): boolean {
-  const [first = [], second = []] = [version, other].map((text) => text.split('.', 3).map((part) => parseInt(part)));
-  return (first.map((part, index) => part - (second[index] ?? 0)).find(Boolean) ?? 0) > 0;
 }

@@ -1,5 +1,5 @@
+// Codex's app server: a private JSON-RPC connection, and what we ask it about threads.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { version } from '../../package.json';
@@ -8,16 +8,18 @@ import { MEGABYTE } from '../base/files';
 import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../base/json';
 import { samePath } from '../base/paths';
 import { childEnvironment, type Invocation } from '../base/programs';
-import { oneLine, plainText } from '../base/text';
+import { isLaterVersion, oneLine, plainText } from '../base/text';
 import { MINUTE, SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
 import { redactedStart } from '../secrets/redact';
 import { killTree, OWN_TREE } from './clients';
 import type { GoalStatus, ThreadFacts } from './transfer';
 
-const PATIENCE = 20 * SECOND;
+/** The first Codex that pins a thread, stores it before its first turn, and lists threads by their id. */
+const OLDEST_CODEX = '0.171.0';
+const TIMEOUT = 20 * SECOND;
 /** A server finishes its writes when its input closes. One that has failed gets less time for that. */
-const TIME_TO_LEAVE = { well: 5 * SECOND, failed: SECOND };
+const TIME_TO_EXIT = { well: 5 * SECOND, failed: SECOND };
 const LONGEST_MESSAGE = 64 * MEGABYTE;
 const APPROVAL = /^item\/(?:commandExecution|fileChange)\/requestApproval$/;
 
@@ -27,12 +29,9 @@ export interface ServerOptions extends Invocation {
   cwd: string;
   env?: NodeJS.ProcessEnv;
   /** How long a call may go unanswered. */
-  patience?: number;
+  timeout?: number;
   signal?: AbortSignal;
 }
-
-/** The server is well, and said no. */
-export class Refusal extends SurfError {}
 
 interface Waiter {
   accepts(message: JsonObject): boolean;
@@ -42,6 +41,25 @@ interface Waiter {
   /** Any message shows that the work goes on. */
   isRenewed: boolean;
 }
+
+/** An id goes onto a command line, where it must not pass for an option. */
+export const THREAD_ID = /^\w[\w-]{0,79}$/;
+const TURN_SILENCE = 15 * MINUTE;
+const PINNED = 'Pinned';
+
+const GOALS: Record<string, GoalStatus> = {
+  active: 'active',
+  complete: 'complete',
+  paused: 'paused',
+  blocked: 'blocked',
+  usageLimited: 'blocked',
+  budgetLimited: 'blocked',
+};
+
+type Thread = ThreadFacts & { id: string };
+
+/** The server is well, and said no. */
+export class Refusal extends SurfError {}
 
 /** Runs a private server for as long as `work` takes. It locks the threads that it loads, so it never outlives the call. */
 export async function withAppServer<Result>(
@@ -53,13 +71,23 @@ export async function withAppServer<Result>(
   const cancel = (): void => server.fail(cancelled());
   options.signal?.addEventListener('abort', cancel);
   try {
-    await server.call('initialize', { clientInfo: { name: 'context-surf', title: 'Context Surf', version } });
+    const clientInfo = { name: 'context-surf', title: 'Context Surf', version };
+    refuseOldServer(options.name, await server.call('initialize', { clientInfo }));
     server.send({ method: 'initialized' });
     return await work(server);
   } finally {
     options.signal?.removeEventListener('abort', cancel);
     await server.stop();
   }
+}
+
+/** A build from source calls itself 0.0.0. */
+function refuseOldServer(name: string, { userAgent }: JsonObject): void {
+  const found = /^[^/]*\/(?!0\.0\.0)(\d+\.\d+\.\d+)/.exec(asString(userAgent) ?? '')?.[1];
+  if (found === undefined || !isLaterVersion(OLDEST_CODEX, found)) return;
+  throw new SurfError(
+    `${name} is version ${found}, and threads need ${OLDEST_CODEX} or later. Update Codex, or start a plain session (--plain).`,
+  );
 }
 
 const cancelled = (): Error => new SurfError('It was cancelled.');
@@ -72,7 +100,7 @@ export class AppServer {
   private failure: Error | undefined;
   private lastId = 0;
   private unfinished = '';
-  private complaints = '';
+  private stderr = '';
 
   constructor(private readonly options: ServerOptions) {
     const { program, args, cwd, env = childEnvironment() } = options;
@@ -86,7 +114,7 @@ export class AppServer {
     child.stdin.on('error', () => undefined);
     child.stdout.setEncoding('utf8').on('data', (text: string) => this.take(text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      if (this.complaints.length < MEGABYTE) this.complaints += text;
+      if (this.stderr.length < MEGABYTE) this.stderr += text;
     });
   }
 
@@ -99,9 +127,7 @@ export class AppServer {
     if (isObject(result)) return result;
     if (!isObject(error)) throw this.nonsense(method);
     const cause = asString(error.message) ?? 'no reason given';
-    const isUnknown = error.code === -32601 || /unknown variant/.test(cause);
-    const why = isUnknown ? `is too old: it has no ${method}` : `refused ${method}: ${excerpt(cause)}`;
-    throw new Refusal(`${this.options.name} ${why}.`);
+    throw new Refusal(`${this.options.name} refused ${method}: ${excerpt(cause)}.`);
   }
 
   /** The parameters of the next such notification. `silence` is how long the server may send nothing at all. */
@@ -125,7 +151,7 @@ export class AppServer {
   }
 
   async stop(): Promise<void> {
-    const time = this.failure ? TIME_TO_LEAVE.failed : TIME_TO_LEAVE.well;
+    const time = this.failure ? TIME_TO_EXIT.failed : TIME_TO_EXIT.well;
     this.failBecause('was stopped');
     this.child.stdin.end();
     await Promise.race([this.exited, sleep(time, undefined, { ref: false })]);
@@ -137,11 +163,8 @@ export class AppServer {
 
   private async wait(what: string, accepts: Waiter['accepts'], silence?: number): Promise<JsonObject> {
     if (this.failure) throw this.failure;
-    const patience = silence ?? this.options.patience ?? PATIENCE;
-    const timer = setTimeout(
-      () => this.failBecause(`hangs: ${what} got no answer in ${patience / SECOND} s`),
-      patience,
-    );
+    const timeout = silence ?? this.options.timeout ?? TIMEOUT;
+    const timer = setTimeout(() => this.failBecause(`hangs: ${what} got no answer in ${timeout / SECOND} s`), timeout);
     let waiter: Waiter;
     return new Promise<JsonObject>((resolve, reject) => {
       this.waiters.add((waiter = { accepts, resolve, reject, timer, isRenewed: silence !== undefined }));
@@ -180,10 +203,9 @@ export class AppServer {
   }
 
   private describeExit(how: string): string {
-    const lines = this.complaints.split('\n').filter((line) => line.trim() !== '');
+    const lines = this.stderr.split('\n').filter((line) => line.trim() !== '');
     const said = lines.findLast((line) => /error/i.test(line)) ?? lines.at(-1);
-    const hint = this.lastId <= 1 ? ' before its first answer, as a client that is too old does' : '';
-    return `ended (${how})${hint}${said ? `: ${excerpt(said)}` : ''}`;
+    return `ended (${how})${said ? `: ${excerpt(said)}` : ''}`;
   }
 
   private failBecause(what: string): void {
@@ -195,27 +217,6 @@ function excerpt(text: string): string {
   return oneLine(redactedStart(plainText(text), 200)).replace(/\.$/, '');
 }
 
-/** An id goes onto a command line, where it must not pass for an option. */
-export const THREAD_ID = /^\w[\w-]{0,79}$/;
-const TURN_SILENCE = 15 * MINUTE;
-const PINNED = 'Pinned';
-const MOST_PAGES = 50;
-
-const GOALS: Record<string, GoalStatus> = {
-  active: 'active',
-  complete: 'complete',
-  paused: 'paused',
-  blocked: 'blocked',
-  usageLimited: 'blocked',
-  budgetLimited: 'blocked',
-};
-
-export interface NewThread {
-  facts: ThreadFacts & { id: string };
-  /** An old client writes a thread only with its first turn, so no other process could open it before. */
-  isStored: boolean;
-}
-
 /**
  * The server must run in `folder`. Naming the folder, or a sandbox, would make it write trust for the project into the
  * user's settings, which is theirs to give.
@@ -223,7 +224,7 @@ export interface NewThread {
 export async function createThread(
   server: AppServer,
   { folder, title, model }: { folder: string; title: string; model: string | null },
-): Promise<NewThread> {
+): Promise<Thread> {
   const thread = asObject((await server.call('thread/start', model ? { model } : {})).thread);
   const threadId = asString(thread.id) ?? '';
   if (!THREAD_ID.test(threadId)) throw server.nonsense('thread/start');
@@ -234,10 +235,7 @@ export async function createThread(
     ...(await refusalOf(pin(server, threadId))),
   ];
   const facts = await readBack(server, threadId, title);
-  return {
-    facts: { ...facts, doubts: facts.doubts.length > 0 ? [...refusals, ...facts.doubts] : [] },
-    isStored: existsSync(asString(thread.path) ?? ''),
-  };
+  return { ...facts, doubts: facts.doubts.length > 0 ? [...refusals, ...facts.doubts] : [] };
 }
 
 /** The server put the thread in another folder, which is the message. */
@@ -251,7 +249,7 @@ async function pin(server: AppServer, threadId: string): Promise<void> {
 }
 
 /** What the server itself says of a thread that should be pinned under this title. */
-export async function readBack(server: AppServer, threadId: string, title: string): Promise<NewThread['facts']> {
+export async function readBack(server: AppServer, threadId: string, title: string): Promise<Thread> {
   let thread: JsonObject = {};
   const read = async (): Promise<void> => {
     thread = asObject((await server.call('thread/read', { threadId })).thread);
@@ -301,18 +299,12 @@ export async function findThread(server: AppServer, threadId: string): Promise<{
 }
 
 export async function isArchived(server: AppServer, threadId: string): Promise<boolean> {
-  // By default the list leaves out other providers' threads, and those of `exec`. An old server ignores the id.
+  // By default the list leaves out other providers' threads, and those of `exec`.
   const sourceKinds = ['cli', 'vscode', 'exec', 'appServer', 'unknown'];
-  const filter = { archived: true, includedThreadIds: [threadId], modelProviders: [], sourceKinds, limit: 100 };
-  let cursor: string | undefined;
-  for (let page = 0; page < MOST_PAGES; page++) {
-    const { data, nextCursor } = await server.call('thread/list', { ...filter, cursor });
-    if (!Array.isArray(data)) throw server.nonsense('thread/list');
-    if (data.some((thread) => asObject(thread).id === threadId)) return true;
-    cursor = asString(nextCursor);
-    if (cursor === undefined) break;
-  }
-  return false;
+  const filter = { archived: true, includedThreadIds: [threadId], modelProviders: [], sourceKinds };
+  const { data } = await server.call('thread/list', filter);
+  if (!Array.isArray(data)) throw server.nonsense('thread/list');
+  return data.some((thread) => asObject(thread).id === threadId);
 }
 
 /** Undefined once it reads back as archived, else why it is not. `askOwner` is tried when another program has it. */

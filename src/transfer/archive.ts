@@ -1,3 +1,4 @@
+// Decides whether the source of a verified transfer may be archived, and archives it.
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { LAUNCHES } from '../agents/launch-list';
@@ -53,6 +54,47 @@ interface Subject {
   source: Source;
   request: ArchiveRequest;
 }
+
+export interface ArchiveFacts {
+  goalStatus: GoalStatus;
+  verified: boolean;
+  /** Confirmed, or waived by the user. */
+  discoverable: boolean;
+  packetAvailable: boolean;
+  sourceThreadId?: string;
+  sourceHostId?: string;
+  authorized: boolean;
+  apiAvailable: boolean;
+  confirmationAvailable: boolean;
+  alreadyArchived: boolean;
+  unsafe: string[];
+}
+
+export interface ArchivePlan {
+  decision:
+    | 'archive-ready'
+    | 'archive-confirmed'
+    | 'archive-skipped'
+    | 'handoff-visibility-unverified'
+    | 'handoff-verified-source-still-active';
+  archive: boolean;
+  archivedConfirmed: boolean;
+  blockers: string[];
+  lifecycle: Lifecycle;
+  goalMayResume: boolean;
+  manualFallbackRequired: boolean;
+}
+
+export interface ArchiveResult {
+  decision: 'archive-confirmed' | 'archive-prohibited' | 'handoff-verified-source-still-active';
+  archivedConfirmed: boolean;
+  failure: string | null;
+  lifecycle: Lifecycle;
+  manualFallbackRequired: boolean;
+}
+
+const NOT_VERIFIED = 'the destination has not verified the handoff';
+const NOT_DISCOVERABLE = "the destination's title and pin are not confirmed, and that was not waived";
 
 /** Archives the source of a verified transfer, where every condition holds. It never changes a Goal. */
 export async function archiveSource(request: ArchiveRequest, signal?: AbortSignal): Promise<Archival> {
@@ -143,47 +185,6 @@ function reasonsToKeep(view: SessionView, { source, request }: Subject): string[
   const hasMovedOn = view.session.turns > source.turn;
   return hasMovedOn && !request.isRequested ? ['the source was used again after the handoff was written'] : [];
 }
-
-export interface ArchiveFacts {
-  goalStatus: GoalStatus;
-  verified: boolean;
-  /** Confirmed, or waived by the user. */
-  discoverable: boolean;
-  packetAvailable: boolean;
-  sourceThreadId?: string;
-  sourceHostId?: string;
-  authorized: boolean;
-  apiAvailable: boolean;
-  confirmationAvailable: boolean;
-  alreadyArchived: boolean;
-  unsafe: string[];
-}
-
-export interface ArchivePlan {
-  decision:
-    | 'archive-ready'
-    | 'archive-confirmed'
-    | 'archive-skipped'
-    | 'handoff-visibility-unverified'
-    | 'handoff-verified-source-still-active';
-  archive: boolean;
-  archivedConfirmed: boolean;
-  blockers: string[];
-  lifecycle: Lifecycle;
-  goalMayResume: boolean;
-  manualFallbackRequired: boolean;
-}
-
-export interface ArchiveResult {
-  decision: 'archive-confirmed' | 'archive-prohibited' | 'handoff-verified-source-still-active';
-  archivedConfirmed: boolean;
-  failure: string | null;
-  lifecycle: Lifecycle;
-  manualFallbackRequired: boolean;
-}
-
-const NOT_VERIFIED = 'the destination has not verified the handoff';
-const NOT_DISCOVERABLE = "the destination's title and pin are not confirmed, and that was not waived";
 
 /** Whether the source may be archived now. */
 export function planArchive(facts: ArchiveFacts): ArchivePlan {

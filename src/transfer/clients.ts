@@ -1,3 +1,4 @@
+// The agents' programs: which are installed, the environment that they get, and how they are ended.
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { resolve } from 'node:path';
 import { agentHomes } from '../agents/homes';
@@ -29,6 +30,11 @@ export interface ProgramRoute {
   way: 'thread' | 'terminal';
   agent: string;
 }
+
+const TIMEOUT = 20 * SECOND;
+
+/** Spawn options that let `killTree` reach whatever the program starts. */
+export const OWN_TREE = { detached: process.platform !== 'win32', windowsHide: true };
 
 /** The ways into the agents whose programs are installed, each agent's best first. */
 export function installedRoutes(): ProgramRoute[] {
@@ -99,11 +105,6 @@ export function destinationVariables(agent: string, handoffId: string): Record<s
   };
 }
 
-const PATIENCE = 20 * SECOND;
-
-/** Spawn options that let `killTree` reach whatever the program starts. */
-export const OWN_TREE = { detached: process.platform !== 'win32', windowsHide: true };
-
 /** Ends a program that was started with `OWN_TREE`, and its children: an npm launcher is only the real one's parent. */
 export function killTree({ pid, exitCode }: ChildProcess): void {
   if (pid === undefined) return;
@@ -149,7 +150,7 @@ export async function runUnwatched(
     cwd,
     env,
     signal,
-    timeout: PATIENCE,
+    timeout: TIMEOUT,
     killSignal: 'SIGKILL',
     stdio: 'ignore',
     ...OWN_TREE,

@@ -1,3 +1,4 @@
+// What users read about a transfer.
 import { nameOfAgent } from '../agents/names';
 import { baseName } from '../base/paths';
 import {

@@ -1,3 +1,4 @@
+// What a destination is asked to do first, and what its transcript shows of that.
 import type { Emit } from '../agents/events';
 import { samePath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
@@ -28,12 +29,6 @@ On a mismatch, or at a permission boundary, report the regression and stop. Do n
 
 Reuse the plan where it is unchanged, and replan only where the handoff records a reason. The sentinel replaces none of the final checks that the task requires: they all still apply. Once verified, carry on from \`Next action\`.`;
 
-/** A fresh session's first prompt. `canary` is the source's, which is installed again with the next generation. */
-export function firstPrompt(packet: string, canary: ContractRequest | null): string {
-  const contract = canary ? [canaryContract({ ...canary, generation: canary.generation + 1 })] : [];
-  return [packet.trimEnd(), HANDSHAKE, ...contract].join('\n\n');
-}
-
 /** A later mention of the words is no longer the handshake. */
 export const HANDSHAKE_TURNS = 5;
 
@@ -55,6 +50,41 @@ interface Call extends Partial<Ending> {
 }
 
 type HandshakeEvent = Call | { kind: 'verdict'; turn: number; verdict: Verdict };
+
+export interface Verdict {
+  verified: boolean;
+  /** The rest of the verdict's line, or else the next line. Not redacted. */
+  detail: string;
+}
+
+const LONGEST_LINE = 4000;
+const FENCE = /^\s{0,8}(`{3,}(?!.*`)|~{3,})/;
+const QUOTED = /^(?: {0,8}(?:[-*+] )?>| {4}|\t)/;
+const WORDS =
+  /HANDOFF (VERIFIED|REGRESSION)\b|^handoff (verified|regression)[.!]?$|^Handoff ([Vv]erified|[Rr]egression)[.!]?$/;
+/** The words stand apart from what leads up to them. */
+const CLAUSE_END = /(?:^|[.!:。！：—–→|]| -|ctx \w{2,5}|, so)$/;
+const CLAUSE_START = /^(?:$|[.!:,;(。！：，—–|-])/;
+/** Talk about a verdict: a promise, a condition, a denial or a report of someone else's. */
+const TALK =
+  /\b(?:if|unless|until|whether|either|once|when|will|would|shall|should|must|going to|cannot|yet|expect\w*|says?|said|prints?|printed|output|reported|asks?|asked|told|example|options?|one of|previous|earlier|prompt)\b|['’]ll\b|can['’]t\b/i;
+const DENIAL = /\b(?:not?|never)\b(?: \w+){0,2}\W{0,3}$/i;
+const CONDITION = /^\W{0,4}(?:if|unless|once|when|only|or|means|provided|assuming|pending|not yet|no$)\b/i;
+
+export const ARRIVAL_MINUTES = 10;
+
+export interface Sighting {
+  session: Session;
+  arrival: Arrival;
+}
+
+type Judgement = Pick<Transfer, 'state' | 'reason'>;
+
+/** A fresh session's first prompt. `canary` is the source's, which is installed again with the next generation. */
+export function firstPrompt(packet: string, canary: ContractRequest | null): string {
+  const contract = canary ? [canaryContract({ ...canary, generation: canary.generation + 1 })] : [];
+  return [packet.trimEnd(), HANDSHAKE, ...contract].join('\n\n');
+}
 
 /** Feed it a destination's events. */
 export function followArrival(sentinel: string[]): { apply: Emit; arrival: () => Arrival } {
@@ -147,26 +177,6 @@ function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'fail
   return others.length === 0 || isOwn ? 'failed' : undefined;
 }
 
-export interface Verdict {
-  verified: boolean;
-  /** The rest of the verdict's line, or else the next line. Not redacted. */
-  detail: string;
-}
-
-const LONGEST_LINE = 4000;
-const FENCE = /^\s{0,8}(`{3,}(?!.*`)|~{3,})/;
-const QUOTED = /^(?: {0,8}(?:[-*+] )?>| {4}|\t)/;
-const WORDS =
-  /HANDOFF (VERIFIED|REGRESSION)\b|^handoff (verified|regression)[.!]?$|^Handoff ([Vv]erified|[Rr]egression)[.!]?$/;
-/** The words stand apart from what leads up to them. */
-const CLAUSE_END = /(?:^|[.!:。！：—–→|]| -|ctx \w{2,5}|, so)$/;
-const CLAUSE_START = /^(?:$|[.!:,;(。！：，—–|-])/;
-/** Talk about a verdict: a promise, a condition, a denial or a report of someone else's. */
-const TALK =
-  /\b(?:if|unless|until|whether|either|once|when|will|would|shall|should|must|going to|cannot|yet|expect\w*|says?|said|prints?|printed|output|reported|asks?|asked|told|example|options?|one of|previous|earlier|prompt)\b|['’]ll\b|can['’]t\b/i;
-const DENIAL = /\b(?:not?|never)\b(?: \w+){0,2}\W{0,3}$/i;
-const CONDITION = /^\W{0,4}(?:if|unless|once|when|only|or|means|provided|assuming|pending|not yet|no$)\b/i;
-
 /** The verdict that a reply gives in its own voice. Of two that contradict each other, the regression counts. */
 export function verdictIn(reply: string): Verdict | undefined {
   if (!/handoff/i.test(reply)) return undefined;
@@ -213,15 +223,6 @@ function ownLines(reply: string): { text: string; isListed: boolean }[] {
     return [{ text, isListed: bare !== line }];
   });
 }
-
-export const ARRIVAL_MINUTES = 10;
-
-export interface Sighting {
-  session: Session;
-  arrival: Arrival;
-}
-
-type Judgement = Pick<Transfer, 'state' | 'reason'>;
 
 /** A transfer's state, from what is known now. Only `verified` is final: a late verdict still counts. */
 export function judgeTransfer(transfer: Transfer, sighting: Sighting | undefined, now: number): Judgement {

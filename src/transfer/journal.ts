@@ -1,3 +1,4 @@
+// What is stored of a workspace's transfers, and what a session asks about them. The hook loads it.
 import { existsSync, rmSync } from 'node:fs';
 import * as v from 'valibot';
 import { causeOf, SurfError } from '../base/errors';
@@ -6,12 +7,15 @@ import { ensureHomeFolder, homePath } from '../base/home';
 import {
   appendEntry,
   claimOnce,
+  dataOf,
   entriesOf,
   entryKind,
   readJournal,
   sessionJournal,
+  type Journal,
   type JournalId,
 } from '../base/journal';
+import type { JsonObject } from '../base/json';
 import { fingerprint } from '../base/text';
 import { realPath } from '../base/workspace';
 import { HANDOFF_ENTRY } from '../handoff/folder';
@@ -30,10 +34,10 @@ import {
   type TransferChange,
 } from './transfer';
 
-// The hook reads transfers, so this file imports nothing heavy.
-
 const BEGUN = entryKind('transfer-begun', TRANSFER);
 const CHANGED = entryKind('transfer-changed', TRANSFER_CHANGE);
+
+const folded = new WeakMap<Journal, Transfer[]>();
 
 export interface Transfers {
   /** The oldest first. */
@@ -41,19 +45,34 @@ export interface Transfers {
   problems: string[];
 }
 
+/** Set in the environment of an agent that we start, for the moment before its first prompt is on disk. */
+export const HANDOFF_VARIABLE = 'SURF_HANDOFF_ID';
+
+interface KnownSession {
+  /** `<agent>:<session id>`. */
+  key: string;
+  /** Undefined while there is no transcript. */
+  session?: Session;
+}
+
+/** It holds until the session compacts again. */
+const DISMISSED = entryKind('reminder-dismissed', v.object({ compactions: v.number() }));
+
 export function transferJournal(root: string): JournalId {
   return { scope: 'transfers', key: realPath(root) };
 }
 
 /** A workspace's transfers as they were last settled. Writes nothing, and never throws. */
 export function readTransfers(root: string): Transfers {
-  const { lines, problem } = readJournal(transferJournal(root));
-  const untimed = <Data>({ at: _at, ...data }: Data & { at: number }): Omit<Data, 'at'> => data;
-  const records = lines.flatMap((line) => [
-    ...entriesOf({ lines: [line] }, BEGUN).map((begun) => ({ begun: untimed(begun) })),
-    ...entriesOf({ lines: [line] }, CHANGED).map((change) => ({ change: untimed(change) })),
-  ]);
-  return { transfers: foldTransfers(records), problems: problem ? [problem] : [] };
+  const journal = readJournal(transferJournal(root));
+  const transfers = folded.get(journal) ?? foldTransfers(journal.lines.flatMap(recordsIn));
+  folded.set(journal, transfers);
+  return { transfers: [...transfers], problems: journal.problem ? [journal.problem] : [] };
+}
+
+function recordsIn(line: JsonObject): Parameters<typeof foldTransfers>[0] {
+  const [begun, change] = [dataOf(line, BEGUN), dataOf(line, CHANGED)];
+  return begun ? [{ begun }] : change ? [{ change }] : [];
 }
 
 export function findTransfer(root: string, key: string): Transfer | undefined {
@@ -72,7 +91,9 @@ export function recordTransfer(root: string, transfer: Transfer): boolean {
 /** Records what differs, and returns the transfer with it. */
 export function changeTransfer(root: string, transfer: Transfer, change: Partial<Transfer>): Transfer {
   const before: Record<string, unknown> = transfer;
-  const news = Object.entries(change).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]));
+  const news = Object.entries(change).filter(
+    ([name, value]) => value !== before[name] && JSON.stringify(value) !== JSON.stringify(before[name]),
+  );
   const entry: TransferChange = { ...Object.fromEntries(news), key: transfer.key };
   if (news.length > 0) appendEntry(transferJournal(root), CHANGED, entry);
   return { ...transfer, ...change };
@@ -81,18 +102,6 @@ export function changeTransfer(root: string, transfer: Transfer, change: Partial
 export function transfersOfFile(root: string, file: string): Transfer[] {
   const path = realPath(file);
   return readTransfers(root).transfers.filter((transfer) => transfer.file === path);
-}
-
-// The hook asks these on its way, so this file imports nothing heavy.
-
-/** Set in the environment of an agent that we start, for the moment before its first prompt is on disk. */
-export const HANDOFF_VARIABLE = 'SURF_HANDOFF_ID';
-
-interface KnownSession {
-  /** `<agent>:<session id>`. */
-  key: string;
-  /** Undefined while there is no transcript. */
-  session?: Session;
 }
 
 /** The id of the handoff that this session is the destination of. */
@@ -126,9 +135,6 @@ export function takeSourceWarning(root: string, { key, session }: Required<Known
   const isFirst = files.length > 0 && claimOnce(sessionJournal(key), `source edits after ${transfer?.handoffId}`);
   return isFirst ? sourceEditWarning(files) : undefined;
 }
-
-/** It holds until the session compacts again. */
-const DISMISSED = entryKind('reminder-dismissed', v.object({ compactions: v.number() }));
 
 /** Whether the session's prompts carry the one-line reminder that follows a compaction. */
 export function hasReminder({ key, root, session }: SessionView): boolean {

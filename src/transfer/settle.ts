@@ -1,3 +1,4 @@
+// Finds each transfer's destination session, and records what became of it.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
@@ -29,6 +30,9 @@ import {
 } from './journal';
 import { checkoutFor, differencesAt, viewIfPresent } from './source';
 import { CANCELLED, editsSince, hasLeft, isUnderWay, sourceKeyOf, type Ending, type Transfer } from './transfer';
+
+/** A session is a little older than its first prompt, and file times are coarse. */
+const SLACK = MINUTE;
 
 /**
  * Brings a workspace's transfers up to date with what their destinations have written, and consumes the handoffs
@@ -145,9 +149,6 @@ export async function cancelTransfer(root: string, file: string, homes?: ExtraHo
   if (!transfer) throw new SurfError(`No transfer of ${file} is under way.`);
   return endTransfer(root, transfer.key, { isFault: true, cause: CANCELLED }, homes);
 }
-
-/** A session is a little older than its first prompt, and file times are coarse. */
-const SLACK = MINUTE;
 
 /**
  * The sessions that have turned up since the last look, by transfer key: by the id that we gave, or by the

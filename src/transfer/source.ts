@@ -1,3 +1,4 @@
+// The source of a handoff: its session, its Goal and its checkout.
 import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SurfError } from '../base/errors';

@@ -1,3 +1,4 @@
+// Claims a handoff, prepares its fresh session, and runs that session's program.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -73,6 +74,38 @@ export type Start =
 
 const MODEL_NAME = /^\w[\w.:/@[\]-]{0,199}$/;
 
+interface Claimed {
+  root: string;
+  folder: string;
+  handoff: LoadedHandoff;
+  transfer: Transfer;
+  request: StartRequest;
+}
+
+export type WrittenForTransfer = Extract<Start, { outcome: 'deferred' }> | ({ outcome: 'written' } & WrittenHandoff);
+
+/** The program that becomes the destination. */
+export interface ClientCommand extends Invocation {
+  cwd: string;
+  variables: Record<string, string | null>;
+  /** It is a thread server: without a terminal, the first turn is played through it. */
+  isServer: boolean;
+}
+
+interface PreparedClient {
+  client: ClientCommand;
+  facts: Partial<Transfer>;
+}
+
+const LOOK_EVERY = 3 * SECOND;
+
+export interface RunOptions {
+  /** Aborting ends the destination. */
+  signal: AbortSignal;
+  /** Where the program's own output goes. */
+  output: 'stdout' | 'stderr';
+}
+
 /**
  * Does all that precedes a fresh session. After `ready` the transfer is claimed, so the caller must follow with
  * `markStarted` or `endTransfer`, or with `runDestination`, which does both.
@@ -134,14 +167,6 @@ function claim(root: string, handoff: LoadedHandoff, { way, agent }: Route): Tra
   );
 }
 
-interface Claimed {
-  root: string;
-  folder: string;
-  handoff: LoadedHandoff;
-  transfer: Transfer;
-  request: StartRequest;
-}
-
 async function prepare({ root, folder, handoff, transfer, request }: Claimed, signal?: AbortSignal): Promise<Started> {
   const { route, isInteractive } = request;
   // Another process may have verified an arrival since the first look.
@@ -167,22 +192,20 @@ async function prepare({ root, folder, handoff, transfer, request }: Claimed, si
     isInteractive,
   };
   const { way, agent } = route;
-  const opened =
+  const prepared =
     way === 'thread' || way === 'terminal'
       ? await prepareClient({ way, agent }, { seed, folder, handoffId: handoff.id }, signal)
       : { client: null, facts: {} };
   const differences = await differencesAt(checkoutFor(handoff, root), handoff);
   if (signal?.aborted) throw new SurfError('It was cancelled.');
-  const ready = changeTransfer(root, backedUp, { ...opened.facts, differences });
-  return { outcome: 'ready', root, transfer: ready, seed, client: opened.client };
+  const ready = changeTransfer(root, backedUp, { ...prepared.facts, differences });
+  return { outcome: 'ready', root, transfer: ready, seed, client: prepared.client };
 }
 
 /** The front matter can be anyone's, so only a name that a canary line could hold goes into the prompt. */
 function promptOf({ canary }: LoadedHandoff, packet: string): string {
   return firstPrompt(packet, canary && !faultInName(canary.name) ? canary : null);
 }
-
-export type WrittenForTransfer = Extract<Start, { outcome: 'deferred' }> | ({ outcome: 'written' } & WrittenHandoff);
 
 /** The first half of "Hand Off Now". Nothing is written while the source is busy, as it would be stale at once. */
 export async function writeForTransfer(view: SessionView, root: string): Promise<WrittenForTransfer> {
@@ -212,19 +235,6 @@ export function claimAutomaticHandoff(view: SessionView): boolean {
   return claimOnce(sessionJournal(key), 'automatic handoff');
 }
 
-/** The program that becomes the destination. */
-export interface ClientCommand extends Invocation {
-  cwd: string;
-  variables: Record<string, string | null>;
-  /** It is a thread server: without a terminal, the first turn is played through it. */
-  isServer: boolean;
-}
-
-interface Opened {
-  client: ClientCommand;
-  facts: Partial<Transfer>;
-}
-
 /**
  * A thread is made by a server that then exits, and is opened by the agent's own terminal program. So the user owns
  * it from its first turn, and answers its approvals.
@@ -233,7 +243,7 @@ export async function prepareClient(
   { agent, way }: ProgramRoute,
   { seed, folder, handoffId }: { seed: Seed; folder: string; handoffId: string },
   signal?: AbortSignal,
-): Promise<Opened> {
+): Promise<PreparedClient> {
   const { program, terminal } = requireProgram(agent, folder);
   const client = (args: string[], isServer = false): ClientCommand => ({
     ...invocationOf(program, args),
@@ -244,27 +254,11 @@ export async function prepareClient(
   const threads = LAUNCHES.get(agent)?.threads;
   const options = way === 'thread' ? serverOf(agent, folder, signal) : undefined;
   if (threads && options && !seed.isInteractive) return { client: client(threads.serverArgs, true), facts: {} };
-  const plain = client(terminal.args(seed));
-  if (!threads || !options)
-    return { client: plain, facts: { givenId: terminal.takesSessionId ? seed.sessionId : null } };
-
-  const { facts, isStored } = await withAppServer(options, (server) => createThread(server, { ...seed, folder }));
-  if (isStored)
-    return { client: client(threads.openArgs(facts.id, seed)), facts: { givenId: facts.id, thread: facts } };
-  const doubts = [
-    ...facts.doubts,
-    'This client keeps no thread before its first turn, so a plain session was started.',
-  ];
-  return { client: plain, facts: { thread: { ...facts, id: null, title: null, pinned: false, doubts } } };
-}
-
-const LOOK_EVERY = 3 * SECOND;
-
-export interface RunOptions {
-  /** Aborting ends the destination. */
-  signal: AbortSignal;
-  /** Where the program's own output goes. */
-  output: 'stdout' | 'stderr';
+  if (!threads || !options) {
+    return { client: client(terminal.args(seed)), facts: { givenId: terminal.takesSessionId ? seed.sessionId : null } };
+  }
+  const thread = await withAppServer(options, (server) => createThread(server, { ...seed, folder }));
+  return { client: client(threads.openArgs(thread.id, seed)), facts: { givenId: thread.id, thread } };
 }
 
 /** Runs the destination as a child of this process, settles the transfer meanwhile, and returns it as it ends. */
@@ -303,9 +297,9 @@ async function playThread({ root, transfer, seed }: Started, client: ClientComma
   const options = serverOf(transfer.agent ?? '', client.cwd, run.signal);
   if (!options) throw new Error(`${agentName(transfer.agent)} has no thread server.`);
   await withAppServer({ ...options, env: childEnvironment(client.variables) }, async (server) => {
-    const { facts } = await createThread(server, { ...seed, folder: client.cwd });
-    changeTransfer(root, transfer, { givenId: facts.id, thread: facts });
-    await playTurn(server, facts.id, seed.prompt);
+    const thread = await createThread(server, { ...seed, folder: client.cwd });
+    changeTransfer(root, transfer, { givenId: thread.id, thread });
+    await playTurn(server, thread.id, seed.prompt);
   });
   return { isFault: false, cause: 'The first turn ended.' };
 }

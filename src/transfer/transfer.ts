@@ -1,3 +1,4 @@
+// The stored record of a transfer, and what follows from such records alone.
 import * as v from 'valibot';
 import type { Health } from '../health/health';
 import type { Session } from '../record/session';
@@ -17,14 +18,12 @@ export type Lifecycle =
 
 export const STILL_ACTIVE = 'HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE';
 
-// The hook reads transfers, so this file imports nothing heavy.
-
 const WAYS = ['thread', 'terminal', 'chat', 'panel', 'copy'] as const;
 export type Way = (typeof WAYS)[number];
 
 /** A destination thread, as its server read it back. */
 const THREAD = v.object({
-  /** Null when no thread could be made. */
+  /** Null in records of 0.1.0 for which no thread could be made. */
   id: v.nullable(v.string()),
   title: v.nullable(v.string()),
   pinned: v.boolean(),
@@ -90,6 +89,21 @@ export type ThreadFacts = NonNullable<Transfer['thread']>;
 export type Ending = NonNullable<Transfer['ending']>;
 
 export const CANCELLED = 'The transfer was cancelled.';
+
+export interface ChainedSession {
+  key: string;
+  agent: string | null;
+  sessionId: string;
+  /** Of the transfer that began it; null for the first session. */
+  state: TransferState | null;
+}
+
+/** Transfers by the key of a session. */
+type Links = Map<string | undefined, Transfer[]>;
+type LinkIndex = Record<'into' | 'outOf', Links>;
+
+/** A view asks for the chain of each transfer in one list, which it does not change. */
+const linkIndexes = new WeakMap<Transfer[], LinkIndex>();
 
 /** `exit` is a code or a signal's name, or null when the program's terminal was closed. */
 export function endingOf(program: string, exit: number | string | null): Ending {
@@ -168,14 +182,6 @@ export function isDueForHandoff({
   return live && session.activity === 'done' && isReady && !isUntouchedDestination;
 }
 
-export interface ChainedSession {
-  key: string;
-  agent: string | null;
-  sessionId: string;
-  /** Of the transfer that began it; null for the first session. */
-  state: TransferState | null;
-}
-
 /** The sessions that one piece of work has passed through, before and after this one. */
 export function chainThrough(transfers: Transfer[], sessionKey: string): ChainedSession[] {
   return linksThrough(transfers, sessionKey).flatMap((link, index): ChainedSession[] => {
@@ -189,17 +195,32 @@ export function chainThrough(transfers: Transfer[], sessionKey: string): Chained
 
 /** The transfers that lead to a session and on from it, in order. */
 function linksThrough(transfers: Transfer[], sessionKey: string): Transfer[] {
-  const links = transfers.filter(({ destination }) => destination);
-  const follow = (from: (link: Transfer) => string | undefined, to: typeof from, seen: Transfer[]): Transfer[] => {
+  const { into, outOf } = linksOf(transfers);
+  const seen = new Set<Transfer>();
+  const follow = (byStart: Links, to: (link: Transfer) => string | undefined): Transfer[] => {
     const found: Transfer[] = [];
     for (let key: string | undefined = sessionKey; key !== undefined;) {
-      const next = leadingTransfer(links.filter((link) => from(link) === key && ![...seen, ...found].includes(link)));
-      if (next) found.push(next);
-      key = next && to(next);
+      const next = leadingTransfer(byStart.get(key)?.filter((link) => !seen.has(link)) ?? []);
+      if (!next) break;
+      seen.add(next);
+      found.push(next);
+      key = to(next);
     }
     return found;
   };
-  const destinationKeyOf = ({ destination }: Transfer): string | undefined => destination?.key;
-  const earlier = follow(destinationKeyOf, sourceKeyOf, []).reverse();
-  return [...earlier, ...follow(sourceKeyOf, destinationKeyOf, earlier)];
+  return [...follow(into, sourceKeyOf).reverse(), ...follow(outOf, ({ destination }) => destination?.key)];
+}
+
+function linksOf(transfers: Transfer[]): LinkIndex {
+  const known = linkIndexes.get(transfers);
+  if (known) return known;
+  const index: LinkIndex = { into: new Map(), outOf: new Map() };
+  const add = (links: Links, key: string | undefined, link: Transfer): unknown =>
+    links.get(key)?.push(link) ?? links.set(key, [link]);
+  for (const link of transfers.filter(({ destination }) => destination)) {
+    add(index.into, link.destination?.key, link);
+    add(index.outOf, sourceKeyOf(link), link);
+  }
+  linkIndexes.set(transfers, index);
+  return index;
 }

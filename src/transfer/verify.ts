@@ -1,3 +1,4 @@
+// Compares a workspace with a handoff, and runs the sentinel that the user has approved.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { SurfError } from '../base/errors';

@@ -41,18 +41,18 @@ fs.writeFileSync(folder + '/' + sessionId + '.jsonl', records.join('\\n') + '\\n
  * A handler returns its result, throws its refusal, or returns nothing to stay silent.
  */
 export const threadServer = (changes = '') => `
-const thread = { id: 'thread-1', path: __filename, name: null, section: null };
+const thread = { id: 'thread-1', name: null, section: null };
 const archived = [];
 const send = (message) => console.log(JSON.stringify(message));
 const handlers = {
-  initialize: () => ({}),
+  initialize: () => ({ userAgent: 'context-surf/0.171.0 (Linux)' }),
   'thread/start': () => ({ thread: Object.assign(thread, { cwd: process.cwd() }) }),
   'thread/name/set': ({ name }) => (Object.assign(thread, { name }), {}),
   'threadSection/list': () => ({ data: [{ id: 'section-1', name: 'Pinned' }] }),
   'thread/section/move': () => (Object.assign(thread, { section: { name: 'Pinned' } }), {}),
-  'thread/read': ({ threadId }) => ({ thread: { ...thread, id: threadId, path: undefined } }),
+  'thread/read': ({ threadId }) => ({ thread: { ...thread, id: threadId } }),
   'thread/goal/get': () => ({ goal: { status: 'active' } }),
-  'thread/list': () => ({ data: archived, nextCursor: null }),
+  'thread/list': () => ({ data: archived }),
   'thread/archive': ({ threadId }) => (archived.push({ id: threadId }), {}),
   ${changes}
 };

@@ -34,11 +34,20 @@ describe('starting a transfer for a terminal or a view', () => {
     );
   });
 
-  it('falls back to a plain session, and names no thread, where an old client stores none', async () => {
+  it('asks nothing of a server that is too old, and can still start a plain session', async () => {
     const { box, start } = await writtenHandoff();
-    fakeProgram(box, 'codex', threadServer(`'thread/start': () => ({ thread: { id: 'thread-1' } })`));
-    const { client, seed, transfer } = await start(THREAD);
-    assert.deepEqual([client.args, transfer.thread.id, transfer.givenId], [[seed.prompt], null, null]);
+    const codex = fakeProgram(
+      box,
+      'codex',
+      threadServer(`initialize: () => ({ userAgent: 'context-surf/0.99.0 (Linux)' })`),
+    );
+    await assert.rejects(start(THREAD), /is version 0\.99\.0, and threads need 0\.171\.0 or later.*still pending/);
+    assert.deepEqual(
+      codex.calls().flatMap(({ method }) => method ?? []),
+      ['initialize'],
+    );
+    const { client, seed } = await start({ agent: 'codex', way: 'terminal' });
+    assert.deepEqual(client.args, [seed.prompt]);
   });
 
   it('names both places when a view or a server would use another folder', async () => {

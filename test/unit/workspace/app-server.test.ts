@@ -20,7 +20,7 @@ function serve(main, work, options = {}) {
     program: path,
     args: ['app-server'],
     cwd: box.root,
-    patience: 100_000,
+    timeout: 100_000,
     ...options,
   };
   const noneIsLeft = () => eventually(() => assert.ok(!calls().some(({ pid }) => pid && isAlive(pid))));
@@ -30,26 +30,22 @@ function serve(main, work, options = {}) {
 describe('a thread server', () => {
   it('makes a thread, and reads back its title and pin', async () => {
     const { result, calls } = serve(threadServer());
-    const { id, title, pinned, doubts } = (await result).facts;
+    const { id, title, pinned, doubts } = await result;
     assert.deepEqual([id, title, pinned, doubts], ['thread-1', 'Handoff: totals', true, []]);
     assert.deepEqual(calls().find(({ method }) => method === 'thread/start').params, {});
   });
 
   it('doubts what it was told but cannot read back', async () => {
-    const { facts } = await serve(threadServer(`'threadSection/list': undefined, 'thread/name/set': () => ({})`))
-      .result;
+    const facts = await serve(threadServer(`'threadSection/list': undefined, 'thread/name/set': () => ({})`)).result;
     assert.deepEqual([facts.title, facts.pinned], [null, false]);
     assert.match(
       facts.doubts.join(' '),
-      /too old: it has no threadSection\/list. The title did not read back. The pin/,
+      /refused threadSection\/list: unknown variant. The title did not read back. The pin/,
     );
   });
 
   const faults = {
-    'is too old to serve': [
-      `console.error('error: unrecognized subcommand'); process.exit(2)`,
-      /exit code 2.*too old.*unrecognized/,
-    ],
+    'cannot serve': [`console.error('error: unrecognized subcommand'); process.exit(2)`, /exit code 2.*unrecognized/],
     'dies, leaving a child': [
       STUBBORN + threadServer(`'thread/start': () => process.exit(3)`),
       /ended \(exit code 3\)\./,
@@ -70,7 +66,7 @@ describe('a thread server', () => {
   }
 
   it('is reported and gone when it hangs', () =>
-    assert.rejects(serve(STUBBORN, undefined, { patience: 300 }).result, /hangs: initialize got no answer/));
+    assert.rejects(serve(STUBBORN, undefined, { timeout: 300 }).result, /hangs: initialize got no answer/));
 
   it('is reported when it is missing', () =>
     assert.rejects(serve('', undefined, { program: '/no/such/program' }).result, /cannot be started: no such file/));
