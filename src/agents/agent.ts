@@ -1,8 +1,16 @@
+// Everything that an agent is made of. Its loader and its hooks are described in their own files.
 import type { JsonObject } from '../base/json';
+import type { Hooks } from './hook-dialect';
 import type { Loader } from './loader';
 
-/** How to find and read one agent's sessions. Hooks, installing and launching have their own lists. */
-export interface Agent {
+export const SERVER_NAME = 'context-surf';
+
+/** With the required parts alone, an agent's sessions are watched, anchored and handed off. */
+export type Agent = AgentParts &
+  ({ hooks: Hooks; connection?: ConnectionSetup } | { hooks?: never; connection?: never });
+
+interface AgentParts {
+  /** Public, and part of the key of everything that is stored about a session. */
   id: string;
   name: string;
   /** The title of a handoff packet for this agent, where it is not the usual one. */
@@ -13,6 +21,10 @@ export interface Agent {
   /** The environment variable in which the agent gives its shells and servers the session's id. */
   sessionVariable?: string;
   windows: Windows;
+  instructions: Instructions;
+  mcpClient?: McpClient;
+  /** Without it, the user pastes a handoff's prompt. */
+  launch?: Launch;
 }
 
 /** The machine as data, so that another system's paths can be tested here. */
@@ -69,4 +81,130 @@ export interface SetupSources {
   json: (path: string) => JsonObject;
   /** Tells the user of a file that does not parse. */
   onFault: (path: string) => void;
+}
+
+/** Which instruction files an agent loads. Paths use forward slashes. */
+export interface Instructions {
+  /** The workspace file to write a standing instruction into. */
+  mainFile: string;
+  /** Looked for in each folder on the way down to the session's. Of each group, only the first that exists is loaded. */
+  inEachFolder: string[][];
+  /** Whether that way starts above the repository too. */
+  readsAboveRepository: boolean;
+  /** Whether a subfolder's file is loaded once the agent works there. */
+  readsSubfolders: boolean;
+  /** A workspace folder of further files, and the front matter key that limits one to some paths. */
+  ruleFolder?: { path: string; suffix: string; scopeKey: string; appliesWithoutScope: boolean };
+  /** In the agent's data folder; the first that exists is loaded. */
+  userFiles: string[];
+  /** Whether `@path` pulls in another file. */
+  imports: boolean;
+}
+
+/** What a fresh session starts with. */
+export interface Seed {
+  prompt: string;
+  title: string;
+  /** A new id, for an agent that `takesSessionId`. */
+  sessionId: string;
+  model: string | null;
+  /** Whether the program gets a terminal. Without one it plays a single turn. */
+  isInteractive: boolean;
+}
+
+/** An agent's supported ways into a fresh session. */
+export interface Launch {
+  terminal?: {
+    program: string;
+    takesSessionId?: true;
+    args(seed: Seed): string[];
+    /** The environment in which it keeps its data in `folder`. */
+    homeVariables(folder: string): Record<string, string>;
+  };
+  /** Its program also serves threads, in the app-server protocol. */
+  threads?: {
+    serverArgs: string[];
+    /** Opens a thread in the terminal, and sends the prompt. */
+    openArgs(threadId: string, seed: Seed): string[];
+    /** The command with which the user opens a thread. */
+    openCommand(threadId: string): string;
+    /** Archives a thread through the server that its terminals share, which holds the threads that they have open. */
+    archiveArgs(threadId: string): string[];
+    /** What follows the editor's URI scheme, to show a thread in the agent's extension. */
+    view: { extension: string; path(threadId: string): string };
+  };
+  /** The agent's extension opens a new tab with the prompt filled in, but not sent. */
+  panel?: { extension: string; path: string; parameter: string };
+  /** It is the editor's own Chat view. */
+  chat?: true;
+  /** How the user puts a session to rest by hand. */
+  manualClosing(sessionId: string): string;
+}
+
+/** Absolute for the user; from the workspace for a project. */
+export interface ConnectionFiles {
+  hooks: string;
+  /** JSON with `mcpServers`, or TOML with `mcp_servers`. */
+  mcp: string;
+  skills: string;
+}
+
+export interface DataFolder {
+  path: string;
+  /** It is not where the agent keeps it by default. */
+  isMoved: boolean;
+}
+
+/** Where and how one agent is told about our hooks, MCP server and skill. */
+export interface ConnectionSetup {
+  /** Other agents that read the same files. */
+  alsoServes?: string[];
+  program: string;
+  userFiles(folder: DataFolder, machine: Machine): ConnectionFiles;
+  projectFiles: ConnectionFiles;
+  /** What a hooks file that we create starts with. */
+  hooksFileSeed?: JsonObject;
+  /** One item of an event's list. */
+  hookEntry(command: string, eventName: string): JsonObject;
+  /** The shell that runs hooks on Windows is Git Bash. */
+  usesBashOnWindows?: true;
+  /** Fields of the server's entry beside `command` and `args`. */
+  serverFields?: JsonObject;
+  /** What only the user may approve. */
+  approvals: { user: string[]; project: string[] };
+  /** A setting that turns every hook off. Its file is in the data folder. */
+  offSwitch: { file: string; path: string[]; value: boolean };
+}
+
+/** An agent's connection, with its id and the hooks that it installs. */
+export type Connection = ConnectionSetup & { agent: string; dialect: Hooks };
+
+/** How one agent, as a client of our MCP server, says which session is calling. */
+export interface McpClient {
+  /** Matches the name that it gives when it connects. */
+  name: RegExp;
+  /** The key in a call's `_meta` that holds the session's id. */
+  sessionKey?: string;
+  /** The key that holds the main session's id, when a subagent is calling. */
+  parentKey?: string;
+  /** The key in a call's `_meta` that holds the id that the transcript gives this call. */
+  callKey?: string;
+}
+
+/** What is known about the caller of a tool. */
+export interface Caller {
+  agent?: string;
+  sessionId?: string;
+  callId?: string;
+  /** The session that the server or a subagent was started for, which may since have been cleared. */
+  startedFor?: string;
+}
+
+export function modelArgs(model: string | null): string[] {
+  return model === null ? [] : ['--model', model];
+}
+
+/** The shape of every agent but Copilot: a group that holds one handler. */
+export function handlerGroup(command: string, fields: JsonObject): JsonObject {
+  return { hooks: [{ type: 'command', command, ...fields }] };
 }

@@ -1,4 +1,6 @@
-/** What every agent's reader turns its records into. Events describe the main thread only, and are not yet redacted. */
+// The events that every agent's records are turned into.
+
+/** What every agent's loader turns its records into. Events describe the main thread only, and are not yet redacted. */
 export type SessionEvent = { at?: number } & (
   | ({ kind: 'meta' } & SessionFacts)
   /** The model in use. `chosen` when the user picked it, by a command or a flag. */

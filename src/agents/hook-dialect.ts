@@ -1,9 +1,10 @@
+// The terms in which every agent's hook calls are read and answered.
 import { asString, type JsonObject } from '../base/json';
 import { isAbsolutePath } from '../base/paths';
 
 export type HookEvent = 'session-start' | 'compaction' | 'prompt' | 'tool' | 'turn-end' | 'session-end';
 
-/** One firing of a hook, in the same terms for every agent. Nothing in it is redacted yet. */
+/** One call of a hook, in the same terms for every agent. Nothing in it is redacted yet. */
 export interface HookCall {
   event: HookEvent;
   /** The agent's own name for the event. */
@@ -44,8 +45,7 @@ export interface HookAnswer {
 }
 
 /** How one agent talks to hooks. */
-export interface HookDialect {
-  agent: string;
+export interface Hooks {
   /** The events that we register for, by the agent's names. Never one that precedes a tool call. */
   events: Record<string, HookEvent>;
   /** Whether the payload can only be this agent's. Some agents also run the hooks of others. */
@@ -61,6 +61,9 @@ export interface HookDialect {
   /** Neither a hook nor the transcript marks an orderly end, so a process that has gone is no sign of a crash. */
   endsUnmarked?: true;
 }
+
+/** An agent's hooks, with its id. */
+export type HookDialect = Hooks & { agent: string };
 
 /** The call, or what is wrong with the payload. */
 export function readHookCall(dialect: HookDialect, payload: JsonObject, homes: () => string[]): HookCall | string {

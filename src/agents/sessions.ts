@@ -6,8 +6,7 @@ import type { Agent } from './agent';
 import type { SessionEvent } from './events';
 import { HEAD_BYTES, readHead, whyUnrecognised, type Head } from './files/head';
 import { fileStamp, withSource } from './files/source';
-import { agentHomes } from './homes';
-import { agentById, AGENTS } from './list';
+import { agentById, agentHomes, AGENTS } from './list';
 import { sameStamp, type Listener, type Reading, type ReadRequest, type ReadResult, type Stamp } from './loader';
 
 /** How far a session has been read. */

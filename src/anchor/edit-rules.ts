@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { instructionsFor } from '../agents/instruction-list';
+import { instructionsFor } from '../agents/list';
 import { SurfError } from '../base/errors';
 import { appendEntry } from '../base/journal';
 import { displayPath } from '../base/paths';

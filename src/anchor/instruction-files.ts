@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { Instructions } from '../agents/instructions';
+import type { Instructions } from '../agents/agent';
 import { describeError, SurfError } from '../base/errors';
 import { MEGABYTE, readText } from '../base/files';
 import { asString } from '../base/json';

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentHomes } from '../agents/homes';
-import { instructionsFor } from '../agents/instruction-list';
+import { agentHomes, instructionsFor } from '../agents/list';
 import { describeError } from '../base/errors';
 import { readSections } from '../base/markdown';
 import { displayPath, isInside, pathWithin, samePath } from '../base/paths';

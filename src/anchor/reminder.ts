@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { instructionsFor } from '../agents/instruction-list';
+import { instructionsFor } from '../agents/list';
 import { displayPath, pathWithin } from '../base/paths';
 import { realPath } from '../base/workspace';
 import { openRuleBook, rulesIn } from '../health/pinned-rules';

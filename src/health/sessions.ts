@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { agentHomes, type ExtraHomes } from '../agents/homes';
-import { AGENTS } from '../agents/list';
+import { agentHomes, AGENTS, type ExtraHomes } from '../agents/list';
 import { describeError, errorCode } from '../base/errors';
 import { settingsFor, type Settings } from '../base/settings';
 import { realPath, workspaceRoot } from '../base/workspace';

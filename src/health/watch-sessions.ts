@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { agentHomes } from '../agents/homes';
-import { agentById } from '../agents/list';
+import { agentById, agentHomes } from '../agents/list';
 import { describeError } from '../base/errors';
 import { homePath } from '../base/home';
 import { journalPath, sessionJournal, workspaceJournal } from '../base/journal';

@@ -1,11 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Connection, DataFolder } from '../agents/connection';
-import { connectionFor, CONNECTIONS } from '../agents/connections';
-import { agentHomes } from '../agents/homes';
+import type { Connection, DataFolder } from '../agents/agent';
 import type { HookDialect } from '../agents/hook-dialect';
-import { HOOK_DIALECTS } from '../agents/hook-dialects';
-import { agentById } from '../agents/list';
+import { agentById, agentHomes, connectionFor, connections } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { thisMachine } from '../base/home';
@@ -32,7 +29,7 @@ export function connectedFor(agent: string, root: string | null): Connected {
     : [];
   const canStart = existsSync(launcherPath('surf-hook', thisMachine().platform));
   const hooks = connection !== undefined && parts.includes('hooks') && canStart && !hooksTurnedOff(connection);
-  const dialect = HOOK_DIALECTS.find((candidate) => candidate.agent === agent);
+  const dialect = agentById(agent)?.hooks;
   return {
     hooks,
     mcp: parts.includes('mcp'),
@@ -73,7 +70,11 @@ export interface Places {
 export function connectionNamed(name: string): Connection {
   const connection = connectionFor(name);
   if (connection) return connection;
-  throw new UsageError(`"${name}" is no agent. Choose from ${CONNECTIONS.map(({ agent }) => agent).join(', ')}.`);
+  throw new UsageError(
+    `"${name}" is no agent. Choose from ${connections()
+      .map(({ agent }) => agent)
+      .join(', ')}.`,
+  );
 }
 
 export function agentName({ agent }: Connection): string {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Connection } from '../agents/connection';
-import { CONNECTIONS } from '../agents/connections';
+import type { Connection } from '../agents/agent';
+import { connections } from '../agents/list';
 import { describeError } from '../base/errors';
 import { faultLogPath } from '../base/home';
 import { findAgentProgram } from '../base/programs';
@@ -52,7 +52,7 @@ export const PART_NAMES = { hooks: 'hooks', mcp: 'MCP server', skill: 'skill' };
 export function diagnose(source: string, root: string | null): Diagnosis {
   const { settings, problems: ignored } = settingsFor(root);
   const skill = skillText(source) ?? '';
-  const agents = CONNECTIONS.map((connection) => diagnoseAgent(connection, root, settings, skill));
+  const agents = connections().map((connection) => diagnoseAgent(connection, root, settings, skill));
   const problems = ignored.map((what) => ({ what, fix: 'Correct that setting.' }));
   const { version, stale } = copyState(source);
   const folder = copyFolder();

@@ -1,4 +1,4 @@
-import { SERVER_NAME, type Connection } from '../agents/connection';
+import { SERVER_NAME, type Connection } from '../agents/agent';
 import { thisMachine } from '../base/home';
 import { asArray, asObject, type JsonObject } from '../base/json';
 import { hookCommand, namesLauncher, serverCommand } from './launchers';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { stampIfReadable } from '../agents/sessions';
-import { HOOK_DIALECTS } from '../agents/hook-dialects';
+import { AGENTS } from '../agents/list';
 import { MEGABYTE } from '../base/files';
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { isRunning } from '../base/programs';
@@ -103,7 +103,7 @@ async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): 
       isRunning: runs(host),
       sharesProcess: host?.process === process,
       end: ended?.by,
-      endsUnmarked: HOOK_DIALECTS.some(({ agent, endsUnmarked }) => endsUnmarked && record.key.startsWith(`${agent}:`)),
+      endsUnmarked: AGENTS.some(({ id, hooks }) => hooks?.endsUnmarked && record.key.startsWith(`${id}:`)),
     };
     // It has only just started, and its process is not known yet.
     const isWaiting = session.turns === 0 && !ended && earlier.isRunning === undefined && now - record.at < MINUTE;

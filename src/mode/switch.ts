@@ -1,8 +1,5 @@
 import { join } from 'node:path';
-import { CONNECTIONS } from '../agents/connections';
-import type { ExtraHomes } from '../agents/homes';
-import { instructionsFor } from '../agents/instruction-list';
-import { agentById, AGENTS } from '../agents/list';
+import { agentById, AGENTS, connections, type ExtraHomes } from '../agents/list';
 import { readJournal, workspaceJournal } from '../base/journal';
 import { settingsFor, type Settings } from '../base/settings';
 import { readMarkedBlock, writeMarkedBlock } from '../base/users-file';
@@ -81,7 +78,7 @@ async function survey(root: string, { homes }: ModeOptions): Promise<{ state: Mo
 }
 
 function hookedAgents(root: string): HookedAgent[] {
-  return CONNECTIONS.flatMap(({ agent }) => {
+  return connections().flatMap(({ agent }) => {
     const { hooks, replacesOutput, hookLastRan } = connectedFor(agent, root);
     return hooks ? [{ name: agentById(agent)?.name ?? agent, replacesOutput, hasRun: hookLastRan !== null }] : [];
   });
@@ -107,7 +104,7 @@ export function removeModeInstructions(root: string, file: string): boolean {
 
 /** Those of the agents' main instruction files that hold the block. */
 export function filesWithInstructions(root: string): string[] {
-  const files = new Set(AGENTS.map(({ id }) => instructionsFor(id).mainFile));
+  const files = new Set(AGENTS.map(({ instructions }) => instructions.mainFile));
   return [...files].filter((file) => {
     try {
       return readMarkedBlock(join(root, file), BLOCK) !== undefined;

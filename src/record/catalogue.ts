@@ -1,6 +1,6 @@
 // Lists every session in the agents' data folders, with the folders that each works in.
 import type { Agent } from '../agents/agent';
-import type { AgentHome } from '../agents/homes';
+import type { AgentHome } from '../agents/list';
 import { sameStamp, type Stamp } from '../agents/loader';
 import { causeOf, errorCode } from '../base/errors';
 import { fingerprint } from '../base/text';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import type { AgentHome } from '../agents/list';
 import { stampIfReadable } from '../agents/sessions';
-import type { AgentHome } from '../agents/homes';
 import { isAbsolutePath, isInside } from '../base/paths';
 import { counted } from '../base/text';
 import { DAY } from '../base/time';

@@ -1,7 +1,7 @@
 // Decides whether the source of a verified transfer may be archived, and archives it.
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { LAUNCHES } from '../agents/launch-list';
+import { agentById } from '../agents/list';
 import { SurfError } from '../base/errors';
 import { loadSettings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
@@ -112,7 +112,7 @@ export async function archiveSource(request: ArchiveRequest, signal?: AbortSigna
   const result = judgeArchive({ verified, confirmed: failure === undefined, failure });
   // The id is the file's word, and the user may paste the advice into a shell.
   const shownId = THREAD_ID.test(source.sessionId) ? source.sessionId : 'ID';
-  const manualStep = LAUNCHES.get(source.agent)?.manualClosing(shownId) ?? 'Close the source session by hand.';
+  const manualStep = agentById(source.agent)?.launch?.manualClosing(shownId) ?? 'Close the source session by hand.';
   const notes = [
     ...(needsWaiver ? [`${VISIBILITY_UNVERIFIED}.`] : []),
     ...(failure === undefined ? [] : [failure]),

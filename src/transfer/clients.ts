@@ -1,10 +1,8 @@
 // The agents' programs: which are installed, the environment that they get, and how they are ended.
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { resolve } from 'node:path';
-import { agentHomes } from '../agents/homes';
-import type { Launch } from '../agents/launch';
-import { LAUNCHES } from '../agents/launch-list';
-import { AGENTS } from '../agents/list';
+import type { Launch } from '../agents/agent';
+import { agentById, agentHomes, AGENTS } from '../agents/list';
 import { SurfError } from '../base/errors';
 import { thisMachine } from '../base/home';
 import {
@@ -38,14 +36,14 @@ export const OWN_TREE = { detached: process.platform !== 'win32', windowsHide: t
 
 /** The ways into the agents whose programs are installed, each agent's best first. */
 export function installedRoutes(): ProgramRoute[] {
-  return [...LAUNCHES].flatMap(([agent, { threads }]): ProgramRoute[] => {
+  return AGENTS.flatMap(({ id: agent, launch: { threads } = {} }): ProgramRoute[] => {
     if (!programOf(agent)) return [];
     return [...(threads ? [{ agent, way: 'thread' } as const] : []), { agent, way: 'terminal' }];
   });
 }
 
 function programOf(agent: string, cwd?: string): string | undefined {
-  const name = LAUNCHES.get(agent)?.terminal?.program;
+  const name = agentById(agent)?.launch?.terminal?.program;
   return name && findAgentProgram(agent, name, loadSettings().settings, cwd);
 }
 
@@ -53,7 +51,7 @@ export function requireProgram(
   agent: string,
   cwd?: string,
 ): { program: string; terminal: NonNullable<Launch['terminal']> } {
-  const terminal = LAUNCHES.get(agent)?.terminal;
+  const terminal = agentById(agent)?.launch?.terminal;
   if (!terminal) throw new SurfError(`${agentName(agent)} can only be started in the editor. Copy the prompt instead.`);
   const program = programOf(agent, cwd);
   if (program) return { program, terminal };
@@ -68,7 +66,7 @@ export function requireProgram(
 
 /** How to run the agent's thread server; undefined for an agent that has none. Throws when it is not installed. */
 export function serverOf(agent: string, cwd: string, signal?: AbortSignal): ServerOptions | undefined {
-  const threads = LAUNCHES.get(agent)?.threads;
+  const threads = agentById(agent)?.launch?.threads;
   if (!threads) return undefined;
   const { program, terminal } = requireProgram(agent, cwd);
   const name = [terminal.program, ...threads.serverArgs].join(' ');
@@ -83,7 +81,7 @@ export function serverOf(agent: string, cwd: string, signal?: AbortSignal): Serv
 
 /** The agent's own command that archives a thread, where it has one. */
 export function archiveCommandOf(agent: string, threadId: string, cwd: string): Invocation | undefined {
-  const threads = LAUNCHES.get(agent)?.threads;
+  const threads = agentById(agent)?.launch?.threads;
   return threads && invocationOf(requireProgram(agent, cwd).program, threads.archiveArgs(threadId));
 }
 
@@ -92,7 +90,7 @@ function homeVariables(agentId: string): Record<string, string> {
   const home = agentHomes().find(({ agent }) => agent.id === agentId);
   const [unprompted = ''] = home?.agent.homes(thisMachine()) ?? [];
   if (!home || home.folder === realPath(resolve(thisMachine().home, unprompted))) return {};
-  return LAUNCHES.get(agentId)?.terminal?.homeVariables(home.folder) ?? {};
+  return agentById(agentId)?.launch?.terminal?.homeVariables(home.folder) ?? {};
 }
 
 /** What a destination's environment gains, and (null) loses: it is no part of the session that may be starting it. */

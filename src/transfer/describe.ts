@@ -1,5 +1,5 @@
 // What users read about a transfer.
-import { nameOfAgent } from '../agents/names';
+import { agentById } from '../agents/list';
 import { baseName } from '../base/paths';
 import {
   REGRESSION,
@@ -32,7 +32,7 @@ const SENTINEL_WORDS: Record<SentinelRun, string> = {
 };
 
 export function agentName(id: string | null | undefined): string {
-  return nameOfAgent(id ?? '') ?? 'another agent';
+  return agentById(id)?.name ?? 'another agent';
 }
 
 /** `Claude Code → Codex`. */

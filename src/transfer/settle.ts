@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
-import type { ExtraHomes } from '../agents/homes';
+import type { ExtraHomes } from '../agents/list';
 import { describeError, SurfError } from '../base/errors';
 import { logFault } from '../base/home';
 import { claimOnce } from '../base/journal';

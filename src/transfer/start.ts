@@ -4,9 +4,8 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ExtraHomes } from '../agents/homes';
-import type { Seed } from '../agents/launch';
-import { LAUNCHES } from '../agents/launch-list';
+import type { Seed } from '../agents/agent';
+import { agentById, type ExtraHomes } from '../agents/list';
 import { describeError, SurfError } from '../base/errors';
 import { claimOnce, sessionJournal } from '../base/journal';
 import { childEnvironment, invocationOf, nameOfProcess, type Invocation } from '../base/programs';
@@ -251,7 +250,7 @@ export async function prepareClient(
     variables: destinationVariables(agent, handoffId),
     isServer,
   });
-  const threads = LAUNCHES.get(agent)?.threads;
+  const threads = agentById(agent)?.launch?.threads;
   const options = way === 'thread' ? serverOf(agent, folder, signal) : undefined;
   if (threads && options && !seed.isInteractive) return { client: client(threads.serverArgs, true), facts: {} };
   if (!threads || !options) {

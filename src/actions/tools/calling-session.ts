@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Caller } from '../../agents/mcp-client';
+import type { Caller } from '../../agents/agent';
 import { UsageError } from '../../base/errors';
 import { clip, oneLine } from '../../base/text';
 import { describeAge } from '../../base/time';

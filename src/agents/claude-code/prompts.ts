@@ -1,22 +1,22 @@
+// Tells what the user typed from what Claude Code writes in the user's name.
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { fingerprint, plainText } from '../../base/text';
-import { tagged, textOf, textsOf, withoutWrappers } from '../content';
-import { endTurn, planPrompt } from '../turn';
-import { readNotification } from './background';
-import { readResult } from './results';
-import { uuidKey, type State } from './state';
+import { endTurn, planPrompt, tagged, textOf, textsOf, withoutWrappers } from '../parsing';
+import type { State } from './parser';
+import { readNotification, readResult } from './tools';
 
 /** Context that the client puts in front of what the user typed. */
 const WRAPPER = /^<(ide_\w+|system-reminder|browser_instruction|user-prompt-submit-hook|session-start-hook)>/;
 const NOTIFICATION = /^<(?:task|agent|bash)-notification>/;
 const CLIENT_TEXT =
   /^(?:<(?:local-command-\w+|bash-std(?:out|err)|teammate-message|tick|channel|cross-session-message)[ >]|Caveat: The messages below|Stop hook feedback:|Unknown (?:slash command|skill): |\{"task_id":)/;
-const SUMMARY = 'This session is being continued from a previous conversation';
 const PLAN_PROMPT = 'Implement the following plan:';
 const PLAN_TRAILER = '\nIf you need specific details from before exiting plan mode';
 const PLAN_FEEDBACK = 'User feedback on this plan:';
 /** The oldest client seen to record a queued message's text at its delivery. */
 const DELIVERY_VERSION = /^(?:2\.1\.(?:21[89]|2[2-9]\d|[3-9]\d\d|\d{4})|2\.(?:[2-9]|\d\d)|[3-9]\.)/;
+
+const SUMMARY = 'This session is being continued from a previous conversation';
 
 export function readUser(state: State, record: JsonObject): void {
   const { content } = asObject(record.message);
@@ -136,4 +136,9 @@ function readMidTurnText(state: State, text: string): boolean {
   if (text === '' || CLIENT_TEXT.test(text)) return false;
   state.emit({ kind: 'user-words', via: 'mid-turn', text });
   return true;
+}
+
+/** Enough of a uuid to tell it from its neighbours. */
+export function uuidKey(uuid: unknown): string {
+  return typeof uuid === 'string' ? uuid.slice(-12) : '';
 }

@@ -1,30 +1,147 @@
-import { isObject, type JsonObject } from '../../base/json';
-import type { Agent } from '../agent';
+// Codex: where it keeps its sessions, its windows, its hooks, and how it is started.
+import { parse } from 'smol-toml';
+import { asObject, asString, parseJson } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
+import { handlerGroup, modelArgs, type Agent, type Machine, type SetupSources, type Windows } from '../agent';
 import { fileLoader } from '../files/loader';
-import { AGENT_NAMES } from '../names';
-import { homes, LAYOUT } from './locator';
-import { isBareHeader, READER } from './reader';
-import { WINDOWS } from './windows';
+import type { Layout } from '../files/parser';
+import { nestedAnswer, type Hooks } from '../hook-dialect';
+import { PARSER } from './parser';
 
-const OWN_TYPES = new Set<unknown>(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
+const ROLLOUT = /^rollout-.+\.jsonl(?:\.zst)?$/;
+// Codex states 95% of a model's window as the limit, and compacts at 90% of the whole.
+const SMALL = 121_600;
+const STANDARD = 258_400;
+/** Its meter leaves out this much, for the instructions that every thread starts with. */
+const BASELINE = 12_000;
+const COMPACT_LIMIT = 'model_auto_compact_token_limit';
+const REVIEW = 'Codex skips a hook until you trust it: start Codex, type /hooks and approve the Context Surf entries.';
 
-function isOwnRecord(record: JsonObject): boolean {
-  return (OWN_TYPES.has(record.type) && isObject(record.payload)) || record.record_type === 'state';
-}
+export const LAYOUT: Layout = {
+  paths: [
+    [/^sessions$/, /^\d{4}$/, /^\d\d$/, /^\d\d$/, ROLLOUT],
+    [/^(?:archived_)?sessions$/, ROLLOUT],
+  ],
+  idFromPath(file) {
+    const name = baseName(file);
+    // A reverted thread's file has a second id, which names the file and not the thread.
+    return /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i.exec(name)?.[0] ?? name.replace(/\.jsonl(?:\.zst)?$/, '');
+  },
+  titleOf(file, id, readText) {
+    const home = /^(.*)[\\/](?:archived_)?sessions[\\/]/.exec(file)?.[1];
+    const index = (home && readText(resolvePath(home, 'session_index.jsonl'))) ?? '';
+    // Each renaming appends a line.
+    const at = index.lastIndexOf(`"${id}"`);
+    if (at === -1) return undefined;
+    const end = index.indexOf('\n', at);
+    const entry = asObject(parseJson(index.slice(index.lastIndexOf('\n', at) + 1, end === -1 ? undefined : end)));
+    return entry.id === id ? asString(entry.thread_name) : undefined;
+  },
+  isArchived: (file) => /[\\/]archived_sessions[\\/][^\\/]+$/.test(file),
+};
+
+export const WINDOWS: Windows = {
+  limitOf(model) {
+    if (model === null || !/^gpt-[56]/.test(model)) return undefined;
+    return model.includes('spark') ? SMALL : STANDARD;
+  },
+  known: [SMALL, STANDARD, 475_000, 950_000],
+  meter: (limit, _model, setup) => ({
+    scale: limit,
+    floor: limit > BASELINE * 2 ? BASELINE : 0,
+    compactsAt: Math.min(Math.round((limit * 90) / 95), setup.seenToCompactAt ?? setup.compactsAt ?? Infinity),
+  }),
+  readSetup(sources) {
+    const own = sources.cwd ? compactLimitIn(`${sources.cwd}/.codex/config.toml`, sources) : undefined;
+    return { compactsAt: own ?? compactLimitIn(`${sources.home}/config.toml`, sources) };
+  },
+};
+
+export const HOOKS: Hooks = {
+  events: {
+    SessionStart: 'session-start',
+    UserPromptSubmit: 'prompt',
+    PostToolUse: 'tool',
+    Stop: 'turn-end',
+    SessionEnd: 'session-end',
+  },
+  recognises: (payload) => baseName(asString(payload.transcript_path) ?? '').startsWith('rollout-'),
+  refine: (call) => call,
+  // A field that Codex does not know fails the hook.
+  answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
+  sizeCap: 10_000,
+  compactionLags: false,
+  // A replacement hides the exit code, and in code mode it is ignored or makes the script throw.
+  replacesOutput: 'never',
+};
 
 export const CODEX: Agent = {
   id: 'codex',
-  name: AGENT_NAMES.codex,
+  name: 'Codex',
   packetTitle: 'Codex Context Handoff',
-  homes,
-  loader: fileLoader(
-    {
-      ...READER,
-      recognises: (head) =>
-        head.some((record) => isOwnRecord(record) || (isBareHeader(record) && 'instructions' in record)),
-    },
-    LAYOUT,
-  ),
   sessionVariable: 'CODEX_THREAD_ID',
+  homes,
+  loader: fileLoader(PARSER, LAYOUT),
   windows: WINDOWS,
+  instructions: {
+    mainFile: 'AGENTS.md',
+    inEachFolder: [['AGENTS.override.md', 'AGENTS.md']],
+    readsAboveRepository: false,
+    readsSubfolders: true,
+    userFiles: ['AGENTS.override.md', 'AGENTS.md'],
+    imports: false,
+  },
+  hooks: HOOKS,
+  connection: {
+    program: 'codex',
+    userFiles: ({ path }) => ({
+      hooks: resolvePath(path, 'hooks.json'),
+      mcp: resolvePath(path, 'config.toml'),
+      skills: resolvePath(path, 'skills'),
+    }),
+    projectFiles: { hooks: '.codex/hooks.json', mcp: '.codex/config.toml', skills: '.codex/skills' },
+    // Codex warns about a longer timeout for SessionEnd.
+    hookEntry: (command, eventName) => handlerGroup(command, { timeout: eventName === 'SessionEnd' ? 3 : 30 }),
+    // A server gets only the variables that are named, and ours needs this one to find the sessions.
+    serverFields: { env_vars: ['CODEX_HOME'] },
+    approvals: { user: [REVIEW], project: ['Codex reads .codex/ only in a project that you have trusted.', REVIEW] },
+    offSwitch: { file: 'config.toml', path: ['features', 'hooks'], value: false },
+  },
+  // One server answers all the threads of an app server.
+  mcpClient: { name: /^codex/i, sessionKey: 'threadId', parentKey: 'sessionId' },
+  launch: {
+    terminal: {
+      program: 'codex',
+      args: ({ isInteractive, model, prompt }) => [...(isInteractive ? [] : ['exec']), ...modelArgs(model), prompt],
+      homeVariables: (folder) => ({ CODEX_HOME: folder }),
+    },
+    threads: {
+      serverArgs: ['app-server'],
+      openArgs: (threadId, { model, prompt }) => ['resume', ...modelArgs(model), threadId, prompt],
+      openCommand: (threadId) => `codex resume ${threadId}`,
+      archiveArgs: (threadId) => ['archive', '--remote', 'unix://', threadId],
+      view: { extension: 'openai.chatgpt', path: (threadId) => `/local/${threadId}` },
+    },
+    manualClosing: (threadId) =>
+      `Archive the source where it is open, or close it there and run: codex archive ${threadId}`,
+  },
 };
+
+export function homes({ home, env }: Machine): string[] {
+  const usual = resolvePath(home, '.codex');
+  return [...new Set([env.CODEX_HOME?.trim() || usual, usual])];
+}
+
+function compactLimitIn(path: string, sources: SetupSources): number | undefined {
+  const text = sources.text(path);
+  if (!text?.includes(COMPACT_LIMIT)) return undefined;
+  try {
+    const config = parse(text);
+    const profile = asObject(asObject(config.profiles)[asString(config.profile) ?? '']);
+    const limit = Number(profile[COMPACT_LIMIT] ?? config[COMPACT_LIMIT]);
+    return limit > 0 ? limit : undefined;
+  } catch {
+    sources.onFault(path);
+    return undefined;
+  }
+}

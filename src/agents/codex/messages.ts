@@ -1,8 +1,8 @@
+// Codex's prompts, replies, reviews and rollbacks.
 import { asObject, asString, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
-import { tagged, textOf, textsOf, withoutWrappers } from '../content';
-import { endTurn, planPrompt } from '../turn';
-import type { State } from './state';
+import { endTurn, planPrompt, tagged, textOf, textsOf, withoutWrappers } from '../parsing';
+import type { State } from './parser';
 
 const INJECTED =
   /^<(environment_context|user_instructions|user_action|user_shell_command|turn_aborted|hook_prompt|skill|subagent_notification|codex_internal_context|goal_context|recommended_plugins|in-app-browser-context|heartbeat)[ >]/;

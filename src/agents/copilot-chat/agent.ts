@@ -1,24 +1,112 @@
-import { asObject, type JsonObject } from '../../base/json';
-import type { Agent } from '../agent';
+// Copilot Chat: where it keeps its sessions, its windows, its hooks, and how it is started.
+import { parse as parseJsonc } from 'jsonc-parser';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
+import type { Agent, Machine, Windows } from '../agent';
+import { COPILOT, COPILOT_HOOKS } from '../copilot/agent';
 import { fileLoader } from '../files/loader';
-import { AGENT_NAMES } from '../names';
-import { homes, LAYOUT } from './locator';
-import { READER } from './reader';
-import { WINDOWS } from './windows';
+import type { Layout } from '../files/parser';
+import type { Hooks } from '../hook-dialect';
+import { pathOfUri } from './document';
+import { PARSER } from './parser';
 
-const isChat = (document: JsonObject): boolean =>
-  Array.isArray(document.requests) &&
-  ['responderUsername', 'requesterUsername', 'initialLocation', 'sessionId', 'creationDate'].some(
-    (key) => key in document,
-  );
+const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'VSCodium - Insiders', 'Code - OSS'];
+const SERVERS = ['.vscode-server', '.vscode-server-insiders', '.vscodium-server'];
+const CHAT_FILE = /\.jsonl?$/;
+/** An editor in a browser writes no `workspace.json`, so our extension names the folders in its own storage. */
+export const FOLDERS_NOTE = { path: 'context-surf.context-surf/folders.json', version: 1 };
+const OWN_TRANSCRIPT = /[\\/]github\.copilot-chat[\\/]transcripts[\\/][^\\/]+$/i;
 
-const isChatRecord = (record: JsonObject): boolean =>
-  record.kind === 0 ? Array.isArray(asObject(record.v).requests) || 'sessionId' in asObject(record.v) : isChat(record);
+export const LAYOUT: Layout = {
+  paths: [
+    [/^workspaceStorage$/, /^[^.]/, /^chatSessions$/, CHAT_FILE],
+    [/^globalStorage$/, /^emptyWindowChatSessions$/, CHAT_FILE],
+  ],
+  idFromPath: (file) => baseName(file).replace(CHAT_FILE, ''),
+  foldersOf(file, readText) {
+    const { folder, workspace, configuration } = parseObject(readText(resolvePath(file, '../../workspace.json')));
+    const single = pathOfUri(folder);
+    if (single) return [single];
+    const workspaceFile = pathOfUri(workspace ?? configuration);
+    if (workspaceFile) return rootsOf(workspaceFile, readText(workspaceFile));
+    const { version, folders } = parseObject(readText(resolvePath(file, `../../${FOLDERS_NOTE.path}`)));
+    return version === FOLDERS_NOTE.version ? asArray(folders).flatMap((path) => asString(path) ?? []) : [];
+  },
+};
+
+// The same service sets the limits. When Chat compacts depends on the size of its tools, which no file records.
+export const WINDOWS: Windows = { ...COPILOT.windows, meter: (limit) => ({ scale: limit }) };
+
+/** VS Code's Local harness, which reads the Copilot runtime's hook files. */
+export const HOOKS: Hooks = {
+  ...COPILOT_HOOKS,
+  recognises: (payload) => OWN_TRANSCRIPT.test(asString(payload.transcript_path) ?? ''),
+  refine(call) {
+    // The payload's transcript shows neither tokens nor compactions. The editor's record of the chat does.
+    if (!call.transcript || !OWN_TRANSCRIPT.test(call.transcript) || !/^[\w-]+$/.test(call.sessionId)) return call;
+    // A second window on a workspace stores under `<id>-1`, while its chats stay under `<id>`.
+    const storage = call.transcript.replace(OWN_TRANSCRIPT, '').replace(/(?<=[\da-f])-\d{1,3}$/, '');
+    return { ...call, transcript: resolvePath(storage, `chatSessions/${call.sessionId}.jsonl`) };
+  },
+  replacesOutput: 'never',
+  endsUnmarked: true,
+};
 
 export const COPILOT_CHAT: Agent = {
   id: 'copilot-chat',
-  name: AGENT_NAMES['copilot-chat'],
+  name: 'Copilot Chat',
   homes,
-  loader: fileLoader({ ...READER, recognises: (head) => head.some(isChatRecord) }, LAYOUT),
+  loader: fileLoader(PARSER, LAYOUT),
   windows: WINDOWS,
+  instructions: {
+    ...COPILOT.instructions,
+    inEachFolder: [['.github/copilot-instructions.md'], ['AGENTS.md']],
+    userFiles: [],
+  },
+  hooks: HOOKS,
+  // The editor starts the servers that a project declares.
+  mcpClient: {
+    name: /^(?:Visual Studio Code|code-server|VSCodium)/i,
+    sessionKey: 'vscode.conversationId',
+  },
+  launch: {
+    chat: true,
+    manualClosing: () => "Archive the source in the Chat view's list of sessions.",
+  },
 };
+
+export function homes({ platform, home, env }: Machine): string[] {
+  const settings = {
+    linux: env.XDG_CONFIG_HOME || resolvePath(home, '.config'),
+    darwin: resolvePath(home, 'Library/Application Support'),
+    win32: env.APPDATA || resolvePath(home, 'AppData/Roaming'),
+  }[platform];
+  const codeServer =
+    platform === 'win32'
+      ? resolvePath(env.LOCALAPPDATA || resolvePath(home, 'AppData/Local'), 'code-server/Data')
+      : resolvePath(env.XDG_DATA_HOME || resolvePath(home, '.local/share'), 'code-server');
+  return [
+    ...(env.VSCODE_PORTABLE ? [resolvePath(env.VSCODE_PORTABLE, 'user-data')] : []),
+    ...EDITORS.map((editor) => resolvePath(env.VSCODE_APPDATA || settings, editor)),
+    codeServer,
+    ...SERVERS.map((server) => resolvePath(home, `${server}/data`)),
+  ].map((data) => resolvePath(data, 'User'));
+}
+
+function rootsOf(workspaceFile: string, text: string | undefined): string[] {
+  return asArray(parseObject(text).folders).flatMap((root) => {
+    const path = asString(asObject(root).path);
+    return path === undefined
+      ? (pathOfUri(asObject(root).uri) ?? [])
+      : resolvePath(resolvePath(workspaceFile, '..'), path);
+  });
+}
+
+function parseObject(text = ''): JsonObject {
+  try {
+    return asObject(parseJsonc(text));
+  } catch {
+    // The parser recurses, so deep nesting overflows the stack.
+    return {};
+  }
+}

@@ -1,18 +1,20 @@
-import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
-import { patchHeaders } from '../patch-paths';
-import type { Shape } from './change-log';
+// Rebuilds a chat from VS Code's change log, keeping only the fields that are read.
+import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
+import { patchHeaders } from '../parsing';
 import { needsResultText } from './tools';
-import { pathOfUri } from './uri';
 
-const scalar = (value: unknown): unknown => (typeof value === 'object' ? undefined : value);
-const scalars = (...fields: string[]): Record<string, Shape> =>
-  Object.fromEntries(fields.map((field) => [field, scalar]));
-
-const SUMMARY = scalars('toolCallRoundId', 'text');
 const FILE_TEXTS = ['content', 'code', 'newCode', 'oldString', 'newString'];
 /** Enough of a result to tell a failure and its cause. */
 const SHORT_RESULT = 2000;
 const DEEPEST_RESULT = 60;
+const [SET, APPEND, DELETE] = [1, 2, 3];
+
+const scalar = (value: unknown): unknown => (typeof value === 'object' ? undefined : value);
+
+const scalars = (...fields: string[]): Record<string, Shape> =>
+  Object.fromEntries(fields.map((field) => [field, scalar]));
+
+const SUMMARY = scalars('toolCallRoundId', 'text');
 
 const PART: Shape = {
   ...scalars('kind', 'name', 'toolId', 'toolCallId', 'isComplete', 'subAgentInvocationId', 'fromSubAgent'),
@@ -66,6 +68,29 @@ export const CHAT: Shape = {
   requests: [REQUEST],
 };
 
+/** Which parts of a document to keep: a function of a value and its owner, a list of one shape, or named fields. */
+export type Shape = Keep | [Shape] | { [field: string]: Shape };
+
+type Keep = (value: unknown, owner: JsonObject) => unknown;
+
+/** The path that a file or remote URI names on its own machine, from its text or its serialised form. */
+export function pathOfUri(uri: unknown): string | undefined {
+  const { scheme, authority, path } = typeof uri === 'string' ? parseUri(uri) : asObject(uri);
+  if (typeof path !== 'string' || !path || (scheme !== 'file' && scheme !== 'vscode-remote')) return undefined;
+  if (/^\/[a-z]:/i.test(path)) return path.slice(1).replaceAll('/', '\\');
+  const server = scheme === 'file' ? asString(authority) : undefined;
+  return server ? `//${server}${path}`.replaceAll('/', '\\') : path;
+}
+
+function parseUri(text: string): { scheme?: string; authority?: string; path?: string } {
+  const [, scheme, authority, path = ''] = /^([\w+.-]+):\/\/([^/]*)([^?#]*)/.exec(text) ?? [];
+  try {
+    return { scheme, authority, path: decodeURIComponent(path) };
+  } catch {
+    return { scheme, authority, path };
+  }
+}
+
 function slimArguments(value: unknown, call: JsonObject): JsonObject {
   const args = asObject(typeof value === 'string' ? parseJson(value) : value);
   if (call.name === 'apply_patch') return { input: patchHeaders(asString(args.input) ?? asString(args.patch) ?? '') };
@@ -92,4 +117,60 @@ function renderedText(value: unknown, depth: number): string {
   if (typeof value.text === 'string') return value.lineBreakBefore ? `\n${value.text}` : value.text;
   const children = value.node ? [value.node] : asArray(value.children);
   return children.map((child) => renderedText(child, depth + 1)).join('');
+}
+
+export function slim(value: unknown, shape: Shape, owner: JsonObject = {}): unknown {
+  if (typeof shape === 'function') return shape(value, owner);
+  if (Array.isArray(shape)) return asArray(value).map((item) => slim(item, shape[0]));
+  if (!isObject(value)) return undefined;
+  const kept: JsonObject = {};
+  for (const field in value) {
+    const inner = Object.hasOwn(shape, field) ? shape[field] : undefined;
+    if (inner) kept[field] = slim(value[field], inner, value);
+  }
+  return kept;
+}
+
+/** The shape at a path, or undefined where nothing is kept. Only a shape's own fields lead anywhere. */
+export function shapeAt(root: Shape, path: unknown[]): Shape | undefined {
+  let shape: Shape | undefined = root;
+  for (const key of path) {
+    if (shape === undefined || typeof shape === 'function') return undefined;
+    if (Array.isArray(shape)) shape = Number.isInteger(key) ? shape[0] : undefined;
+    else shape = typeof key === 'string' && Object.hasOwn(shape, key) ? shape[key] : undefined;
+  }
+  return shape;
+}
+
+/** Applies one line of VS Code's change log. A change to what is not kept, or to a missing list item, is dropped. */
+export function applyChange(document: JsonObject, root: Shape, change: JsonObject): void {
+  const path = asArray(change.k);
+  const shape = shapeAt(root, path);
+  const key = path.at(-1);
+  const owner = shape && key !== undefined ? ownerAt(document, path) : undefined;
+  if (!shape || !owner || !holds(owner, key)) return;
+  if (change.kind === SET) Reflect.set(owner, key, slim(change.v, shape));
+  if (change.kind === DELETE) Reflect.set(owner, key, undefined);
+  if (change.kind !== APPEND || !Array.isArray(shape)) return;
+  const list = asArray(Reflect.get(owner, key));
+  list.splice(Math.max(0, asNumber(change.i) ?? list.length));
+  for (const item of asArray(change.v)) list.push(slim(item, shape[0]));
+  Reflect.set(owner, key, list);
+}
+
+function ownerAt(document: JsonObject, path: unknown[]): object | undefined {
+  let owner: object = document;
+  for (const [index, key] of path.slice(0, -1).entries()) {
+    if (!holds(owner, key)) return undefined;
+    const found: unknown = Reflect.get(owner, key);
+    const next = typeof path[index + 1] === 'number' ? asArray(found) : asObject(found);
+    Reflect.set(owner, key, next);
+    owner = next;
+  }
+  return owner;
+}
+
+/** A list may grow by one item, and so never gets holes. */
+function holds(owner: object, key: unknown): key is string | number {
+  return Array.isArray(owner) ? typeof key === 'number' && key >= 0 && key <= owner.length : typeof key === 'string';
 }

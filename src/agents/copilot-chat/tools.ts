@@ -1,6 +1,8 @@
-import { asArray, asObject, asString, type JsonObject } from '../../base/json';
-import type { Todo, ToolAction, ToolResult } from '../events';
-import { patchEdit } from '../patch-paths';
+// Copilot Chat's calls, from its rounds or from the parts that the chat shows.
+import { asArray, asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { baseName } from '../../base/paths';
+import { toolEnd, type Emit, type Todo, type ToolAction, type ToolResult } from '../events';
+import { patchEdit } from '../parsing';
 
 const FAILED = /^ERROR(?: while calling tool|:)/;
 const EDIT_FAILED =
@@ -13,6 +15,12 @@ const STATUSES = new Map<unknown, Todo['status']>([
   ['in-progress', 'in-progress'],
   ['completed', 'done'],
 ]);
+// `false` in older files; later the kinds "denied" and "skipped".
+const NOT_CONFIRMED: unknown[] = [false, 0, 5];
+// Called by another edit tool, never by the model.
+const INTERNAL_TOOL = /^vscode_\w+_internal$/;
+
+type Terminal = ReturnType<typeof terminalOf>;
 
 export function chatAction(name: string, args: JsonObject): ToolAction {
   const path = asString(args.filePath);
@@ -86,4 +94,145 @@ export function chatTodos(name: string, args: JsonObject): Todo[] | undefined {
     text: asString(title) ?? '',
     status: STATUSES.get(status) ?? 'pending',
   }));
+}
+
+/** A reader of one request's calls, as its rounds list them. Returns the paths that each call edited. */
+export function callReader(metadata: JsonObject, parts: JsonObject[], emit: Emit): (call: JsonObject) => string[] {
+  const results = new Map(
+    asArray(metadata.toolCallResults)
+      .map(asObject)
+      .map((result) => [result.id, result]),
+  );
+  const terminals = terminalsByCommand(parts);
+  return (call) => {
+    const id = asString(call.id) ?? '';
+    const name = asString(call.name) ?? 'tool';
+    const args = asObject(call.arguments);
+    const action = chatAction(name, args);
+    const terminal = action.type === 'command' ? terminals.get(action.command)?.pop() : undefined;
+    emit({ kind: 'tool-start', id, name, action: terminal ? { type: 'command', command: terminal.command } : action });
+
+    const stored = results.get(id);
+    const text = asString(stored?.text) ?? '';
+    let result: ToolResult = stored ? chatResult(action.type, text) : { outcome: 'interrupted' };
+    if (terminal?.exitCode !== undefined) result = commandResult(text, terminal.exitCode);
+    emit(toolEnd(id, result, asNumber(stored?.size)));
+    if (result.outcome !== 'ok') return [];
+
+    const items = chatTodos(name, args);
+    if (items) emit({ kind: 'todos', items });
+    if (asksQuestions(name)) readAnswers(args, text, emit);
+    return action.type === 'edit' ? (result.paths ?? action.paths) : [];
+  };
+}
+
+/** Only the shown part has the exit code, and it shares no id with its call. Each list has the earliest run last. */
+function terminalsByCommand(parts: JsonObject[]): Map<string, Terminal[]> {
+  const terminals = new Map<string, Terminal[]>();
+  for (const terminal of parts.filter(isOwnCall).map(terminalOf).reverse()) {
+    if (!terminal) continue;
+    const runs = terminals.get(terminal.proposed) ?? [];
+    runs.push(terminal);
+    terminals.set(terminal.proposed, runs);
+  }
+  return terminals;
+}
+
+function readAnswers(args: JsonObject, result: string, emit: Emit): void {
+  const questions = new Map(
+    asArray(args.questions)
+      .map(asObject)
+      .map(({ header, question }) => [header, asString(question)]),
+  );
+  for (const [header, answer] of Object.entries(asObject(asObject(parseJson(result)).answers))) {
+    const { selected, freeText } = asObject(answer);
+    const text = [...asArray(selected), freeText].flatMap((words) => asString(words) || []).join(', ');
+    if (text) emit({ kind: 'user-words', via: 'answer', text, question: questions.get(header) ?? header });
+  }
+}
+
+/** Reads a response as the chat shows it. It is all there is while a turn runs, and where rounds are missing. */
+export function readParts(parts: JsonObject[], requestId: string, emit: Emit): void {
+  let text = '';
+  const flush = (): void => {
+    // An edit is shown inside an otherwise empty code fence.
+    const reply = text.replace(/^`{3,}\w*\n+`{3,}$/gm, '').trim();
+    if (/[^`\s]/.test(reply)) emit({ kind: 'reply', text: reply });
+    text = '';
+  };
+  parts.forEach((part, index) => {
+    const id = `${requestId}:${index}`;
+    if (isOwnCall(part)) {
+      flush();
+      readCall(part, id, emit);
+    }
+    readAppliedEdit(part, id, emit);
+    text += shownText(part);
+  });
+  flush();
+}
+
+function shownText({ kind, value, content, name, inlineReference }: JsonObject): string {
+  if (kind === undefined) return asString(value) ?? '';
+  if (kind === 'markdownContent' || kind === 'markdownVuln') return asString(asObject(content).value) ?? '';
+  const target = kind === 'inlineReference' && (asString(name) ?? baseName(asString(inlineReference) ?? ''));
+  return target ? `\`${target}\`` : '';
+}
+
+export function isOwnCall({ kind, toolId, subAgentInvocationId, fromSubAgent }: JsonObject): boolean {
+  const nested = subAgentInvocationId || fromSubAgent || INTERNAL_TOOL.test(asString(toolId) ?? '');
+  return kind === 'toolInvocationSerialized' && !nested;
+}
+
+export function editedPathOf({ kind, uri }: JsonObject): string | undefined {
+  return kind === 'textEditGroup' || kind === 'notebookEditGroup' ? asString(uri) : undefined;
+}
+
+/** An edit that the editor applied. It is no call of its own: edit mode makes them without any tool. */
+export function readAppliedEdit(part: JsonObject, id: string, emit: Emit): void {
+  const path = editedPathOf(part);
+  if (!path) return;
+  emit({ kind: 'tool-start', id, name: 'edit', action: { type: 'edit', paths: [path] }, uncounted: true });
+  emit({ kind: 'tool-end', id, outcome: 'ok' });
+}
+
+export function terminalOf(part: JsonObject): { proposed: string; command: string; exitCode?: number } | undefined {
+  const data = asObject(part.toolSpecificData);
+  const { original, userEdited } = asObject(data.commandLine);
+  const proposed = asString(original) ?? asString(data.command);
+  if (proposed === undefined) return undefined;
+  return {
+    proposed,
+    command: asString(userEdited) ?? proposed,
+    exitCode: asNumber(asObject(data.terminalCommandState).exitCode),
+  };
+}
+
+function readCall(part: JsonObject, id: string, emit: Emit): void {
+  const name = asString(part.toolId) ?? 'tool';
+  emit({ kind: 'tool-start', id, name, action: actionOf(name, part) });
+  const result = resultOf(part);
+  if (result) emit({ kind: 'tool-end', id, ...result });
+  const items = chatTodos(name, asObject(part.toolSpecificData));
+  if (items) emit({ kind: 'todos', items });
+}
+
+function actionOf(name: string, part: JsonObject): ToolAction {
+  const command = terminalOf(part)?.command;
+  if (command !== undefined) return { type: 'command', command };
+  const { kind, description } = asObject(part.toolSpecificData);
+  if (kind === 'subagent' || name === 'runSubagent') return { type: 'subagent', task: asString(description) ?? '' };
+  const path = asString(part.invocationMessage);
+  return path && name === 'copilot_readFile' ? { type: 'read', path } : { type: 'other', target: path };
+}
+
+function resultOf(part: JsonObject): ToolResult | undefined {
+  if (NOT_CONFIRMED.includes(part.isConfirmed)) return { outcome: 'denied' };
+  if (part.isComplete === false || part.isConfirmed === undefined) return undefined;
+  if (asObject(part.resultDetails).isError) return { outcome: 'failed' };
+  const terminal = terminalOf(part);
+  if (!terminal) return { outcome: 'ok' };
+  const data = asObject(part.toolSpecificData);
+  if (terminal.exitCode === undefined && data.isBackground) return { outcome: 'background' };
+  return commandResult(asString(asObject(data.terminalCommandOutput).text) ?? '', terminal.exitCode);
 }

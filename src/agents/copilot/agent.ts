@@ -1,25 +1,173 @@
-import { isObject } from '../../base/json';
-import type { Agent } from '../agent';
+// Copilot: where it keeps its sessions, its windows, its hooks, and how it is started.
+import { asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
+import { modelArgs, type Agent, type Machine, type Windows } from '../agent';
 import { fileLoader } from '../files/loader';
-import { AGENT_NAMES } from '../names';
-import { homes, LAYOUT } from './locator';
-import { READER } from './reader';
-import { WINDOWS } from './windows';
+import type { Layout } from '../files/parser';
+import { nestedAnswer, type FinishedCommand, type Hooks } from '../hook-dialect';
+import { PARSER } from './parser';
 
-const EVENT_TYPE = /^(?:session|user|assistant|tool)\.[a-z_]+$/;
+const EVENTS_FILE = 'events.jsonl';
+// Copilot caps the prompt below the vendors' own windows. The first match wins.
+const PROMPT_LIMITS: [RegExp, number][] = [
+  [/-1m\b/, 936_000],
+  [/^claude-(?:3|\w+-4(?:[.-][15])?(?:-\d{8})?$)/, 128_000],
+  [/^claude-/, 168_000],
+  [/^gpt-4o/, 64_000],
+  [/^gpt-(?:4\.1|5(?:\.1)?(?:-|$))/, 128_000],
+  [/^gpt-5\./, 272_000],
+  [/^gemini-/, 128_000],
+];
+const TRAILER = /\n?<shellId: [\w-]{1,80} completed with exit code (-?\d{1,10})>$/;
+const SPILLED = /^Output too large to read at once \([^)\n]{1,40}\)\. Saved to: (.+)/;
+
+export const LAYOUT: Layout = {
+  paths: [
+    [/^session-state$/, /^[^.]/, /^events\.jsonl$/],
+    [/^session-state$/, /\.jsonl$/],
+  ],
+  idFromPath: (file) =>
+    baseName(file) === EVENTS_FILE ? baseName(resolvePath(file, '..')) : baseName(file).replace(/\.jsonl$/, ''),
+  foldersOf(file, readText) {
+    if (baseName(file) !== EVENTS_FILE) return [];
+    const yaml = readText(resolvePath(file, '../workspace.yaml')) ?? '';
+    const folder = scalarOf(yaml, 'cwd') || scalarOf(yaml, 'git_root');
+    return folder ? [folder] : [];
+  },
+};
+
+export const WINDOWS: Windows = {
+  limitOf: (model) => PROMPT_LIMITS.find(([pattern]) => pattern.test(model?.toLowerCase() ?? ''))?.[1],
+  known: [64_000, 128_000, 168_000, 272_000, 936_000],
+  meter: (limit) => ({ scale: limit, compactsAt: Math.round(limit * 0.8) }),
+};
+
+/** The Copilot runtime, in the CLI and in VS Code. PascalCase event names select the payloads that are read here. */
+export const COPILOT_HOOKS: Hooks = {
+  // No event follows a compaction, and SessionEnd can fire after every turn.
+  events: { SessionStart: 'session-start', UserPromptSubmit: 'prompt', PostToolUse: 'tool', Stop: 'turn-end' },
+  recognises: ({ timestamp, transcript_path: path, hook_event_name: event }) =>
+    // Gemini's payloads have a timestamp too.
+    timestamp !== undefined &&
+    !/^(?:Before|After)/.test(asString(event) ?? '') &&
+    (path === undefined || baseName(asString(path) ?? '') === 'events.jsonl'),
+  refine(call, payload, homes) {
+    const home = call.transcript === null && /^[\w-]+$/.test(call.sessionId) ? homes()[0] : undefined;
+    return {
+      ...call,
+      transcript: home ? resolvePath(home, `session-state/${call.sessionId}/events.jsonl`) : call.transcript,
+      command: finishedCommand(payload),
+    };
+  },
+  answer: ({ context, output }, call, payload) => ({
+    additionalContext: context,
+    // One hook file serves both harnesses, and each ignores the other's shape.
+    ...(context && nestedAnswer(call, { additionalContext: context })),
+    // The trailer is the model's only sight of the exit code.
+    modifiedResult: output && {
+      resultType: 'success',
+      textResultForLlm: `${output.trimEnd()}\n${TRAILER.exec(resultOf(payload))?.[0].trim()}`,
+    },
+  }),
+  sizeCap: 10_000,
+  compactionLags: false,
+  replacesOutput: 'always',
+};
 
 export const COPILOT: Agent = {
   id: 'copilot',
-  name: AGENT_NAMES.copilot,
-  homes,
-  loader: fileLoader(
-    {
-      ...READER,
-      recognises: (head) =>
-        head.some(({ type, data }) => typeof type === 'string' && EVENT_TYPE.test(type) && isObject(data)),
-    },
-    LAYOUT,
-  ),
+  name: 'Copilot',
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+  homes,
+  loader: fileLoader(PARSER, LAYOUT),
   windows: WINDOWS,
+  instructions: {
+    mainFile: '.github/copilot-instructions.md',
+    inEachFolder: [['.github/copilot-instructions.md'], ['AGENTS.md'], ['CLAUDE.md'], ['GEMINI.md']],
+    readsAboveRepository: false,
+    readsSubfolders: false,
+    ruleFolder: {
+      path: '.github/instructions',
+      suffix: '.instructions.md',
+      scopeKey: 'applyTo',
+      appliesWithoutScope: false,
+    },
+    userFiles: ['copilot-instructions.md'],
+    imports: false,
+  },
+  hooks: COPILOT_HOOKS,
+  connection: {
+    alsoServes: ['copilot-chat'],
+    program: 'copilot',
+    userFiles: ({ path }) => ({
+      hooks: resolvePath(path, 'hooks/context-surf.json'),
+      mcp: resolvePath(path, 'mcp-config.json'),
+      skills: resolvePath(path, 'skills'),
+    }),
+    projectFiles: { hooks: '.github/hooks/context-surf.json', mcp: '.github/mcp.json', skills: '.github/skills' },
+    hooksFileSeed: { version: 1 },
+    hookEntry: (command) => ({ type: 'command', command }),
+    serverFields: { type: 'local', tools: ['*'] },
+    approvals: { user: [], project: ["Copilot skips a project's hooks and servers until you trust its folder."] },
+    offSwitch: { file: 'settings.json', path: ['disableAllHooks'], value: true },
+  },
+  // A call names nothing, but each session starts its own server, with its id in the environment.
+  mcpClient: { name: /^(?:github-)?copilot/i },
+  launch: {
+    terminal: {
+      program: 'copilot',
+      takesSessionId: true,
+      args: ({ sessionId, title, model, prompt }) => [
+        '--session-id',
+        sessionId,
+        '--name',
+        // It refuses a name with a double quote.
+        title.replaceAll('"', "'"),
+        ...modelArgs(model),
+        '-i',
+        prompt,
+      ],
+      homeVariables: (folder) => ({ COPILOT_HOME: folder }),
+    },
+    manualClosing: () => 'End the source session with /exit.',
+  },
 };
+
+export function homes({ home, env }: Machine): string[] {
+  return [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())];
+}
+
+/** A top-level YAML string. A YAML library would be loaded by every hook call for two keys. */
+function scalarOf(yaml: string, key: string): string | undefined {
+  const lines = yaml.replace(/^\uFEFF/, '').split('\n');
+  const first = lines.findIndex((line) => line.startsWith(`${key}:`));
+  if (first === -1) return undefined;
+  const next = lines.findIndex((line, index) => index > first && /^\S/.test(line));
+  const value = lines
+    .slice(first, next === -1 ? undefined : next)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ')
+    .slice(key.length + 1)
+    .trim()
+    .replace(/^[>|][+-]? /, '');
+  if (value.startsWith('"')) return asString(parseJson(value));
+  return value.startsWith("'") ? value.slice(1, -1).replaceAll("''", "'") : value;
+}
+
+function resultOf(payload: JsonObject): string {
+  return asString(asObject(payload.tool_result).text_result_for_llm) ?? '';
+}
+
+/** A command that is still running has no trailer. */
+function finishedCommand(payload: JsonObject): FinishedCommand | undefined {
+  const command = asString(asObject(payload.tool_input).command);
+  const result = resultOf(payload);
+  const trailer = payload.tool_name === 'Bash' ? TRAILER.exec(result) : null;
+  if (command === undefined || !trailer) return undefined;
+  const savedTo = SPILLED.exec(result)?.[1];
+  // A command can print that sentence itself, and must not make us read a file of its choice.
+  if (savedTo !== undefined && !/^\d+-copilot-tool-output-[\w-]+\.txt$/.test(baseName(savedTo))) return undefined;
+  const output = result.slice(0, trailer.index);
+  return { id: `${trailer[0].trim()} ${command}`, command, exitCode: Number(trailer[1]), output, savedTo };
+}

@@ -1,3 +1,4 @@
+// Follows the SQL with which Copilot keeps its todo list.
 import type { Todo } from '../events';
 
 export interface TodoChange {

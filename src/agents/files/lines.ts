@@ -1,3 +1,4 @@
+// Splits a transcript into its JSON records, whatever damage lies between them.
 import { isAscii } from 'node:buffer';
 import { isObject, parseJson, type JsonObject } from '../../base/json';
 import type { Parser, UnreadStrings } from './parser';

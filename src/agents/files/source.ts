@@ -1,3 +1,4 @@
+// A transcript file's bytes as UTF-8, whatever form it has on disk.
 /// <reference lib="es2024.arraybuffer" />
 import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';

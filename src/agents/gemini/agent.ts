@@ -1,25 +1,118 @@
-import type { Agent } from '../agent';
+// Gemini CLI: where it keeps its sessions, its windows, its hooks, and how it is started.
+import { asNumber, asObject, asString, parseJson } from '../../base/json';
+import { baseName, resolvePath } from '../../base/paths';
+import { handlerGroup, modelArgs, type Agent, type Machine, type Windows } from '../agent';
 import { fileLoader } from '../files/loader';
-import { AGENT_NAMES } from '../names';
-import { homes, LAYOUT } from './locator';
-import { READER } from './reader';
-import { WINDOWS } from './windows';
+import type { Layout } from '../files/parser';
+import { nestedAnswer, type Hooks } from '../hook-dialect';
+import { PARSER } from './parser';
+
+const GEMMA = 256_000;
+const DEFAULT = 1_048_576;
+const TRUST = 'Gemini CLI runs no hook in a folder until you trust that folder: answer its trust prompt there.';
+
+export const LAYOUT: Layout = {
+  paths: [[/^tmp$/, /^[^.]/, /^chats$/, /^session-.*\.jsonl?$/]],
+  idFromPath: (file) => baseName(file).replace(/\.jsonl?$/, ''),
+  foldersOf(file, readText) {
+    const project = resolvePath(file, '../..');
+    const root = readText(resolvePath(project, '.project_root'))?.trim();
+    if (root) return [root];
+    const readHomeFile = (name: string): unknown =>
+      parseJson(readText(resolvePath(project, `../../${name}`))?.trim() ?? '');
+    const name = baseName(project);
+    const projects = asObject(asObject(readHomeFile('projects.json')).projects);
+    if (!/^[0-9a-f]{64}$/.test(name)) return Object.keys(projects).filter((folder) => projects[folder] === name);
+    // Old versions name the project by a hash of its path, which can only be matched against known paths.
+    const known = new Set([...Object.keys(projects), ...Object.keys(asObject(readHomeFile('trustedFolders.json')))]);
+    return [...known].filter((folder) => projectHash(folder) === name);
+  },
+};
+
+export const WINDOWS: Windows = {
+  limitOf: (model) => (model?.startsWith('gemma-4') ? GEMMA : DEFAULT),
+  known: [GEMMA, DEFAULT, 2_097_152],
+  meter: (limit, _model, { share = 0.5 }) => ({ scale: limit, compactsAt: Math.round(limit * share) }),
+  readSetup({ home, cwd, json }) {
+    const share = [cwd ? json(`${cwd}/.gemini/settings.json`) : {}, json(`${home}/settings.json`)]
+      .map((settings) => asNumber(asObject(settings.model).compressionThreshold))
+      .find((value) => value !== undefined && value > 0 && value <= 1);
+    return { share };
+  },
+};
+
+export const HOOKS: Hooks = {
+  // No event marks a compaction: PreCompress fires before every request.
+  events: {
+    SessionStart: 'session-start',
+    BeforeAgent: 'prompt',
+    AfterTool: 'tool',
+    AfterAgent: 'turn-end',
+    SessionEnd: 'session-end',
+  },
+  recognises: (payload) =>
+    /^(?:Before|After)(?:Agent|Tool)$/.test(asString(payload.hook_event_name) ?? '') ||
+    /[\\/]chats[\\/]session-[^\\/]+$/.test(asString(payload.transcript_path) ?? ''),
+  refine(call) {
+    // A subagent's tool calls look just like the main session's. Context given at a start is dropped after /clear,
+    // and in a headless run it is put before the prompt, which a resume then forgets.
+    return { ...call, heard: call.event === 'prompt' };
+  },
+  answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
+  sizeCap: 10_000,
+  compactionLags: false,
+  // A replacement reaches the model as an error.
+  replacesOutput: 'never',
+};
 
 export const GEMINI: Agent = {
   id: 'gemini',
-  name: AGENT_NAMES.gemini,
+  name: 'Gemini CLI',
   homes,
-  loader: fileLoader(
-    {
-      ...READER,
-      recognises: (head) =>
-        head.some(
-          (record) =>
-            record.type === 'gemini' ||
-            (typeof record.sessionId === 'string' && ('projectHash' in record || Array.isArray(record.messages))),
-        ),
-    },
-    LAYOUT,
-  ),
+  loader: fileLoader(PARSER, LAYOUT),
   windows: WINDOWS,
+  instructions: {
+    mainFile: 'GEMINI.md',
+    inEachFolder: [['GEMINI.md']],
+    readsAboveRepository: false,
+    readsSubfolders: true,
+    userFiles: ['GEMINI.md'],
+    imports: true,
+  },
+  hooks: HOOKS,
+  connection: {
+    program: 'gemini',
+    userFiles: ({ path }) => ({
+      hooks: resolvePath(path, 'settings.json'),
+      mcp: resolvePath(path, 'settings.json'),
+      skills: resolvePath(path, 'skills'),
+    }),
+    projectFiles: { hooks: '.gemini/settings.json', mcp: '.gemini/settings.json', skills: '.gemini/skills' },
+    // Its timeouts are in milliseconds.
+    hookEntry: (command) => handlerGroup(command, { name: 'context-surf', timeout: 30_000 }),
+    approvals: { user: [TRUST], project: [TRUST] },
+    offSwitch: { file: 'settings.json', path: ['hooksConfig', 'enabled'], value: false },
+  },
+  // It passes nothing that names the session.
+  mcpClient: { name: /^gemini/i },
+  launch: {
+    terminal: {
+      program: 'gemini',
+      // It gets no id, because it starts a second session once a folder is trusted. It refuses `-i` without a terminal.
+      args: ({ isInteractive, model, prompt }) => [...modelArgs(model), isInteractive ? '-i' : '-p', prompt],
+      // The variable names the folder that holds `.gemini`.
+      homeVariables: (folder) => ({ GEMINI_CLI_HOME: resolvePath(folder, '..') }),
+    },
+    manualClosing: () => 'End the source session with /quit.',
+  },
 };
+
+// The variable replaces the user's home, not the `.gemini` folder.
+export function homes({ home, env }: Machine): string[] {
+  return [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini'));
+}
+
+function projectHash(folder: string): string {
+  // Loaded on demand: an import would cost every hook call several milliseconds.
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(folder).digest('hex');
+}

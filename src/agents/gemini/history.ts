@@ -1,12 +1,118 @@
+// Keeps Gemini CLI's latest messages, which it writes again as they change.
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import { timed } from '../events';
-import { markOf, type Entry, type State } from './state';
+import { checksIn } from '../../commands/classify';
+import { redactedStart } from '../../secrets/redact';
+import { timed, type SessionEvent, type SessionFacts } from '../events';
+import { Recent } from '../parsing';
 import { callEvents } from './tools';
-import { sentText, spokenText, typedText } from './user-text';
 
+/** How many ids and marks are kept. */
+export const REMEMBERED = 400;
+const MARKED_END = 300;
+const LONGEST_TEXT = 80_000;
 const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
 const SUMMARY = /^(?:```\w*\s*)?<(?:state_snapshot|scratchpad)>/;
+const INJECTED = new RegExp(
+  `^(?:${[
+    '<session_context>',
+    'System: (?:Please continue|Potential loop detected)',
+    '\\[Function Response: ',
+    'This is the Gemini CLI\\. We are setting up the context',
+    "Here is (?:a summary of changes in )?the user's editor context",
+    'I ran the following shell command:\\n',
+  ].join('|')})`,
+);
+const REFERENCED_FILES = '--- Content from referenced files ---';
+const [HOOK_START, HOOK_END] = ['<hook_context>', '</hook_context>'];
+
+/** What is kept of one message or rewind. `mark` is `markOf` the text that was sent. */
+export type Entry = { id: string; at?: number } &
+  /** `typed` is empty where the client wrote the message. A `copy` repeats an earlier one after a compaction. */
+  (
+    | { kind: 'user'; typed: string; sent: string; mark: string; copy: boolean }
+    | { kind: 'model'; text: string; model?: string; tokens?: number; calls: SessionEvent[] }
+    | { kind: 'summary'; text: string }
+    | { kind: 'notice'; level: string; text: string }
+    | { kind: 'rewind' }
+  );
+
+/** What the entries that were emitted leave behind. */
+export interface Emitted {
+  turns: number;
+  /** The turns that precede the latest prompts, by their ids and marks, for a rewind to one or to its copy. */
+  turnsBefore: [string, number][];
+  model?: string;
+  /** The mark of a hook's reason for making the model try again, which comes back as if the user had typed it. */
+  retryReason?: string;
+  /** A compaction was counted since the last request, so a notice of it is not another. */
+  compacted: boolean;
+}
+
+export interface State {
+  facts: SessionFacts;
+  startedAt?: number;
+  hasNewFacts: boolean;
+  /** The latest message of the model and all after it, which are not emitted yet. */
+  held: Entry[];
+  entryCount: number;
+  /** The ids of the latest messages. */
+  seen: Recent<number>;
+  hasTurns: boolean;
+  copying: boolean;
+  /** The mark of the latest summary. */
+  summary?: string;
+  emitted: Emitted;
+}
+
+type SavedState = Omit<State, 'seen'> & { seen: [string, number][] };
+
+/** Stands for a text when it is compared with another. Of a long one, the length and the ends are enough. */
+export function markOf(text: string): string {
+  return fingerprint(`${text.length} ${text.slice(0, MARKED_END)} ${text.slice(MARKED_END).slice(-MARKED_END)}`);
+}
+
+export function openState(saved: unknown): State {
+  // Only this code writes what is saved, and the cache vouches for the bytes.
+  const stored = saved as SavedState | undefined;
+  const seen = new Recent(REMEMBERED, stored?.seen, asNumber);
+  if (stored) {
+    const { facts, held, emitted } = stored;
+    return {
+      ...stored,
+      seen,
+      facts: { ...facts },
+      held: [...held],
+      emitted: { ...emitted, turnsBefore: [...emitted.turnsBefore] },
+    };
+  }
+  const emitted = { turns: 0, turnsBefore: [], compacted: false };
+  return { facts: {}, hasNewFacts: true, held: [], entryCount: 0, seen, hasTurns: false, copying: false, emitted };
+}
+
+/** The held texts are cut to what a session keeps of them. */
+export function saveState(state: State): SavedState {
+  return { ...state, seen: [...state.seen], held: state.held.map(shortened) };
+}
+
+function shortened(entry: Entry): Entry {
+  const cut = (text: string): string => (text.length > LONGEST_TEXT ? redactedStart(text, LONGEST_TEXT) : text);
+  if (entry.kind === 'rewind') return entry;
+  if (entry.kind === 'user') return { ...entry, typed: cut(entry.typed), sent: cut(entry.sent) };
+  if (entry.kind !== 'model') return { ...entry, text: cut(entry.text) };
+  const calls = entry.calls.map((event, index) => {
+    if (event.kind !== 'tool-end' || !event.output) return event;
+    const isJudged = event.outcome !== 'ok' || startsCheckOrPush(entry.calls[index - 1]);
+    return { ...event, output: isJudged ? cut(event.output) : undefined };
+  });
+  return { ...entry, text: cut(entry.text), calls };
+}
+
+function startsCheckOrPush(event: SessionEvent | undefined): boolean {
+  if (event?.kind !== 'tool-start' || event.action.type !== 'command') return false;
+  return event.action.command.includes('push') || checksIn(event.action.command).length > 0;
+}
 
 export function addMessage(state: State, message: JsonObject): void {
   const id = asString(message.id) ?? `#${state.entryCount}`;
@@ -85,4 +191,40 @@ function entryOf(message: JsonObject, id: string, copy: boolean): Entry | undefi
     tokens: asNumber(asObject(message.tokens).input),
     calls,
   };
+}
+
+/** The text of a string or a list of parts, without thoughts. */
+export function spokenText(content: unknown): string {
+  const parts = Array.isArray(content) ? asArray(content) : [content];
+  return parts
+    .map((part) => asString(part) ?? (asObject(part).thought ? '' : (asString(asObject(part).text) ?? '')))
+    .join('');
+}
+
+/** What was sent to the model, without what hooks and `@` references added. */
+export function sentText(message: JsonObject): string {
+  const [text = ''] = spokenText(message.content).split(REFERENCED_FILES, 1);
+  const [first = '', ...hooked] = text.split(HOOK_START);
+  const afterHook = (piece: string): string => {
+    const end = piece.indexOf(HOOK_END);
+    return end === -1 ? HOOK_START + piece : piece.slice(end + HOOK_END.length);
+  };
+  return (first + hooked.map(afterHook).join('')).trim();
+}
+
+/** What a person typed, or `''` for a record that the client wrote in the user's name. */
+export function typedText(message: JsonObject): string {
+  const { content, displayContent } = message;
+  const answersCall = [...asArray(content), ...asArray(displayContent)].some((part) => asObject(part).functionResponse);
+  const sent = sentText(message);
+  if (answersCall || INJECTED.test(sent)) return '';
+  // A slash command's expansion is sent, and what was typed is displayed.
+  return sentText({ content: displayContent }) || sent;
+}
+
+/** The folder that the client's opening message names. */
+export function folderIn(message: JsonObject): string | undefined {
+  const text = spokenText(message.content).slice(0, 2000);
+  if (!text.startsWith('<session_context>')) return undefined;
+  return /(?:working in the directory: |Workspace Directories:\*\*\n *- )(.+)/.exec(text)?.[1]?.trim();
 }

@@ -1,3 +1,4 @@
+// Gemini CLI's calls and their results.
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { parseTime } from '../../base/time';
 import { timed, toolEnd, type SessionEvent, type Todo, type ToolAction, type ToolResult } from '../events';

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { readHookCall, type HookCall, type HookDialect } from '../../agents/hook-dialect';
-import { dialectOf } from '../../agents/hook-dialects';
-import { agentById } from '../../agents/list';
+import { agentById, dialectOf } from '../../agents/list';
 import { describeError, SurfError } from '../../base/errors';
 import { MEGABYTE } from '../../base/files';
 import { logFault, thisMachine } from '../../base/home';

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { CLAUDE_CODE } from '../../../src/agents/claude-code/agent';
-import { LAYOUT } from '../../../src/agents/claude-code/locator';
+import { CLAUDE_CODE, LAYOUT } from '../../../src/agents/claude-code/agent';
 import { sessionFrom } from '../../support/events';
 import { eventsOf, fixtureRecords, only, readerLaws, savedAfter } from '../../support/reader-laws';
 import { assistant, chain, STORIES, text, use, user } from './claude-code-stories';

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { CODEX } from '../../../src/agents/codex/agent';
-import { LAYOUT } from '../../../src/agents/codex/locator';
-import { patchEdit } from '../../../src/agents/patch-paths';
+import { CODEX, LAYOUT } from '../../../src/agents/codex/agent';
+import { patchEdit } from '../../../src/agents/parsing';
 import { sessionFrom } from '../../support/events';
 import { eventsOf, fixtureRecords, only, readerLaws, savedAfter } from '../../support/reader-laws';
 import { call, header, said, STORIES } from './codex-stories';

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { COPILOT_CHAT } from '../../../src/agents/copilot-chat/agent';
-import { LAYOUT } from '../../../src/agents/copilot-chat/locator';
+import { COPILOT_CHAT, LAYOUT } from '../../../src/agents/copilot-chat/agent';
 import { PARTICIPANT } from '../../../src/surfaces/editor/chat/slash-commands';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 

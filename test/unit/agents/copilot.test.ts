@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { COPILOT } from '../../../src/agents/copilot/agent';
-import { LAYOUT } from '../../../src/agents/copilot/locator';
+import { COPILOT, LAYOUT } from '../../../src/agents/copilot/agent';
 import { todoChanges } from '../../../src/agents/copilot/sql-todos';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 

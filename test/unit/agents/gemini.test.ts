@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { GEMINI } from '../../../src/agents/gemini/agent';
-import { LAYOUT } from '../../../src/agents/gemini/locator';
+import { GEMINI, LAYOUT } from '../../../src/agents/gemini/agent';
 import { startFold } from '../../../src/record/fold';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 

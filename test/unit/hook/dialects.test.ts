@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { readHookCall } from '../../../src/agents/hook-dialect';
-import { dialectOf, HOOK_DIALECTS } from '../../../src/agents/hook-dialects';
+import { AGENTS, dialectOf } from '../../../src/agents/list';
 import { fixture } from '../../support/sandbox';
 
 const recorded = (agent) =>
@@ -15,7 +15,10 @@ const answerTo = (payload, answer) =>
   JSON.parse(JSON.stringify(dialectOf(payload).answer(answer, callOf(payload), payload)));
 
 describe('hook dialects', () => {
-  for (const { agent, events } of HOOK_DIALECTS) {
+  for (const {
+    id: agent,
+    hooks: { events },
+  } of AGENTS.filter(({ hooks }) => hooks)) {
     it(`tells the recorded payloads of ${agent}, whichever agent's settings named the hook`, () => {
       for (const payload of recorded(agent)) assert.equal(dialectOf(payload, 'claude-code').agent, agent);
       assert.doesNotMatch(Object.keys(events).join(), /PreTool|BeforeTool|Permission/);
@@ -72,7 +75,7 @@ describe('hook dialects', () => {
   });
 
   it('gives a call or a cause for any damage to a payload', () => {
-    const payloads = HOOK_DIALECTS.flatMap(({ agent }) => recorded(agent));
+    const payloads = AGENTS.flatMap(({ id, hooks }) => (hooks ? recorded(id) : []));
     const field = fc.constantFrom(...new Set(payloads.flatMap(Object.keys)));
     const damage = fc.dictionary(field, fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant('constructor')));
     const property = fc.property(fc.constantFrom(...payloads), damage, (payload, changes) => {

@@ -12,7 +12,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { CONNECTIONS } from '../../../src/agents/connections';
+import { connections } from '../../../src/agents/list';
 import { connectedFor } from '../../../src/install/connected';
 import { diagnose } from '../../../src/install/doctor';
 import { applyInstall, installCommandLine, planInstall, refreshInstalledCopy } from '../../../src/install/install';
@@ -50,7 +50,7 @@ describe('connecting an agent', () => {
     release('1.9.0');
   });
 
-  for (const { agent } of CONNECTIONS) {
+  for (const { agent } of connections()) {
     it(`connects ${agent} once, for the user or a project, and leaves no trace`, () => {
       for (const where of [{}, { project: box.root }]) {
         install(agent, where);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { callingSession } from '../../../src/actions/tools/calling-session';
-import { callerOf } from '../../../src/agents/mcp-clients';
+import { callerOf } from '../../../src/agents/list';
 import { workspaceSessions } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';

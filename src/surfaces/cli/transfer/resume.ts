@@ -1,4 +1,4 @@
-import { LAUNCHES } from '../../../agents/launch-list';
+import { agentById } from '../../../agents/list';
 import { SurfError } from '../../../base/errors';
 import { plainText } from '../../../base/text';
 import { loadHandoff } from '../../../handoff/load';
@@ -86,7 +86,7 @@ async function enter(call: Call, started: Started): Promise<number> {
 
 function describeEnd(transfer: Transfer): string {
   const { state, agent, destination } = transfer;
-  const open = destination && LAUNCHES.get(agent ?? '')?.threads?.openCommand(destination.sessionId);
+  const open = destination && agentById(agent)?.launch?.threads?.openCommand(destination.sessionId);
   return [
     state === 'verified' || state === 'regression' ? STATE_WORDS[state] : `Transfer: ${STATE_WORDS[state]}`,
     ...(destination ? [`Destination: ${agentName(agent)} session ${destination.sessionId}`] : []),

@@ -1,4 +1,4 @@
-import { LAUNCHES } from '../../../agents/launch-list';
+import { agentById, AGENTS } from '../../../agents/list';
 import { SurfError, UsageError } from '../../../base/errors';
 import { installedRoutes, requireProgram, type Route } from '../../../transfer/clients';
 import { agentName } from '../../../transfer/describe';
@@ -7,11 +7,14 @@ import { ask, canAsk } from '../confirm';
 
 /** The route that the options name, else the `usual` agent's, else the one that the user picks. */
 export async function routeOf(call: Call, usual?: string): Promise<Route> {
-  const named = call.oneOf('agent', [...LAUNCHES.keys()]);
+  const named = call.oneOf(
+    'agent',
+    AGENTS.flatMap(({ id, launch }) => (launch ? id : [])),
+  );
   if (call.flag('copy')) return { way: 'copy', agent: named };
   const agent = named ?? usual ?? (await askForAgent());
   if (agent === undefined) return { way: 'copy' };
-  return { agent, way: LAUNCHES.get(agent)?.threads && !call.flag('plain') ? 'thread' : 'terminal' };
+  return { agent, way: agentById(agent)?.launch?.threads && !call.flag('plain') ? 'thread' : 'terminal' };
 }
 
 /** Throws what a start would, before a handoff is written for it. */

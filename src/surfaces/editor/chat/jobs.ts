@@ -1,5 +1,5 @@
 import { runTool, type ToolAnswer } from '../../../actions/tools/run-tool';
-import type { Caller } from '../../../agents/mcp-client';
+import type { Caller } from '../../../agents/agent';
 import { aboutSession, type Asking } from './asking';
 import { sessionsAt, type Place } from './place';
 import { anchor, finish, rules } from './replies/anchor';

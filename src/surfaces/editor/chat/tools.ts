@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { TOOL_LIST, type ToolDefinition } from '../../../actions/tools/definitions';
-import type { Caller } from '../../../agents/mcp-client';
+import type { Caller } from '../../../agents/agent';
 import { SurfError } from '../../../base/errors';
 import { asObject } from '../../../base/json';
 import { clip } from '../../../base/text';

@@ -1,6 +1,6 @@
 // The commands that start, verify, cancel and clean up transfers.
 import * as vscode from 'vscode';
-import { LAUNCHES } from '../../../agents/launch-list';
+import { agentById } from '../../../agents/list';
 import { SurfError } from '../../../base/errors';
 import { baseName } from '../../../base/paths';
 import { plainText } from '../../../base/text';
@@ -101,7 +101,7 @@ export async function removeBackup(host: Host, monitor: TransferMonitor, argumen
 
 export async function showThread({ transfers }: TransferMonitor, key: unknown): Promise<void> {
   const { agent, destination } = transfers.find((transfer) => transfer.key === key) ?? {};
-  const view = LAUNCHES.get(agent ?? '')?.threads?.view;
+  const view = agentById(agent)?.launch?.threads?.view;
   if (view && destination) await openInExtension(view.extension, view.path(destination.sessionId));
 }
 

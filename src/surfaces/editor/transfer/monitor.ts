@@ -1,6 +1,6 @@
 // Follows transfers, announces their outcomes, and gives their rows in the trees.
 import * as vscode from 'vscode';
-import { LAUNCHES } from '../../../agents/launch-list';
+import { agentById } from '../../../agents/list';
 import { baseName, isInside, samePath } from '../../../base/paths';
 import { clip } from '../../../base/text';
 import { describeAge, MINUTE, oneAtATime } from '../../../base/time';
@@ -227,7 +227,7 @@ export function chainRows(all: Transfer[], sessionKey: string): Row[] {
 
 /** Another extension's view opens only on a click. */
 function viewRows({ agent, destination, key }: Transfer): Row[] {
-  const view = LAUNCHES.get(agent ?? '')?.threads?.view;
+  const view = agentById(agent)?.launch?.threads?.view;
   if (!view || !destination || !vscode.extensions.getExtension(view.extension)) return [];
   const title = `Open in the ${agentName(agent)} view`;
   const command = { title, command: 'contextSurf.showThread', arguments: [key] };

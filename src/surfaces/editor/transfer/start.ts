@@ -1,8 +1,8 @@
 // Starts a transfer: picks the route, prepares the handoff, and delivers its prompt.
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { Seed } from '../../../agents/launch';
-import { LAUNCHES } from '../../../agents/launch-list';
+import type { Seed } from '../../../agents/agent';
+import { agentById, AGENTS } from '../../../agents/list';
 import { describeError, SurfError } from '../../../base/errors';
 import { childVariables, findProgram, pathOutsideWorkspace } from '../../../base/programs';
 import { SECOND } from '../../../base/time';
@@ -176,7 +176,7 @@ export async function folderFor(file: string): Promise<string> {
 /** The ways that can start a session here, with those of the `usual` agent first. */
 async function availableRoutes({ inBackground }: Host, usual: string | null | undefined): Promise<Route[]> {
   const [programs, isChatUsable] = await Promise.all([inBackground('transfer.routes'), hasChat()]);
-  const inEditor = [...LAUNCHES].flatMap(([agent, { chat, panel }]): Route[] => {
+  const inEditor = AGENTS.flatMap(({ id: agent, launch: { chat, panel } = {} }): Route[] => {
     if (chat && isChatUsable) return [{ agent, way: 'chat' }];
     return panel && vscode.extensions.getExtension(panel.extension) ? [{ agent, way: 'panel' }] : [];
   });
@@ -210,7 +210,7 @@ export async function deliver(
   options: Omit<TerminalOptions, 'title'>,
 ): Promise<Delivery> {
   const name = agentName(transfer.agent);
-  const panel = LAUNCHES.get(transfer.agent ?? '')?.panel;
+  const panel = agentById(transfer.agent)?.launch?.panel;
   if (client) {
     const exit = runInTerminal(client, { ...options, title: seed.title });
     return { said: `Started ${name} in a terminal.`, ending: exit.then((code) => endingOf(name, code)) };

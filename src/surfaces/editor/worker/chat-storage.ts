@@ -1,9 +1,8 @@
 // Makes the sessions of this editor's own chat findable.
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { COPILOT_CHAT } from '../../../agents/copilot-chat/agent';
-import { FOLDERS_NOTE } from '../../../agents/copilot-chat/locator';
-import type { ExtraHomes } from '../../../agents/homes';
+import { COPILOT_CHAT, FOLDERS_NOTE } from '../../../agents/copilot-chat/agent';
+import type { ExtraHomes } from '../../../agents/list';
 import { describeError } from '../../../base/errors';
 import { readTextIfPresent, replaceFile } from '../../../base/files';
 import { asNumber, asObject, parseJson } from '../../../base/json';

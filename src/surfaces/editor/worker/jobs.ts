@@ -5,7 +5,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/demo';
 import { workspaceInsights } from '../../../actions/insights';
 import type { Agent } from '../../../agents/agent';
-import { instructionsFor } from '../../../agents/instruction-list';
 import { AGENTS } from '../../../agents/list';
 import { describeError, SurfError } from '../../../base/errors';
 import { MEGABYTE } from '../../../base/files';
@@ -211,7 +210,7 @@ function claimNotice(subject: string, name: string): boolean {
 
 /** Each agent's main instruction file, those that exist first. */
 function instructionFiles(root: string): { name: string; readers: string[]; exists: boolean }[] {
-  const mainFileOf = ({ id }: Agent): string => instructionsFor(id).mainFile;
+  const mainFileOf = ({ instructions }: Agent): string => instructions.mainFile;
   const files = [...new Set(AGENTS.map(mainFileOf))].map((name) => ({
     name,
     readers: AGENTS.filter((agent) => mainFileOf(agent) === name).map((agent) => agent.name),

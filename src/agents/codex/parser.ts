@@ -1,42 +1,86 @@
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
+// Turns Codex's records into events. README.md lists the format's quirks.
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import type { ParentHistory, Parser, Parsing } from '../files/parser';
 import { timed, type Emit } from '../events';
-import { endTurn } from '../turn';
-import { readCall } from './calls';
-import { readCommandEnd, readPatchEnd } from './ends';
+import type { ParentHistory, Parser, Parsing } from '../files/parser';
+import { endTurn, Recent, withSaved } from '../parsing';
 import { readBareMessage, readFolder, readGoal, readPrompt, readReply, readRollback, startReview } from './messages';
-import { readOutput } from './outputs';
-import { canSkip } from './skip';
-import { openState, saveState, type State } from './state';
+import { readCommandEnd, readOutput, readPatchEnd } from './results';
+import { readCall } from './tools';
 
-export const READER: Omit<Parser, 'recognises'> = { open, canSkip, parentOf, tail };
-
+const CALL_KINDS = ['command', 'edit', 'poll', 'script', 'wait', 'question', 'subagent', 'other'] as const;
+const KIND =
+  /^\{"timestamp":"[^"\\]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)"(?:,(?:"\w+":"[^"\\]*",)*"item":\{"type":"(\w+)")?)?/;
+const UNREAD_TYPES = new Set([
+  'world_state',
+  'token_usage_record',
+  'retained_context',
+  'security_risk_score',
+  'realtime_item',
+  'inter_agent_communication',
+  'inter_agent_communication_metadata',
+]);
+/** Messages are read from events; as response items they are mixed with injected text. */
+const UNREAD_RESPONSES = /^(?:message|agent_message|reasoning|additional_tools|ghost_snapshot|compaction)$/;
+const UNREAD_EVENTS = /^(?:agent_reasoning\w*|mcp_tool_call_end|web_search_end|thread_settings_applied|turn_diff)$/;
+const UNREAD_ITEMS = /^(?:Reasoning|McpToolCall|HookPrompt|ImageGeneration)$/;
+const OWN_TYPES = new Set<unknown>(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/;
 const REVIEW_EDGE = /^(?:entered|exited)_?review_?mode$/i;
 const MODEL_LENGTH = 200;
 
-/** The first line of the oldest format, whose records have no envelope. */
-export function isBareHeader(record: JsonObject): boolean {
-  return typeof record.id === 'string' && typeof record.timestamp === 'string' && !('type' in record);
+export interface OpenCall {
+  kind: (typeof CALL_KINDS)[number];
+  /**
+   * For a poll its process, and for a wait its script's cell. For a script, each step that prints a result: a call's
+   * id, or a poll. For a question, ids and redacted texts in turn.
+   */
+  parts: string[];
 }
 
-function parentOf(first: JsonObject): ParentHistory | undefined {
-  const base = asObject(asObject(first.payload).history_base);
-  const fileId = asString(base.thread_id);
-  const end = asNumber(base.end_ordinal_exclusive);
-  if (!fileId || end === undefined) return undefined;
-  return { fileId, includes: (record) => (asNumber(record.ordinal) ?? end) < end };
+/** Counters and flags. Most say what was last emitted, so that only changes are. */
+const NO_MARKS = {
+  hasHeader: false,
+  /** A fingerprint of the thread's folder. */
+  folder: '',
+  /** Completed operations are recorded as items, those of scripts too. */
+  paginated: false,
+  /** Records below this ordinal are a subagent's copy of its parent. */
+  firstOrdinal: 0,
+  model: '',
+  tokens: 0,
+  spentTokens: 0,
+  limit: 0,
+  compactsAt: 0,
+  turns: 0,
+  working: false,
+  reviewing: false,
+  /** The client records the start and the end of each turn. */
+  hasTurnEvents: false,
+  /** A fingerprint of the goal's objective. */
+  goal: '',
+  /** For calls that have no id. */
+  unnamedCalls: 0,
+};
+
+export interface State {
+  emit: Emit;
+  marks: typeof NO_MARKS;
+  calls: Recent<OpenCall>;
+  /** Calls that have ended, as an end is recorded twice in either order. */
+  ended: Recent<number>;
+  /** The call that started each process that still runs. */
+  processes: Recent<string>;
+  /** The call of each script that yielded before its end, by its cell. */
+  cells: Recent<string>;
+  /** A fingerprint of each script step's command, until the step's own record arrives. */
+  awaited: Recent<string>;
+  /** How many documents each running command prints. */
+  reads: Recent<number>;
 }
 
-/** The requests of a review are not the thread's, and one that ends here may have begun earlier. */
-function tail([header]: JsonObject[], last: JsonObject[]): JsonObject[] | undefined {
-  const typeOf = ({ payload }: JsonObject): unknown => asObject(asObject(payload).item).type ?? asObject(payload).type;
-  const edge = last.findIndex((record) => REVIEW_EDGE.test(asString(typeOf(record)) ?? ''));
-  const endsReview = /^exited/i.test(asString(typeOf(last[edge] ?? {})) ?? '');
-  return header && [header, ...last.slice(endsReview ? edge : 0)];
-}
+export const PARSER: Parser = { recognises: (head) => head.some(isOwnRecord), open, canSkip, parentOf, tail };
 
 function open(emit: Emit, saved?: unknown): Parsing {
   let timestamp: unknown;
@@ -73,6 +117,27 @@ function readRecord(state: State, record: JsonObject): void {
       return text ? state.emit({ kind: 'summary', text }) : undefined;
     }
   }
+}
+
+/** The first line of the oldest format, whose records have no envelope. */
+export function isBareHeader(record: JsonObject): boolean {
+  return typeof record.id === 'string' && typeof record.timestamp === 'string' && !('type' in record);
+}
+
+function parentOf(first: JsonObject): ParentHistory | undefined {
+  const base = asObject(asObject(first.payload).history_base);
+  const fileId = asString(base.thread_id);
+  const end = asNumber(base.end_ordinal_exclusive);
+  if (!fileId || end === undefined) return undefined;
+  return { fileId, includes: (record) => (asNumber(record.ordinal) ?? end) < end };
+}
+
+/** The requests of a review are not the thread's, and one that ends here may have begun earlier. */
+function tail([header]: JsonObject[], last: JsonObject[]): JsonObject[] | undefined {
+  const typeOf = ({ payload }: JsonObject): unknown => asObject(asObject(payload).item).type ?? asObject(payload).type;
+  const edge = last.findIndex((record) => REVIEW_EDGE.test(asString(typeOf(record)) ?? ''));
+  const endsReview = /^exited/i.test(asString(typeOf(last[edge] ?? {})) ?? '');
+  return header && [header, ...last.slice(endsReview ? edge : 0)];
 }
 
 /** Only the first header is the thread's own: later ones repeat it, or are a parent's. */
@@ -195,4 +260,40 @@ function readUsage(state: State, info: JsonObject): void {
   marks.tokens = tokens;
   marks.spentTokens = spentTokens;
   state.emit({ kind: 'usage', tokens });
+}
+
+function isOwnRecord(record: JsonObject): boolean {
+  if (OWN_TYPES.has(record.type) && isObject(record.payload)) return true;
+  return record.record_type === 'state' || (isBareHeader(record) && 'instructions' in record);
+}
+
+function reviveCall(saved: unknown): OpenCall | undefined {
+  const stored = asObject(saved);
+  const kind = CALL_KINDS.find((known) => known === stored.kind);
+  return kind && { kind, parts: asArray(stored.parts).map(String) };
+}
+
+export function openState(emit: Emit, saved: unknown): State {
+  const stored = asObject(saved);
+  return {
+    emit,
+    marks: withSaved(NO_MARKS, stored.marks),
+    calls: new Recent(128, stored.calls, reviveCall),
+    ended: new Recent(128, stored.ended, asNumber),
+    processes: new Recent(64, stored.processes, asString),
+    cells: new Recent(32, stored.cells, asString),
+    awaited: new Recent(64, stored.awaited, asString),
+    reads: new Recent(64, stored.reads, asNumber),
+  };
+}
+
+export function saveState({ emit: _emit, marks, ...lists }: State): JsonObject {
+  return { marks: { ...marks }, ...Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, [...list]])) };
+}
+
+export function canSkip(head: string): boolean {
+  const { 1: type = '', 2: payload = '', 3: item = '' } = KIND.exec(head) ?? [];
+  if (type === 'response_item') return UNREAD_RESPONSES.test(payload);
+  if (type !== 'event_msg') return UNREAD_TYPES.has(type);
+  return payload === 'item_completed' ? UNREAD_ITEMS.test(item) : UNREAD_EVENTS.test(payload);
 }

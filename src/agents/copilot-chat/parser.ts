@@ -1,9 +1,38 @@
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+// Turns Copilot Chat's records into events. README.md lists the format's quirks.
+import { asArray, asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { parseTime } from '../../base/time';
 import { timed, type Emit, type EventOf } from '../events';
-import { callReader } from './calls';
-import { editedPathOf, readAppliedEdit, readParts } from './parts';
+import type { Parser } from '../files/parser';
+import { applyChange, CHAT, shapeAt, slim } from './document';
+import { callReader, editedPathOf, readAppliedEdit, readParts } from './tools';
+
+const OUR_PARTICIPANT = 'contextSurf.surf';
+const CHAT_FIELDS = ['responderUsername', 'requesterUsername', 'initialLocation', 'sessionId', 'creationDate'];
+const COPILOT = /^(?:github\.copilot|setup|(?:agent-host-)?copilot-?cli|copilot-cloud-agent)\b/i;
+const NAMED_PARTICIPANT = /\.(?:workspace|vscode|terminal\w*)$/;
+// Older versions do not mark a click with `confirmation`.
+const BUTTON = /^@agent (?:Try Again|(?:Continue|Pause|Cancel|Accept): ".*")$/;
+const [PENDING, CANCELLED, FAILED, NEEDS_INPUT] = [0, 2, 3, 4];
+
+export const PARSER: Parser = {
+  recognises: (head) => head.some(isOwnRecord),
+  open() {
+    let chat: JsonObject = {};
+    return {
+      read(record) {
+        if (record.kind === 0) chat = asObject(slim(record.v, CHAT));
+        else if (Array.isArray(record.requests)) chat = asObject(slim(record, CHAT));
+        else applyChange(chat, CHAT, record);
+      },
+      replay: (emit) => replay(chat, emit),
+    };
+  },
+  canSkip(head) {
+    const path = parseJson(/^\{"kind":[123],"k":(\[[\w",]*\])/.exec(head)?.[1] ?? 'null');
+    return Array.isArray(path) && shapeAt(CHAT, path) === undefined;
+  },
+};
 
 /** What the requests so far leave for the next. */
 export interface History {
@@ -12,11 +41,32 @@ export interface History {
   summaries: Set<string>;
 }
 
-const COPILOT = /^(?:github\.copilot|setup|(?:agent-host-)?copilot-?cli|copilot-cloud-agent)\b/i;
-const NAMED_PARTICIPANT = /\.(?:workspace|vscode|terminal\w*)$/;
-// Older versions do not mark a click with `confirmation`.
-const BUTTON = /^@agent (?:Try Again|(?:Continue|Pause|Cancel|Accept): ".*")$/;
-const [PENDING, CANCELLED, FAILED, NEEDS_INPUT] = [0, 2, 3, 4];
+function replay(chat: JsonObject, emit: Emit): void {
+  emit({
+    kind: 'meta',
+    at: parseTime(chat.creationDate),
+    sessionId: asString(chat.sessionId),
+    title: asString(chat.customTitle),
+    cwd: asString(chat.workingDirectory),
+  });
+  const history: History = { summaries: new Set() };
+  const requests = asArray(chat.requests).map(asObject);
+  // A chat in which only `@surf` was asked has no agent to watch.
+  if (requests.every(({ agent }) => asObject(agent).id === OUR_PARTICIPANT)) return;
+  requests.forEach((request, index) =>
+    readRequest(request, asString(request.requestId) ?? String(index), history, emit),
+  );
+
+  // The limit is that of the model now in the picker, which need not be the one that answered.
+  const { identifier, metadata } = asObject(asObject(chat.inputState).selectedModel);
+  const limit = asNumber(asObject(metadata).maxInputTokens);
+  if (limit && (identifier ?? history.modelId) === (history.modelId ?? identifier)) emit({ kind: 'usage', limit });
+}
+
+function isOwnRecord(record: JsonObject): boolean {
+  if (record.kind === 0) return Array.isArray(asObject(record.v).requests) || 'sessionId' in asObject(record.v);
+  return Array.isArray(record.requests) && CHAT_FIELDS.some((field) => field in record);
+}
 
 export function readRequest(request: JsonObject, id: string, history: History, emitAt: Emit): void {
   let at = parseTime(request.timestamp);

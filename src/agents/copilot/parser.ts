@@ -1,19 +1,29 @@
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+// Turns Copilot's records into events. README.md lists the format's quirks.
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import type { Parser } from '../files/parser';
-import { tagged, withoutWrappers } from '../content';
 import type { Emit } from '../events';
-import { answerPermission, askPermission, endCall, endSubagent, readNotification, startCall } from './calls';
-import { restoreState, type State } from './state';
-
-type Handler = (data: JsonObject, state: State, emit: Emit) => void;
+import type { Parser } from '../files/parser';
+import { tagged, withoutWrappers } from '../parsing';
+import {
+  answerPermission,
+  askPermission,
+  endCall,
+  endSubagent,
+  readNotification,
+  restoreState,
+  startCall,
+  type State,
+} from './tools';
 
 const INJECTED = /^<(?:system_notification|system_reminder|reminder|skill-context)\b/;
 const AROUND =
   /^<(current_datetime|system_reminder|reminder|sql_tables|tagged_files|ide_selection|attachments|tools_changed_notice)>/;
 const STOP_HOOK = /^(?:agentStop|Stop)$/;
 const RESULT_DETAILS = { after: '"result":{', openings: ['"detailedContent":"'] };
+const EVENT_TYPE = /^(?:session|user|assistant|tool)\.[a-z_]+$/;
+
+type Handler = (data: JsonObject, state: State, emit: Emit) => void;
 
 const HANDLERS = new Map<string, Handler>([
   ['session.start', readSessionFacts],
@@ -44,7 +54,9 @@ const HANDLERS = new Map<string, Handler>([
   ['hook.end', readHookEnd],
 ]);
 
-export const READER: Omit<Parser, 'recognises'> = {
+export const PARSER: Parser = {
+  recognises: (head) =>
+    head.some(({ type, data }) => typeof type === 'string' && EVENT_TYPE.test(type) && isObject(data)),
   open(emit, saved) {
     const state = restoreState(saved);
     return {

@@ -1,0 +1,175 @@
+// Turns Gemini CLI's records into events. README.md lists the format's quirks.
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
+import { parseTime } from '../../base/time';
+import { timed, type Emit, type SessionEvent } from '../events';
+import type { Parser, Parsing } from '../files/parser';
+import {
+  addMessage,
+  addSnapshot,
+  folderIn,
+  hold,
+  markOf,
+  openState,
+  REMEMBERED,
+  saveState,
+  type Entry,
+  type State,
+  type Emitted,
+} from './history';
+
+const RETRY = 'Agent execution blocked: ';
+const COMPRESSED =
+  /^(?:Context|Chat history) compressed from|^IMPORTANT: This conversation approached the input token limit/;
+
+// A message that looks like a final reply is often written again with calls, so the latest one is held back.
+export const PARSER: Parser = { recognises: (head) => head.some(isOwnRecord), open, tail };
+
+type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>;
+
+function open(emit: Emit, saved?: unknown): Parsing {
+  const state = openState(saved);
+  return {
+    read(record) {
+      readRecord(state, record);
+      const settled = state.held.findLastIndex(({ kind }) => kind === 'model');
+      if (settled <= 0) return;
+      if (state.hasNewFacts) emit(factsOf(state));
+      state.hasNewFacts = false;
+      emitEntries(state.held, settled, state.emitted, emit);
+      state.held = state.held.slice(settled);
+    },
+    save: () => saveState(state),
+    preview(emitHeld) {
+      const { held, emitted } = state;
+      if (state.hasNewFacts) emitHeld(factsOf(state));
+      emitEntries(held, held.length, { ...emitted, turnsBefore: [...emitted.turnsBefore] }, emitHeld);
+    },
+  };
+}
+
+function readRecord(state: State, record: JsonObject): void {
+  if (record.type !== undefined) {
+    if (state.entryCount === 0) state.facts.cwd ??= folderIn(record);
+    return addMessage(state, record);
+  }
+  const rewindTo = asString(record.$rewindTo);
+  if (rewindTo) hold(state, { kind: 'rewind', id: rewindTo });
+  // `$patch` only says what the model still sees; what happened stays as it was.
+  readHeader(state, asObject(record.$set ?? record));
+  // A record that is no message ends a compaction's copies.
+  state.copying = false;
+}
+
+/** A rewind or a snapshot can be understood only with the messages before it. */
+function tail(_first: JsonObject[], last: JsonObject[]): JsonObject[] {
+  const rewrite = last.findLastIndex(
+    (record) => '$rewindTo' in record || 'messages' in asObject(record.$set ?? record),
+  );
+  return last.slice(rewrite + 1);
+}
+
+function factsOf({ startedAt, facts }: State): SessionEvent {
+  return { kind: 'meta', at: startedAt, ...facts };
+}
+
+function readHeader(state: State, header: JsonObject): void {
+  const { facts } = state;
+  state.hasNewFacts ||= ['sessionId', 'summary', 'kind', 'startTime', 'messages'].some((field) => field in header);
+  facts.sessionId = asString(header.sessionId) ?? facts.sessionId;
+  facts.title = asString(header.summary) ?? facts.title;
+  if (header.kind === 'subagent') facts.subagent = true;
+  state.startedAt ??= parseTime(header.startTime);
+  const messages = asArray(header.messages).map(asObject);
+  if (messages.length === 0) return;
+  facts.cwd ??= folderIn(messages[0] ?? {});
+  addSnapshot(state, messages);
+}
+
+function isOwnRecord(record: JsonObject): boolean {
+  if (record.type === 'gemini') return true;
+  return typeof record.sessionId === 'string' && ('projectHash' in record || Array.isArray(record.messages));
+}
+
+/** Emits the first `count` entries. Those after them tell whether a reply was final. */
+export function emitEntries(entries: Entry[], count: number, emitted: Emitted, emitAt: Emit): void {
+  entries.slice(0, count).forEach((entry, index) => {
+    const emit: Emit = (event) => emitAt(timed(event, entry.at));
+    switch (entry.kind) {
+      case 'user':
+        return emitUser(entry, emitted, emit);
+      case 'model':
+        emitModel(entry, emitted, emit);
+        if (isFinal(entries, index)) emit({ kind: 'turn-end', outcome: 'done' });
+        return;
+      case 'summary':
+        emitted.compacted = true;
+        emit({ kind: 'compaction' });
+        return emit({ kind: 'summary', text: entry.text });
+      case 'notice':
+        return emitNotice(entry, emitted, emit);
+      case 'rewind':
+        return emitRewind(entry, emitted, emit);
+    }
+  });
+}
+
+function emitUser({ id, typed, mark, copy }: EntryOf<'user'>, emitted: Emitted, emit: Emit): void {
+  if (!typed) return;
+  const before = copy ? turnsBefore(emitted, mark) : emitted.turns;
+  if (before !== undefined && emitted.turnsBefore.push([id, before]) > REMEMBERED) emitted.turnsBefore.shift();
+  if (copy) return;
+  const isRetry = mark === emitted.retryReason;
+  emitted.retryReason = undefined;
+  if (isRetry) return;
+  if (emitted.turnsBefore.push([mark, emitted.turns++]) > REMEMBERED) emitted.turnsBefore.shift();
+  emit({ kind: 'prompt', text: typed });
+}
+
+function turnsBefore(emitted: Emitted, prompt: string): number | undefined {
+  return emitted.turnsBefore.findLast(([key]) => key === prompt)?.[1];
+}
+
+function emitModel({ model, tokens, text, calls }: EntryOf<'model'>, emitted: Emitted, emit: Emit): void {
+  if (model && model !== emitted.model) emit({ kind: 'model', model });
+  emitted.model = model ?? emitted.model;
+  emitted.compacted = false;
+  if (tokens) emit({ kind: 'usage', tokens });
+  if (text) emit({ kind: 'reply', text });
+  for (const event of calls) emit(event);
+}
+
+/** The format marks no end of a turn: it is a reply without calls, after which the model does not go on by itself. */
+function isFinal(entries: Entry[], index: number): boolean {
+  const entry = entries[index];
+  if (entry?.kind !== 'model' || !entry.text || entry.calls.length > 0) return false;
+  for (let later = index + 1; later < entries.length; later++) {
+    const next = entries[later];
+    if (next?.kind === 'model') return false;
+    if (next?.kind === 'notice' && (endsEarly(next) || next.text.startsWith(RETRY))) return false;
+    if (next?.kind === 'user' && next.typed && !next.copy) return true;
+  }
+  return true;
+}
+
+function endsEarly({ level, text }: EntryOf<'notice'>): 'interrupted' | 'failed' | undefined {
+  if (/^(?:Request cancelled|User cancelled the request)/.test(text)) return 'interrupted';
+  return level === 'error' && text.includes('API Error') ? 'failed' : undefined;
+}
+
+function emitNotice(notice: EntryOf<'notice'>, emitted: Emitted, emit: Emit): void {
+  const { text } = notice;
+  const outcome = endsEarly(notice);
+  if (outcome) emit({ kind: 'turn-end', outcome, ...(outcome === 'failed' && { error: text }) });
+  if (text.startsWith(RETRY)) emitted.retryReason = markOf(text.slice(RETRY.length).trim());
+  if (COMPRESSED.test(text) && !emitted.compacted) {
+    emitted.compacted = true;
+    emit({ kind: 'compaction', trigger: 'auto' });
+  }
+}
+
+function emitRewind({ id }: EntryOf<'rewind'>, emitted: Emitted, emit: Emit): void {
+  const keepTurns = turnsBefore(emitted, id);
+  if (keepTurns === undefined || keepTurns >= emitted.turns) return;
+  emitted.turns = keepTurns;
+  emit({ kind: 'rewind', keepTurns });
+}
