@@ -88,7 +88,9 @@ export function evidenceFaults({ kind, lines, sections }: Outline): Fault[] {
     // Elsewhere the word may open a sentence, so only the exact mark counts.
     const claims = (lead: string): boolean =>
       statusOf(lead) === 'verified' && (holdsFacts || (kind !== 'foreign' && /^[A-Z]+ ?[—–:-]/.test(bare(lead))));
-    const blocks = splitBlocks(lines.slice(section.bodyLine, section.endLine)).map((block) => ({
+    const body = lines.slice(section.bodyLine, section.endLine);
+    if (kind !== 'packet' && !body.some((line) => /verified/i.test(line))) return [];
+    const blocks = splitBlocks(body).map((block) => ({
       ...block,
       line: block.line + section.bodyLine,
     }));

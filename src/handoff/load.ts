@@ -1,11 +1,12 @@
-import { realpathSync } from 'node:fs';
+import { lstatSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
 import { describeError, SurfError } from '../base/errors';
 import { entriesOf, readJournal, workspaceJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
-import { clip } from '../base/text';
+import { clip, fingerprint, plainText } from '../base/text';
 import { isoSeconds, parseTime } from '../base/time';
+import { readCache, writeCache } from '../record/cache';
 import { cleaned } from '../record/story';
 import { redactJson } from '../secrets/redact';
 import {
@@ -16,7 +17,7 @@ import {
   WRITTEN_ENTRY,
   type HandoffFile,
 } from './folder';
-import { goalOf, sentinelCommands, type Handoff, type HandoffFacts, type Parts } from './model';
+import { goalOf, sentinelCommands, type Handoff, type HandoffFacts, type PartName, type Parts } from './model';
 import { readOutline } from './outline';
 import { renderPacket, type Delivery } from './packet';
 import { parseHandoff } from './parse';
@@ -47,15 +48,7 @@ export interface Destination extends Omit<Delivery, 'title' | 'file'> {
 /** Another tool's file is wrapped. Throws for a file that cannot be read, is empty or is from a newer version. */
 export function loadHandoff(file: string): LoadedHandoff {
   const path = resolve(file);
-  const outline = readOutline(readHandoffText(path));
-  const validation = validateOutline(outline);
-  const fatal = validation.errors.find(({ code }) => code === 'newer-version' || code === 'empty-file');
-  if (fatal) throw new SurfError(`${path}: ${fatal.message}`);
-  const { kind, lines, frontMatter } = outline;
-  const { facts, parts }: Handoff =
-    kind === 'foreign'
-      ? wrapForeign(readOutline(cleaned(lines.join('\n'))), cleaned(basename(path)))
-      : parseHandoff({ ...readOutline(cleaned(frontMatter.body)), kind, frontMatter });
+  const { facts, parts, validation } = readHandoff(path);
   const root = workspaceOfHandoff(path) ?? null;
   return {
     ...redactJson(facts),
@@ -63,16 +56,37 @@ export function loadHandoff(file: string): LoadedHandoff {
     root,
     goal: goalOf(parts),
     sentinel: sentinelCommands(parts),
-    writtenHere: root !== null && wasWrittenHere(root, basename(path), facts.id),
+    writtenHere: root !== null && writtenIn(root)(basename(path), facts.id),
     consumed: isConsumed(path),
     validation,
     parts,
   };
 }
 
-function wasWrittenHere(root: string, name: string, id: string): boolean {
-  const written = entriesOf(readJournal(workspaceJournal(realpathSync(root))), WRITTEN_ENTRY);
-  return written.some((entry) => entry.id === id && entry.name === name);
+/** The validation of the file as it stands, and its redacted content. A list needs only the parts with the goal. */
+function readHandoff(path: string, only?: PartName[]): Handoff & { validation: Validation } {
+  const outline = readOutline(readHandoffText(path));
+  const validation = validateOutline(outline);
+  const fatal = validation.errors.find(({ code }) => code === 'newer-version' || code === 'empty-file');
+  if (fatal) throw new SurfError(`${path}: ${fatal.message}`);
+  const { kind, lines, frontMatter } = outline;
+  const text = kind === 'foreign' ? lines.join('\n') : frontMatter.body;
+  // Validation has looked for secrets already, and most files have none.
+  const isClean = !validation.errors.some(({ code }) => code === 'secret') && plainText(text) === text;
+  // Without its front matter, our file's look-up section reads as one that a person added, and can reach the packet.
+  const body = isClean && (only ?? kind === 'foreign') ? outline : readOutline(isClean ? text : cleaned(text));
+  const handoff =
+    kind === 'foreign'
+      ? wrapForeign(body, cleaned(basename(path)))
+      : parseHandoff({ ...body, kind, frontMatter }, only);
+  return { ...handoff, validation };
+}
+
+/** The test of whether our own record has a handoff of this workspace. */
+function writtenIn(root: string): (name: string, id: string) => boolean {
+  const entries = entriesOf(readJournal(workspaceJournal(realpathSync(root))), WRITTEN_ENTRY);
+  const written = new Set(entries.map(({ name, id }) => `${id} ${name}`));
+  return (name, id) => written.has(`${id} ${name}`);
 }
 
 /** The packet for one destination. An invalid one is an error that lists the faults, and is not returned. */
@@ -120,38 +134,75 @@ export interface HandoffSummary extends HandoffFile {
   problems: string[];
 }
 
-/** The pending handoffs, or with `all` the consumed ones too, the newest first. One bad file hides no other. */
-export function describeHandoffs(root: string, { all = false } = {}): HandoffSummary[] {
-  return listHandoffs(root)
-    .filter(({ consumed }) => all || !consumed)
-    .map(describeHandoff);
+/** What a list shows of a file's content. It is redacted, and cached by the file's stamp. */
+interface Content {
+  id: string | null;
+  task: string | null;
+  agent: string | null;
+  sessionId: string | null;
+  createdAt: number | null;
+  problems: string[];
 }
 
-function describeHandoff(file: HandoffFile): HandoffSummary {
-  try {
-    const { id, goal, source, created, writtenHere, validation } = loadHandoff(file.path);
+/** The pending handoffs, or with `all` the consumed ones too, the newest first. One bad file hides no other. */
+export function describeHandoffs(root: string, { all = false } = {}): HandoffSummary[] {
+  const files = listHandoffs(root);
+  if (files.length === 0) return [];
+  const wasWrittenHere = writtenIn(root);
+  // The cache's folder changes only with the code that reads transcripts, so the name has this code's own stamp.
+  const cacheName = `handoffs-${fingerprint(`${root} ${stampOf(__filename)}`)}`;
+  const known = readCache<Record<string, Content>>(cacheName) ?? {};
+  const current: typeof known = {};
+  const summaries = files.flatMap((file) => {
+    const key = stampOf(file.path);
+    if (known[key]) current[key] = known[key];
+    if (file.consumed && !all) return [];
+    let content: Content;
+    try {
+      content = current[key] ??= readContent(file.path);
+    } catch (error) {
+      content = {
+        id: null,
+        task: null,
+        agent: null,
+        sessionId: null,
+        createdAt: null,
+        problems: [describeError(error)],
+      };
+    }
+    const { id, task, agent, sessionId, createdAt, problems } = content;
     return {
       ...file,
       id,
-      task: goal === '' || goal.startsWith('[TODO') ? file.name : clip(goal, 160),
-      agent: source?.agent ?? null,
-      agentName: agentById(source?.agent ?? '')?.name ?? null,
-      sessionId: source?.sessionId ?? null,
-      createdAt: parseTime(created) ?? file.modifiedAt,
-      writtenHere,
-      valid: validation.valid,
-      problems: validation.errors.map(({ line, message }) => `line ${line}: ${message}`),
+      task: task ?? file.name,
+      agent,
+      agentName: agentById(agent ?? '')?.name ?? null,
+      sessionId,
+      createdAt: createdAt ?? file.modifiedAt,
+      writtenHere: id !== null && wasWrittenHere(file.name, id),
+      valid: problems.length === 0,
+      problems,
     };
-  } catch (error) {
-    const unknown = { id: null, agent: null, agentName: null, sessionId: null };
-    return {
-      ...file,
-      ...unknown,
-      task: file.name,
-      createdAt: file.modifiedAt,
-      writtenHere: false,
-      valid: false,
-      problems: [describeError(error)],
-    };
-  }
+  });
+  if (Object.keys(current).join() !== Object.keys(known).join()) writeCache(cacheName, current);
+  return summaries;
+}
+
+/** Unlike the time of the content, that of the last change of any kind cannot be set back. */
+function stampOf(path: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+}
+
+function readContent(path: string): Content {
+  const { facts, parts, validation } = readHandoff(path, ['info', 'request']);
+  const goal = goalOf(parts);
+  return redactJson({
+    id: facts.id,
+    task: goal === '' || goal.startsWith('[TODO') ? null : clip(goal, 160),
+    agent: facts.source?.agent ?? null,
+    sessionId: facts.source?.sessionId ?? null,
+    createdAt: parseTime(facts.created) ?? null,
+    problems: validation.errors.map(({ line, message }) => `line ${line}: ${message}`),
+  });
 }

@@ -41,6 +41,8 @@ export interface Outline {
   sections: OutlineSection[];
 }
 
+type FoundHeading = Omit<Section, 'endLine'>;
+
 /** With fewer of a format's sections, a text only happens to share some of its headings. */
 const SECTIONS_TO_RECOGNISE = 5;
 
@@ -50,21 +52,21 @@ export function readOutline(given: string): Outline {
   const lines = text.split('\n');
   const frontMatter = frontMatterOf(text, lines);
   const offset = frontMatter.bodyLine;
-  const all = readSections(frontMatter.body);
+  const all = headingsIn(lines.slice(offset));
   const keys = new Set(all.map(({ key }) => key));
   const kind = kindOf(frontMatter, lines, keys);
   const headings =
     kind === 'packet' ? PACKET_HEADINGS : kind === 'file' ? [...FILE_HEADINGS, REST_HEADING] : FILE_HEADINGS;
   const known = new Map(headings.map((heading) => [headingKey(heading.title), heading]));
   const tagged = kind === 'foreign' ? taggedSections(frontMatter.body) : [];
-  const isInTag = ({ line }: Section): boolean => tagged.some((tag) => tag.line < line && line < tag.endLine);
+  const isInTag = ({ line }: FoundHeading): boolean => tagged.some((tag) => tag.line < line && line < tag.endLine);
   const [first] = all;
   // GSD may open with this heading, which is one section among those of the next level, and no title.
   const opensWithConstraints = kind === 'foreign' && first?.key.startsWith('blocking constraints') === true;
-  const looksLikeTitle = ({ key, level, line }: Section): boolean =>
+  const looksLikeTitle = ({ key, level, line }: FoundHeading): boolean =>
     line < (tagged[0]?.line ?? Infinity) && ((level === 1 && !opensWithConstraints) || /hand ?off/.test(key));
   const title = first && !known.has(first.key) && looksLikeTitle(first) ? first : undefined;
-  const isSection = ({ key, line }: Section): boolean =>
+  const isSection = ({ key, line }: FoundHeading): boolean =>
     kind === 'foreign' || known.has(key) || /^\s*#/.test(lines[line + offset] ?? '');
   // In a known layout, a rule right under a line of text is a rule, and makes no heading of that line.
   const rest = (title ? all.slice(1) : all).filter((section) => isSection(section) && !isInTag(section));
@@ -86,6 +88,30 @@ export function readOutline(given: string): Outline {
     endLine: (starts[index + 1]?.line ?? lines.length - offset) + offset,
   }));
   return { kind, lines, frontMatter, title: title?.title, preambleLine: (title?.bodyLine ?? 0) + offset, sections };
+}
+
+/**
+ * The headings, as `readSections` finds them. Most of a large handoff is long runs of bullets and quotations, and the
+ * inside of such a run changes no heading, so the Markdown parser is spared it.
+ */
+export function headingsIn(lines: string[]): FoundHeading[] {
+  const isItem = (line = ''): boolean => /^- [\p{L}`][^|]*$/u.test(line);
+  const isInRun = (line = ''): boolean => line.startsWith('>') || isItem(line);
+  const kept: number[] = [];
+  // What came before an item or a blank line has no effect beyond it.
+  let isSettled = true;
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const line = lines[at];
+    const isPlain = isInRun(line);
+    if (!(isPlain && isSettled && isInRun(lines[at - 1]) && isInRun(lines[at + 1]))) kept.push(at);
+    isSettled = line === '' || isItem(line) || (isPlain && isSettled);
+  }
+  kept.reverse();
+  return readSections(kept.map((at) => lines[at]).join('\n')).map(({ endLine, ...section }) => ({
+    ...section,
+    line: kept[section.line] ?? 0,
+    bodyLine: (kept[section.bodyLine - 1] ?? 0) + 1,
+  }));
 }
 
 /** GSD writes `<next_action>` for a heading. HTML has no tag with an underscore, or with one of these names. */

@@ -3,8 +3,10 @@ import { fingerprint } from '../base/text';
 import { bullet, field, parseEntries } from '../rules/handoff-entries';
 import { bare, renderLine, type Entry } from '../rules/handoff-labels';
 import { IDENTITY } from './identity';
-import { partsWith, type Handoff, type HandoffFacts } from './model';
+import { partsWith, type Handoff, type HandoffFacts, type PartName } from './model';
 import type { Outline } from './outline';
+
+const FIRST_LINES = 1000;
 
 const FACTS = v.object({
   id: v.pipe(v.string(), v.regex(/^[\w-]{4,80}$/)),
@@ -24,16 +26,17 @@ const FACTS = v.object({
   canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
 });
 
-/** One of our files, or anyone's packet. */
-export function parseHandoff(outline: Outline): Handoff {
+/** One of our files, or anyone's packet. With `only`, just the first lines of those parts are read. */
+export function parseHandoff(outline: Outline, only?: PartName[]): Handoff {
   const { lines, sections, kind, preambleLine } = outline;
   const parts = partsWith({});
   const preamble = lines.slice(preambleLine, sections[0]?.line);
   if (kind === 'file') parts.extra = parseEntries(preamble);
   for (const { heading, title, bodyLine, endLine } of sections) {
-    const entries = parseEntries(lines.slice(bodyLine, endLine));
-    const isEmpty = (entry: Entry): boolean => entry.form === 'line' && renderLine(entry).trim() === heading?.none;
     const part = heading?.part ?? 'extra';
+    if (only && !only.includes(part)) continue;
+    const entries = parseEntries(lines.slice(bodyLine, only ? Math.min(endLine, bodyLine + FIRST_LINES) : endLine));
+    const isEmpty = (entry: Entry): boolean => entry.form === 'line' && renderLine(entry).trim() === heading?.none;
     parts[part] = parts[part].concat(
       heading ? [] : [field('heading', `## ${title}`)],
       entries.filter((entry) => !isEmpty(entry)),

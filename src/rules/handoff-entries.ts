@@ -93,25 +93,16 @@ export function prefixed(entry: Entry, status: Entry['status'], kind?: EntryKind
   return withoutUnset(parseLine(line.trimEnd(), form === 'line' ? undefined : { form, text, preface }));
 }
 
-export function renderEntry(entry: Entry): string {
+export function renderEntry(entry: Entry, line = renderLine(entry)): string {
   const { form, text, preface } = entry;
-  const quote = form === 'quote' ? text : preface;
-  return [
-    renderLine(entry),
-    quote
-      ?.split('\n')
-      .map((line) => `>${line && ` ${line}`}`)
-      .join('\n'),
-    form === 'document' && fenced(text),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  const quote = (form === 'quote' ? text : preface)?.split('\n').map((row) => `>${row && ` ${row}`}`);
+  return [line, quote?.join('\n'), form === 'document' && fenced(text)].filter(Boolean).join('\n');
 }
 
 export function renderEntries(entries: Entry[]): string {
-  const bullets = entries.map((entry) => isBullet(renderLine(entry)));
-  const isTight = (index: number): boolean | undefined => index === 0 || (bullets[index - 1] && bullets[index]);
-  return entries.map((entry, index) => `${isTight(index) ? '' : '\n'}${renderEntry(entry)}`).join('\n');
+  const lines = entries.map(renderLine);
+  const isTight = (index: number): boolean => index === 0 || lines.slice(index - 1, index + 1).every(isBullet);
+  return entries.map((entry, index) => `${isTight(index) ? '' : '\n'}${renderEntry(entry, lines[index])}`).join('\n');
 }
 
 /** Reads what `renderEntries` wrote exactly, and any other Markdown without losing a word. */

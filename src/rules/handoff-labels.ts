@@ -1,6 +1,8 @@
 // The one table of the labels in a handoff, and the two functions that write and read a line by it.
 // It lies below `handoff` because rules, titles and the anchor are read from a pasted packet too.
 
+import { memoized } from '../base/text';
+
 /** One bullet or paragraph of a handoff. */
 export interface Entry {
   kind: EntryKind;
@@ -174,6 +176,7 @@ export const SLOTS: Record<string, Slot> = {
   aside: { field: 'detail', wordings: { '*': '*' }, free: '(?:,| \\().*?' },
 };
 
+const KINDS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 const SLOT = /\{(\w+)\}/g;
 const BULLET = /^(?:[-+](?![-+])|\*(?!\*[^*])|\d{1,9}[.)](?= ))/;
 export const HEADING = /^#{1,6}(?: |$)/;
@@ -229,18 +232,21 @@ export function parseLine(line: string, body?: Pick<Entry, 'form' | 'text' | 'pr
 
 function matchLabel(label: string, hasText: boolean): (Partial<Entry> & Pick<Entry, 'kind'>) | undefined {
   const opening = label.slice(0, 120).toLowerCase();
-  for (const [kind, wordings] of Object.entries(LABELS)) {
-    for (const wording of wordings) {
-      const placesText = wording.includes('{text}');
+  for (const kind of KINDS) {
+    for (const wording of LABELS[kind]) {
       // Most rows are ruled out by their first words, which spares compiling their patterns.
-      const firstWords = wording.slice(0, wording.search(/[{:]|$/)).toLowerCase();
-      if ((placesText && !hasText) || !opening.includes(firstWords)) continue;
+      if (!opening.includes(firstWordsOf(wording))) continue;
+      const placesText = wording.includes('{text}');
+      if (placesText && !hasText) continue;
       const fields = matchWording(hasText && !placesText ? `${wording}: {text}` : wording, label);
-      if (fields) return { kind: kind as EntryKind, ...fields };
+      if (fields) return { kind, ...fields };
     }
   }
   return undefined;
 }
+
+const firstWordsOf = memoized(500, (wording) => wording.slice(0, wording.search(/[{:]|$/)).toLowerCase());
+const matcherOf = memoized(500, compile);
 
 interface Matcher {
   pattern: RegExp;
@@ -248,11 +254,8 @@ interface Matcher {
   groups: [keyof Entry, string][];
 }
 
-const matchers = new Map<string, Matcher>();
-
 function matchWording(wording: string, label: string): Partial<Entry> | undefined {
-  const matcher = matchers.get(wording) ?? compile(wording);
-  matchers.set(wording, matcher);
+  const matcher = matcherOf(wording);
   const match = matcher.pattern.exec(label);
   if (!match) return undefined;
   const found = matcher.groups.flatMap(([field, key], index) => {

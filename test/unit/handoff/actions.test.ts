@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
+import { homePath } from '../../../src/base/home';
 import { entriesOf, readJournal, sessionJournal } from '../../../src/base/journal';
 import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { HOUR } from '../../../src/base/time';
 import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../src/handoff/after-crash';
 import { refreshCheckpointIfDue, writeCheckpoint } from '../../../src/handoff/checkpoint';
 import { createHandoffFile, HANDOFF_ENTRY } from '../../../src/handoff/folder';
-import { loadHandoff, packetFor } from '../../../src/handoff/load';
+import { describeHandoffs, loadHandoff, packetFor } from '../../../src/handoff/load';
 import { finishTightening, prepareTightening } from '../../../src/handoff/tighten';
 import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
@@ -22,6 +23,37 @@ function start(options) {
   const view = () => viewOfFile(session.file);
   return { box, session, view, write: async (more) => writeHandoff({ view: await view(), root: box.root, ...more }) };
 }
+
+describe('listing handoffs', () => {
+  it('keeps a redacted summary, and notices an edit that leaves the size and the time as they were', async () => {
+    const { box, session, write } = start();
+    session.prompt('Add a cart').reply('Added.');
+    const { path } = await write();
+    const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
+    box.write('.context-surfing/handoff-other.md', `# Notes\nTask: use ${token}\n`);
+    utimesSync(path, 1000, 1000);
+    const listed = describeHandoffs(box.root);
+    assert.deepEqual(
+      listed.map(({ task, valid, writtenHere }) => [task.slice(0, 13), valid, writtenHere]),
+      [
+        ['use [REDACTED', false, false],
+        ['Add a cart', true, true],
+      ],
+    );
+    const cache = homePath(
+      'cache',
+      readdirSync(homePath('cache'), { recursive: true }).find((name) => /handoffs-/.test(name)),
+    );
+    const stored = statSync(cache).ino;
+    assert.match(readFileSync(cache, 'utf8'), /use \[REDACTED/);
+    assert.ok(!readFileSync(cache, 'utf8').includes(token));
+    assert.deepEqual([describeHandoffs(box.root), statSync(cache).ino], [listed, stored]);
+
+    box.write(path, box.read(path).replace('Task: “Add a cart', 'Task: “Add a card'));
+    utimesSync(path, 1000, 1000);
+    assert.equal(describeHandoffs(box.root)[1].task, 'Add a card');
+  });
+});
 
 describe('writing and loading a handoff', () => {
   it('sends the file as the user edited it, and knows that we wrote it', async () => {

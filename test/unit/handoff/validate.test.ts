@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { readOutline } from '../../../src/handoff/outline';
+import { readSections } from '../../../src/base/markdown';
+import { headingsIn, readOutline } from '../../../src/handoff/outline';
 import { renderPacket } from '../../../src/handoff/packet';
 import { renderFile } from '../../../src/handoff/render-file';
 import { validateHandoff } from '../../../src/handoff/validate';
@@ -148,6 +149,37 @@ describe('validating a handoff', () => {
         }
       }),
       { seed: 6, numRuns: 200 },
+    );
+  });
+});
+
+describe("a handoff's headings", () => {
+  it('are those that the Markdown parser finds in the whole text', () => {
+    const runs = ['- item', '- `code`', '> quote', '>', '> ```', '> - a', '> # quoted', ''];
+    const others = [
+      '## Goal',
+      '  ## Inner',
+      'text',
+      '===',
+      '---',
+      '```',
+      '  ```',
+      '    code',
+      '- a | b',
+      '--- | ---',
+      '1. one',
+      '[a]: b',
+      '- ```',
+    ];
+    const line = fc.oneof({ weight: 2, arbitrary: fc.constantFrom(...runs) }, fc.constantFrom(...others));
+    fc.assert(
+      fc.property(fc.array(line, { maxLength: 30, size: 'max' }), (lines) => {
+        assert.deepEqual(
+          headingsIn(lines),
+          readSections(lines.join('\n')).map(({ endLine, ...heading }) => heading),
+        );
+      }),
+      { seed: 6, numRuns: 3000 },
     );
   });
 });
