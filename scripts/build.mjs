@@ -56,7 +56,7 @@ const intoDist = { outbase: 'src/surfaces', outdir: 'dist' };
 
 /** Changes with any code that fills the read cache, and so retires the entries of other builds. */
 async function readCodeDigest() {
-  const entryPoints = ['src/record/read-session.ts', 'src/record/catalogue.ts'];
+  const entryPoints = ['src/record/stored-record.ts', 'src/record/catalogue.ts'];
   const { outputFiles } = await build({ ...forNode, outdir: 'dist', entryPoints, write: false });
   return digestOf(outputFiles.map((file) => file.text).join());
 }

@@ -5,7 +5,6 @@ import { describeAge } from '../base/time';
 import { workspaceRoot } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { sessionInFile, workspaceSessions } from '../health/sessions';
-import type { ReadOptions } from '../record/read-session';
 import { isSuperseded, transferAwayFrom } from '../transfer/journal';
 
 export interface SessionRequest {
@@ -13,8 +12,6 @@ export interface SessionRequest {
   /** An id, `agent:id`, or the start of either. */
   sessionId?: string;
   transcript?: string;
-  /** Applies to a named `transcript`. */
-  listen?: ReadOptions['listen'];
 }
 
 export interface SessionChoice {
@@ -25,12 +22,12 @@ export interface SessionChoice {
 }
 
 /** The sessions that could be meant. It throws only when a session was named and does not exist. */
-export async function findSession({ cwd, sessionId, transcript, listen }: SessionRequest): Promise<SessionChoice> {
+export async function findSession({ cwd, sessionId, transcript }: SessionRequest): Promise<SessionChoice> {
   if (sessionId !== undefined && transcript !== undefined) {
     throw new UsageError('Name the session by its id or by its transcript, not both.');
   }
   if (transcript !== undefined) {
-    const { view, problems } = await sessionInFile(resolve(cwd, transcript), { listen });
+    const { view, problems } = await sessionInFile(resolve(cwd, transcript));
     return { view, candidates: [view], problems };
   }
   const root = workspaceRoot(cwd);

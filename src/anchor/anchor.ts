@@ -1,5 +1,7 @@
 import { fencedLines } from '../base/markdown';
-import type { Session, UserWords } from '../record/session';
+import { clip } from '../base/text';
+import { LENGTH } from '../record/clean';
+import type { SessionRecord, UserWords } from '../record/session';
 import type { RuleInForce } from '../rules/rule';
 import { isHandoffPacket, OWN_MESSAGE, packetEntries, packetSection, sentencesOf } from '../rules/sentences';
 import { isEmphatic, ruleIn } from '../rules/wording';
@@ -100,16 +102,19 @@ const ASSENT =
 const POLITE_REQUEST = /\b(?:(?:can|could|would) (?:you|we)|please|let's)\b/i;
 
 /** What the user asked for, oldest first: not assent, a bare command, or a message of ours that they passed on. */
-export function requestsOf({ userWords }: Session): Said[] {
+export function requestsOf({ userWords }: SessionRecord): Said[] {
   const assent = termsOf(ASSENT);
   const hasSubstance = ({ text, via }: UserWords): boolean => {
     const start = text.slice(0, 300);
     if (via === 'answer' || OWN_MESSAGE.test(start) || /^\/\S+\s*$/.test(start)) return false;
     return [...termsOf(start)].some((term) => !assent.has(term));
   };
+  // A message that was queued in mid-turn can come again as the next prompt.
+  const isSaidAgain = ({ via, text }: UserWords, index: number): boolean =>
+    via === 'mid-turn' && userWords[index + 1]?.text === text;
   return userWords
-    .filter(hasSubstance)
-    .map(({ turn, text }) => ({ turn, text: isHandoffPacket(text) ? requestIn(text) : text }));
+    .filter((said, index) => hasSubstance(said) && !isSaidAgain(said, index))
+    .map(({ turn, text }) => ({ turn, text: clip(isHandoffPacket(text) ? requestIn(text) : text, LENGTH.prompt) }));
 }
 
 /** The user's words that a packet's goal quotes, without its labels. */
@@ -118,7 +123,7 @@ function requestIn(packet: string): string {
   return quoted.length > 0 ? quoted.map(({ text }) => text).join('\n') : packetSection(packet, 'Goal');
 }
 
-export function taskOf(session: Session): Said | null {
+export function taskOf(session: SessionRecord): Said | null {
   return requestsOf(session)[0] ?? null;
 }
 
@@ -129,6 +134,6 @@ export function asksForWork({ text }: Said): boolean {
 }
 
 /** The latest request for work after the task. */
-export function scopeChangeOf(session: Session): Said | null {
+export function scopeChangeOf(session: SessionRecord): Said | null {
   return requestsOf(session).slice(1).findLast(asksForWork) ?? null;
 }

@@ -3,6 +3,7 @@ import { branchAt } from '../base/workspace';
 import { openRuleBook, rulesIn } from '../health/pinned-rules';
 import { workplaceOf, type SessionView } from '../health/session-view';
 import { wouldTrip } from '../health/tripwire-hits';
+import { recordOf } from '../record/stored-record';
 import { describeTripwire } from '../rules/rule';
 import { forbiddenBy } from '../rules/wording';
 import { countShared, termsOf } from '../rules/words';
@@ -114,7 +115,7 @@ const LONGEST_LINE = 1000;
 
 function search<Result>(view: SessionView, find: (texts: AnchorLine[][], anchor: Anchor) => Result): Checked<Result> {
   const anchor = readAnchor(view);
-  return { ...find(linesOf(anchor, requestsOf(view.session)), anchor), problems: anchor.problems };
+  return { ...find(linesOf(anchor, requestsOf(recordOf(view))), anchor), problems: anchor.problems };
 }
 
 export interface PendingCheck extends ActionCheck {

@@ -2,7 +2,7 @@ import { displayPath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { VERDICTS, type Verdict } from '../health/recovery';
 import { describeSignal, NOT_DRIFT, type Signal } from '../health/signal-kinds';
-import type { Action, Session } from '../record/session';
+import type { Action, Session, SessionRecord } from '../record/session';
 import type { Anchor } from './anchor';
 import { anchorInFull, listed } from './messages';
 
@@ -26,7 +26,7 @@ export function recentActions({ actions, cwd }: Session): string[] {
 }
 
 /** The whole prompt for a model that has no history. */
-export function reviewBrief(anchor: Anchor, session: Session, signals: Signal[], nextAction?: string): string {
+export function reviewBrief(anchor: Anchor, session: SessionRecord, signals: Signal[], nextAction?: string): string {
   const next = nextAction ?? anchor.notes.findLast(({ kind }) => kind === 'next-action')?.text;
   const lastReply = session.replies.at(-1)?.text;
   return [

@@ -9,7 +9,7 @@ import { checkedText, journalOf } from './notes';
 
 /** The signals as they are now; a view holds them as they were when it was made. */
 export function currentSignals(view: SessionView): Signal[] {
-  return signalsOf(view.session, journalOf(view), view.root);
+  return signalsOf(view, journalOf(view));
 }
 
 /** By its id or the start of it. */

@@ -7,6 +7,7 @@ import { appendEntry, sessionJournal } from '../base/journal';
 import { pathWithin } from '../base/paths';
 import { realPath, staysInside } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
+import { recordOf } from '../record/stored-record';
 import { readWorkspaceDocument } from './instruction-files';
 import { parseIntent, renderIntent, type IntentFields } from './intent';
 import { checkedText, PLAN_CHOICE } from './notes';
@@ -56,7 +57,7 @@ export function choosePlan(view: SessionView, file: string | null): { path: stri
 /** Plans to choose from, as paths from the workspace: the session's own first, then those in the usual folders. */
 export function planCandidates(view: SessionView): string[] {
   const root = folderOf(view);
-  const touched = [...view.session.filesEdited, ...view.session.documentsRead].flatMap(
+  const touched = [...view.session.filesEdited, ...recordOf(view).documentsRead].flatMap(
     ({ path }) => pathWithin(root, path) ?? [],
   );
   const kindOf = (path: string): ReturnType<typeof statSync> =>

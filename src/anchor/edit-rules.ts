@@ -8,6 +8,7 @@ import { fingerprint, oneLine } from '../base/text';
 import { readMarkedBlock, writeMarkedBlock } from '../base/users-file';
 import { openRuleBook, PIN, pinsIn, RULE_DISMISSAL, rulesIn, type Pin } from '../health/pinned-rules';
 import type { SessionView } from '../health/session-view';
+import { recordOf } from '../record/stored-record';
 import {
   describeTripwire,
   inForce,
@@ -52,7 +53,7 @@ function putPin(view: SessionView, { id, text }: { id: string; text: string }, c
   const fresh: Pin = { id, text, session: book.name, scope: 'workspace', since: Date.now(), tripwire: null };
   const pin = { ...fresh, ...pinsIn(book).find((each) => each.id === id), ...changes, session: book.name };
   appendEntry(book.id, PIN, pin);
-  const turn = view.session.rules.find((rule) => rule.id === id)?.turn ?? null;
+  const turn = recordOf(view).rules.find((rule) => rule.id === id)?.turn ?? null;
   return { id, text: pin.text, scope: pin.scope, turn, tripwire: pin.tripwire };
 }
 
@@ -84,7 +85,9 @@ export function dismissRule(view: SessionView, id: string): { id: string; text: 
   const rule = ruleById(view, id);
   const book = openRuleBook(view);
   if (pinsIn(book).some((pin) => pin.id === id)) putPin(view, rule, { removed: true });
-  const alike = view.session.rules.filter(({ text }) => isSameRule(text, rule.text)).map((each) => each.id);
+  const alike = recordOf(view)
+    .rules.filter(({ text }) => isSameRule(text, rule.text))
+    .map((each) => each.id);
   for (const each of new Set([id, ...alike])) appendEntry(book.id, RULE_DISMISSAL, { id: each, session: book.name });
   return { id, text: rule.text };
 }

@@ -1,11 +1,11 @@
 import { SurfError } from '../base/errors';
 import { clip, oneLine } from '../base/text';
-import { readStory, runsOf } from '../handoff/read-story';
+import { runsOf } from '../health/checks';
 import { isOwnCall } from '../health/health';
 import type { SessionView } from '../health/session-view';
 import { coversRun, describeChange, isSound, outcomeOf } from '../record/runs';
-import type { Session } from '../record/session';
-import type { Story } from '../record/story';
+import type { SessionRecord } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { listed } from './messages';
 import { readAnchor } from './read-anchor';
 
@@ -24,8 +24,7 @@ export interface FinishReport {
 export async function finishSession(view: SessionView, isFromInside = false): Promise<FinishReport> {
   const { session, health } = view;
   if (health.state === 'unknown') throw new SurfError(health.reasons.join('; '));
-  const story = await readStory(view.file);
-  const runs = await runsOf(view, story);
+  const runs = await runsOf(view);
   const anchor = readAnchor(view);
   const openItems = anchor.openItems.filter(({ status }) => status !== 'unknown').map(({ text }) => text);
   const staleChecks = runs
@@ -38,7 +37,7 @@ export async function finishSession(view: SessionView, isFromInside = false): Pr
       why: outcomeOf(run) + (run.staleBy ? `, and then ${describeChange(run.staleBy)}` : ''),
     }));
   const obstacles = [
-    ...unanswered(session, story, isFromInside),
+    ...unanswered(recordOf(view), isFromInside),
     ...health.assessment.unsafeReasons,
     ...(anchor.planFault === null ? [] : [anchor.planFault]),
   ];
@@ -60,13 +59,13 @@ export async function finishSession(view: SessionView, isFromInside = false): Pr
 }
 
 /** An agent that asks whether its own work is ready is still in its turn, and its answer is about to follow. */
-function unanswered({ turns, activity, running }: Session, { replies, words }: Story, isFromInside: boolean): string[] {
+function unanswered({ turns, activity, running, replies, userWords }: SessionRecord, isFromInside: boolean): string[] {
   const reply = replies.at(-1);
   const isAsking = isFromInside || running.some((call) => !call.background && isOwnCall(call));
   const isAnswered = reply?.turn === turns && reply.isFinal;
   if (activity === 'interrupted') return [`the user interrupted the request of turn ${turns}`];
   if (activity === 'failed') return [`the request of turn ${turns} ended in an error`];
-  if (words.length === 0 || isAnswered || activity === 'done' || (isAsking && activity === 'working')) return [];
+  if (userWords.length === 0 || isAnswered || activity === 'done' || (isAsking && activity === 'working')) return [];
   return [`the request of turn ${turns} has no answer`];
 }
 

@@ -1,6 +1,7 @@
 import { baseName, displayPath } from '../base/paths';
 import type { SessionView } from '../health/session-view';
-import type { Compaction, Session } from '../record/session';
+import type { Compaction, SessionRecord } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { forbiddenBy } from '../rules/wording';
 import { coverage, exactTermsOf, termsOf } from '../rules/words';
 import { asksForWork, requestsOf, type Anchor, type Said } from './anchor';
@@ -23,7 +24,7 @@ const RESTRAINT =
 export function lostIn(
   summary: string,
   compaction: Compaction,
-  session: Session,
+  session: SessionRecord,
   anchor: Anchor,
   root: string | null,
 ): Lost {
@@ -94,10 +95,12 @@ export function whatWasLost(view: SessionView): LostReport {
   const nothing = { rules: [], requests: [], openItems: [], files: [] };
   const compaction = view.session.compactions.at(-1);
   if (!compaction) return { summary: 'none', turn: null, ...nothing, message: null };
-  const { turn, summary } = compaction;
+  const { turn } = compaction;
+  const record = recordOf(view);
+  const summary = record.compactionSummary;
   const anchor = readAnchor(view);
   if (summary === null) return { summary: 'unreadable', turn, ...nothing, message: reanchorMessage(anchor) };
-  const lost = lostIn(summary, compaction, view.session, anchor, view.root);
+  const lost = lostIn(summary, compaction, record, anchor, view.root);
   return { summary: 'compared', turn, ...lost, message: lostLists(lost).length > 0 ? lostMessage(lost) : null };
 }
 

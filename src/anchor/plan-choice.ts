@@ -1,5 +1,5 @@
 import { baseName, isInside, pathWithin, resolvePath } from '../base/paths';
-import type { FileTouch, Session } from '../record/session';
+import type { FileTouch, SessionRecord } from '../record/session';
 
 export type PlanChoice =
   | { from: 'chosen' | 'written' | 'read'; path: string }
@@ -28,7 +28,7 @@ export function isPlanPath(path: string): boolean {
 }
 
 /** The plan that the user chose, else the one that the session wrote, else the one that it read. Never the newest file. */
-export function planChoiceOf(session: Session, root: string | null, chosen: string | null): PlanChoice {
+export function planChoiceOf(session: SessionRecord, root: string | null, chosen: string | null): PlanChoice {
   if (chosen !== null) return { from: 'chosen', path: chosen };
   const folder = root ?? session.cwd ?? '';
   const plansAmong = (files: FileTouch[]): FileTouch[] =>
@@ -41,7 +41,7 @@ export function planChoiceOf(session: Session, root: string | null, chosen: stri
   const named = byPath && byName && baseName(byPath.path) === baseName(byName.path) ? byPath : byName;
   const written = plansAmong(session.filesEdited).at(-1);
   const file = named && named.turn > (written?.turn ?? -1) ? named : written;
-  const { plan } = session;
+  const plan = session.plans.at(-1);
   if (plan && plan.turn > (file?.turn ?? -1)) {
     const path = plan.path === null ? null : resolvePath(session.cwd, plan.path);
     return path !== null && root !== null && isInside(root, path) ? { from: 'written', path } : { from: 'plan-mode' };

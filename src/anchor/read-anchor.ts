@@ -7,9 +7,9 @@ import { displayPath, isInside, pathWithin, samePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { SURFING_FOLDER } from '../base/workspace';
 import { openRuleBook } from '../health/pinned-rules';
-import type { SessionView } from '../health/session-view';
+import type { RecordView, SessionView } from '../health/session-view';
+import { cleaned } from '../record/clean';
 import type { FileTouch } from '../record/session';
-import { cleaned } from '../record/story';
 import { intentFrameIn } from '../rules/sentences';
 import { redact } from '../secrets/redact';
 import {
@@ -26,12 +26,12 @@ import { openFrameIn, parseIntent, type IntentFields } from './intent';
 import { chosenPlanIn, journalOf, notesIn } from './notes';
 import { openWork, parsePlan, todosAsPlan } from './plan';
 import { planChoiceOf, summaryPathOf } from './plan-choice';
-import { rulesInForce, withRealPaths } from './reminder';
+import { rulesInForce, withRecord } from './reminder';
 import { INTENT_FILES, intentSourceOf } from './saved-intent';
 
 /** The anchor, read afresh. It starts no program, and a part that cannot be read is named in `problems`. */
 export function readAnchor(given: SessionView): Anchor {
-  const view = withRealPaths(given);
+  const view = withRecord(given);
   const { session, root } = view;
   const reading = startReading(view);
   if (root === null) reading.problems.push("The session's folder is not on this machine, so no file was read.");
@@ -66,10 +66,12 @@ export function readAnchor(given: SessionView): Anchor {
 export function intentFieldsToEdit(view: SessionView): IntentFields {
   const { intent, unusedIntent } = readAnchor(view);
   if (intent || unusedIntent === null || view.root === null) return intent?.fields ?? {};
-  return parseIntent(readDocument(startReading(view), join(view.root, unusedIntent), 'The intent frame')?.text ?? '');
+  return parseIntent(
+    readDocument(startReading(withRecord(view)), join(view.root, unusedIntent), 'The intent frame')?.text ?? '',
+  );
 }
 
-function startReading(view: SessionView): AnchorReading {
+function startReading(view: RecordView): AnchorReading {
   return { view, missing: [], problems: [], watch: [], planFault: null };
 }
 
@@ -149,8 +151,9 @@ function readPlan(reading: AnchorReading, chosen: string | null): Anchor['plan']
   const file = 'path' in choice ? parsed(readDocument(reading, choice.path, 'The plan'), choice.from) : null;
   if (file) return file;
   if ('path' in choice && root !== null) reading.planFault = reading.problems.at(-1) ?? null;
-  if (session.plan && choice.from !== 'chosen')
-    return parsed(chatDocument(`plan mode, turn ${session.plan.turn}`, session.plan.text), 'plan-mode');
+  const proposed = session.plans.at(-1);
+  if (proposed && choice.from !== 'chosen')
+    return parsed(chatDocument(`plan mode, turn ${proposed.turn}`, proposed.text), 'plan-mode');
   const todos = todosAsPlan(session.todos);
   return todos === '' ? null : parsed(chatDocument("the agent's todo list", todos), 'todos');
 }
@@ -158,7 +161,7 @@ function readPlan(reading: AnchorReading, chosen: string | null): Anchor['plan']
 /** The file that the first prompt names or the first turn read, else the packet itself. */
 function readResumed(reading: AnchorReading): Anchor['handoff'] {
   const { session, root } = reading.view;
-  const prompt = session.userWords.find(({ via }) => via === 'prompt')?.text ?? '';
+  const prompt = session.prompts[0]?.text ?? '';
   const opened = session.documentsRead.filter(({ turn }) => turn <= 1).map(({ path }) => pathWithin(root ?? '', path));
   const [, name] =
     /\.context-surfing[\\/](handoff-[\p{L}\p{N}_.:-]{1,200}\.md)/u.exec([prompt, ...opened].join('\n')) ?? [];
@@ -171,7 +174,7 @@ function readResumed(reading: AnchorReading): Anchor['handoff'] {
 
 /** One reading of a session's anchor, and what went wrong on the way. */
 export interface AnchorReading {
-  view: SessionView;
+  view: RecordView;
   missing: string[];
   problems: string[];
   watch: string[];
@@ -187,7 +190,7 @@ function modifiedAt(path: string): number {
 
 /** An agent loads its instruction files with no recorded read. Any other file that it never opened has not changed since. */
 export function describeFile(
-  { session, root }: SessionView,
+  { session, root }: RecordView,
   path: string,
   { isLoadedAtStart = false } = {},
 ): AnchorFile {

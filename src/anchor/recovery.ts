@@ -6,6 +6,7 @@ import { nextStep, type NextStep, type Offer, type Verdict } from '../health/rec
 import type { SessionView } from '../health/session-view';
 import type { Signal } from '../health/signal-kinds';
 import { RULING } from '../health/signals';
+import { recordOf } from '../record/stored-record';
 import { recite } from '../rules/rule';
 import { redactedStart } from '../secrets/redact';
 import type { Anchor } from './anchor';
@@ -40,7 +41,7 @@ export function recoveryOf(view: SessionView, nextAction?: string): Recovery {
   const anchor = readAnchor(view);
   const written = events.findLast(({ event, turn }) => event === 'exited' && turn === view.session.turns)?.detail;
   const brief = (): string =>
-    reviewBrief(anchor, view.session, signals, nextAction && checkedText(nextAction, 'The next action'));
+    reviewBrief(anchor, recordOf(view), signals, nextAction && checkedText(nextAction, 'The next action'));
   return {
     ...next,
     signals,

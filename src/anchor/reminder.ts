@@ -4,8 +4,9 @@ import { instructionsFor } from '../agents/list';
 import { displayPath, pathWithin } from '../base/paths';
 import { realPath } from '../base/workspace';
 import { openRuleBook, rulesIn } from '../health/pinned-rules';
-import type { SessionView } from '../health/session-view';
+import type { RecordView, SessionView } from '../health/session-view';
 import type { FileTouch } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { inForce, recite, type RuleInForce } from '../rules/rule';
 import { scopeChangeOf, taskOf, type Said } from './anchor';
 import { chosenPlanIn, journalOf } from './notes';
@@ -33,7 +34,7 @@ export function recitalOf(view: SessionView): string | null {
 }
 
 export function reminderOf(view: SessionView): Reminder {
-  const real = withRealPaths(view);
+  const real = withRecord(view);
   const { session, root } = real;
   const intent = intentSourceOf(real);
   const plan = planChoiceOf(session, root, chosenPlanIn(journalOf(view)));
@@ -51,12 +52,12 @@ export function reminderOf(view: SessionView): Reminder {
   };
 }
 
-/** A workspace is known by its real path, while an agent may have reached it through a link. */
-export function withRealPaths(view: SessionView): SessionView {
-  const { session, root } = view;
+/** The view with its whole record, in real paths: a workspace is known by those, while an agent may have reached it through a link. */
+export function withRecord(view: SessionView): RecordView {
+  const [session, root] = [recordOf(view), view.root];
   const { cwd } = session;
   const real = cwd === null || root === null ? null : realPath(cwd);
-  if (cwd === null || real === null || real === cwd) return view;
+  if (cwd === null || real === null || real === cwd) return { ...view, session };
   const moved = (files: FileTouch[]): FileTouch[] =>
     files.map((file) => {
       const inside = pathWithin(cwd, file.path);

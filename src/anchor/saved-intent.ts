@@ -6,7 +6,7 @@ import { samePath } from '../base/paths';
 import { HOUR } from '../base/time';
 import { mayBeTracked, SURFING_FOLDER } from '../base/workspace';
 import { openRuleBook, remember } from '../health/pinned-rules';
-import type { SessionView } from '../health/session-view';
+import type { RecordView, SessionView } from '../health/session-view';
 import { openFrameIn } from './intent';
 
 // A workspace has one intent file and many sessions. Whose frame it holds is recorded in our own folder, where no
@@ -42,7 +42,7 @@ export function recordIntent(root: string, session: string | null, text: string)
  * The saved frame that was last set for this session, or read or written by it, unless its chat has opened a newer
  * one. `wasHanded` says that it resumed a handoff file with a frame.
  */
-export function intentSourceOf(view: SessionView, wasHanded = false): IntentSource | undefined {
+export function intentSourceOf(view: RecordView, wasHanded = false): IntentSource | undefined {
   const { root, session, key } = view;
   if (root === null) return undefined;
   const [ourFile, otherFile] = [join(root, INTENT_FILES[0]), join(root, INTENT_FILES[1])];

@@ -7,11 +7,11 @@ import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '
 import { resolvePath } from '../base/paths';
 import { DAY, isoSeconds } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
-import type { SessionView } from '../health/session-view';
+import { cutOffOf, type SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
 import { changed } from '../rules/handoff-entries';
 import { redactJson } from '../secrets/redact';
-import { CHECKPOINT_FOLDER, checkpointPath, stoppedInMidTurn } from './checkpoint';
+import { CHECKPOINT_FOLDER, checkpointPath } from './checkpoint';
 import { withAdditions, type Additions } from './draft/draft';
 import { identityEntries, identitySentinel } from './draft/workspace';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, listFiles } from './folder';
@@ -38,13 +38,9 @@ const DISMISSED = entryKind('stranded-dismissed', v.object({}));
 export function strandedWork(root: string, views: SessionView[], now = Date.now()): StrandedWork[] {
   const readable = views.filter((view) => view.root === root && view.health.state !== 'unknown');
   const crashed = readable.flatMap((view) => {
-    const { activity, lastActivityAt, turns } = view.session;
-    const reason =
-      activity === 'failed'
-        ? 'its last turn ended in an error'
-        : stoppedInMidTurn(view)
-          ? 'it stopped in mid-turn'
-          : undefined;
+    const { lastActivityAt, turns } = view.session;
+    const cutOff = cutOffOf(view);
+    const reason = cutOff && { error: 'its last turn ended in an error', 'mid-turn': 'it stopped in mid-turn' }[cutOff];
     if (reason === undefined || turns === 0) return [];
     const checkpoint = checkpointPath(root, view);
     const at = lastActivityAt ?? view.modifiedAt;

@@ -11,8 +11,8 @@ import { isoSeconds } from '../base/time';
 import { SURFING_FOLDER } from '../base/workspace';
 import { workplaceOf, type SessionView } from '../health/session-view';
 import { fileTimes } from '../record/file-times';
-import { latestRuns, withFileTimes } from '../record/runs';
-import { storyOfSession } from '../record/story';
+import { effectiveOperations, latestRuns, withFileTimes } from '../record/runs';
+import { recordOf } from '../record/stored-record';
 import { countRedactions, redact, redactJson } from '../secrets/redact';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { standingOfSession } from './draft/standing';
@@ -45,29 +45,29 @@ export function writeCheckpoint(
   view: SessionView,
   options: Additions & { fallbackRoot?: string; reason?: Reason } = {},
 ): Checkpoint {
-  const { session, health } = view;
+  const { health } = view;
   const root = view.root ?? options.fallbackRoot;
   if (root === undefined)
     throw new SurfError("Cannot write a checkpoint: the session's folder is not on this machine.");
   if (health.state === 'unknown') throw new SurfError(`Cannot write a checkpoint. ${health.reasons.join(' ')}`);
-  const story = storyOfSession(session);
+  const session = recordOf(view);
+  const operations = effectiveOperations(session);
   const edited = fileTimes(
     session.filesEdited.map(({ path }) => path).filter((path) => view.root && isCode(displayPath(session.cwd, path))),
   );
   const parts = draftParts({
     session,
-    story,
     runs: withFileTimes(
-      latestRuns(story.steps, session.cwd),
+      latestRuns(operations, session.cwd),
       edited.filter(({ isGone }) => !isGone),
-      story.steps,
+      operations,
       session.cwd,
     ),
     transcript: view.file,
     standing: standingOfSession(session, view.signals),
     identity: unknownIdentity(view.root ?? session.cwd, 'a checkpoint records none'),
     healthReasons: health.reasons,
-    exitReason: `none yet; this is a checkpoint at turn ${session.turns}, and may lack earlier words`,
+    exitReason: `none yet; this is a checkpoint at turn ${session.turns}`,
   });
   const facts = factsOf(`checkpoint-${fingerprint(view.key)}`, view, null);
   const body = redact(
@@ -133,15 +133,4 @@ export function factsOf(id: string, view: SessionView | undefined, identity: Wor
 
 export function openSignalKinds({ signals }: SessionView): string[] {
   return signals.filter(({ status }) => status === 'open').map(({ kind }) => kind);
-}
-
-/** Old formats record no end of turn, so a session that stopped after a reply has not crashed. */
-export function stoppedInMidTurn({ session, live }: SessionView): boolean {
-  if (live || session.activity !== 'working') return false;
-  const endedOnAction = (session.actions.at(-1)?.at ?? -1) >= (session.lastActivityAt ?? 0);
-  return (
-    endedOnAction ||
-    session.running.some(({ background }) => !background) ||
-    session.replies.at(-1)?.turn !== session.turns
-  );
 }

@@ -7,7 +7,7 @@ import { displayPath } from '../base/paths';
 import { clip, fingerprint, plainText } from '../base/text';
 import { isoSeconds, parseTime } from '../base/time';
 import { readCache, writeCache } from '../record/cache';
-import { cleaned } from '../record/story';
+import { cleaned } from '../record/clean';
 import { redactJson } from '../secrets/redact';
 import {
   isConsumed,

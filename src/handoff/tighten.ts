@@ -2,7 +2,7 @@ import { SurfError } from '../base/errors';
 import { replaceFile } from '../base/files';
 import { asArray, asNumber, asObject, asString, parseJson } from '../base/json';
 import { fingerprint } from '../base/text';
-import { cleaned } from '../record/story';
+import { cleaned } from '../record/clean';
 import { changed, isReply } from '../rules/handoff-entries';
 import type { Entry } from '../rules/handoff-labels';
 import { readHandoffText } from './folder';

@@ -5,13 +5,14 @@ import { describeError } from '../base/errors';
 import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
 import { counted } from '../base/text';
-import { workplaceOf, type SessionView } from '../health/session-view';
+import { runsOf } from '../health/checks';
+import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
-import type { Story } from '../record/story';
+import { recordOf } from '../record/stored-record';
 import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
 import { countRedactions } from '../secrets/redact';
 import { redactThoroughly } from '../secrets/second-pass';
-import { factsOf, openSignalKinds, stoppedInMidTurn } from './checkpoint';
+import { factsOf, openSignalKinds } from './checkpoint';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
 import { anchorForHandoff } from './from-anchor';
@@ -23,15 +24,12 @@ import { readOutline } from './outline';
 import { renderPacket } from './packet';
 import { parseHandoff } from './parse';
 import { readIdentity } from './read-identity';
-import { readStory, runsOf } from './read-story';
 import { renderFile, renderFileBody, renderFrontMatter } from './render-file';
 import { blankParts } from './template';
 
 export interface DraftRequest extends Additions {
   /** Without a session, the draft is a skeleton with the workspace's state filled in. */
   view?: SessionView;
-  /** The session's story, where it has been read already. */
-  story?: Story;
   /** The workspace to use when there is no session, or its folder is not on this machine. */
   root: string;
   /** Told, in a short sentence, how far a slow step has come. A quick draft says nothing. */
@@ -57,21 +55,20 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   if (health.state === 'unknown' && session.turns === 0) {
     return draftSkeleton(request, (health.reasons[0] ?? 'The session cannot be read').replace(/\.$/, ''));
   }
-  const [identity, standing, story] = await Promise.all([
+  const [identity, standing, runs] = await Promise.all([
     readIdentity(
       workplaceOf(view).checkout,
       session.filesEdited.map(({ path }) => path),
       request.onProgress,
     ),
     anchorForHandoff(view),
-    request.story ?? readStory(file),
+    runsOf(view),
   ]);
   const located = { ...identity, path: identity.path ?? session.cwd };
   const facts = factsOf(randomUUID(), view, located);
   const parts = draftParts({
-    session,
-    story,
-    runs: await runsOf(view, story),
+    session: recordOf(view),
+    runs,
     transcript: file,
     standing,
     identity: facts.identity ?? located,
@@ -114,10 +111,10 @@ export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft
 }
 
 function exitReasonOf(view: SessionView): string {
-  const { health, session } = view;
-  if (session.activity === 'failed') return 'the last turn ended in an error';
-  if (stoppedInMidTurn(view)) return 'the session stopped in mid-turn';
-  return health.state === 'thin' ? "the session's context is thin" : 'a handoff was requested';
+  const cutOff = cutOffOf(view);
+  if (cutOff === 'error') return 'the last turn ended in an error';
+  if (cutOff) return 'the session stopped in mid-turn';
+  return view.health.state === 'thin' ? "the session's context is thin" : 'a handoff was requested';
 }
 
 export interface WrittenHandoff {

@@ -11,9 +11,13 @@ import {
   type Journal,
   type JournalId,
 } from '../base/journal';
-import type { Session, UserWords } from '../record/session';
+import { clip } from '../base/text';
+import { LENGTH } from '../record/clean';
+import type { UserWords } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import type { PinnedRule, Rules } from '../rules/rule';
 import { forbidsTheSame, isSameRule, leaveFor, statementsOf, type Statement } from '../rules/suggest';
+import type { SessionView } from './session-view';
 
 // Pins are kept with the workspace, so that they outlive the session. An entry about one session names it.
 
@@ -34,10 +38,6 @@ export const PIN = entryKind(
   }),
 );
 export const RULE_DISMISSAL = entryKind('rule-dismissal', v.object({ id: v.string(), session: v.string() }));
-const LIFT = entryKind(
-  'rule-lift',
-  v.object({ id: v.string(), session: v.string(), since: v.number(), turn: v.number() }),
-);
 
 export type Pin = v.InferOutput<typeof PIN.schema>;
 
@@ -45,18 +45,19 @@ export type Pin = v.InferOutput<typeof PIN.schema>;
 export interface RuleBook {
   id: JournalId;
   journal: Journal;
-  session: Session;
+  view: Pick<SessionView, 'session' | 'file' | 'root'>;
   /** The session's name in entries. */
   name: string;
 }
 
-export function openRuleBook({ session, root }: { session: Session; root: string | null }): RuleBook {
+export function openRuleBook(view: RuleBook['view']): RuleBook {
+  const { session, root } = view;
   const name = session.sessionId ?? String(session.startedAt);
   const id = workspaceJournal(root ?? session.cwd ?? name);
-  return { id, journal: readJournal(id), session, name };
+  return { id, journal: readJournal(id), view, name };
 }
 
-/** Keeps what was seen in one of the session's bounded lists. Reading must work on a full disk too. */
+/** Notes what a reading has found. Reading must work on a full disk too. */
 export function remember<Data>(book: RuleBook, kind: EntryKind<Data>, data: Data): void {
   try {
     appendEntry(book.id, kind, data);
@@ -75,8 +76,8 @@ export function rulesIn(book: RuleBook): Rules {
   const dismissed = entriesOf(book.journal, RULE_DISMISSAL).filter(({ session }) => session === book.name);
   const taken = new Set([...pins, ...dismissed].map(({ id }) => id));
   return {
-    suggested: book.session.rules
-      .filter((rule) => !taken.has(rule.id) && !pins.some((pin) => isSameRule(pin.text, rule.text)))
+    suggested: recordOf(book.view)
+      .rules.filter((rule) => !taken.has(rule.id) && !pins.some((pin) => isSameRule(pin.text, rule.text)))
       .map((rule) => ({ ...rule, lifted: rule.liftedInTurn !== undefined })),
     pinned: pins.map((pin) => pinnedRule(book, pin)),
   };
@@ -88,25 +89,19 @@ function pinnedRule(book: RuleBook, pin: Pin): PinnedRule {
   return { id, text, scope, turn: turnsStating(book, pin)[0] ?? null, tripwire, liftedInTurn };
 }
 
-function turnsStating({ session }: RuleBook, { id, text }: Pin): number[] {
-  return session.rules
-    .filter((rule) => rule.id === id || isSameRule(rule.text, text) || forbidsTheSame(rule.text, text))
+function turnsStating({ view }: RuleBook, { id, text }: Pin): number[] {
+  return recordOf(view)
+    .rules.filter((rule) => rule.id === id || isSameRule(rule.text, text) || forbidsTheSame(rule.text, text))
     .flatMap(({ turn, repeatedInTurn }) => (repeatedInTurn ? [turn, repeatedInTurn] : [turn]));
 }
 
 /** The turns in which a pinned rule did not hold: from each lift until the user said it again. */
 export function lapsesOf(book: RuleBook, pin: Pin): { from: number; until: number }[] {
-  const { session, name } = book;
-  const { id, text, since } = pin;
-  const lifts = entriesOf(book.journal, LIFT)
-    .filter((lift) => lift.id === id && lift.session === name && lift.since === since && lift.turn <= session.turns)
+  const { userWords, lastActivityAt } = recordOf(book.view);
+  const lifts = userWords
+    .filter(({ at }) => (at ?? lastActivityAt ?? Infinity) > pin.since)
+    .filter((words) => leaveFor(pin.text, statementsIn(words)) === 'lifts')
     .map(({ turn }) => turn);
-  for (const words of session.userWords) {
-    const isNew = !lifts.includes(words.turn) && (words.at ?? session.lastActivityAt ?? Infinity) > since;
-    if (!isNew || leaveFor(text, statementsIn(words)) !== 'lifts') continue;
-    lifts.push(words.turn);
-    remember(book, LIFT, { id, session: name, since, turn: words.turn });
-  }
   const stated = turnsStating(book, pin);
   return lifts.map((from) => ({ from, until: Math.min(...stated.filter((turn) => turn > from)) }));
 }
@@ -115,7 +110,7 @@ export function lapsesOf(book: RuleBook, pin: Pin): { from: number; until: numbe
 const parsed = new WeakMap<UserWords, Statement[]>();
 
 export function statementsIn(words: UserWords): Statement[] {
-  const statements = parsed.get(words) ?? statementsOf(words.text);
+  const statements = parsed.get(words) ?? statementsOf(clip(words.text, LENGTH.prompt));
   parsed.set(words, statements);
   return statements;
 }

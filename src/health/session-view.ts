@@ -11,7 +11,7 @@ import { MINUTE, SECOND } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
 import { afterTurn, withUsersName } from '../record/canary';
 import type { TrackedSession } from '../record/read-session';
-import { titleOf, type Session } from '../record/session';
+import { cutOffIn, titleOf, type Session, type SessionRecord } from '../record/session';
 import { isLive, judgeHealth, type Health, type Policy } from './health';
 import type { Signal } from './signal-kinds';
 import { signalsOf } from './signals';
@@ -36,6 +36,9 @@ export interface SessionView {
   notices: string[];
 }
 
+/** A view whose session is its whole record. */
+export type RecordView = SessionView & { session: SessionRecord };
+
 export function viewSession(
   tracked: TrackedSession,
   root: string | null,
@@ -53,7 +56,7 @@ export function viewSession(
     tracked,
     entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? process.env,
   );
-  const signals = signalsOf(session, journal, root);
+  const signals = signalsOf({ session, file, root }, journal);
   const health = judgeHealth({
     session,
     windows: agent.windows,
@@ -90,6 +93,12 @@ function canaryOf({ canary, isEndAssumed, lastActivityAt, turns }: Session, now:
 export function workplaceOf({ root, session }: SessionView): { checkout: string | null; cwd: string | null } {
   const latest = root && session.workedIn.map((folder) => relatedCheckout(root, folder)).findLast(Boolean);
   return !latest || samePath(latest, root) ? { checkout: root, cwd: session.cwd } : { checkout: latest, cwd: latest };
+}
+
+/** A live session in mid-turn is at work, and has not stopped. */
+export function cutOffOf({ session, live }: SessionView): ReturnType<typeof cutOffIn> {
+  const cutOff = cutOffIn(session);
+  return cutOff === 'mid-turn' && live ? undefined : cutOff;
 }
 
 export function policyOf(settings: Settings): Policy {

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { entriesOf, entryKind, type Journal } from '../base/journal';
 import { fingerprint } from '../base/text';
 import type { Session } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { leaveFor } from '../rules/suggest';
 import { lapsesOf, openRuleBook, pinsIn, remember, statementsIn, type RuleBook } from './pinned-rules';
 import { DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
@@ -27,8 +28,9 @@ const CALM_TURNS = 10;
 export const signalId = (...parts: (string | number | null)[]): string => fingerprint(parts.join(' ')).slice(0, 6);
 
 /** The session's signals: detected, tripped and reported, with what became of each. */
-export function signalsOf(session: Session, journal: Journal, root: string | null): Signal[] {
-  const found = [...detected(session), ...tripped(openRuleBook({ session, root }), root), ...reported(journal)];
+export function signalsOf(view: RuleBook['view'], journal: Journal): Signal[] {
+  const { session } = view;
+  const found = [...detected(session), ...tripped(openRuleBook(view)), ...reported(journal)];
   const rulings = entriesOf(journal, RULING);
   const signals = [...new Map(found.map((signal) => [signal.id, signal])).values()].sort(
     (one, other) => one.turn - other.turn,
@@ -66,19 +68,19 @@ function reported(journal: Journal): Found[] {
   });
 }
 
-/** One signal for each rule and turn. Hits are written down, as the session keeps only its latest actions. */
-function tripped(book: RuleBook, root: string | null): Found[] {
-  const { session, name } = book;
+/** One signal for each rule and turn. Hits are written down, as the summary keeps only its latest actions. */
+function tripped(book: RuleBook): Found[] {
+  const { view, name } = book;
+  const { session, root } = view;
   const known = entriesOf(book.journal, HIT).filter((hit) => hit.session === name);
   const hits = new Map<string, v.InferOutput<typeof HIT.schema>>(known.map((hit) => [hit.id, hit]));
   for (const rule of pinsIn(book)) {
     const found = rule.tripwire
       ? hitsOn(rule.tripwire, Math.max(rule.tripwire.confirmedAt, rule.since), session, root)
       : [];
-    const lapses = rule.tripwire ? lapsesOf(book, rule) : [];
     const wasAllowed = (turn: number): boolean =>
-      lapses.some(({ from, until }) => from <= turn && turn < until) ||
-      session.userWords.some((words) => words.turn === turn && leaveFor(rule.text, statementsIn(words)));
+      lapsesOf(book, rule).some(({ from, until }) => from <= turn && turn < until) ||
+      recordOf(view).userWords.some((words) => words.turn === turn && leaveFor(rule.text, statementsIn(words)));
     for (const { turn, at, evidence } of found) {
       const id = signalId(rule.id, turn);
       if (hits.has(id) || wasAllowed(turn)) continue;

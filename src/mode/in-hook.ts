@@ -5,9 +5,10 @@ import { sessionJournal } from '../base/journal';
 import { parentProcess } from '../base/programs';
 import { describeAge } from '../base/time';
 import { surfProgram } from '../install/launchers';
+import { recordOf } from '../record/stored-record';
 import { surfRunHint } from './activation';
 import { isFirstToSay, withoutCanary, type Firing } from './hook-context';
-import { recordEnd, recordHost, recordTranscript, sessionRecords } from './journal';
+import { modeSessions, recordEnd, recordHost, recordTranscript } from './journal';
 import { takeOverWork } from './predecessor';
 import { CARRY_ON, openTasks, resumeText, type SessionLog } from './session-log';
 import { completeLog, logOf, refreshLog } from './write-log';
@@ -33,7 +34,7 @@ export function condenseInHook(firing: ModeFiring, finished: FinishedCommand): s
 
 /** Records what a later session needs to know of this one, and refreshes the log. */
 export function followSession({ call, key, root, settings, view }: ModeFiring): void {
-  const record = sessionRecords(root).get(key);
+  const record = modeSessions(root).get(key);
   // An agent can name a transcript that is not the session's, so one that was read has the last word.
   if (record?.transcript === undefined && call.transcript) recordTranscript(root, key, call.transcript);
   const process = parentProcess();
@@ -74,7 +75,7 @@ export async function textForStart(firing: ModeFiring, after: StartCause): Promi
 
 function workInHand({ call, key, root, view }: ModeFiring): SessionLog | undefined {
   if (!view) return undefined;
-  const log = logOf(root, key, view.session, sessionRecords(root).get(key));
+  const log = logOf(root, key, recordOf(view), modeSessions(root).get(key));
   // At a prompt, the turn that is open is the new one.
   const isMidTurn = call.event !== 'prompt' && view.session.activity === 'working';
   return isMidTurn || openTasks(log).length > 0 ? log : undefined;

@@ -27,7 +27,7 @@ const RESUMED = entryKind(
 );
 
 /** What we know of one session that ran in the workspace with the mode on. */
-export interface SessionRecord {
+export interface ModeSession {
   key: string;
   transcript?: string;
   /** When anything was last recorded about it. */
@@ -60,10 +60,10 @@ export function recordSwitch(root: string, on: boolean): void {
 }
 
 /** By key. */
-export function sessionRecords(root: string): Map<string, SessionRecord> {
+export function modeSessions(root: string): Map<string, ModeSession> {
   const journal = readJournal(modeJournal(root));
-  const records = new Map<string, SessionRecord>();
-  const update = (key: string, at: number, change: Partial<SessionRecord>): void => {
+  const records = new Map<string, ModeSession>();
+  const update = (key: string, at: number, change: Partial<ModeSession>): void => {
     const known = records.get(key);
     records.set(key, { ...known, ...change, key, at: Math.max(at, known?.at ?? 0) });
   };
@@ -81,7 +81,7 @@ export function recordTranscript(root: string, key: string, transcript: string):
   appendEntry(modeJournal(root), SEEN, { key, transcript });
 }
 
-export function recordHost(root: string, key: string, host: NonNullable<SessionRecord['host']>): void {
+export function recordHost(root: string, key: string, host: NonNullable<ModeSession['host']>): void {
   appendEntry(modeJournal(root), HOSTED, { key, ...host });
 }
 

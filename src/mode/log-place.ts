@@ -6,7 +6,7 @@ import { hideFromGit, ownFilePath, trackedIn } from '../base/git';
 import { displayPath, isInside, pathWithin } from '../base/paths';
 import type { Settings } from '../base/settings';
 import { liesInGitFolder, linkOnTheWay, makeSurfingFolder, SURFING_FOLDER } from '../base/workspace';
-import { sessionRecords } from './journal';
+import { modeSessions } from './journal';
 import { beginsLikeLog, parseLog } from './parse-log';
 import { isBlank, type SessionLog } from './session-log';
 
@@ -67,7 +67,7 @@ export function claimLogPlace(root: string, settings: Settings, recheck: boolean
 
 /** A repository can ship a log that looks like ours, but it cannot name a session of this machine. */
 function isOurs(root: string, { found }: Candidate): boolean {
-  return typeof found?.log.session === 'string' && sessionRecords(root).has(found.log.session);
+  return typeof found?.log.session === 'string' && modeSessions(root).has(found.log.session);
 }
 
 /** Whether a `.gitignore` above a file has changed since the file was written, as after a pull. */

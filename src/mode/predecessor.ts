@@ -7,11 +7,12 @@ import { isRunning } from '../base/programs';
 import { DAY, MINUTE } from '../base/time';
 import { HANDOFF_ENTRY } from '../handoff/folder';
 import { isLive } from '../health/health';
-import { emptySession } from '../record/fold';
+import { emptySession } from '../record/fold-state';
 import { readSession } from '../record/read-session';
-import type { Session } from '../record/session';
+import { cutOffIn, type Session } from '../record/session';
+import { readRecord, recordOf } from '../record/stored-record';
 import { transferAwayFrom } from '../transfer/journal';
-import { recordResume, sessionRecords, type SessionRecord } from './journal';
+import { modeSessions, recordResume, type ModeSession } from './journal';
 import { openTasks, type SessionLog } from './session-log';
 import { logOf } from './write-log';
 
@@ -36,7 +37,7 @@ export interface Predecessor {
 }
 
 interface Judged {
-  record: SessionRecord;
+  record: ModeSession;
   session: Session;
   isRead: boolean;
   fate: Fate;
@@ -53,7 +54,9 @@ export async function takeOverWork(newcomer: Newcomer): Promise<Predecessor | un
   const origin =
     latest.session.turns > 0 ? latest : judged.find(({ record }) => record.key === latest.record.resumed?.from);
   if (!origin?.isRead || wasHandedOff(root, origin)) return undefined;
-  const log = logOf(root, origin.record.key, origin.session, origin.record);
+  const { key, transcript } = origin.record;
+  if (transcript === undefined || !readRecord(transcript, READ_BUDGET_MS)) return undefined;
+  const log = logOf(root, key, recordOf({ file: transcript, session: origin.session }), origin.record);
   if (!isUnfinished(log, origin.session) || !claim(newcomer, origin, openTasks(log), judged)) return undefined;
   return { log, cause: latest.fate, lastActivityAt: origin.activeAt };
 }
@@ -65,7 +68,7 @@ function claim({ root, key }: Newcomer, origin: Judged, tasks: string[], judged:
   const gaveUp = judged
     .filter(({ fate, session }) => fate !== 'live' && session.turns === 0)
     .map(({ record }) => record.key);
-  const claims = [...sessionRecords(root).values()].flatMap(({ key: by, resumed }) => {
+  const claims = [...modeSessions(root).values()].flatMap(({ key: by, resumed }) => {
     const holds = resumed?.from === from && (by === key || (resumed.at >= origin.activeAt && !gaveUp.includes(by)));
     return holds ? [{ by, order: resumed.order }] : [];
   });
@@ -85,7 +88,7 @@ function latestOf(judged: Judged[], { afterClear, now }: Newcomer): Judged | und
 }
 
 async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): Promise<Judged[]> {
-  const records = [...sessionRecords(root).values()].filter((record) => record.key !== key);
+  const records = [...modeSessions(root).values()].filter((record) => record.key !== key);
   const recent = records
     .map((record) => ({ record, at: Math.max(record.at, writtenAt(record.transcript)) }))
     .filter(({ at }) => now - at < RESUMED_WITHIN)
@@ -94,7 +97,7 @@ async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): 
     .slice(0, 2 * MOST_CONSIDERED);
   const judged: Judged[] = [];
   for (const { record, at } of recent) {
-    const read = await recordedSession(record, READ_BUDGET_MS);
+    const read = recordedSession(record, READ_BUDGET_MS);
     // One that cannot be read keeps its place, or an older session would be resumed in its stead.
     const session = read ?? { ...emptySession(), turns: 1, lastActivityAt: at };
     const { host, ended } = record;
@@ -114,7 +117,7 @@ async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): 
 }
 
 /** That a passing shell has gone says nothing of the agent. */
-function runs(host: SessionRecord['host']): boolean | undefined {
+function runs(host: ModeSession['host']): boolean | undefined {
   const answer = host && isRunning(host.process);
   return answer === false && !host?.isSure ? undefined : answer;
 }
@@ -124,11 +127,15 @@ function writtenAt(file: string | undefined): number {
 }
 
 /** Empty before the first prompt, and undefined when the transcript cannot be read to its end. */
-export async function recordedSession({ transcript }: SessionRecord, budgetMs?: number): Promise<Session | undefined> {
+export function recordedSession({ transcript }: ModeSession, budgetMs?: number): Session | undefined {
   if (transcript === undefined || !existsSync(transcript)) return emptySession();
   const isLarge = (stampIfReadable(transcript)?.size ?? 0) > 2 * MEGABYTE;
-  const tracked = await readSession(transcript, isLarge ? { budgetMs } : {}).catch(() => undefined);
-  return tracked && (tracked.problem === undefined || tracked.isBlank) ? tracked.session : undefined;
+  try {
+    const { session, problem, isBlank } = readSession(transcript, isLarge ? { budgetMs } : {});
+    return problem === undefined || isBlank ? session : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function wasHandedOff(root: string, { record: { key }, session }: Judged): boolean {
@@ -159,15 +166,15 @@ export function fateOf(earlier: Earlier, afterClear: boolean, now: number): Fate
   if (sharesProcess && (hasEnded || afterClear)) return 'cleared';
   // Another window's clear is for that window to resume.
   if (end === 'clear') return isRunning === true ? 'live' : afterClear ? 'cleared' : 'over';
-  const wasCutOff = session.activity === 'working' || session.activity === 'failed';
+  const wasCutOff = cutOffIn(session) !== undefined;
   if (hasEnded) return wasCutOff ? 'crashed' : 'over';
   if (isRunning ?? isLive(session, now)) return 'live';
   return wasCutOff || (isRunning === false && !endsUnmarked) ? 'crashed' : 'over';
 }
 
 /** Open tasks, or else a last request that was never answered. Many models keep no task list. */
-export function isUnfinished(log: SessionLog, { activity, turns, replies }: Session): boolean {
+export function isUnfinished(log: SessionLog, { activity, turns, turnLog }: Session): boolean {
   if (openTasks(log).length > 0) return true;
   if (turns === 0 || activity === 'done') return false;
-  return activity !== 'closed' || replies.at(-1)?.turn !== turns;
+  return activity !== 'closed' || !turnLog.at(-1)?.hasReply;
 }

@@ -4,8 +4,9 @@ import type { Settings } from '../base/settings';
 import { plainText } from '../base/text';
 import type { SessionView } from '../health/session-view';
 import type { Session } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { redact } from '../secrets/redact';
-import { sessionRecords } from './journal';
+import { modeSessions } from './journal';
 import { foundLogs, logPlaces } from './log-place';
 import { parseLog } from './parse-log';
 import { isUnfinished, recordedSession } from './predecessor';
@@ -24,9 +25,12 @@ const CHECK_FIRST = 'A repository can ship such a file: check it against the wor
 const NOTHING_OPEN = 'No task was left open.';
 
 /** The resume text of one session. */
-export function resumeOfSession({ root, key, session, health }: SessionView): Resume {
+export function resumeOfSession({ root, key, session, file, health }: SessionView): Resume {
   if (health.state === 'unknown') throw new SurfError(`Cannot resume. ${health.reasons.join(' ')}`);
-  return fromTranscript(logOf(root, key, session, root === null ? undefined : sessionRecords(root).get(key)), session);
+  return fromTranscript(
+    logOf(root, key, recordOf({ file, session }), root === null ? undefined : modeSessions(root).get(key)),
+    session,
+  );
 }
 
 /** The resume text of the workspace's log. The session that asks gets its own work, whichever the shared log shows. */
@@ -37,13 +41,15 @@ export async function resumeOfWorkspace(root: string, settings: Settings, askers
     const note = configured.fault && `${displayPath(root, configured.path)} is not read, as ${configured.fault}.`;
     return { log: null, source: null, text: [FRESH_START, note].filter(Boolean).join('\n') };
   }
-  const records = sessionRecords(root);
+  const records = modeSessions(root);
   const askersOrigins = askers.flatMap((key) => records.get(key)?.resumed?.from ?? []);
   for (const key of [...askers, ...askersOrigins, place.found.log.session]) {
     const record = key === null ? undefined : records.get(key);
-    const session = record && (await recordedSession(record));
-    const isMeant = session && (key === place.found.log.session || !askers.includes(record.key) || hasOwnWork(session));
-    if (isMeant && session.turns > 0) return fromTranscript(logOf(root, record.key, session, record), session);
+    const session = record && recordedSession(record);
+    if (!session || record.transcript === undefined) continue;
+    const isMeant = key === place.found.log.session || !askers.includes(record.key) || hasOwnWork(session);
+    if (isMeant && session.turns > 0)
+      return fromTranscript(logOf(root, record.key, recordOf({ file: record.transcript, session }), record), session);
   }
   // Redacted before it is cut into parts.
   const log = parseLog(redact(plainText(place.found.text))) ?? null;

@@ -3,7 +3,14 @@ import { displayPath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { isOwnCommand } from '../health/health';
-import { isOpen, type Action, type FileTouch, type Session } from '../record/session';
+import {
+  isOpen,
+  type Action,
+  type FileTouch,
+  type Operation,
+  type Session,
+  type SessionRecord,
+} from '../record/session';
 
 /** One session's running log. Every text in it is redacted, and only the prompt has several lines. */
 export interface SessionLog {
@@ -84,7 +91,7 @@ export interface LogFacts {
   carried: string[];
 }
 
-export function logOfSession(session: Session, { key, directory, branch, carried }: LogFacts): SessionLog {
+export function logOfSession(session: SessionRecord, { key, directory, branch, carried }: LogFacts): SessionLog {
   const files = session.filesEdited.slice(-MOST.files);
   const prompt = session.userWords.findLast(({ via }) => via === 'prompt' || via === 'mid-turn');
   return {
@@ -106,7 +113,7 @@ export function hasOwnWork({ filesEdited, todos }: Session): boolean {
 }
 
 /** Once a session has its own list, or has worked through a whole turn, the tasks that it was given may be done. */
-function keepsCarried({ todos, actions, turns, activity }: Session): boolean {
+function keepsCarried({ todos, actions, turns, activity }: SessionRecord): boolean {
   const isOver = (turn: number): boolean => turn < turns || activity === 'done' || activity === 'closed';
   const isWork = ({ action }: Action): boolean => action.type === 'edit' || !isOwnCommand(action.command);
   return todos.length === 0 && !actions.some((action) => isWork(action) && isOver(action.turn));
@@ -119,25 +126,32 @@ function tasksOf(todos: Todo[]): Task[] {
 }
 
 const timeOf = (at: number | null): string => (at === null ? UNKNOWN : isoSeconds(at));
-const short = (text: string): string => clip(oneLine(text), LONGEST.subject);
+const short = (text: string): string => clip(oneLine(text.slice(0, 1000)), LONGEST.subject);
 
-function fileLine({ path, at, change = 'update', turn }: FileTouch, session: Session, directory: string): LogLine {
-  const request = session.turnLog.findLast((record) => record.turn === turn)?.prompt;
-  const purpose = request ? `, for "${clip(request, LONGEST.request)}"` : '';
+function fileLine(
+  { path, at, change = 'update', turn }: FileTouch,
+  session: SessionRecord,
+  directory: string,
+): LogLine {
+  const request = session.userWords.findLast((said) => said.turn === turn && said.via === 'prompt')?.text;
+  const purpose = request ? `, for "${clip(short(request), LONGEST.request)}"` : '';
   const subject = short(displayPath(directory, path));
   return { time: timeOf(at), subject, outcome: `${CHANGES[change]} in turn ${turn}${purpose}` };
 }
 
-function commandLines({ actions, running }: Session): LogLine[] {
+function commandLines({ operations, running }: SessionRecord): LogLine[] {
   const line = (action: ToolAction, at: number | null, outcome: string): LogLine[] =>
     action.type === 'command' ? [{ time: timeOf(at), subject: short(action.command), outcome }] : [];
   return [
-    ...actions.flatMap((done) => line(done.action, done.at, outcomeOf(done))),
+    ...operations
+      .filter(({ action }) => action.type === 'command')
+      .slice(-MOST.commands)
+      .flatMap((done) => line(done.action, done.at, outcomeOf(done))),
     ...running.flatMap((call) => line(call.action, call.at, 'started, no result recorded')),
   ];
 }
 
-function outcomeOf({ outcome, exitCode, reason, judgement }: Action): string {
+function outcomeOf({ outcome, exitCode, reason, judgement }: Operation): string {
   if (outcome === 'ok' && judgement?.verdict === 'failed') return `failed, by its output: ${judgement.quote}`;
   if (outcome === 'ok' && judgement?.verdict === 'nothing ran') return 'no test ran';
   if (outcome === 'ok')
@@ -146,7 +160,7 @@ function outcomeOf({ outcome, exitCode, reason, judgement }: Action): string {
   return `failed${cause && ` (${cause})`}${reason ? `: ${reason}` : ''}`;
 }
 
-function lastActionOf({ actions, running }: Session, directory: string): string {
+function lastActionOf({ actions, operations, running }: SessionRecord, directory: string): string {
   const objectOf = (action: Action['action']): string =>
     short(
       action.type === 'edit' ? action.paths.map((path) => displayPath(directory, path)).join(', ') : action.command,
@@ -159,7 +173,7 @@ function lastActionOf({ actions, running }: Session, directory: string): string 
   if (!last) return '';
   const verbs = last.action.type === 'edit' ? ['Edited', 'Failed to edit'] : ['Ran', 'Tried'];
   if (last.outcome === 'ok') return `${verbs[0]} ${objectOf(last.action)}.`;
-  return `${verbs[1]} ${objectOf(last.action)} — ${outcomeOf(last)}`;
+  return `${verbs[1]} ${objectOf(last.action)} — ${outcomeOf(operations.findLast(({ id }) => id === last.id) ?? last)}`;
 }
 
 // With these, the text fits an agent's 10,000 bytes of hook context beside a health check.

@@ -8,9 +8,10 @@ import { fingerprint } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { branchAt, ensureLogFolder } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
-import type { Session } from '../record/session';
+import type { Session, SessionRecord } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { redact } from '../secrets/redact';
-import { isModeOn, recordTranscript, sessionRecords, type SessionRecord } from './journal';
+import { isModeOn, modeSessions, recordTranscript, type ModeSession } from './journal';
 import { claimLogPlace, type LogPlace } from './log-place';
 import { hasOwnWork, isBlank, logOfSession, openTasks, renderLog, UNKNOWN, type SessionLog } from './session-log';
 
@@ -26,7 +27,7 @@ export interface WrittenLog {
 }
 
 /** The log of a session that works in `root`, or did when `root` is null. */
-export function logOf(root: string | null, key: string, session: Session, record?: SessionRecord): SessionLog {
+export function logOf(root: string | null, key: string, session: SessionRecord, record?: ModeSession): SessionLog {
   return logOfSession(session, {
     key,
     directory: redact(root ?? session.cwd ?? UNKNOWN),
@@ -36,8 +37,8 @@ export function logOf(root: string | null, key: string, session: Session, record
 }
 
 export function logText(view: SessionView): string {
-  const record = view.root === null ? undefined : sessionRecords(view.root).get(view.key);
-  return renderLog(logOf(view.root, view.key, readable(view).session, record));
+  const record = view.root === null ? undefined : modeSessions(view.root).get(view.key);
+  return renderLog(logOf(view.root, view.key, recordOf(readable(view)), record));
 }
 
 /** Writes the session's log on request, whether or not the mode is on. */
@@ -83,9 +84,9 @@ function readable(view: SessionView): SessionView {
 }
 
 function recordedLog(root: string, { key, file, session }: SessionView): SessionLog {
-  const record = sessionRecords(root).get(key);
+  const record = modeSessions(root).get(key);
   if (record?.transcript !== redact(file)) recordTranscript(root, key, file);
-  return logOf(root, key, session, record);
+  return logOf(root, key, recordOf({ file, session }), record);
 }
 
 function branchIn(root: string): string | null {

@@ -8,8 +8,9 @@ import { DAY } from '../base/time';
 /** The build defines this as a digest of the code that fills the cache. */
 declare const READ_CODE_DIGEST: string | undefined;
 
+export const BUILD = typeof READ_CODE_DIGEST === 'string' ? READ_CODE_DIGEST : 'source';
 // Each version of the code has its own folder, so that none reads or overwrites another's entries.
-const FOLDER = `read-1-${typeof READ_CODE_DIGEST === 'string' ? READ_CODE_DIGEST : 'source'}`;
+const FOLDER = `read-1-${BUILD}`;
 const KEPT_FOR = 30 * DAY;
 
 /** What `writeCache` stored under this name, or undefined when it is missing or damaged in any way. */

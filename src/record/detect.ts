@@ -3,8 +3,10 @@ import { baseName } from '../base/paths';
 import { clip, fingerprint, oneLine } from '../base/text';
 import { checksIn, covers } from '../commands/classify';
 import { judge } from '../commands/verdict';
-import { cleanLine, cleanPath, cleanText, type FoldState } from './fold-state';
-import { KEEP, keepLatest, LENGTH, type Detection } from './session';
+import { handoffIdIn } from '../rules/sentences';
+import { cleanLine, cleanPath, cleanText, LENGTH } from './clean';
+import type { FoldState } from './fold-state';
+import { KEEP, keepLatest, type Detection, type UserWords } from './session';
 
 // Only the three detectors that measured well; docs/health.md has the figures.
 
@@ -52,10 +54,13 @@ export function detectEditMisses(state: FoldState, paths: string[], at: number |
   record(state, { kind: 'edit-misses', at, evidence: clip(evidence, LENGTH.line) });
 }
 
-/** `words` are already redacted. Before the agent has done anything, there is nothing to be frustrated with. */
-export function detectFrustration(state: FoldState, words: string, at: number | null): void {
-  const { replies, toolCalls } = state.session;
-  const sentence = replies.length > 0 || toolCalls > 0 ? frustratedSentence(words) : undefined;
+/** Before the agent has done anything, there is nothing to be frustrated with. A packet is not this user's voice. */
+export function detectFrustration(state: FoldState, { text, at }: UserWords): void {
+  const { turnLog, toolCalls } = state.session;
+  const hasActed = toolCalls > 0 || turnLog.some(({ hasReply }) => hasReply);
+  if (!hasActed || !frustratedSentence(text) || handoffIdIn(text)) return;
+  // Redacted whole, as a secret may be known only by the sentence before it.
+  const sentence = frustratedSentence(cleanText(text, LENGTH.prompt));
   if (sentence) record(state, { kind: 'frustration', at, evidence: cleanLine(sentence) });
 }
 

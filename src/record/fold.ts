@@ -1,89 +1,33 @@
+// The one fold of a session's events: into its summary and, where that is asked for, into its history too.
 import type { Emit, EventOf, SessionEvent } from '../agents/events';
+import { cleanLine, cleanPath, cleanSummary, cleanText, itemsOf, LENGTH } from './clean';
 import { foldPrompt, foldReply, foldTurnEnd, foldUserWords } from './fold-dialogue';
-import {
-  cleanLine,
-  cleanPath,
-  cleanText,
-  copyState,
-  emptyState,
-  NOTHING_UNMEASURED,
-  seal,
-  sealedItems,
-  updateTurn,
-  type FoldState,
-} from './fold-state';
+import { copyState, emptyState, NOTHING_UNMEASURED, updateTurn, type FoldState } from './fold-state';
 import { foldToolEnd, foldToolStart, noteFolder } from './fold-tools';
-import { applyTodos, KEEP, keepLatest, LENGTH, type Session } from './session';
-
-/** Takes back everything after the first `keep` turns, as far as the bounded lists still hold it. */
-export function rewind(state: FoldState, keep: number): void {
-  const { session } = state;
-  if (keep >= session.turns) return;
-  const kept = <Item extends { turn: number }>(list: Item[]): Item[] => list.filter((item) => item.turn <= keep);
-  const touched = (files: typeof session.filesEdited): typeof files =>
-    files.filter((file) => file.firstTurn <= keep).map((file) => ({ ...file, turn: Math.min(file.turn, keep) }));
-  const compactions = kept(session.compactions);
-  const turnLog = kept(session.turnLog);
-  const lostCalls = session.turnLog.slice(turnLog.length).reduce((sum, turn) => sum + turn.toolCalls, 0);
-  const toolCalls = session.toolCalls - lostCalls;
-  const before = state.undo.find((entry) => entry.turn === keep + 1);
-  state.session = {
-    ...session,
-    turns: keep,
-    activity: 'done',
-    isEndAssumed: false,
-    unmeasured: NOTHING_UNMEASURED,
-    error: null,
-    toolCalls,
-    toolCallsSinceCompaction: Math.max(0, toolCalls - (compactions.at(-1)?.toolCallsBefore ?? 0)),
-    compactionCount: session.compactionCount - (session.compactions.length - compactions.length),
-    tokens: compactions.at(-1)?.turn === keep ? null : (turnLog.at(-1)?.tokens ?? null),
-    userWords: kept(session.userWords),
-    replies: kept(session.replies),
-    filesEdited: touched(session.filesEdited),
-    documentsRead: touched(session.documentsRead),
-    actions: kept(session.actions),
-    running: kept(session.running),
-    todos: before?.todos ?? [],
-    plan: session.plan && session.plan.turn <= keep ? session.plan : null,
-    intentBlocks: kept(session.intentBlocks),
-    resumedHandoffId: keep > 0 ? session.resumedHandoffId : null,
-    compactions,
-    // Further back than `undo` reaches, the count is unknown, and any number may come next.
-    canary: before?.canary ?? { ...session.canary, counter: null },
-    rules: kept(session.rules).map(({ liftedInTurn, ...rule }) =>
-      liftedInTurn !== undefined && liftedInTurn <= keep ? { ...rule, liftedInTurn } : rule,
-    ),
-    detections: kept(session.detections),
-    turnLog,
-    largestResults: kept(session.largestResults),
-  };
-  Object.assign(state, { aside: false, replied: false, failures: {}, editMisses: [], undo: kept(state.undo) });
-}
-
-export { emptySession, type FoldState } from './fold-state';
+import { addPlan } from './history';
+import { KEEP, keepLatest, type FileTouch, type Session } from './session';
 
 export interface Fold {
   apply: Emit;
-  /** The session so far. Later events do not change what was returned. */
-  session(): Session;
-  /** Redacted plain JSON from which `startFold` carries on. */
+  /** Redacted plain JSON from which `startFold` carries on. Later events do not change it. */
   save(): FoldState;
 }
 
-export function startFold(saved?: FoldState): Fold {
-  const state = saved ? copyState(saved) : emptyState();
-  let sealed = sealedItems(state.session);
-  const save = (): FoldState => {
-    seal(state.session, sealed);
-    sealed = sealedItems(state.session);
-    return copyState(state);
+export function startFold(saved = emptyState()): Fold {
+  const state = copyState(saved);
+  let alreadyClean = itemsOf(state.session);
+  return {
+    apply: (event) => apply(state, event),
+    save() {
+      cleanSummary(state.session, alreadyClean);
+      alreadyClean = itemsOf(state.session);
+      return copyState(state);
+    },
   };
-  return { apply: (event) => apply(state, event), session: () => save().session, save };
 }
 
 function apply(state: FoldState, event: SessionEvent): void {
-  const { session } = state;
+  const { session, history } = state;
   noteTime(session, event);
   switch (event.kind) {
     case 'meta':
@@ -105,18 +49,13 @@ function apply(state: FoldState, event: SessionEvent): void {
     case 'usage':
       return foldUsage(session, event);
     case 'compaction':
-      return foldCompaction(session, event);
+      return foldCompaction(state, event);
     case 'summary':
-      return setSummary(session, event.text);
+      return foldSummary(state, event);
     case 'todos':
       return foldTodos(session, event);
     case 'plan':
-      session.plan = {
-        turn: session.turns,
-        text: cleanText(event.text, LENGTH.plan),
-        path: event.path ? cleanPath(event.path) : null,
-      };
-      return;
+      return history && addPlan(history, session.turns, event);
     case 'rewind':
       return rewind(state, Math.max(0, event.keepTurns));
     case 'closed':
@@ -144,7 +83,7 @@ function foldMeta(session: Session, facts: EventOf<'meta'>): void {
 }
 
 function foldModel(session: Session, event: EventOf<'model'>): void {
-  const model = cleanLine(event.model);
+  const model = event.model === session.model ? event.model : cleanLine(event.model);
   if (event.chosen) session.chosenModel = model;
   if (model === session.model) return;
   if (session.model !== null) Object.assign(session, { peakTokens: 0, compactsAt: null });
@@ -161,15 +100,15 @@ function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usa
   updateTurn(session, { tokens });
 }
 
-function foldCompaction(session: Session, { at, trigger }: EventOf<'compaction'>): void {
-  setSummary(session, null);
+function foldCompaction({ session, history }: FoldState, { at, trigger }: EventOf<'compaction'>): void {
+  if (history) history.compactionSummary = null;
   const compaction = {
     turn: session.turns,
     at: at ?? null,
     trigger: trigger ?? null,
     tokensBefore: session.tokens,
     toolCallsBefore: session.toolCalls,
-    summary: null,
+    hasSummary: false,
   };
   keepLatest(session.compactions, compaction, KEEP.compactions);
   session.compactionCount += 1;
@@ -177,15 +116,79 @@ function foldCompaction(session: Session, { at, trigger }: EventOf<'compaction'>
   session.tokens = null;
 }
 
-function setSummary({ compactions }: Session, summary: string | null): void {
+function foldSummary({ session: { compactions }, history }: FoldState, { text }: EventOf<'summary'>): void {
   const latest = compactions.pop();
-  if (latest) compactions.push({ ...latest, summary });
+  if (!latest) return;
+  compactions.push({ ...latest, hasSummary: true });
+  if (history) history.compactionSummary = cleanText(text, LENGTH.compactionSummary);
 }
 
-function foldTodos(session: Session, event: EventOf<'todos'>): void {
+/** A change to an item that was never seen is dropped, since it has no text. */
+function foldTodos(session: Session, { items, merge }: EventOf<'todos'>): void {
   const known = new Set(session.todos.flatMap((todo) => [todo.id, todo.text]));
   const clean = (text: string | undefined): string | undefined =>
-    text === undefined || known.has(text) ? text : cleanLine(text, LENGTH.question);
-  const items = event.items.slice(-KEEP.todos).map((item) => ({ ...item, id: clean(item.id), text: clean(item.text) }));
-  session.todos = applyTodos(session.todos, { ...event, items }).slice(-KEEP.todos);
+    text === undefined || known.has(text) ? text : cleanLine(text, LENGTH.todo);
+  const byId = new Map(merge ? session.todos.map((todo) => [todo.id, todo]) : []);
+  for (const item of items.slice(-KEEP.todos)) {
+    const id = clean(item.id) ?? String(byId.size + 1);
+    const earlier = byId.get(id);
+    const text = clean(item.text) ?? earlier?.text;
+    if (text) byId.set(id, { id, text, status: item.status ?? earlier?.status ?? 'pending' });
+  }
+  session.todos = [...byId.values()].slice(-KEEP.todos);
+}
+
+/** Takes back everything after the first `keep` turns, as far as the bounded lists still hold it. */
+function rewind(state: FoldState, keep: number): void {
+  const { session, history } = state;
+  if (keep >= session.turns) return;
+  const kept = <Item extends { turn: number }>(list: Item[]): Item[] => list.filter((item) => item.turn <= keep);
+  const touched = (files: FileTouch[]): FileTouch[] =>
+    files.filter((file) => file.firstTurn <= keep).map((file) => ({ ...file, turn: Math.min(file.turn, keep) }));
+  const compactions = kept(session.compactions);
+  const turnLog = kept(session.turnLog);
+  const lostCalls = session.turnLog.slice(turnLog.length).reduce((sum, turn) => sum + turn.toolCalls, 0);
+  const toolCalls = session.toolCalls - lostCalls;
+  const before = state.undo.find((entry) => entry.turn === keep + 1);
+  state.session = {
+    ...session,
+    turns: keep,
+    activity: 'done',
+    isEndAssumed: false,
+    unmeasured: NOTHING_UNMEASURED,
+    error: null,
+    toolCalls,
+    toolCallsSinceCompaction: Math.max(0, toolCalls - (compactions.at(-1)?.toolCallsBefore ?? 0)),
+    compactionCount: session.compactionCount - (session.compactions.length - compactions.length),
+    tokens: compactions.at(-1)?.turn === keep ? null : (turnLog.at(-1)?.tokens ?? null),
+    prompts: kept(session.prompts),
+    filesEdited: touched(session.filesEdited),
+    actions: kept(session.actions),
+    running: kept(session.running),
+    todos: before?.todos ?? [],
+    resumedHandoffId: keep > 0 ? session.resumedHandoffId : null,
+    compactions,
+    // Further back than `undo` reaches, the count is unknown, and any number may come next.
+    canary: before?.canary ?? { ...session.canary, counter: null },
+    detections: kept(session.detections),
+    turnLog,
+  };
+  state.history &&= history && {
+    userWords: kept(history.userWords),
+    replies: kept(history.replies),
+    operations: kept(history.operations),
+    plans: kept(history.plans),
+    documentsRead: touched(history.documentsRead),
+    intentBlocks: kept(history.intentBlocks),
+    compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
+    largestResults: kept(history.largestResults),
+  };
+  Object.assign(state, {
+    aside: false,
+    replied: false,
+    isReplyOpen: false,
+    failures: {},
+    editMisses: [],
+    undo: kept(state.undo),
+  });
 }

@@ -1,4 +1,4 @@
-// Joins an agent's loader, the fold and the cache.
+// Joins an agent's loader to the fold, and keeps each session's summary with the point that it was read to.
 import type { Agent } from '../agents/agent';
 import type { Emit } from '../agents/events';
 import { NothingWritten } from '../agents/files/head';
@@ -17,97 +17,12 @@ import { SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
 import { redact } from '../secrets/redact';
 import { readCache, writeCache } from './cache';
-import { emptySession, startFold, type Fold, type FoldState } from './fold';
-import { cleanLine } from './fold-state';
+import { cleanLine } from './clean';
+import { startFold, type Fold } from './fold';
+import { emptySession, emptyState, type FoldState } from './fold-state';
 import type { Session } from './session';
 
 const SAVE_EVERY = 10 * SECOND;
-
-/** Open readings by file, for a process that reads the same sessions again and again. */
-export type ReadMemory = Map<string, OpenSession>;
-
-interface OpenSession {
-  reader: SessionReader;
-  fold: Fold;
-  savedAt: number;
-}
-
-export interface ReadOptions {
-  /** Stop after about this long, with a `partial` result. The next read carries on from there. */
-  budgetMs?: number;
-  /** Whose transcript it should be. A file that cannot be read is then a `problem`, not an error. */
-  agent?: Agent;
-  memory?: ReadMemory;
-  /** Called when the file has to be read from its start. Its result hears every event, which spares a second read. */
-  listen?: () => Emit;
-}
-
-/** Throws a `SurfError` when the file is missing, or is no transcript and lies in no agent's folder. */
-export async function readSession(path: string, options: ReadOptions = {}): Promise<TrackedSession> {
-  const file = placeOf(path);
-  const realFile = realPath(file);
-  try {
-    const open = options.memory?.get(realFile) ?? load(realFile);
-    const { agent, stamp, isComplete, notices = [], doubt } = catchUp(realFile, open, options);
-    options.memory?.set(realFile, open);
-    const tracked = { ...identify(file, agent, sessionSoFar(open)), modifiedAt: stamp.modifiedAt, notices };
-    if (!isComplete) return { ...tracked, partial: true, problem: 'The transcript has not been read to its end yet.' };
-    return doubt ? { ...tracked, problem: redact(`Cannot read ${file}: ${doubt}.`) } : tracked;
-  } catch (error) {
-    options.memory?.delete(realFile);
-    const problem = redact(`Cannot read ${file}: ${causeOf(error)}.`);
-    const stamp = stampIfReadable(realFile);
-    const agent = options.agent ?? agentByPlace(realFile);
-    if (!stamp || !agent) throw new SurfError(problem, { cause: error });
-    const isBlank = error instanceof NothingWritten;
-    return { ...identify(file, agent, emptySession()), modifiedAt: stamp.modifiedAt, problem, isBlank };
-  }
-}
-
-function load(file: string): OpenSession {
-  const stored = readCache<{ cursor: Cursor; fold: FoldState }>(fingerprint(file));
-  return { reader: openSession(file, stored?.cursor), fold: startFold(stored?.fold), savedAt: 0 };
-}
-
-function catchUp(file: string, open: OpenSession, { budgetMs, listen }: ReadOptions): Progress {
-  const startedAt = Date.now();
-  let listener: Emit | undefined;
-  const progress = open.reader.read({
-    emit(event) {
-      open.fold.apply(event);
-      listener?.(event);
-    },
-    startOver() {
-      open.fold = startFold();
-      listener = listen?.();
-    },
-    shouldStop: budgetMs === undefined ? undefined : () => Date.now() - startedAt >= budgetMs,
-  });
-  if (listener) open.reader.held().forEach((event) => listener?.(event));
-  if (progress.hasChanged && startedAt - open.savedAt >= SAVE_EVERY) {
-    writeCache(fingerprint(file), { cursor: open.reader.cursor(), fold: open.fold.save() });
-    open.savedAt = startedAt;
-  }
-  return progress;
-}
-
-/** The session as far as it was read, with what the reader still holds back. */
-function sessionSoFar({ reader, fold }: OpenSession): Session {
-  const held = reader.held();
-  const shown = held.length > 0 ? startFold(fold.save()) : fold;
-  for (const event of held) shown.apply(event);
-  return shown.session();
-}
-
-function identify(file: string, agent: Agent, read: Session): Omit<TrackedSession, 'modifiedAt'> {
-  const { loader } = agent;
-  const id = read.sessionId ?? redact(loader.idOf(file));
-  const cwd = read.cwd ?? loader.foldersOf?.(file).map(redact)[0] ?? null;
-  const name = loader.titleOf?.(file, id);
-  const session = { ...read, cwd, title: name ? cleanLine(name) : read.title };
-  if (loader.isArchived?.(file)) Object.assign(session, { activity: 'closed', running: [] });
-  return { key: sessionKey(agent.id, id), id, file, agent, session };
-}
 
 /** A transcript, and what reading it gave. */
 export interface TrackedSession {
@@ -127,6 +42,108 @@ export interface TrackedSession {
   /** What was passed over. */
   notices?: string[];
   modifiedAt: number;
+}
+
+/** A session as far as it has been read. */
+export interface SessionReading {
+  reader: SessionReader;
+  fold: Fold;
+  startState: () => FoldState;
+  savedAt: number;
+}
+
+export interface SavedReading {
+  cursor: Cursor | undefined;
+  fold: FoldState;
+}
+
+/** Open readings by file, for a process that reads the same sessions again and again. */
+export type ReadMemory = Map<string, SessionReading>;
+
+export interface ReadOptions {
+  /** Stop after about this long, with a `partial` result. The next read carries on from there. */
+  budgetMs?: number;
+  /** Whose transcript it should be. A file that cannot be read is then a `problem`, not an error. */
+  agent?: Agent;
+  memory?: ReadMemory;
+}
+
+/** A session's summary. Throws a `SurfError` when the file is missing, or is no transcript and in no agent's folder. */
+export function readSession(path: string, options: ReadOptions = {}): TrackedSession {
+  const file = placeOf(path);
+  const place = realPath(file);
+  try {
+    const reading = options.memory?.get(place) ?? openReading(place, readCache<SavedReading>(fingerprint(place)));
+    options.memory?.delete(place);
+    const { agent, stamp, isComplete, isSaveDue, notices = [], doubt } = readOn(reading, options.budgetMs, file);
+    options.memory?.set(place, reading);
+    if (isSaveDue) saveSummary(place, savedForm(reading));
+    const tracked = { ...identify(file, agent, stateSoFar(reading).session), modifiedAt: stamp.modifiedAt, notices };
+    if (!isComplete) return { ...tracked, partial: true, problem: 'The transcript has not been read to its end yet.' };
+    return doubt ? { ...tracked, problem: redact(`Cannot read ${file}: ${doubt}.`) } : tracked;
+  } catch (error) {
+    const stamp = stampIfReadable(place);
+    const agent = options.agent ?? agentByPlace(place);
+    if (!stamp || !agent || !(error instanceof SurfError)) throw error;
+    const isBlank = error.cause instanceof NothingWritten;
+    return { ...identify(file, agent, emptySession()), modifiedAt: stamp.modifiedAt, problem: error.message, isBlank };
+  }
+}
+
+export function openReading(place: string, saved?: SavedReading, startState = () => emptyState()): SessionReading {
+  return {
+    reader: openSession(place, saved?.cursor),
+    fold: startFold(saved?.fold ?? startState()),
+    startState,
+    savedAt: 0,
+  };
+}
+
+/** Folds what is new. After an error, which names the session as `file`, the reading is of no more use. */
+export function readOn(
+  reading: SessionReading,
+  budgetMs: number | undefined,
+  file: string,
+): Progress & { isSaveDue: boolean } {
+  const startedAt = Date.now();
+  try {
+    const progress = reading.reader.read({
+      emit: (event) => reading.fold.apply(event),
+      startOver: () => void (reading.fold = startFold(reading.startState())),
+      shouldStop: budgetMs === undefined ? undefined : () => Date.now() - startedAt >= budgetMs,
+    });
+    const isSaveDue = progress.hasChanged && startedAt - reading.savedAt >= SAVE_EVERY;
+    if (isSaveDue) reading.savedAt = startedAt;
+    return { ...progress, isSaveDue };
+  } catch (error) {
+    throw new SurfError(redact(`Cannot read ${file}: ${causeOf(error)}.`), { cause: error });
+  }
+}
+
+/** The fold as far as it was read, with what the reader still holds back. */
+export function stateSoFar({ reader, fold }: SessionReading): FoldState {
+  const held = reader.held();
+  const shown = held.length > 0 ? startFold(fold.save()) : fold;
+  for (const event of held) shown.apply(event);
+  return shown.save();
+}
+
+export function savedForm({ reader, fold }: SessionReading): SavedReading {
+  return { cursor: reader.cursor(), fold: fold.save() };
+}
+
+export function saveSummary(place: string, { cursor, fold }: SavedReading): void {
+  writeCache(fingerprint(place), { cursor, fold: { ...fold, history: undefined } });
+}
+
+function identify(file: string, agent: Agent, read: Session): Omit<TrackedSession, 'modifiedAt'> {
+  const { loader } = agent;
+  const id = read.sessionId ?? redact(loader.idOf(file));
+  const cwd = read.cwd ?? loader.foldersOf?.(file).map(redact)[0] ?? null;
+  const name = loader.titleOf?.(file, id);
+  const session = { ...read, cwd, title: name ? cleanLine(name) : read.title };
+  if (loader.isArchived?.(file)) Object.assign(session, { activity: 'closed', running: [] });
+  return { key: sessionKey(agent.id, id), id, file, agent, session };
 }
 
 export function sessionKey(agentId: string, sessionId: string): string {

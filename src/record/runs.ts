@@ -1,22 +1,11 @@
-import type { ToolAction, ToolResult } from '../agents/events';
 import { displayPath, isAbsolutePath, isCode, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
-import { clip, oneLine, plainText } from '../base/text';
+import { clip, oneLine } from '../base/text';
 import { SECOND } from '../base/time';
 import { checksIn, covers, filesWritten, mayChangeOtherFiles, type Check } from '../commands/classify';
 import { aloneFrom, folderOf, startOf, stepsOf, type Step } from '../commands/steps';
-import { judge, type Judgement } from '../commands/verdict';
-import { redact } from '../secrets/redact';
-
-/** A command or a subagent that ended, or an edit that was applied. Not redacted. */
-export interface Operation extends Pick<ToolResult, 'outcome' | 'output'> {
-  turn: number;
-  /** When it ended. */
-  at: number | null;
-  action: Extract<ToolAction, { type: 'command' | 'edit' | 'subagent' }>;
-  exitCode: number | null;
-  /** Where the output was judged and let go. */
-  judgement?: Judgement;
-}
+import type { Judgement } from '../commands/verdict';
+import { cleanPath } from './clean';
+import type { History, Operation } from './session';
 
 /** When a file of the workspace was last written, or removed. The path is absolute. */
 export interface FileTime {
@@ -52,6 +41,7 @@ export interface Change {
   isCertain: boolean;
 }
 
+const OPERATIONS_SEARCHED = 3000;
 const MOST_RUNS = 40;
 const LONGEST_RERUN = 300;
 /** Some agents and file systems record whole seconds. */
@@ -64,35 +54,39 @@ const ONLY_LOOKS =
   /\b(?:explor|find|search|review|research|investigat|analy[sz]|audit|inspect|check|verif|look|read|plan|locat|summari[sz]|understand|trac)\w*/i;
 const EDITS = /\b(?:fix|implement|refactor|edit|rename|rewrite|migrate|apply|add|update|remove|write)\b/i;
 
-const clean = (text: string): string => redact(plainText(text));
+/** The latest operations that may have had an effect: not those that were denied, or edits that failed. */
+export function effectiveOperations({ operations }: History): Operation[] {
+  return operations
+    .slice(-OPERATIONS_SEARCHED)
+    .filter(({ action, outcome }) => outcome === 'ok' || (outcome !== 'denied' && action.type !== 'edit'));
+}
 
 /** The latest run of each check, the newest first. Commands began in `cwd`, and are to be run again from `home`. */
 export function latestRuns(operations: Operation[], cwd: string | null, home = cwd): Run[] {
   const runs: Run[] = [];
   const seen = new Set<string>();
-  let staleBy: (() => Change) | undefined;
+  let staleBy: Change | undefined;
   for (const operation of operations.toReversed()) {
     if (runs.length === MOST_RUNS) break;
-    const { action, turn, at, exitCode, outcome } = operation;
+    const { action, turn, at, exitCode, outcome, judgement } = operation;
     const checks = action.type === 'command' ? checksIn(action.command) : [];
-    if (action.type === 'command' && checks.length > 0) {
+    if (action.type === 'command' && judgement && checks.length > 0) {
       const start = startOf(action, cwd);
       // The same check in another folder is another check.
       const keys = checks.map(({ step }) => `${folderOf(step, start)?.replace(/[\\/]$/, '')} ${step.text}`);
       if (keys.some((key) => !seen.has(key))) {
         const steps = stepsOf(action.command);
         const later = steps.slice(steps.findLastIndex((step) => step === checks.at(-1)?.step) + 1);
-        const judgement = operation.judgement ?? judge(action.command, operation);
         runs.push({
           ...judgement,
-          quote: clip(oneLine(clean(judgement.quote)), 160),
+          quote: clip(judgement.quote, 160),
           turn,
           at,
           exitCode,
           wasInterrupted: outcome === 'interrupted',
-          command: clean(action.command),
+          command: action.command,
           checks: checks.map((check) => runCheckOf(check, start, cwd, home)),
-          staleBy: (changeBySteps(later, operation, cwd) ?? staleBy)?.(),
+          staleBy: changeBySteps(later, operation, cwd) ?? staleBy,
         });
       }
       for (const key of keys) seen.add(key);
@@ -115,31 +109,30 @@ function runCheckOf(
   // A check that ran before the session entered a worktree says nothing about that worktree.
   const isLeftBehind = home !== cwd && home !== null && from !== null && !isInside(home, from);
   const line = standing === 'safe' && !isLeftBehind ? aloneFrom(step, isHere ? '.' : displayPath(home, from)) : null;
-  const isWhole = line !== null && line.length <= LONGEST_RERUN && clean(line) === line && !/…|\[REDACTED/.test(line);
-  return { kind, text: clean(step.text), folder, rerun: isWhole ? line : null };
+  const isWhole = line !== null && line.length <= LONGEST_RERUN && !/…|\[REDACTED/.test(line);
+  return { kind, text: step.text, folder, rerun: isWhole ? line : null };
 }
 
-/** Redacting is slow, and most changes are never shown, so a change is worked out only on request. */
-function changeBy(operation: Operation, cwd: string | null): (() => Change) | undefined {
+function changeBy(operation: Operation, cwd: string | null): Change | undefined {
   const { action, turn } = operation;
   // A command that failed may have changed files first.
   if (action.type === 'command') return changeBySteps(stepsOf(action.command), operation, cwd);
   if (action.type === 'subagent') {
     if (ONLY_LOOKS.test(action.task.slice(0, 200)) && !EDITS.test(action.task.slice(0, 200))) return undefined;
-    return () => ({ turn, what: `subagent: ${clip(oneLine(clean(action.task)), 60)}`, isCertain: false });
+    return { turn, what: `subagent: ${clip(oneLine(action.task), 60)}`, isCertain: false };
   }
-  if (action.paths.length === 0) return () => ({ turn, what: "a tool's edit", isCertain: true });
+  if (action.paths.length === 0) return { turn, what: "a tool's edit", isCertain: true };
   const path = action.paths.find((edited) => matters(resolvePath(cwd, edited), cwd));
-  return path === undefined ? undefined : () => ({ turn, what: clean(displayPath(cwd, path)), isCertain: true });
+  return path === undefined ? undefined : { turn, what: displayPath(cwd, path), isCertain: true };
 }
 
-function changeBySteps(steps: Step[], { action, turn }: Operation, cwd: string | null): (() => Change) | undefined {
+function changeBySteps(steps: Step[], { action, turn }: Operation, cwd: string | null): Change | undefined {
   if (action.type !== 'command') return undefined;
   const start = startOf(action, cwd);
   const writes = (step: Step): boolean =>
     filesWritten(step, start).some((path) => matters(path, cwd) && !BUILD_OUTPUT.test(path));
   const step = steps.find((one) => writes(one) || mayChangeOtherFiles(one));
-  return step && (() => ({ turn, what: clip(oneLine(clean(step.text)), 60), isCertain: writes(step) }));
+  return step && { turn, what: clip(oneLine(step.text), 60), isCertain: writes(step) };
 }
 
 function matters(path: string, cwd: string | null): boolean {
@@ -171,7 +164,7 @@ export function withFileTimes(runs: Run[], files: FileTime[], operations: Operat
     .slice(0, 500)
     .find((file) => !file.isGone || !removedBySession(file));
   if (!latest) return runs;
-  const staleBy = { turn: null, what: clean(displayPath(cwd, latest.path)), isCertain: true };
+  const staleBy = { turn: null, what: cleanPath(displayPath(cwd, latest.path)), isCertain: true };
   return runs.map((run) =>
     !run.staleBy && run.at !== null && latest.at > run.at + CLOCK_SLACK ? { ...run, staleBy } : run,
   );

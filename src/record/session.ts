@@ -1,4 +1,4 @@
-import type { EventOf, Todo, ToolAction, ToolResult, TurnOutcome } from '../agents/events';
+import type { Todo, ToolAction, ToolResult, TurnOutcome } from '../agents/events';
 import { clip, oneLine } from '../base/text';
 import type { Judgement } from '../commands/verdict';
 import { OWN_MESSAGE, taskIn } from '../rules/sentences';
@@ -6,8 +6,8 @@ import type { SuggestedRule } from '../rules/suggest';
 import type { Canary, CanaryState } from './canary';
 
 /**
- * What is known of one session. It is plain JSON, every text in it is redacted, and every list is bounded
- * (`bounds.ts`) and oldest first. Turns count from 1; what precedes the first prompt has turn 0.
+ * The summary of one session: what the meter shows, and no more. It is plain JSON, every text in it is redacted, and
+ * every list is bounded and oldest first. Turns count from 1; what precedes the first prompt has turn 0.
  */
 export interface Session {
   sessionId: string | null;
@@ -47,30 +47,43 @@ export interface Session {
   /** What has happened since `tokens` was recorded. */
   unmeasured: { requests: number; characters: number };
 
-  /** The first prompts and the latest, with the user's other words in between. */
-  userWords: UserWords[];
-  /** The latest turns' final replies. */
-  replies: { turn: number; text: string }[];
+  /** The first prompts and the latest, cut short. */
+  prompts: UserWords[];
   filesEdited: FileTouch[];
-  /** Markdown and instruction files that the agent read. */
-  documentsRead: FileTouch[];
   /** The latest commands and edits, whatever their outcome. */
   actions: Action[];
   /** Calls without a result yet, and commands left running in the background. */
   running: RunningCall[];
   todos: Todo[];
-  plan: { turn: number; text: string; path: string | null } | null;
-  /** The latest `## Intent Frame`, `Check` and `Resolution` blocks of the chat, and a frame that a packet `handed` on. */
-  intentBlocks: { turn: number; text: string; handed?: true }[];
   /** The id in a handoff packet that the first prompt holds. */
   resumedHandoffId: string | null;
   compactions: Compaction[];
   canary: Canary;
-  rules: SuggestedRule[];
   detections: Detection[];
   turnLog: TurnRecord[];
+}
+
+/** What a session said and did, from its first turn. Every text in it is redacted, and every list is oldest first. */
+export interface History {
+  userWords: UserWords[];
+  replies: Reply[];
+  /** Every command, edit and subagent that ended. A check that ran in the background stands where it began. */
+  operations: Operation[];
+  /** From the agent's plan mode, the last of each turn. */
+  plans: { turn: number; text: string; path: string | null }[];
+  /** The latest Markdown and instruction files that the agent read. */
+  documentsRead: FileTouch[];
+  /** The latest `## Intent Frame`, `Check` and `Resolution` blocks of the chat, and a frame that a packet `handed` on. */
+  intentBlocks: { turn: number; text: string; handed?: true }[];
+  /** Of the latest compaction; null where it is encrypted or not written yet. */
+  compactionSummary: string | null;
   /** The tool results that took the most context, largest first. */
   largestResults: { turn: number; tool: string; target: string; size: number }[];
+}
+
+/** The one record of a session, of which everything but the meter is a query. `recordOf` gives it. */
+export interface SessionRecord extends Session, History {
+  rules: SuggestedRule[];
 }
 
 export interface UserWords {
@@ -79,6 +92,15 @@ export interface UserWords {
   via: 'prompt' | 'mid-turn' | 'answer' | 'rejection' | 'command';
   text: string;
   question?: string;
+  /** Said to another participant of the chat, and not to the agent. */
+  isAside?: true;
+}
+
+export interface Reply {
+  turn: number;
+  text: string;
+  /** The agent stopped after it, rather than going on to a call. */
+  isFinal: boolean;
 }
 
 export interface FileTouch {
@@ -99,12 +121,19 @@ export interface Action {
   action: Extract<ToolAction, { type: 'command' | 'edit' }>;
   outcome: ToolResult['outcome'];
   exitCode: number | null;
-  /** One line of the output that says why it failed. Until the session is sealed, the whole output. */
-  reason?: string;
-  /** The verdict on a command. */
-  judgement?: Judgement;
   /** The branches that a command pushed to. */
   pushedTo?: string[];
+}
+
+/** An action or a subagent, with what its output showed. */
+export interface Operation extends Omit<Action, 'action'> {
+  action: Extract<ToolAction, { type: 'command' | 'edit' | 'subagent' }>;
+  /** The verdict on a command. */
+  judgement?: Judgement;
+  /** One line of the output that says why it failed. */
+  reason?: string;
+  /** The end of what a commit, a push or the opening of a pull request printed. */
+  output?: string;
 }
 
 export interface RunningCall {
@@ -116,6 +145,8 @@ export interface RunningCall {
   background: boolean;
   /** The turn in which it was last seen running, where its end is recorded only if the agent asks again. */
   polledInTurn?: number;
+  /** How many operations the history held when it began. */
+  position?: number;
 }
 
 export interface Compaction {
@@ -124,8 +155,8 @@ export interface Compaction {
   trigger: 'auto' | 'manual' | null;
   tokensBefore: number | null;
   toolCallsBefore: number;
-  /** Kept for the latest compaction only; null where it is encrypted or not written yet. */
-  summary: string | null;
+  /** A summary that can be read has been written for it. */
+  hasSummary: boolean;
 }
 
 /** A sign of drift that the transcript itself shows. */
@@ -140,23 +171,21 @@ export interface Detection {
   awaits?: string[];
 }
 
-/** One turn in a few numbers, for the timeline. */
+/** One turn in a few numbers. */
 export interface TurnRecord {
   turn: number;
   at: number | null;
-  /** The start of the prompt. */
-  prompt: string;
   /** The context at the turn's last request. */
   tokens: number | null;
   toolCalls: number;
+  hasReply: boolean;
   canary: CanaryState;
 }
 
-/** How many items each list of a session keeps. A handoff reads the whole transcript, and has no such bounds. */
+/** How many items each bounded list keeps. */
 export const KEEP = {
-  firstUserWords: 5,
-  userWords: 40,
-  replies: 5,
+  firstPrompts: 5,
+  prompts: 25,
   filesEdited: 500,
   documentsRead: 100,
   workedIn: 8,
@@ -171,22 +200,6 @@ export const KEEP = {
   undo: 10,
 };
 
-/** How many characters each text of a session keeps. */
-export const LENGTH = {
-  latestPrompt: 20_000,
-  firstPrompts: 6000,
-  earlierWords: 1500,
-  question: 400,
-  reply: 3000,
-  summary: 40_000,
-  plan: 30_000,
-  intentBlock: 4000,
-  command: 1000,
-  path: 1000,
-  line: 200,
-  turnPrompt: 140,
-};
-
 /** Appends, and drops the oldest item beyond `limit`. */
 export function keepLatest<Item>(list: Item[], item: Item, limit: number): void {
   list.push(item);
@@ -194,7 +207,7 @@ export function keepLatest<Item>(list: Item[], item: Item, limit: number): void 
 }
 
 export function titleOf(session: Session): string | null {
-  const prompts = session.userWords.filter((words) => words.via === 'prompt');
+  const prompts = session.prompts;
   const first = (prompts.find(({ text }) => !OWN_MESSAGE.test(text.slice(0, 100))) ?? prompts[0])?.text;
   const handedOver = session.resumedHandoffId && taskIn(first ?? '');
   const title = session.title ?? (handedOver ? `Handoff: ${handedOver}` : first);
@@ -202,21 +215,21 @@ export function titleOf(session: Session): string | null {
 }
 
 export function lastPromptOf(session: Session): string | null {
-  return session.userWords.findLast((words) => words.via === 'prompt')?.text ?? null;
-}
-
-/** The list after a `todos` event. A change to an item that was never seen is dropped, since it has no text. */
-export function applyTodos(todos: Todo[], { items, merge }: EventOf<'todos'>): Todo[] {
-  const byId = new Map(merge ? todos.map((todo) => [todo.id, todo]) : []);
-  for (const item of items) {
-    const id = item.id ?? String(byId.size + 1);
-    const earlier = byId.get(id);
-    const text = item.text ?? earlier?.text;
-    if (text) byId.set(id, { id, text, status: item.status ?? earlier?.status ?? 'pending' });
-  }
-  return [...byId.values()];
+  return session.prompts.at(-1)?.text ?? null;
 }
 
 export function isOpen(todo: Todo): boolean {
   return todo.status === 'pending' || todo.status === 'in-progress';
+}
+
+/**
+ * Why the session's last turn is unfinished, if it is. Of a session that is no longer running, this tells a crash.
+ * Old formats record no end of turn, so one that stopped after a reply has finished.
+ */
+export function cutOffIn(session: Session): 'error' | 'mid-turn' | undefined {
+  const { activity, actions, running, turnLog, lastActivityAt } = session;
+  if (activity !== 'working') return activity === 'failed' ? 'error' : undefined;
+  const endedOnAction = (actions.at(-1)?.at ?? -1) >= (lastActivityAt ?? 0);
+  const isOver = !endedOnAction && running.every(({ background }) => background) && turnLog.at(-1)?.hasReply;
+  return isOver ? undefined : 'mid-turn';
 }

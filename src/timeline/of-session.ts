@@ -2,19 +2,18 @@ import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { displayPath, isAbsolutePath } from '../base/paths';
 import type { Settings } from '../base/settings';
 import { parseShell } from '../base/shell';
-import { plainText } from '../base/text';
+import { clip, plainText } from '../base/text';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from '../handoff/folder';
 import { policyOf, type SessionView } from '../health/session-view';
 import { statusLine } from '../health/status';
-import { cleanText } from '../record/fold-state';
-import { readEvents } from '../record/read-session';
-import { LENGTH } from '../record/session';
+import { LENGTH } from '../record/clean';
+import { readRecord, recordOf } from '../record/stored-record';
 import type { Timeline } from './messages';
 import { levelsOf, marksOf, outlookOf, turnsOf } from './timeline';
 
 /** `settings` are those that the view was judged by. */
 export function sessionTimeline(view: SessionView, settings: Settings): Timeline {
-  const { session, health } = view;
+  const [session, health] = [recordOf(view), view.health];
   const journal = readJournal(sessionJournal(view.key));
   const saved = { checkpoints: entriesOf(journal, CHECKPOINT_ENTRY), handoffs: entriesOf(journal, HANDOFF_ENTRY) };
   const turns = turnsOf(session);
@@ -52,13 +51,8 @@ function withoutFirstCd(command: string): string {
   return command.slice(command.indexOf(folder.typed, 2) + folder.typed.length).replace(/^[\s&;]+/, '');
 }
 
-/** A session keeps only the start of most prompts, so this reads the transcript again. */
-export async function wholePrompt(file: string, turn: number): Promise<string | undefined> {
-  let turns = 0;
-  let found: string | undefined;
-  await readEvents(file, (event) => {
-    if (event.kind === 'rewind') turns = Math.min(turns, Math.max(0, event.keepTurns));
-    if (event.kind === 'prompt' && ++turns === turn) found = event.text;
-  });
-  return found === undefined || turn > turns ? undefined : cleanText(found, LENGTH.latestPrompt);
+/** The timeline itself has only the start of a long prompt. */
+export function wholePrompt(file: string, turn: number): string | undefined {
+  const prompt = readRecord(file)?.userWords.find((said) => said.turn === turn && said.via === 'prompt');
+  return prompt && clip(prompt.text, LENGTH.prompt);
 }

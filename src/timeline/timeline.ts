@@ -1,9 +1,9 @@
 import { baseName } from '../base/paths';
-import { clip, plainText, withThousands } from '../base/text';
+import { clip, oneLine, plainText, withThousands } from '../base/text';
 import { contextLevels, type Context } from '../health/context';
 import type { Thresholds } from '../health/health';
 import type { Signal } from '../health/signal-kinds';
-import type { Compaction, Session } from '../record/session';
+import type { Compaction, Session, SessionRecord } from '../record/session';
 import type { Level, Mark, Outlook, Turn } from './messages';
 
 /** The chart's horizontal lines, lowest first. There are none while the limit is unknown. */
@@ -21,15 +21,19 @@ export function levelsOf(context: Context, thresholds: Thresholds): Level[] {
 }
 
 const LONGEST_PROMPT = 2000;
+/** Before these latest turns, one line of a prompt is enough. */
+const TURNS_IN_FULL = 40;
+const OLDER_PROMPT = 140;
 
-export function turnsOf(session: Session): Turn[] {
+export function turnsOf(session: SessionRecord): Turn[] {
   const { turnLog, userWords } = session;
   const prompts = new Map(userWords.filter(({ via }) => via === 'prompt').map(({ turn, text }) => [turn, text]));
   const breaks = turnsAfterCompactions(session);
-  return turnLog.map((record, index) => {
+  return turnLog.map(({ hasReply, ...record }, index) => {
     const before = record.turn === 1 ? 0 : (turnLog[index - 1]?.tokens ?? null);
     const afterCompaction = breaks.has(record.turn);
-    const prompt = plainText(clip(prompts.get(record.turn) ?? record.prompt, LONGEST_PROMPT));
+    const whole = clip(prompts.get(record.turn) ?? '', LONGEST_PROMPT);
+    const prompt = index < turnLog.length - TURNS_IN_FULL ? clip(oneLine(whole), OLDER_PROMPT) : whole;
     return {
       ...record,
       prompt,

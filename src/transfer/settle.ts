@@ -188,7 +188,7 @@ function packetIn({ session }: SessionView): string | null {
 }
 
 function firstPromptAt({ session, modifiedAt }: SessionView): number {
-  return session.userWords[0]?.at ?? session.startedAt ?? modifiedAt;
+  return session.prompts[0]?.at ?? session.startedAt ?? modifiedAt;
 }
 
 function carriesPacketOf(view: SessionView, transfer: Transfer): boolean {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { startFold } from '../../src/record/fold';
+import { sessionFrom } from './events';
 import { fixture } from './sandbox';
 
 export const recordsOf = (...path) =>
@@ -21,11 +21,7 @@ export function readingWith({ loader: { parser: reader } }) {
     reading.replay?.(emit);
     return emitted;
   }
-  function session(records) {
-    const fold = startFold();
-    for (const event of events(records)) fold.apply(event);
-    return fold.session();
-  }
+  const session = (records) => sessionFrom(events(records));
   /** The events of the given kinds as JSON keeps them, without their times. */
   const only = (records, ...kinds) =>
     JSON.parse(

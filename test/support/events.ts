@@ -1,4 +1,7 @@
 import { startFold } from '../../src/record/fold';
+import { emptyState } from '../../src/record/fold-state';
+import { emptyHistory } from '../../src/record/history';
+import { suggestedRules } from '../../src/record/stored-record';
 
 let calls = 0;
 
@@ -20,9 +23,17 @@ export const run = (command, exitCode = 0, output = '') =>
 export const edit = (path, result = {}) => call({ type: 'edit', paths: [path] }, result);
 export const read = (path) => call({ type: 'read', path });
 
-/** The session that these events, in any nesting, fold into. */
+/** A fold that keeps the history too. */
+export const startRecord = () => startFold(emptyState(emptyHistory()));
+
+export function recordFrom(fold) {
+  const { session, history } = fold.save();
+  return { ...session, ...history, rules: suggestedRules(history.userWords) };
+}
+
+/** The record that these events, in any nesting, fold into. */
 export function sessionFrom(...events) {
-  const fold = startFold();
+  const fold = startRecord();
   events.flat(Infinity).forEach(fold.apply);
-  return fold.session();
+  return recordFrom(fold);
 }

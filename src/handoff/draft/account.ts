@@ -1,5 +1,5 @@
 import { withoutCanaryLine } from '../../record/canary';
-import { cleaned, type Reply } from '../../record/story';
+import type { Reply } from '../../record/session';
 import { pasted, quoted, type EntryFields } from '../../rules/handoff-entries';
 import { renderLine, type Entry, type EntryKind } from '../../rules/handoff-labels';
 import { CORRECTION, DEAD_END, NARRATION, OUT_OF_SCOPE } from '../cues';
@@ -35,7 +35,7 @@ interface Divided extends Reply {
 }
 
 /**
- * The replies to draft from, redacted and without canary lines.
+ * The replies to draft from, without canary lines.
  * Of a very long session: the first, the latest, and from between them those that tell of a dead end or a correction.
  */
 export function readableReplies(replies: Reply[]): Reply[] {
@@ -52,7 +52,7 @@ export function readableReplies(replies: Reply[]): Reply[] {
       findings += text.length;
       return true;
     })
-    .map((reply) => ({ ...reply, text: withoutCanaryLine(cleaned(reply.text)).replace(LINK_TO_FILE, '$1').trim() }))
+    .map((reply) => ({ ...reply, text: withoutCanaryLine(reply.text).replace(LINK_TO_FILE, '$1').trim() }))
     .filter(({ text }) => text !== '');
 }
 

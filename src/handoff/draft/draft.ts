@@ -2,9 +2,9 @@ import { displayPath } from '../../base/paths';
 import { clip, counted, oneLine } from '../../base/text';
 import { isoSeconds } from '../../base/time';
 import { isOwnCall } from '../../health/health';
-import type { Run } from '../../record/runs';
-import type { RunningCall, Session } from '../../record/session';
-import { cleaned, type Story } from '../../record/story';
+import { cleaned } from '../../record/clean';
+import { effectiveOperations, type Run } from '../../record/runs';
+import type { RunningCall, Session, SessionRecord, UserWords } from '../../record/session';
 import { code, field, inQuotes, pasted, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import type { WorkspaceIdentity } from '../identity';
@@ -27,8 +27,7 @@ export interface Additions {
 }
 
 export interface DraftInput {
-  session: Session;
-  story: Story;
+  session: SessionRecord;
   /** The latest run of each check, held against the files on disk. */
   runs: Run[];
   transcript: string;
@@ -47,9 +46,9 @@ const OTHER_PLANS = 5;
 const CANARY_CONTRACT = /^Context canary\. [^]{0,900}?"CANARY TRIPPED"\.\s*/m;
 
 export function draftParts(input: DraftInput): Parts {
-  const { session, story, standing, runs } = input;
-  const { words, inherited } = separateInherited(story.words);
-  const replies = readableReplies(story.replies);
+  const { session, standing, runs } = input;
+  const { words, inherited } = separateInherited(session.userWords);
+  const replies = readableReplies(session.replies);
   const account = accountOf(replies, session.turns);
   const openItems = ['in-progress', 'pending'].flatMap((wanted) =>
     standing.openItems.filter(({ status }) => status === wanted),
@@ -63,11 +62,11 @@ export function draftParts(input: DraftInput): Parts {
     completed: [
       ...(latestFiles ? [latestFiles] : []),
       ...verifiedChecks(runs),
-      ...milestones(story.steps),
+      ...milestones(effectiveOperations(session)),
       ...earlierFiles,
     ],
     inProgress: [...runningEntries(session), ...account.lastReply],
-    plan: otherPlans(story, standing),
+    plan: otherPlans(session, standing),
     drift: driftEntries(input),
     scope: account.outOfScope,
     next: [chosenNext ? quoted('recorded-next', chosenNext) : nextAction(outlook)],
@@ -78,7 +77,7 @@ export function draftParts(input: DraftInput): Parts {
     ...transferParts(input.identity, sentinelCheck(runs), cleaned(input.transcript)),
   };
   const carried = inherited && stillHolding(inherited.parts, input);
-  if (carried?.next.length && !chosenNext && words.length === 0 && story.steps.length === 0)
+  if (carried?.next.length && !chosenNext && words.length === 0 && effectiveOperations(session).length === 0)
     drafted.next = carried.next;
   const sources = [{ ...carried, next: [] }, standingParts(standing), drafted];
   return {
@@ -109,33 +108,33 @@ export function withAdditions(parts: Parts, { note, exitReason, nextAction }: Ad
   };
 }
 
-/** The user's own words, redacted, apart from a packet that they pasted at the start. */
-function separateInherited(all: Story['words']): { words: Story['words']; inherited?: Inherited } {
+/** The user's own words, apart from a packet that they pasted at the start. */
+function separateInherited(all: UserWords[]): { words: UserWords[]; inherited?: Inherited } {
   let inherited: Inherited | undefined;
   const words = all.flatMap((said) => {
-    const text = cleaned(said.text);
+    const { text } = said;
     const packet = !inherited && said.turn <= 2 ? inheritedFrom(text) : undefined;
     inherited ??= packet;
     const own = (packet?.ownWords ?? text).replace(CANARY_CONTRACT, '');
-    return own.trim() ? [{ ...said, text: own, question: said.question && cleaned(said.question) }] : [];
+    return own.trim() ? [{ ...said, text: own }] : [];
   });
   return { words: withinLimit(words), inherited };
 }
 
 /** Plans that a later one replaced still hold decisions that the user approved. */
-function otherPlans({ plans }: Story, { plan: current }: Standing): Entry[] {
+function otherPlans({ plans }: SessionRecord, { plan: current }: Standing): Entry[] {
   const titleOf = (text: string): string => text.trimStart().split('\n', 1).join('');
   const titles = new Set([titleOf(current?.text ?? '')]);
   return plans
     .slice(-OTHER_PLANS)
     .toReversed()
-    .map(({ turn, text }) => ({ turn, text: cleaned(text).trim() }))
+    .map(({ turn, text }) => ({ turn, text: text.trim() }))
     .filter(({ text }) => !titles.has(titleOf(text)) && titles.add(titleOf(text)))
     .map(({ turn, text }) => pasted('earlier-plan', text, { turn }));
 }
 
-function infoEntries({ session, story, exitReason, gaps: unread = [] }: DraftInput, task: string): Entry[] {
-  const gaps = [...unread, ...repliesGap(story.replies)];
+function infoEntries({ session, exitReason, gaps: unread = [] }: DraftInput, task: string): Entry[] {
+  const gaps = [...unread, ...repliesGap(session.replies)];
   const time = (at: number | null): string => (at === null ? 'unknown' : isoSeconds(at));
   return [
     field('task', inQuotes(task)),

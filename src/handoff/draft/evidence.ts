@@ -1,7 +1,7 @@
 import { clip } from '../../base/text';
 import { gitCall, stepsOf } from '../../commands/steps';
-import { coversRun, describeChange, isSound, type Operation, type Run, type RunCheck } from '../../record/runs';
-import { cleaned, type Reply } from '../../record/story';
+import { coversRun, describeChange, isSound, type Run, type RunCheck } from '../../record/runs';
+import type { Operation, Reply } from '../../record/session';
 import { code, field, quoted } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { HEDGE, PASS_CLAIM } from '../cues';
@@ -97,12 +97,12 @@ export function milestones(steps: Operation[]): Entry[] {
         .find(Boolean);
       const line =
         step &&
-        cleaned(output)
+        output
           .split('\n')
           .map((printed) => printed.slice(0, 300).trim())
           .findLast((printed) => proof.test(printed));
       if (!line) continue;
-      const evidence = `${code(cleaned(step))} → ${code(clip(line.replace(/ +/g, ' '), 160))}`;
+      const evidence = `${code(step)} → ${code(clip(line.replace(/ +/g, ' '), 160))}`;
       return [field('fact', evidence, { status: 'verified', turn, detail: fact })];
     }
     return [];

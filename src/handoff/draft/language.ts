@@ -1,4 +1,4 @@
-import type { Story } from '../../record/story';
+import type { UserWords } from '../../record/session';
 import { field, isKind, quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
 import { proseSentences } from '../passages';
@@ -48,7 +48,7 @@ const STATES_TERM =
   /\b(?:use the (?:term|word)|(?:we|always) (?:call|refer to) (?:it|them|this|these)|terminology\b.{0,40}\b(?:use|is|say))\b/i;
 
 /** How to address the user. `earlier` is the same section of the packet that the session began with. */
-export function communicationEntries(words: Story['words'], chosenModel: string | null, earlier: Entry[]): Entry[] {
+export function communicationEntries(words: UserWords[], chosenModel: string | null, earlier: Entry[]): Entry[] {
   const sentences = [...words.slice(0, 50), ...words.slice(50).slice(-150)].flatMap(({ turn, text }) =>
     proseSentences(text.slice(0, 1500))
       .filter((sentence) => !looksPasted({ kind: 'prose', text: sentence }))

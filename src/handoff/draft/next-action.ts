@@ -1,6 +1,5 @@
 import type { Run } from '../../record/runs';
-import type { Session } from '../../record/session';
-import type { Reply, Story } from '../../record/story';
+import type { Reply, Session, UserWords } from '../../record/session';
 import { bullet, code, quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
 import { NEXT_STEP } from '../cues';
@@ -9,7 +8,7 @@ import { requestsIn } from './request';
 
 export interface Outlook {
   session: Session;
-  words: Story['words'];
+  words: UserWords[];
   lastReply: Reply | undefined;
   runs: Run[];
   /** Open todo and plan items, the one in progress first. */

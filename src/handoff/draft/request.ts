@@ -1,5 +1,5 @@
 import { clip, oneLine } from '../../base/text';
-import type { Reply, Story } from '../../record/story';
+import type { Reply, UserWords } from '../../record/session';
 import { quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
 import { OWN_MESSAGE } from '../../rules/sentences';
@@ -7,7 +7,7 @@ import { CRITERION } from '../cues';
 import { proseSentences } from '../passages';
 import { looksPasted } from '../worth';
 
-type Words = Story['words'][number];
+type Words = UserWords;
 
 const ASSENT = new Set(
   (

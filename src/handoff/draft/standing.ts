@@ -1,7 +1,7 @@
 import { openFrameIn } from '../../anchor/intent';
 import { displayPath } from '../../base/paths';
 import { describeSignal, type Signal } from '../../health/signal-kinds';
-import { isOpen, type Session } from '../../record/session';
+import { isOpen, type SessionRecord } from '../../record/session';
 import { bullet, code, inQuotes, pasted, quoted } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { isInForce } from '../../rules/suggest';
@@ -88,9 +88,9 @@ export function inGroups(names: string[], size: number): string[][] {
   );
 }
 
-/** What the bounded session shows by itself, with no file read. */
-export function standingOfSession(session: Session, signals: Signal[]): Standing {
-  const { plan, cwd } = session;
+/** What the record shows by itself, with no file read. */
+export function standingOfSession(session: SessionRecord, signals: Signal[]): Standing {
+  const [plan, cwd] = [session.plans.at(-1) ?? null, session.cwd];
   const frame = openFrameIn(session.intentBlocks);
   return {
     intent: frame && { text: frame.text, name: `turn ${frame.turn}` },

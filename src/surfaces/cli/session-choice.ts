@@ -9,11 +9,8 @@ export async function sessionOf(call: Call): Promise<SessionView> {
 }
 
 /** As `sessionOf`, but undefined in a workspace without sessions. */
-export async function optionalSessionOf(
-  call: Call,
-  listen?: SessionRequest['listen'],
-): Promise<SessionView | undefined> {
-  const choice = await choiceOf(call, listen);
+export async function optionalSessionOf(call: Call): Promise<SessionView | undefined> {
+  const choice = await choiceOf(call);
   return choice.candidates.length === 0 ? undefined : chosenView(choice, process.cwd());
 }
 
@@ -29,12 +26,11 @@ export function rootOf(): string {
   return workspaceRoot(process.cwd());
 }
 
-async function choiceOf(call: Call, listen?: SessionRequest['listen']): Promise<SessionChoice> {
+async function choiceOf(call: Call): Promise<SessionChoice> {
   const request: SessionRequest = {
     cwd: process.cwd(),
     sessionId: call.text('session'),
     transcript: call.text('transcript'),
-    listen,
   };
   const choice = await findSession(request);
   for (const problem of choice.problems) warn(problem);

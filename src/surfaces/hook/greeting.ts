@@ -54,7 +54,7 @@ export interface Pending {
 
 export function pendingFor({ call, key, root, view }: Firing): Pending {
   if (root === null) return { others: [], isDestination: false };
-  const prompts = [call.prompt, view?.session.userWords[0]?.text].filter((text) => typeof text === 'string');
+  const prompts = [call.prompt, view?.session.prompts[0]?.text].filter((text) => typeof text === 'string');
   const id = handoffIdIn(call.prompt ?? '') ?? handoffReceivedBy(root, { key, session: view?.session });
   const pending = pendingHandoffs(root);
   const ownName = id === undefined ? undefined : nameOfHandoff(root, id);

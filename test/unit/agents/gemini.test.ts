@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { GEMINI, LAYOUT } from '../../../src/agents/gemini/agent';
 import { startFold } from '../../../src/record/fold';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
+import { recordFrom, startRecord } from '../../support/events';
 
 const { events, session, only } = readingWith(GEMINI);
 const HOOKS = recordsOf('gemini', 'hooks.jsonl');
@@ -122,7 +123,7 @@ describe('the Gemini reader', () => {
     const piped = [user('u', 'Fix it.'), ...[1, 2, 3, 4, 5].map((n) => model(`m${n}`, '', { toolCalls: [hidden] }))];
     assert.equal(session(piped).detections[0].kind, 'failing-command');
     for (const records of [HOOKS, recordsOf('gemini', 'canary-lost.jsonl'), written, piped]) {
-      const fold = startFold();
+      const fold = startRecord();
       let saved;
       records.forEach((record, index) => {
         const reading = GEMINI.loader.parser.open(fold.apply, saved);
@@ -130,7 +131,7 @@ describe('the Gemini reader', () => {
         saved = JSON.parse(JSON.stringify(reading.save()));
         const shown = startFold(fold.save());
         GEMINI.loader.parser.open(assert.fail, saved).preview(shown.apply);
-        assert.equal(JSON.stringify(shown.session()), JSON.stringify(session(records.slice(0, index + 1))));
+        assert.equal(JSON.stringify(recordFrom(shown)), JSON.stringify(session(records.slice(0, index + 1))));
       });
     }
   });

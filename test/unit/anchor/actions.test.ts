@@ -24,6 +24,7 @@ import { recitalOf, reminderOf } from '../../../src/anchor/reminder';
 import { HOUR } from '../../../src/base/time';
 import { anchorForHandoff } from '../../../src/handoff/from-anchor';
 import { viewOfFile } from '../../../src/health/sessions';
+import { recordOf } from '../../../src/record/stored-record';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 
@@ -164,7 +165,7 @@ describe('anchor actions', () => {
       session.turn(message).compact('Migrations must not be modified. Avoid floats. Run the linter.');
       assert.deepEqual(whatWasLost(await view()).rules, []);
       const encrypted = await view();
-      encrypted.session.compactions.at(-1).summary = null;
+      encrypted.session = { ...recordOf(encrypted), compactionSummary: null };
       assert.match(whatWasLost(encrypted).message, /re-anchor[^]*Build the cart totals/);
     });
   });

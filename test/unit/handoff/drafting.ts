@@ -1,10 +1,9 @@
 import { draftParts } from '../../../src/handoff/draft/draft';
 import { standingOfSession } from '../../../src/handoff/draft/standing';
 import { unknownIdentity } from '../../../src/handoff/identity';
-import { startFold } from '../../../src/record/fold';
-import { latestRuns } from '../../../src/record/runs';
-import { startStory } from '../../../src/record/story';
+import { effectiveOperations, latestRuns } from '../../../src/record/runs';
 import { renderEntries } from '../../../src/rules/handoff-entries';
+import { sessionFrom } from '../../support/events';
 
 export const FACTS = {
   id: 'test-id',
@@ -34,17 +33,10 @@ export const run = (command, output = '12 passing', exitCode = 0) =>
 
 /** The handoff of a session with these events. */
 export function draft(events, standing = {}) {
-  const fold = startFold();
-  const { apply, story } = startStory();
-  for (const event of [{ kind: 'meta', cwd: '/shop' }, ...events.flat(5)]) {
-    fold.apply(event);
-    apply(event);
-  }
-  const session = fold.session();
+  const session = sessionFrom({ kind: 'meta', cwd: '/shop' }, events);
   const parts = draftParts({
     session,
-    story,
-    runs: latestRuns(story.steps, session.cwd),
+    runs: latestRuns(effectiveOperations(session), session.cwd),
     transcript: FACTS.source.transcript,
     standing: { ...standingOfSession(session, []), ...standing },
     identity: FACTS.identity,

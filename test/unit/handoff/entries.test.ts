@@ -127,7 +127,7 @@ describe('rewording the labels', () => {
     const entries = Object.values(parts)
       .flat()
       .map(({ written, ...entry }) => entry);
-    return { title: titleOf(fold.session()), frame: intentFrameIn(packet), entries };
+    return { title: titleOf(fold.save().session), frame: intentFrameIn(packet), entries };
   }
 
   /** Gives each label other words, in front of those of its released wordings that `keep` leaves. */

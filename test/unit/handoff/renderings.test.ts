@@ -10,7 +10,7 @@ import { renderFile } from '../../../src/handoff/render-file';
 import { applyTightening, tighteningPrompt } from '../../../src/handoff/tighten';
 import { validateHandoff } from '../../../src/handoff/validate';
 import { wrapForeign } from '../../../src/handoff/wrap';
-import { cleaned } from '../../../src/record/story';
+import { cleaned } from '../../../src/record/clean';
 import { renderEntries } from '../../../src/rules/handoff-entries';
 import { draft, edit, prompt, reply, run, running, turn } from './drafting';
 

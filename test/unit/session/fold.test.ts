@@ -1,8 +1,22 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { requestsOf } from '../../../src/anchor/anchor';
 import { startFold } from '../../../src/record/fold';
 import { KEEP, lastPromptOf, titleOf } from '../../../src/record/session';
-import { call, edit, end, prompt, read, reply, run, sessionFrom, turn, usage } from '../../support/events';
+import {
+  call,
+  edit,
+  end,
+  prompt,
+  read,
+  recordFrom,
+  reply,
+  run,
+  sessionFrom,
+  startRecord,
+  turn,
+  usage,
+} from '../../support/events';
 
 const SECRET = `ghp_${'a1B2'.repeat(9)}`;
 const compaction = { kind: 'compaction' };
@@ -36,8 +50,8 @@ describe('the fold', () => {
       sessionFrom(before).running.map((running) => running.id),
       [start.id],
     );
-    const { running, actions } = sessionFrom(before, finish);
-    assert.deepEqual([running, actions[0].exitCode, actions[0].reason], [[], 1, 'Error: no such module']);
+    const { running, operations } = sessionFrom(before, finish);
+    assert.deepEqual([running, operations[0].exitCode, operations[0].reason], [[], 1, 'Error: no such module']);
   });
 
   it('takes back rewound turns', () => {
@@ -55,15 +69,15 @@ describe('the fold', () => {
     assert.equal(peakTokens, 200);
   });
 
-  it('keeps a queued message once when it becomes the next prompt', () => {
-    const { userWords } = sessionFrom(
-      prompt('One.'),
-      { kind: 'user-words', via: 'mid-turn', text: 'Two.' },
-      prompt('Two.'),
+  it('counts a queued message once when it becomes the next prompt', () => {
+    const session = sessionFrom(
+      prompt('Fix the cart.'),
+      { kind: 'user-words', via: 'mid-turn', text: 'Add coupons.' },
+      prompt('Add coupons.'),
     );
     assert.deepEqual(
-      userWords.map((words) => words.via),
-      ['prompt', 'prompt'],
+      requestsOf(session).map(({ turn }) => turn),
+      [1, 2],
     );
   });
 
@@ -96,17 +110,20 @@ describe('the fold', () => {
     assert.equal(titleOf(sessionFrom(turn('Agreed.', 'Context canary. Begin.'), prompt('Fix it.'))), 'Fix it.');
   });
 
-  it('stays bounded, and keeps the first and the last prompt', () => {
-    const session = sessionFrom(
-      times(300, (index) => [prompt(`Task ${index} ${'word '.repeat(900)}`), run(`echo ${index}`), reply('ok'), end()]),
-    );
+  it('keeps the summary small, with the first and the last prompt, and the history whole', () => {
+    const fold = startRecord();
+    times(300, (index) => [prompt(`Task ${index} ${'word '.repeat(900)}`), run(`echo ${index}`), reply('ok'), end()])
+      .flat(2)
+      .forEach(fold.apply);
+    const { session, history } = fold.save();
+    assert.deepEqual([history.userWords.length, history.replies.length, history.operations.length], [300, 300, 300]);
     assert.deepEqual(
-      [session.turns, session.userWords.length, session.actions.length],
-      [300, KEEP.userWords, KEEP.actions],
+      [session.turns, session.prompts.length, session.actions.length],
+      [300, KEEP.prompts, KEEP.actions],
     );
     assert.match(titleOf(session), /^Task 0 /);
     assert.equal(lastPromptOf(session), `Task 299 ${'word '.repeat(900)}`);
-    assert.ok(JSON.stringify(session).length < 200_000);
+    assert.ok(JSON.stringify(session).length < 100_000);
   });
 
   const text = fc.constantFrom(
@@ -143,15 +160,20 @@ describe('the fold', () => {
 
   it('gives the same session when saved and reopened anywhere, and never saves a secret', () => {
     const property = fc.property(stories, fc.nat(), (events, cut) => {
-      const first = startFold();
+      const first = startRecord();
       const at = cut % (events.length + 1);
       events.slice(0, at).forEach(first.apply);
-      const earlier = first.session();
+      const earlier = first.save();
       const [saved, shown] = [JSON.stringify(first.save()), JSON.stringify(earlier)];
       const second = startFold(JSON.parse(saved));
       events.slice(at).forEach(second.apply);
       events.slice(at).forEach(first.apply);
-      assert.deepEqual(second.session(), sessionFrom(events));
+      assert.deepEqual(recordFrom(second), sessionFrom(events));
+      const meter = startFold();
+      events.forEach(meter.apply);
+      const withoutPositions = (session) =>
+        JSON.stringify(session, (key, value) => (key === 'position' ? undefined : value));
+      assert.equal(withoutPositions(meter.save().session), withoutPositions(second.save().session));
       assert.equal(JSON.stringify(earlier), shown);
       assert.doesNotMatch(saved + JSON.stringify(second.save()), /ghp_a/);
     });

@@ -8,7 +8,7 @@ import { sandbox } from '../../support/sandbox';
 
 const timestamp = '2026-01-02T03:04:05.000Z';
 const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
-const promptsOf = ({ session }) => session.userWords.map((words) => words.text);
+const promptsOf = ({ session }) => session.prompts.map((words) => words.text);
 
 describe('transcripts that are more than a growing file', () => {
   let box;
@@ -34,8 +34,8 @@ describe('transcripts that are more than a growing file', () => {
       rollout(B, ['three', 'nor this'], { base: A, from: 3, day: '03' });
       const file = rollout(C, ['four'], { base: B, from: 5, day: '04' });
       const expected = ['one', 'two', 'three', 'four'];
-      let tracked = await readSession(file, { budgetMs: 0 });
-      for (let calls = 0; tracked.partial && calls < 20; calls++) tracked = await readSession(file, { budgetMs: 0 });
+      let tracked = readSession(file, { budgetMs: 0 });
+      for (let calls = 0; tracked.partial && calls < 20; calls++) tracked = readSession(file, { budgetMs: 0 });
       assert.deepEqual([tracked.id, promptsOf(tracked), tracked.notices], [C, expected, []]);
       const heard = [];
       await readEvents(file, (event) => event.kind === 'prompt' && heard.push(event.text));
@@ -46,23 +46,23 @@ describe('transcripts that are more than a growing file', () => {
       const file = rollout(A, ['one']);
       const archived = box.write(join(box.home, `.codex/archived_sessions/rollout-${A}.jsonl`), '');
       renameSync(file, archived);
-      assert.equal((await readSession(archived)).session.activity, 'closed');
+      assert.equal(readSession(archived).session.activity, 'closed');
       renameSync(archived, file);
-      assert.equal((await readSession(file)).session.activity, 'working');
+      assert.equal(readSession(file).session.activity, 'working');
     });
 
     it('finds a parent beside the file, outside any home', async () => {
       const files = [rollout(A, ['one']), rollout(B, ['two'], { base: A, from: 2 })];
       files.forEach((file, index) => renameSync(file, join(box.root, `rollout-${[A, B][index]}.jsonl`)));
-      assert.deepEqual(promptsOf(await readSession(join(box.root, `rollout-${B}.jsonl`))), ['one', 'two']);
+      assert.deepEqual(promptsOf(readSession(join(box.root, `rollout-${B}.jsonl`))), ['one', 'two']);
     });
 
     it('says when the parent has gone, and ends a circle of parents', async () => {
       rmSync(rollout(A, ['one']));
-      const orphan = await readSession(rollout(B, ['two'], { base: A, from: 2 }));
+      const orphan = readSession(rollout(B, ['two'], { base: A, from: 2 }));
       assert.deepEqual(promptsOf(orphan), ['two']);
       assert.match(orphan.notices.join(), /its history is left out/);
-      assert.deepEqual(promptsOf(await readSession(rollout(A, ['three'], { base: B, from: 4 }))), ['two', 'three']);
+      assert.deepEqual(promptsOf(readSession(rollout(A, ['three'], { base: B, from: 4 }))), ['two', 'three']);
     });
 
     it('shows a reverted thread once, from its newer file', async () => {
@@ -84,10 +84,10 @@ describe('transcripts that are more than a growing file', () => {
     it('replays a change log after each append', async () => {
       for (const options of [{}, { memory: new Map() }]) {
         const file = box.write('log.jsonl', lines([header, message('one'), message('two')]));
-        assert.deepEqual(promptsOf(await readSession(file, options)), ['one', 'two']);
+        assert.deepEqual(promptsOf(readSession(file, options)), ['one', 'two']);
         appendFileSync(file, lines([{ $rewindTo: 'two' }, message('three')]));
-        assert.deepEqual(promptsOf(await readSession(file, options)), ['one', 'three']);
-        assert.deepEqual(promptsOf(await readSession(file, options)), ['one', 'three']);
+        assert.deepEqual(promptsOf(readSession(file, options)), ['one', 'three']);
+        assert.deepEqual(promptsOf(readSession(file, options)), ['one', 'three']);
       }
     });
 
@@ -99,7 +99,7 @@ describe('transcripts that are more than a growing file', () => {
       for (const indent of [0, 0, 2, 2, 0]) {
         messages.push(message(`turn ${messages.length}`));
         writeFileSync(file, JSON.stringify({ ...header, messages }, null, indent));
-        const { session } = await readSession(file, { memory });
+        const { session } = readSession(file, { memory });
         assert.deepEqual([session.turns, session.cwd], [messages.length, box.root]);
       }
     });
@@ -110,8 +110,8 @@ describe('transcripts that are more than a growing file', () => {
       const block = content.length * 8 + 1;
       const frame = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, content.length, block & 0xff, block >> 8, 0]);
       const file = box.write('log.jsonl.zst', Buffer.concat([frame, content]));
-      if ('zstdDecompressSync' in zlib) assert.deepEqual(promptsOf(await readSession(file)), ['one']);
-      else await assert.rejects(readSession(file), /compressed with zstd, which needs Node 22\.15/);
+      if ('zstdDecompressSync' in zlib) assert.deepEqual(promptsOf(readSession(file)), ['one']);
+      else assert.throws(() => readSession(file), /compressed with zstd, which needs Node 22\.15/);
     });
   });
 });

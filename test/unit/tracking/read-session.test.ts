@@ -25,18 +25,18 @@ describe('readSession', () => {
     readdirSync(join(box.home, '.context-surf/cache'), { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name));
-  const prompts = async (file, options = {}) => (await readSession(file, options)).session.userWords.map((w) => w.text);
+  const prompts = async (file, options = {}) => readSession(file, options).session.prompts.map((w) => w.text);
 
   it('knows the agent and the session from the content', async () => {
     const { file, id } = story();
-    const { key, session, problem } = await readSession(box.write('copy.txt', readFileSync(file)));
+    const { key, session, problem } = readSession(box.write('copy.txt', readFileSync(file)));
     assert.deepEqual([key, session.turns, session.tokens, problem], [`claude-code:${id}`, 2, 31_000, undefined]);
   });
 
   it('gives the same session in any pieces, from the cache or from memory', async () => {
     const { file } = story();
     const bytes = readFileSync(file);
-    const whole = (await readSession(file)).session;
+    const whole = readSession(file).session;
     let run = 0;
     const cuts = fc.array(fc.nat(bytes.length), { maxLength: 8 });
     await fc.assert(
@@ -45,9 +45,9 @@ describe('readSession', () => {
         const options = { memory: keeps ? new Map() : undefined };
         for (const size of [...sizes.sort((a, b) => a - b), bytes.length]) {
           appendFileSync(growing, bytes.subarray(statSync(growing).size, size));
-          await readSession(growing, options);
+          readSession(growing, options);
         }
-        assert.deepEqual((await readSession(growing, options)).session, whole);
+        assert.deepEqual(readSession(growing, options).session, whole);
       }),
       { seed: 3, numRuns: 40 },
     );
@@ -55,7 +55,7 @@ describe('readSession', () => {
 
   it('carries on from its offset, without reading earlier lines again', async () => {
     const agent = claudeSession(box).turn('a'.repeat(2000)).turn('First').turn('b'.repeat(20_000));
-    await readSession(agent.file);
+    readSession(agent.file);
     writeFileSync(agent.file, readFileSync(agent.file, 'utf8').replace('First', 'Other'));
     agent.turn('Next');
     assert.deepEqual(
@@ -90,19 +90,19 @@ describe('readSession', () => {
     const little = Buffer.from(`\uFEFF${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`, 'utf16le');
     for (const [index, bytes] of [little, Buffer.from(little).swap16()].entries()) {
       const copy = box.write(`wide-${index}.jsonl`, bytes.subarray(0, 3001));
-      await readSession(copy);
+      readSession(copy);
       appendFileSync(copy, bytes.subarray(3001));
-      assert.deepEqual((await readSession(copy)).session, (await readSession(file)).session);
+      assert.deepEqual(readSession(copy).session, readSession(file).session);
     }
   });
 
   it('stops when its time is up, says so, and gets there in the end', async () => {
     const { file } = story();
-    const whole = await readSession(box.write('copy.jsonl', readFileSync(file)));
-    let tracked = await readSession(file, { budgetMs: 0 });
+    const whole = readSession(box.write('copy.jsonl', readFileSync(file)));
+    let tracked = readSession(file, { budgetMs: 0 });
     assert.equal(tracked.partial, true);
     assert.match(tracked.problem, /not been read to its end/);
-    for (let calls = 0; tracked.partial && calls < 50; calls++) tracked = await readSession(file, { budgetMs: 0 });
+    for (let calls = 0; tracked.partial && calls < 50; calls++) tracked = readSession(file, { budgetMs: 0 });
     assert.deepEqual([tracked.problem, tracked.session], [undefined, whole.session]);
   });
 
@@ -118,7 +118,7 @@ describe('readSession', () => {
     ];
     for (const [file, cause] of causes) {
       const names = (error) => error instanceof SurfError && cause.test(error.message) && error.message.includes(file);
-      await assert.rejects(readSession(file), names);
+      assert.throws(() => readSession(file), names);
       await assert.rejects(readEvents(file, assert.fail), names);
     }
   });
@@ -126,7 +126,7 @@ describe('readSession', () => {
   it("gives a problem for an unreadable file in an agent's folder", async () => {
     const { file, id } = story();
     writeFileSync(file, 'not JSON\n');
-    const { key, problem } = await readSession(file);
+    const { key, problem } = readSession(file);
     assert.equal(key, `claude-code:${id}`);
     assert.match(problem, /no JSON records/);
   });
@@ -134,19 +134,19 @@ describe('readSession', () => {
   it('notes a damaged line, and does not vouch for a damaged end', async () => {
     const agent = story();
     appendFileSync(agent.file, 'oops\n');
-    assert.deepEqual((await readSession(agent.file)).notices, ['Passed over 1 damaged line of the transcript.']);
-    assert.equal((await readSession(agent.file)).problem, undefined);
+    assert.deepEqual(readSession(agent.file).notices, ['Passed over 1 damaged line of the transcript.']);
+    assert.equal(readSession(agent.file).problem, undefined);
     appendFileSync(agent.file, 'oops\noops\n');
-    assert.match((await readSession(agent.file)).problem, /last 3 lines are damaged/);
+    assert.match(readSession(agent.file).problem, /last 3 lines are damaged/);
     agent.turn('Go on.');
-    assert.equal((await readSession(agent.file)).problem, undefined);
+    assert.equal(readSession(agent.file).problem, undefined);
   });
 
   it('does not vouch for a long transcript in which it understands nothing', async () => {
     const agent = claudeSession(box).record('utterance', { text: 'Hello' });
-    assert.equal((await readSession(agent.file)).problem, undefined);
+    assert.equal(readSession(agent.file).problem, undefined);
     for (let count = 0; count < 200; count++) agent.record('utterance', { text: 'Hello' });
-    const [read, cached] = [await readSession(agent.file), await readSession(agent.file)];
+    const [read, cached] = [readSession(agent.file), readSession(agent.file)];
     assert.match(read.problem, /does not understand/);
     assert.equal(cached.problem, read.problem);
   });
@@ -157,8 +157,8 @@ describe('readSession', () => {
     await fc.assert(
       fc.asyncProperty(fc.uint8Array({ maxLength: 300 }), fc.nat(bytes.length), async (noise, at) => {
         const content = Buffer.concat([bytes, bytes.subarray(0, at), noise, bytes.subarray(at)]);
-        assert.ok((await readSession(box.write(`noise-${run++}`, content))).session.turns >= 2);
-        await assert.rejects(readSession(box.write(`noise-${run++}`, noise)), SurfError);
+        assert.ok(readSession(box.write(`noise-${run++}`, content)).session.turns >= 2);
+        assert.throws(() => readSession(box.write(`noise-${run++}`, noise)), SurfError);
       }),
       { seed: 4, numRuns: 60 },
     );
@@ -166,19 +166,19 @@ describe('readSession', () => {
 
   it('gives the right answer whatever happened to the cache', async () => {
     const { file } = story();
-    const { session } = await readSession(file);
+    const { session } = readSession(file);
     const [entry] = cacheFiles();
     const stored = readFileSync(entry, 'utf8');
     assert.ok(stored.includes('31000'));
     for (const damaged of ['', '\0\0\0', stored.slice(0, -9), stored.replace('31000', '32000')]) {
       writeFileSync(entry, damaged);
-      assert.deepEqual((await readSession(file)).session, session);
+      assert.deepEqual(readSession(file).session, session);
     }
   });
 
   it('answers when the cache cannot be written', async () => {
     box.write(join(box.home, '.context-surf'), 'a file in the way');
-    assert.equal((await readSession(story().file)).session.turns, 2);
+    assert.equal(readSession(story().file).session.turns, 2);
   });
 
   it('keeps secrets out of the cache, and the cache private', async () => {
@@ -195,7 +195,7 @@ describe('readSession', () => {
     ];
     for (const step of steps) {
       step();
-      await readSession(agent.file);
+      readSession(agent.file);
       const [entry, ...others] = cacheFiles();
       assert.deepEqual([readFileSync(entry, 'utf8').includes(secret.slice(4, 20)), others], [false, []]);
       if (process.platform !== 'win32') assert.equal(statSync(entry).mode & 0o077, 0);

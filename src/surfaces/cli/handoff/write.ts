@@ -9,7 +9,6 @@ import {
   saveRendering,
   type WrittenHandoff,
 } from '../../../handoff/write';
-import { startStory } from '../../../record/story';
 import { say, warn, type Call } from '../call';
 import { optionalSessionOf, rootOf } from '../session-choice';
 
@@ -28,12 +27,11 @@ export async function write(call: Call): Promise<void> {
     if (clash) throw new UsageError(`--checkpoint cannot be used with --${clash}.`);
     return report(call, await handoffFromCheckpoint(checkpoint, additions));
   }
-  let heard: ReturnType<typeof startStory> | undefined;
-  const view = await optionalSessionOf(call, () => (heard = startStory()).apply);
+  const view = await optionalSessionOf(call);
   const wasNamed = (call.text('transcript') ?? call.text('session')) !== undefined;
   if (wasNamed && view?.health.state === 'unknown' && view.session.turns === 0)
     throw new SurfError(view.health.reasons.join(' '));
-  const request = { view, story: heard?.story, root: rootOf(), ...additions };
+  const request = { view, root: rootOf(), ...additions };
   const draft = await draftHandoff(request);
   if (call.flag('stdout')) {
     const { handoff, redactions, warnings } = draft;

@@ -199,10 +199,10 @@ async function showLost(context: SessionContext, page: ReportPage): Promise<void
 /** A summary is written after its compaction's record. An old session that is taken up again brings old summaries. */
 function hasNewSummary({ before, after }: Advance, openedAt: number): boolean {
   const compaction = after.session.compactions.at(-1);
-  if (!compaction || compaction.summary === null) return false;
+  if (!compaction?.hasSummary) return false;
   if (!before) return (compaction.at ?? 0) >= openedAt;
   const { compactionCount, compactions } = before.session;
-  return compactionCount < after.session.compactionCount || compactions.at(-1)?.summary === null;
+  return compactionCount < after.session.compactionCount || compactions.at(-1)?.hasSummary === false;
 }
 
 async function warnOfDroppedRules({ inBackground, notifyOnce }: Host, { after }: Advance): Promise<void> {

@@ -126,7 +126,7 @@ export class TransferMonitor implements vscode.Disposable {
       (transfer) => sourceKeyOf(transfer) === key && hasLeft(transfer) && transfer.sourceEdits.length === 0,
     );
     return [
-      ...(isAwaited ? [key, modifiedAt, live, session.activity, session.replies.at(-1)] : []),
+      ...(isAwaited ? [key, modifiedAt, live, session.activity, session.lastActivityAt] : []),
       ...(isWatched ? [key, session.filesEdited.at(-1)] : []),
     ];
   }

@@ -1,0 +1,96 @@
+// What the fold adds to a session's history, when it is asked for one. Text is redacted as it comes in.
+import type { EventOf, ToolAction } from '../agents/events';
+import { clip } from '../base/text';
+import { checksIn, mayHoldCheck } from '../commands/classify';
+import { failureLine, judge } from '../commands/verdict';
+import { handoffIdIn, intentFrameIn } from '../rules/sentences';
+import { cleanAction, cleaned, cleanLine, cleanPath, cleanText, LENGTH } from './clean';
+import { KEEP, keepLatest, type History, type Operation, type RunningCall, type UserWords } from './session';
+
+const INTENT_HEADING = /^#{1,6} *intent (?:frame|check|resolution)\b/i;
+const MAY_PUBLISH = /\b(?:git|gh|glab)\b[^]*\b(?:commit|push|create)\b/;
+/** Far more than is ever shown, so that a secret across the cut is not among what is. */
+const OUTPUT_END = 12_000;
+
+export function emptyHistory(): History {
+  return {
+    userWords: [],
+    replies: [],
+    operations: [],
+    plans: [],
+    documentsRead: [],
+    intentBlocks: [],
+    compactionSummary: null,
+    largestResults: [],
+  };
+}
+
+export function addWords(history: History, said: UserWords): void {
+  const { turn, question, isAside } = said;
+  const text = cleaned(said.text);
+  history.userWords.push({ ...said, text, ...(question && { question: cleaned(question) }) });
+  if (isAside) return;
+  // A packet quotes an earlier session and adds our own instructions. Neither is this user's voice.
+  if (!handoffIdIn(text)) return addIntentBlocks(history, turn, text);
+  const frame = intentFrameIn(text);
+  if (frame) keepLatest(history.intentBlocks, { turn, text: frame, handed: true }, KEEP.intentBlocks);
+}
+
+export function addReply(history: History, turn: number, reply: string): void {
+  const text = cleaned(reply);
+  history.replies.push({ turn, text, isFinal: true });
+  addIntentBlocks(history, turn, text);
+}
+
+/** The agent went on after its last reply. */
+export function continueReply({ replies }: History): void {
+  const last = replies.pop();
+  if (last) replies.push({ ...last, isFinal: false });
+}
+
+function addIntentBlocks({ intentBlocks }: History, turn: number, text: string): void {
+  if (!/# *intent /i.test(text)) return;
+  for (const part of clip(text, LENGTH.prompt).split(/^(?=#{1,2} |#{1,6} *intent |```)/im)) {
+    // A numbered heading or a labelled field tells a block from mere talk of one.
+    if (!INTENT_HEADING.test(part) || !/^.*#\d|outcome/i.test(part)) continue;
+    keepLatest(intentBlocks, { turn, text: clip(part.trim(), LENGTH.intentBlock) }, KEEP.intentBlocks);
+  }
+}
+
+export function addPlan(history: History, turn: number, { text, path }: EventOf<'plan'>): void {
+  const plan = { turn, text: cleaned(text), path: path ? cleanPath(path) : null };
+  history.plans = [...history.plans.filter((earlier) => earlier.turn !== turn), plan];
+}
+
+/** The output is judged here, and let go. */
+export function addOperation({ operations }: History, done: Operation, call: RunningCall, output = ''): void {
+  const { action, outcome, exitCode } = done;
+  const operation = { ...done, action: cleanAction(action, LENGTH.commandInHistory) };
+  if (outcome !== 'ok' && output) operation.reason = cleanLine(failureLine(cleanText(output, 20_000)));
+  if (action.type !== 'command') return void operations.push(operation);
+
+  const isTelling = outcome !== 'ok' || mayHoldCheck(action.command);
+  const judgement = judge(action.command, { outcome, exitCode, output: isTelling ? output : '' });
+  operation.judgement = { ...judgement, quote: judgement.quote && cleanLine(judgement.quote) };
+  if (output && MAY_PUBLISH.test(action.command)) operation.output = cleaned(endOf(output));
+  // A check in the background tested the code as it was when it began.
+  const isPlacedAtStart = call.background && checksIn(action.command).length > 0;
+  operations.splice((isPlacedAtStart ? call.position : undefined) ?? operations.length, 0, operation);
+}
+
+function endOf(output: string): string {
+  return output.length <= OUTPUT_END ? output : output.slice(-OUTPUT_END).replace(/^.*\n?/, '');
+}
+
+export function addResultSize({ largestResults }: History, call: RunningCall, size: number): void {
+  if (size <= (largestResults[KEEP.largestResults - 1]?.size ?? 0)) return;
+  largestResults.push({ turn: call.turn, tool: cleanLine(call.name), target: cleanLine(targetOf(call.action)), size });
+  largestResults.sort((first, second) => second.size - first.size).splice(KEEP.largestResults);
+}
+
+function targetOf(action: ToolAction): string {
+  if (action.type === 'command') return action.command;
+  if (action.type === 'edit') return action.paths.join(', ');
+  if (action.type === 'read') return action.path;
+  return action.type === 'subagent' ? action.task : (action.target ?? '');
+}
