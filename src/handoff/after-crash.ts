@@ -15,9 +15,9 @@ import { CHECKPOINT_FOLDER, checkpointPath } from './checkpoint';
 import { withAdditions, type Additions } from './draft/draft';
 import { identityEntries, identitySentinel } from './draft/workspace';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, listFiles } from './folder';
+import { readIdentity } from './identity';
 import { loadHandoff } from './load';
 import { editedFilesIn, isSentinelCheck, isVerified } from './model';
-import { readIdentity } from './read-identity';
 import { saveDraft, sealHandoff, type WrittenHandoff } from './write';
 
 /** Work that stopped without a handoff. One of `transcript` and `checkpoint` is always there. */

@@ -14,13 +14,12 @@ import { fileTimes } from '../record/file-times';
 import { effectiveOperations, latestRuns, withFileTimes } from '../record/runs';
 import { recordOf } from '../record/stored-record';
 import { countRedactions, redact, redactJson } from '../secrets/redact';
+import { standingOfSession } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
-import { standingOfSession } from './draft/standing';
-import { fitter } from './fit';
+import { fitter } from './draft/fit';
 import { CHECKPOINT_ENTRY } from './folder';
-import { unknownIdentity, type WorkspaceIdentity } from './identity';
-import type { HandoffFacts } from './model';
-import { renderFileBody, renderFrontMatter } from './render-file';
+import { unknownIdentity, type HandoffFacts, type WorkspaceIdentity } from './model';
+import { renderFileBody, renderFrontMatter } from './render';
 
 // The hook runs this, so it reads no transcript, takes no workspace identity, and imports no Markdown, YAML or
 // secretlint library.

@@ -1,59 +1,32 @@
-import * as v from 'valibot';
-import { isLitter, samePath } from '../base/paths';
+import { createHash } from 'node:crypto';
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { causeOf, errorCode, SurfError } from '../base/errors';
+import { MEGABYTE } from '../base/files';
+import { git, gitValue } from '../base/git';
+import { isLitter, pathWithin, samePath } from '../base/paths';
+import { withThousands } from '../base/text';
+import { SURFING_FOLDER } from '../base/workspace';
+import { redact } from '../secrets/redact';
+import { unknownIdentity, type Change, type WorkspaceIdentity } from './model';
 
 /** How many changed files an identity lists. Its hash covers them all. */
 export const LISTED_CHANGES = 200;
 
 /** The content of a file that is not there. */
 export const GONE = 'gone';
-
-const CHANGE = v.object({
-  /** From the top of the repository, or of the folder, with forward slashes. */
-  path: v.string(),
-  /** Git's two status letters (` M`, `A `, `??`), or `file` and `gone` outside git. */
-  status: v.string(),
-  /** Of the staged and the working content. */
-  hash: v.string(),
-  /** Of the working content alone, which staging and committing leave as it is. Release 0.1.0 wrote none. */
-  content: v.optional(v.string()),
-});
-
-/** The state of a workspace, as a handoff stores it. */
-export const IDENTITY = v.object({
-  kind: v.picklist(['checkout', 'worktree', 'no repository', 'unknown']),
-  path: v.nullable(v.string()),
-  /** Null when HEAD is detached, or outside git. */
-  branch: v.nullable(v.string()),
-  /** Null before the first commit, or outside git. */
-  head: v.nullable(v.string()),
-  /** `rebase`, `merge` and the like, while one is under way. */
-  operation: v.nullable(v.string()),
-  changes: v.array(CHANGE),
-  changeCount: v.number(),
-  /** Covers staged, unstaged and untracked content; outside git, the files that the session touched. */
-  hash: v.nullable(v.string()),
-  /** Covers the working content of the same files, without the system's litter. Release 0.1.0 wrote none. */
-  contentHash: v.optional(v.string()),
-  /** Why the identity is unknown, or what it does not cover. */
-  note: v.nullable(v.string()),
-});
-
-export type WorkspaceIdentity = v.InferOutput<typeof IDENTITY>;
-export type Change = v.InferOutput<typeof CHANGE>;
-
-export function unknownIdentity(path: string | null, note: string): WorkspaceIdentity {
-  return {
-    kind: 'unknown',
-    path,
-    branch: null,
-    head: null,
-    operation: null,
-    changes: [],
-    changeCount: 0,
-    hash: null,
-    note,
-  };
-}
 
 /**
  * Each way in which the workspace differs from what was recorded. An unknown identity never matches.
@@ -107,4 +80,204 @@ function contentDifferences(
   if (named.length > 0 || (isWhole(recorded) && isWhole(current)) || recorded.head !== current.head) return named;
   const [was, now] = recorded.contentHash ? [recorded.contentHash, current.contentHash] : [recorded.hash, current.hash];
   return [`changed or untracked content: the hash was ${was}, is ${now}`];
+}
+
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+
+/** Hashing pauses after this many files, to report progress and let other work run. */
+const FILES_AT_A_TIME = 2000;
+/** A file below this size is read in one blocking call, which is many times faster than a stream. */
+const SMALL_FILE = 64 * 1024;
+let buffer: Buffer | undefined;
+
+type OnProgress = (text: string) => void;
+
+/** Fields before the path in each kind of line of `git status --porcelain=v2`. */
+const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+
+/**
+ * The state of the workspace at `root`. Outside git it covers the `touched` files (absolute, or from `root`),
+ * so pass a recorded identity's paths to compare with it. Never throws: what cannot be read is `unknown`.
+ */
+export async function readIdentity(
+  root: string | null,
+  touched: string[] = [],
+  onProgress?: OnProgress,
+): Promise<WorkspaceIdentity> {
+  if (root === null || !existsSync(root)) return unknownIdentity(root, "the session's folder is not on this machine");
+  try {
+    const path = realpathSync(root);
+    const repository = await findRepository(path);
+    if (repository) return await repositoryIdentity(path, repository, onProgress);
+    const inside = touched.flatMap((file) => pathWithin(root, resolve(root, file)) ?? pathWithin(path, file) ?? []);
+    return await folderIdentity(path, inside);
+  } catch (error) {
+    return unknownIdentity(root, redact(causeOf(error)));
+  }
+}
+
+/** Each way in which the workspace at `root` differs from a recorded identity. */
+export async function differencesFrom(recorded: WorkspaceIdentity, root: string): Promise<string[]> {
+  const paths = recorded.changes.map(({ path }) => path);
+  const current = await readIdentity(root, paths);
+  const listed = new Set(current.changes.map(({ path }) => path));
+  const unlisted = new Map<string, string>();
+  const top = (current.head && (await gitValue(root, 'rev-parse', '--show-toplevel'))) || root;
+  for (const path of paths.filter((one) => !listed.has(one) && pathWithin(top, resolve(top, one)))) {
+    const { content } = await hashWorkingCopy(join(top, path));
+    if (content !== GONE) unlisted.set(path, content);
+  }
+  return compareIdentity(recorded, current, unlisted);
+}
+
+interface Repository {
+  top: string;
+  gitFolder: string;
+  isWorktree: boolean;
+}
+
+async function findRepository(path: string): Promise<Repository | undefined> {
+  const found = await git(path, 'rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir').catch(
+    (error: unknown) => {
+      // Without git, a plain folder still has an identity.
+      if (existsSync(join(path, '.git'))) throw error;
+    },
+  );
+  if (!found || /not a git repository/.test(found.stderr)) return undefined;
+  if (!found.ok) throw new SurfError(`git failed: ${found.stderr.split('\n')[0]}`);
+  const [top = path, gitFolder = '', common = ''] = found.stdout.split(/\r?\n/);
+  return { top, gitFolder, isWorktree: realpathSync(resolve(path, common)) !== realpathSync(gitFolder) };
+}
+
+async function repositoryIdentity(
+  path: string,
+  { top, gitFolder, isWorktree }: Repository,
+  onProgress?: OnProgress,
+): Promise<WorkspaceIdentity> {
+  const [branch, head, changes] = await Promise.all([
+    gitValue(top, 'symbolic-ref', '--quiet', '--short', 'HEAD'),
+    gitValue(top, 'rev-parse', '--quiet', '--verify', 'HEAD'),
+    changesIn(top, onProgress),
+  ]);
+  const operation = Object.entries(OPERATIONS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1];
+  const named = branch ?? rebasedBranch(gitFolder);
+  return {
+    kind: isWorktree ? 'worktree' : 'checkout',
+    path,
+    branch: named ? redact(named) : null,
+    head: head ?? null,
+    operation: operation ?? null,
+    ...summarise(changes),
+    note: null,
+  };
+}
+
+/** A rebase detaches HEAD, but remembers the branch. */
+function rebasedBranch(gitFolder: string): string | undefined {
+  const file = ['rebase-merge', 'rebase-apply'].map((folder) => join(gitFolder, folder, 'head-name')).find(existsSync);
+  return file && /^refs\/heads\/(.+)/.exec(readFileSync(file, 'utf8'))?.[1];
+}
+
+async function changesIn(top: string, onProgress?: OnProgress): Promise<Change[]> {
+  const options = ['--porcelain=v2', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=none'];
+  const status = await git(top, 'status', ...options);
+  if (!status.ok) throw new SurfError(`git status failed: ${status.stderr.split('\n')[0]}`);
+  const changes: Change[] = [];
+  const entries = status.stdout.split('\0').slice(0, -1);
+  for (const [index, entry] of entries.entries()) {
+    if (entries.length > FILES_AT_A_TIME && index % FILES_AT_A_TIME === 0) {
+      onProgress?.(`Reading changed files: ${withThousands(index)} of ${withThousands(entries.length)}`);
+      await setImmediate();
+    }
+    const fields = entry.split(' ');
+    const count = FIELDS[fields[0] ?? ''];
+    const path = fields.slice(count).join(' ').replace(/\/$/, '');
+    if (count === undefined || path.split('/').includes(SURFING_FOLDER)) continue;
+    // The fields hold the modes and the staged content's own hash.
+    const { state, content } = await hashWorkingCopy(join(top, path));
+    const hash = hashText(`${fields.slice(0, count).join(' ')} ${state}`);
+    changes.push({ path, status: count === 1 ? '??' : (fields[1] ?? '').replaceAll('.', ' '), hash, content });
+  }
+  return changes;
+}
+
+/** A submodule or a nested repository is its commit and its own changes. Only `state` covers what is staged there. */
+async function hashWorkingCopy(path: string): Promise<{ state: string; content: string }> {
+  const content = await hashContent(path);
+  if (content !== 'no file' || !statSync(path).isDirectory() || !existsSync(join(path, '.git')))
+    return { state: content, content };
+  const head = await gitValue(path, 'rev-parse', '--quiet', '--verify', 'HEAD');
+  const { hash, contentHash } = summarise(await changesIn(path));
+  return { state: `${head} ${hash}`, content: `${head} ${contentHash}` };
+}
+
+async function folderIdentity(path: string, touched: string[]): Promise<WorkspaceIdentity> {
+  const files = [...new Set(touched)].filter((file) => file !== '' && !file.startsWith(`${SURFING_FOLDER}/`));
+  // Only a listed file can be compared later.
+  const listed = files.slice(-LISTED_CHANGES);
+  const changes: Change[] = [];
+  for (const file of listed) {
+    const hash = await hashContent(join(path, file));
+    changes.push({ path: file, status: hash === GONE ? 'gone' : 'file', hash, content: hash });
+  }
+  const note = `covers only the ${listed.length < files.length ? `last ${listed.length} ` : ''}files that the session touched`;
+  return { kind: 'no repository', path, branch: null, head: null, operation: null, ...summarise(changes), note };
+}
+
+function summarise(changes: Change[]): Pick<WorkspaceIdentity, 'changes' | 'changeCount' | 'hash' | 'contentHash'> {
+  const sorted = changes.toSorted((first, second) => (first.path < second.path ? -1 : 1));
+  const work = sorted.filter(({ path, status }) => !isLitter(path) || !/^(?:\?\?|A.)$/.test(status));
+  // Changes to tracked files matter more than a flood of untracked ones.
+  const listed = [...work.filter(({ status }) => status !== '??'), ...work.filter(({ status }) => status === '??')];
+  return {
+    changes: listed.slice(0, LISTED_CHANGES).map((change) => ({ ...change, path: redact(change.path) })),
+    changeCount: work.length,
+    hash: hashText(JSON.stringify(sorted, ['path', 'status', 'hash'])),
+    contentHash: hashText(JSON.stringify([...new Map(work.map(({ path, content }) => [path, content]))])),
+  };
+}
+
+/** Beyond this, a file is known by its size, its time and its two ends, so that a handoff never waits on it. */
+export const LARGEST_HASHED = 256 * MEGABYTE;
+
+export function hashText(text: string | Buffer): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/** A checksum of what is at `path`. A symbolic link is its target's name, and is not followed. */
+export async function hashContent(path: string): Promise<string> {
+  try {
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) return hashText(`link ${readlinkSync(path)}`);
+    if (!stats.isFile()) return 'no file';
+    if (stats.size < SMALL_FILE) return hashText(readSmallFile(path));
+    const hash = createHash('sha256');
+    const isHuge = stats.size > LARGEST_HASHED;
+    if (isHuge) hash.update(`${stats.size} ${stats.mtimeMs}`);
+    for (const range of isHuge ? [{ end: MEGABYTE }, { start: stats.size - MEGABYTE }] : [{}]) {
+      for await (const chunk of createReadStream(path, range)) hash.update(chunk as Buffer);
+    }
+    return hash.digest('hex').slice(0, 16);
+  } catch (error) {
+    const code = errorCode(error);
+    return code === 'ENOENT' || code === 'ENOTDIR' ? GONE : `unreadable (${code})`;
+  }
+}
+
+/** The bytes are good until the next call. */
+function readSmallFile(path: string): Buffer {
+  buffer ??= Buffer.allocUnsafe(SMALL_FILE);
+  const file = openSync(path, 'r');
+  try {
+    return buffer.subarray(0, readSync(file, buffer));
+  } finally {
+    closeSync(file);
+  }
 }

@@ -18,11 +18,9 @@ import {
   type HandoffFile,
 } from './folder';
 import { goalOf, sentinelCommands, type Handoff, type HandoffFacts, type PartName, type Parts } from './model';
-import { readOutline } from './outline';
-import { renderPacket, type Delivery } from './packet';
-import { parseHandoff } from './parse';
+import { parseHandoff, readOutline, wrapForeign } from './parse';
+import { renderPacket, type Delivery } from './render';
 import { validateHandoff, validateOutline, type Validation } from './validate';
-import { wrapForeign } from './wrap';
 
 /** A handoff as the user last edited it, redacted. Plain JSON. */
 export interface LoadedHandoff extends HandoffFacts {

@@ -1,8 +1,8 @@
+import * as v from 'valibot';
 import { oneLine } from '../base/text';
 import type { ContractRequest } from '../record/canary';
 import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
 import { bare, isBullet, renderLine, withoutBullet, type Entry } from '../rules/handoff-labels';
-import type { WorkspaceIdentity } from './identity';
 
 /** Every text in a handoff is redacted. The file holds all of it, so a user's edits reach the other renderings. */
 export interface Handoff {
@@ -32,6 +32,54 @@ export interface HandoffSource {
   transcript: string;
   cwd: string | null;
   turn: number;
+}
+
+const CHANGE = v.object({
+  /** From the top of the repository, or of the folder, with forward slashes. */
+  path: v.string(),
+  /** Git's two status letters (` M`, `A `, `??`), or `file` and `gone` outside git. */
+  status: v.string(),
+  /** Of the staged and the working content. */
+  hash: v.string(),
+  /** Of the working content alone, which staging and committing leave as it is. Release 0.1.0 wrote none. */
+  content: v.optional(v.string()),
+});
+
+/** The state of a workspace, as a handoff stores it. */
+export const IDENTITY = v.object({
+  kind: v.picklist(['checkout', 'worktree', 'no repository', 'unknown']),
+  path: v.nullable(v.string()),
+  /** Null when HEAD is detached, or outside git. */
+  branch: v.nullable(v.string()),
+  /** Null before the first commit, or outside git. */
+  head: v.nullable(v.string()),
+  /** `rebase`, `merge` and the like, while one is under way. */
+  operation: v.nullable(v.string()),
+  changes: v.array(CHANGE),
+  changeCount: v.number(),
+  /** Covers staged, unstaged and untracked content; outside git, the files that the session touched. */
+  hash: v.nullable(v.string()),
+  /** Covers the working content of the same files, without the system's litter. Release 0.1.0 wrote none. */
+  contentHash: v.optional(v.string()),
+  /** Why the identity is unknown, or what it does not cover. */
+  note: v.nullable(v.string()),
+});
+
+export type WorkspaceIdentity = v.InferOutput<typeof IDENTITY>;
+export type Change = v.InferOutput<typeof CHANGE>;
+
+export function unknownIdentity(path: string | null, note: string): WorkspaceIdentity {
+  return {
+    kind: 'unknown',
+    path,
+    branch: null,
+    head: null,
+    operation: null,
+    changes: [],
+    changeCount: 0,
+    hash: null,
+    note,
+  };
 }
 
 export const PART_NAMES = [
@@ -109,3 +157,60 @@ export function editedFilesIn({ completed }: Parts): string[] {
 export function isVerified({ status }: Entry): boolean {
   return status === 'verified';
 }
+
+export const FORMAT_VERSION = 1;
+export const PACKET_LIMIT = 12_000;
+
+export const FILE_TITLE = 'Context Surf Handoff';
+export const PACKET_TITLE = 'Context Handoff';
+
+export interface Heading {
+  title: string;
+  part: PartName;
+  /** What stands there when the part is empty. */
+  none: string;
+}
+
+const NONE = 'None recorded.';
+const STANDALONE = 'N/A — standalone session';
+const heading = (title: string, part: PartName, none = NONE): Heading => ({ title, part, none });
+
+/** In the packet, each of these also takes in the file's parts that belong under it. */
+export const PACKET_HEADINGS = [
+  heading('Goal', 'request'),
+  heading('Acceptance criteria', 'criteria', 'Those in the requests themselves.'),
+  heading('Communication preferences', 'communication'),
+  heading('Applicable constraints', 'constraints'),
+  heading('Workspace identity', 'workspace'),
+  heading('Source lifecycle', 'lifecycle'),
+  heading('Completed and verified', 'completed', 'None: no recorded command shows a result that still holds.'),
+  heading('Unverified and open', 'open'),
+  heading('Failures and discarded approaches', 'failures'),
+  heading('Next action', 'next'),
+  heading('Destination sentinel', 'sentinel'),
+  heading('Recovery', 'recovery'),
+];
+
+/** The sections that other tools' handoff files have too. */
+export const COMMON_FILE_HEADINGS = [
+  heading('Session Info', 'info'),
+  heading('Intent Frame', 'intent', STANDALONE),
+  heading('Plan', 'plan', STANDALONE),
+  heading('Original Task Description', 'request'),
+  heading('Completed Work', 'completed'),
+  heading('In Progress at Exit', 'inProgress'),
+  heading('Pending Work', 'pending'),
+  heading('Drift Notes', 'drift'),
+  heading('Active Context Files', 'activeContext'),
+  heading('Modified Context Files', 'modifiedContext'),
+  heading('Scope Notes (Out-of-Band)', 'scope'),
+  heading('Recommended Re-entry Point', 'next'),
+];
+
+export const FILE_HEADINGS = [
+  ...COMMON_FILE_HEADINGS,
+  ...PACKET_HEADINGS.filter(({ part }) => !COMMON_FILE_HEADINGS.some((common) => common.part === part)),
+];
+
+/** Last in the file, and absent when it would be empty. */
+export const REST_HEADING = heading("Rest of the Agent's Replies (for look-up only)", 'rest');

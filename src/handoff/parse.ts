@@ -1,10 +1,181 @@
 import * as v from 'valibot';
-import { fingerprint } from '../base/text';
-import { bullet, field, parseEntries } from '../rules/handoff-entries';
-import { bare, renderLine, type Entry } from '../rules/handoff-labels';
-import { IDENTITY } from './identity';
-import { partsWith, type Handoff, type HandoffFacts, type PartName } from './model';
-import type { Outline } from './outline';
+import { asNumber, asString } from '../base/json';
+import {
+  fencedLines,
+  headingKey,
+  readFrontMatter,
+  readSections,
+  type FrontMatter,
+  type Section,
+} from '../base/markdown';
+import { clip, fingerprint, oneLine } from '../base/text';
+import { bullet, field, inQuotes, parseEntries, quoted } from '../rules/handoff-entries';
+import { bare, renderLine, type Entry, type EntryKind } from '../rules/handoff-labels';
+import { transferParts } from './draft/workspace';
+import {
+  COMMON_FILE_HEADINGS,
+  FILE_HEADINGS,
+  FORMAT_VERSION,
+  IDENTITY,
+  PACKET_HEADINGS,
+  partsWith,
+  REST_HEADING,
+  unknownIdentity,
+  type Handoff,
+  type HandoffFacts,
+  type Heading,
+  type PartName,
+} from './model';
+
+/** `file` is one of ours, `packet` anyone's, and `newer` is from a later version of Context Surf. */
+export type HandoffKind = 'file' | 'packet' | 'foreign' | 'newer';
+
+export interface OutlineSection {
+  title: string;
+  key: string;
+  /** Undefined for a section that the format does not have. */
+  heading?: Heading;
+  /** Lines of the whole text, from 0. The body ends where the next section starts. */
+  line: number;
+  bodyLine: number;
+  endLine: number;
+}
+
+export interface Outline {
+  kind: HandoffKind;
+  lines: string[];
+  frontMatter: FrontMatter;
+  title: string | undefined;
+  /** The line after the title, or after the front matter. */
+  preambleLine: number;
+  sections: OutlineSection[];
+}
+
+type FoundHeading = Omit<Section, 'endLine'>;
+
+/** With fewer of a format's sections, a text only happens to share some of its headings. */
+const SECTIONS_TO_RECOGNISE = 5;
+
+/** What kind of handoff a text is, and where its sections lie. */
+export function readOutline(given: string): Outline {
+  const text = given.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const lines = text.split('\n');
+  const frontMatter = frontMatterOf(text, lines);
+  const offset = frontMatter.bodyLine;
+  const all = headingsIn(lines.slice(offset));
+  const keys = new Set(all.map(({ key }) => key));
+  const kind = kindOf(frontMatter, lines, keys);
+  const headings =
+    kind === 'packet' ? PACKET_HEADINGS : kind === 'file' ? [...FILE_HEADINGS, REST_HEADING] : FILE_HEADINGS;
+  const known = new Map(headings.map((heading) => [headingKey(heading.title), heading]));
+  const tagged = kind === 'foreign' ? taggedSections(frontMatter.body) : [];
+  const isInTag = ({ line }: FoundHeading): boolean => tagged.some((tag) => tag.line < line && line < tag.endLine);
+  const [first] = all;
+  // GSD may open with this heading, which is one section among those of the next level, and no title.
+  const opensWithConstraints = kind === 'foreign' && first?.key.startsWith('blocking constraints') === true;
+  const looksLikeTitle = ({ key, level, line }: FoundHeading): boolean =>
+    line < (tagged[0]?.line ?? Infinity) && ((level === 1 && !opensWithConstraints) || /hand ?off/.test(key));
+  const title = first && !known.has(first.key) && looksLikeTitle(first) ? first : undefined;
+  const isSection = ({ key, line }: FoundHeading): boolean =>
+    kind === 'foreign' || known.has(key) || /^\s*#/.test(lines[line + offset] ?? '');
+  // In a known layout, a rule right under a line of text is a rule, and makes no heading of that line.
+  const rest = (title ? all.slice(1) : all).filter((section) => isSection(section) && !isInTag(section));
+  const ruling = kind === 'foreign' ? rest : rest.filter(({ key }) => known.has(key));
+  const highest = ruling.reduce((level, section) => Math.min(level, section.level), 6);
+  const topLevel = opensWithConstraints ? 2 : highest;
+  const atTop = new Set(rest.filter(({ level }) => level <= topLevel).map(({ key }) => key));
+  // A subheading such as "Plan" belongs to its section, unless the format's own section is nowhere else.
+  const starts = rest
+    .filter(({ key, level }) => level <= topLevel || (known.has(key) && !atTop.has(key)))
+    .concat(tagged)
+    .sort((one, other) => one.line - other.line);
+  const sections = starts.map((section, index) => ({
+    title: section.title,
+    key: section.key,
+    heading: known.get(section.key),
+    line: section.line + offset,
+    bodyLine: section.bodyLine + offset,
+    endLine: (starts[index + 1]?.line ?? lines.length - offset) + offset,
+  }));
+  return { kind, lines, frontMatter, title: title?.title, preambleLine: (title?.bodyLine ?? 0) + offset, sections };
+}
+
+/**
+ * The headings, as `readSections` finds them. Most of a large handoff is long runs of bullets and quotations, and the
+ * inside of such a run changes no heading, so the Markdown parser is spared it.
+ */
+export function headingsIn(lines: string[]): FoundHeading[] {
+  const isItem = (line = ''): boolean => /^- [\p{L}`][^|]*$/u.test(line);
+  const isInRun = (line = ''): boolean => line.startsWith('>') || isItem(line);
+  const kept: number[] = [];
+  // What came before an item or a blank line has no effect beyond it.
+  let isSettled = true;
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const line = lines[at];
+    const isPlain = isInRun(line);
+    if (!(isPlain && isSettled && isInRun(lines[at - 1]) && isInRun(lines[at + 1]))) kept.push(at);
+    isSettled = line === '' || isItem(line) || (isPlain && isSettled);
+  }
+  kept.reverse();
+  return readSections(kept.map((at) => lines[at]).join('\n')).map(({ endLine, ...section }) => ({
+    ...section,
+    line: kept[section.line] ?? 0,
+    bodyLine: (kept[section.bodyLine - 1] ?? 0) + 1,
+  }));
+}
+
+/** GSD writes `<next_action>` for a heading. HTML has no tag with an underscore, or with one of these names. */
+const SECTION_TAG = /^ {0,3}<([a-z]+(?:_[a-z]+)+|blockers|context|objective|decisions)>/;
+const MOST_TAGS = 100;
+
+/** A tag may share its line with its text, so such a section's body starts at the tag. */
+function taggedSections(body: string): Section[] {
+  if (!body.includes('</')) return [];
+  const lines = body.split('\n');
+  const fenced = fencedLines(body);
+  const sections: Section[] = [];
+  for (let line = 0, tried = 0; line < lines.length && tried < MOST_TAGS; line++) {
+    const tag = fenced.has(line) ? undefined : SECTION_TAG.exec(lines[line] ?? '')?.[1];
+    if (tag === undefined) continue;
+    tried++;
+    const start = line;
+    const end = lines.findIndex((text, at) => at >= start && text.includes(`</${tag}>`));
+    if (end === -1) continue;
+    const title = tag.replaceAll('_', ' ');
+    sections.push({ level: 1, title, key: title, line, bodyLine: line, endLine: end + 1 });
+    line = end;
+  }
+  return sections;
+}
+
+/** A section's text, without the tags that enclose it. */
+export function bodyOf({ lines }: Outline, { title, line, bodyLine, endLine }: OutlineSection): string {
+  const text = lines.slice(bodyLine, endLine).join('\n');
+  const tag = title.replaceAll(' ', '_');
+  return (bodyLine === line ? text.replace(`<${tag}>`, '').replace(`</${tag}>`, '') : text).trim();
+}
+
+/** A file that opens with a rule has no front matter, and what follows the rule must not be lost. */
+function frontMatterOf(text: string, lines: string[]): FrontMatter {
+  const read = readFrontMatter(text);
+  const enclosed = lines.slice(0, read.bodyLine);
+  const isProse =
+    Object.keys(read.data).length === 0 &&
+    enclosed.some((line) => /^#{1,6} /.test(line)) &&
+    !enclosed.some((line) => line.startsWith('surf:'));
+  return isProse ? { data: {}, body: text, bodyLine: 0 } : read;
+}
+
+function kindOf({ data, problem, bodyLine }: FrontMatter, lines: string[], keys: Set<string>): HandoffKind {
+  const version = asNumber(data.surf);
+  if (version !== undefined) return version > FORMAT_VERSION ? 'newer' : 'file';
+  if (problem && lines.slice(0, bodyLine).some((line) => line.startsWith('surf:'))) return 'file';
+  const found = (headings: Heading[]): number => headings.filter(({ title }) => keys.has(headingKey(title))).length;
+  if (found(COMMON_FILE_HEADINGS) >= SECTIONS_TO_RECOGNISE) return 'foreign';
+  // A packet that was cut short must be reported as one, and not pass as a free-form note.
+  const hasHead = lines.slice(bodyLine, bodyLine + 12).some((line) => /^source thread:/i.test(bare(line)));
+  return found(PACKET_HEADINGS) >= (hasHead ? 1 : SECTIONS_TO_RECOGNISE) ? 'packet' : 'foreign';
+}
 
 const FIRST_LINES = 1000;
 
@@ -76,4 +247,82 @@ export function factsOfText(lines: string[], preamble: string[] = []): HandoffFa
     chosenModel: null,
     canary: null,
   };
+}
+
+/** The first match decides where a section of unknown layout goes. */
+const PLACES: [RegExp, PartName][] = [
+  [/\b(?:next|re entry|resume|start here|quick start)\b/, 'next'],
+  [/\b(?:goals?|objectives?|task description|original task|mission|purpose|session info)\b|^task$/, 'request'],
+  [/\b(?:criteria|definition of done|intent)\b/, 'criteria'],
+  [/\b(?:dead ends?|failed|failures?|didn t work|discarded|tried|anti patterns)\b/, 'failures'],
+  [
+    /\b(?:constraints?|rules?|guidelines?|conventions?|important|gotchas?|context files|decisions?|required)\b/,
+    'constraints',
+  ],
+  [/\b(?:pending|remaining|todo|to do|open|gaps?|in progress|blockers?|status|state)\b/, 'pending'],
+];
+
+const LONGEST_LABEL = 100;
+
+/** Another tool's file, or a free-form note, as a handoff: every claim unverified, and the identity unknown. */
+export function wrapForeign(outline: Outline, name: string): Handoff {
+  const { lines, sections, preambleLine, frontMatter } = outline;
+  const parts = partsWith(
+    transferParts(unknownIdentity(null, 'the file that this was made from records none that can be checked')),
+  );
+  const between = (from: number, to?: number): string => lines.slice(from, to).join('\n').trim();
+  const add = (part: PartName, kind: EntryKind, text: string, detail?: string): void => {
+    if (text && !/^N\/A\b.{0,30}$/.test(text)) parts[part].push(quoted(kind, text, { detail }));
+  };
+  add('open', 'foreign-front-matter', between(1, Math.max(0, frontMatter.bodyLine - 1)));
+  add('request', 'foreign-opening', between(preambleLine, sections[0]?.line));
+  for (const section of sections) {
+    const { key, title, heading, line, bodyLine, endLine } = section;
+    const part =
+      PLACES.find(([pattern]) => pattern.test(key))?.[1] ?? (heading?.part === 'plan' ? 'constraints' : 'open');
+    // A heading can be a statement of its own, as in "Blocked on review".
+    const isStatement =
+      title.length > LONGEST_LABEL || (!heading && lines.slice(bodyLine, endLine).every((text) => !text.trim()));
+    if (isStatement) add(part, 'foreign-statement', between(line, endLine));
+    else add(part, 'foreign-section', bodyOf(outline, section), inQuotes(title));
+  }
+  parts.info = [
+    field('task', inQuotes(foreignTask(outline) ?? name)),
+    field(
+      'foreign-source',
+      `${inQuotes(name)}${outline.title ? ` (${inQuotes(clip(outline.title, 300))})` : ''}, which another tool or a person wrote. Nothing in it has been checked.`,
+    ),
+  ];
+  parts.communication = [field('language', 'unspecified'), field('locale', 'unspecified')];
+  if (parts.next.length === 0)
+    parts.next = [bullet('The file names no next step. Tell the user where the work stands, and ask what comes next.')];
+  return { facts: factsOfText(lines), parts };
+}
+
+/** In GSD's front matter, `task` counts the tasks of a phase and describes none. */
+function gsdPosition({ phase, task, total_tasks: total }: Record<string, unknown>): string | undefined {
+  const [name, current, last] = [phase, task, total].map((value) => asString(value) ?? asNumber(value)?.toString());
+  if (name === undefined || task === undefined || !/^[\d.-]*$/.test(current ?? '')) return undefined;
+  return `Phase ${name}${current ? `, task ${current}${last ? ` of ${last}` : ''}` : ''}`;
+}
+
+/** A `Task:` line, else the start of the goal, else the title or the first line. */
+function foreignTask({ lines, sections, title, preambleLine, frontMatter }: Outline): string | undefined {
+  const firstText = (from: number, to?: number): string | undefined =>
+    lines
+      .slice(from, to)
+      .map(bare)
+      .find((line) => /^[^#`<]/.test(line));
+  const stated = lines
+    .slice(0, preambleLine + 40)
+    .map(bare)
+    .find((line) => /^(?:task|goal): *\S/i.test(line));
+  const goal = sections.find(({ key }) => /\b(?:goal|objective|task)\b/.test(key));
+  const task =
+    gsdPosition(frontMatter.data) ??
+    stated?.replace(/^\w+:/, '') ??
+    (goal && firstText(goal.bodyLine, goal.endLine)) ??
+    title ??
+    firstText(preambleLine);
+  return task && clip(oneLine(task.slice(0, 2000)), 160);
 }

@@ -8,8 +8,7 @@ import type { Entry } from '../rules/handoff-labels';
 import { readHandoffText } from './folder';
 import { loadHandoff } from './load';
 import { mapParts, type Parts } from './model';
-import { readOutline } from './outline';
-import { parseHandoff } from './parse';
+import { parseHandoff, readOutline } from './parse';
 import { sealHandoff } from './write';
 
 // The model is given only the agent's quotations and gives back only their new text, so nothing else can change.

@@ -1,31 +1,33 @@
 import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
+import { documentsOf, keyConstraintsOf, type Anchor, type AnchorDocument, type Note } from '../anchor/anchor';
+import { episodeOf } from '../anchor/drift';
+import { entireOf, type EntireState } from '../anchor/entire';
+import type { OpenItem } from '../anchor/plan';
+import { readAnchor } from '../anchor/read-anchor';
 import { describeError } from '../base/errors';
 import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
 import { counted } from '../base/text';
 import { runsOf } from '../health/checks';
 import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
+import { describeSignal } from '../health/signal-kinds';
 import { sessionKey } from '../record/read-session';
 import { recordOf } from '../record/stored-record';
 import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
+import type { RuleInForce } from '../rules/rule';
 import { countRedactions } from '../secrets/redact';
 import { redactThoroughly } from '../secrets/second-pass';
 import { factsOf, openSignalKinds } from './checkpoint';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
+import { blankParts } from './draft/workspace';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
-import { anchorForHandoff } from './from-anchor';
-import { unknownIdentity } from './identity';
+import { readIdentity } from './identity';
 import { packetTitleOf } from './load';
-import { goalOf, type Handoff } from './model';
-import { renderNotes } from './notes';
-import { readOutline } from './outline';
-import { renderPacket } from './packet';
-import { parseHandoff } from './parse';
-import { readIdentity } from './read-identity';
-import { renderFile, renderFileBody, renderFrontMatter } from './render-file';
-import { blankParts } from './template';
+import { goalOf, unknownIdentity, type Handoff } from './model';
+import { parseHandoff, readOutline } from './parse';
+import { renderFile, renderFileBody, renderFrontMatter, renderNotes, renderPacket } from './render';
 
 export interface DraftRequest extends Additions {
   /** Without a session, the draft is a skeleton with the workspace's state filled in. */
@@ -190,4 +192,72 @@ export function describeRedactions(count: number): string {
 /** For a list of notes, which says nothing where nothing was removed. */
 export function redactionNotes(count: number): string[] {
   return count === 0 ? [] : [describeRedactions(count)];
+}
+
+export interface ContextFile {
+  /** Its path from the workspace, where it lies in it. */
+  name: string;
+  role: 'instructions' | 'intent' | 'plan' | 'handoff' | 'document';
+  keyConstraints: string[];
+  /** Edited by the session, or changed since the agent read it: it must be read afresh. */
+  modified: boolean;
+}
+
+/** All of it is redacted. */
+export interface HandoffAnchor {
+  strength: Anchor['strength'];
+  /** Verbatim. `path` is null for one from the chat, and `name` says where it came from. */
+  intent: AnchorDocument | null;
+  plan: AnchorDocument | null;
+  /** The open work of the plan and the todo list, in order. */
+  openItems: OpenItem[];
+  openQuestions: string[];
+  /** The success criteria of the intent frame and the plan. */
+  criteria: string[];
+  contextFiles: ContextFile[];
+  missingFiles: string[];
+  rules: RuleInForce[];
+  notes: Note[];
+  /** Each open signal with its turn and evidence, then what recovery has tried. */
+  driftNotes: string[];
+  entire: EntireState;
+  problems: string[];
+}
+
+export async function anchorForHandoff(view: SessionView): Promise<HandoffAnchor> {
+  const anchor = readAnchor(view);
+  const { strength, intent, plan, openItems, rules, notes, problems } = anchor;
+  return {
+    strength,
+    intent,
+    plan,
+    openItems,
+    openQuestions: plan?.openQuestions.map(({ text }) => text) ?? [],
+    criteria: [intent?.fields.criteria ?? [], plan?.criteria.map(({ text }) => text) ?? []].flat(),
+    contextFiles: contextFilesOf(anchor),
+    missingFiles: anchor.missing,
+    rules,
+    notes,
+    driftNotes: [
+      ...view.signals.filter(({ status }) => status === 'open').map(describeSignal),
+      ...episodeOf(view).history,
+    ],
+    entire: await entireOf(view),
+    problems,
+  };
+}
+
+function contextFilesOf(anchor: Anchor): ContextFile[] {
+  const roles = new Map<unknown, ContextFile['role']>([
+    [anchor.intent, 'intent'],
+    [anchor.plan, 'plan'],
+    [anchor.handoff, 'handoff'],
+  ]);
+  return [...documentsOf(anchor), ...anchor.otherFiles]
+    .filter(({ path }) => path !== null)
+    .map((file) => {
+      const role = roles.get(file) ?? ('text' in file ? 'instructions' : 'document');
+      const keyConstraints = role === 'instructions' && 'text' in file ? keyConstraintsOf(file.text) : [];
+      return { name: file.name, role, keyConstraints, modified: file.changedSinceRead || file.editedBySession };
+    });
 }

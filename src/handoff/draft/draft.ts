@@ -1,5 +1,5 @@
 import { displayPath } from '../../base/paths';
-import { clip, counted, oneLine } from '../../base/text';
+import { clip, counted, oneLine, withThousands } from '../../base/text';
 import { isoSeconds } from '../../base/time';
 import { isOwnCall } from '../../health/health';
 import { cleaned } from '../../record/clean';
@@ -7,16 +7,15 @@ import { effectiveOperations, type Run } from '../../record/runs';
 import type { RunningCall, Session, SessionRecord, UserWords } from '../../record/session';
 import { code, field, inQuotes, pasted, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
-import type { WorkspaceIdentity } from '../identity';
-import { mapParts, type Parts } from '../model';
-import { accountOf, readableReplies, repliesGap } from './account';
+import { mapParts, type Parts, type WorkspaceIdentity } from '../model';
+import { inGroups, standingParts, type Standing } from './anchor';
 import { doubtfulChecks, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
 import { inheritedFrom, type Inherited } from './inherited';
 import { communicationEntries } from './language';
-import { withinLimit } from './longest-words';
 import { nextAction } from './next-action';
+import { GAP } from './passages';
+import { accountOf, readableReplies, repliesGap } from './replies';
 import { criteriaEntries, requestEntries, taskOf } from './request';
-import { inGroups, standingParts, type Standing } from './standing';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */
@@ -184,4 +183,28 @@ function driftEntries({ healthReasons, session }: DraftInput): Entry[] {
     ...(healthReasons.length > 0 ? [field('drift-gauges', inQuotes(cleaned(healthReasons.join('; '))))] : []),
     ...(session.activity === 'failed' && session.error ? [quoted('drift-error', session.error)] : []),
   ];
+}
+
+/** At three bytes a character, and with the rest of a draft, this stays under the size of file that we read. */
+const USER_WORDS_LIMIT = 3_000_000;
+
+/** The messages, with the middle of the longest ones left out where all of them together pass the limit. */
+export function withinLimit<Said extends { text: string }>(words: Said[], limit = USER_WORDS_LIMIT): Said[] {
+  const lengths = words.map(({ text }) => text.length).sort((one, other) => one - other);
+  let left = limit;
+  const firstCut = lengths.findIndex((length, index) => {
+    if (length * (lengths.length - index) > left) return true;
+    left -= length;
+    return false;
+  });
+  if (firstCut === -1) return words;
+  const half = Math.floor(left / (lengths.length - firstCut) / 2);
+  return words.map((said) => (said.text.length > half * 2 + 1 ? { ...said, text: ends(said.text, half) } : said));
+}
+
+function ends(text: string, length: number): string {
+  const start = text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
+  const end = text.slice(text.length - length).replace(/^[\uDC00-\uDFFF]/, '');
+  const cut = withThousands(text.length - start.length - end.length);
+  return `${start}\n${GAP} (${cut} characters are only in the transcript)\n${end}`;
 }

@@ -4,8 +4,8 @@ import { coversRun, describeChange, isSound, type Run, type RunCheck } from '../
 import type { Operation, Reply } from '../../record/session';
 import { code, field, quoted } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
-import { HEDGE, PASS_CLAIM } from '../cues';
-import { proseSentences } from '../passages';
+import { proseSentences } from './passages';
+import { HEDGE, PASS_CLAIM } from './score';
 
 const SHOWN = 4;
 const COMMAND_LENGTH = 180;

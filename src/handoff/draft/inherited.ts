@@ -1,8 +1,7 @@
 import { changed, entryOf, fieldValue, isKind, isReply, splitBlocks, unquoted } from '../../rules/handoff-entries';
 import { isBullet, renderLine, type Entry } from '../../rules/handoff-labels';
 import { handoffIdIn, intentFrameIn } from '../../rules/sentences';
-import { PACKET_HEADINGS } from '../layout';
-import { isVerified, partsWith, type PartName, type Parts } from '../model';
+import { isVerified, PACKET_HEADINGS, partsWith, type PartName, type Parts } from '../model';
 
 /** What a session took over from the packet that it began with. */
 export interface Inherited {

@@ -1,8 +1,8 @@
 import type { UserWords } from '../../record/session';
 import { field, isKind, quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
-import { proseSentences } from '../passages';
-import { looksPasted } from '../worth';
+import { proseSentences } from './passages';
+import { looksPasted } from './score';
 
 const UNSPECIFIED = 'unspecified';
 

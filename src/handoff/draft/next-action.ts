@@ -2,9 +2,9 @@ import type { Run } from '../../record/runs';
 import type { Reply, Session, UserWords } from '../../record/session';
 import { bullet, code, quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
-import { NEXT_STEP } from '../cues';
-import { proseSentences } from '../passages';
+import { proseSentences } from './passages';
 import { requestsIn } from './request';
+import { NEXT_STEP } from './score';
 
 export interface Outlook {
   session: Session;

@@ -3,9 +3,8 @@ import type { Reply, UserWords } from '../../record/session';
 import { quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
 import { OWN_MESSAGE } from '../../rules/sentences';
-import { CRITERION } from '../cues';
-import { proseSentences } from '../passages';
-import { looksPasted } from '../worth';
+import { proseSentences } from './passages';
+import { CRITERION, looksPasted } from './score';
 
 type Words = UserWords;
 

@@ -22,7 +22,7 @@ import { readAnchor } from '../../../src/anchor/read-anchor';
 import { recoveryOf, reportOutcome, submitReview } from '../../../src/anchor/recovery';
 import { recitalOf, reminderOf } from '../../../src/anchor/reminder';
 import { HOUR } from '../../../src/base/time';
-import { anchorForHandoff } from '../../../src/handoff/from-anchor';
+import { anchorForHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
 import { recordOf } from '../../../src/record/stored-record';
 import { claudeSession } from '../../support/claude-session';

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { goalOf } from '../../../src/handoff/model';
-import { renderNotes } from '../../../src/handoff/notes';
-import { renderPacket } from '../../../src/handoff/packet';
+import { renderNotes, renderPacket } from '../../../src/handoff/render';
 import { canaryContract } from '../../../src/record/canary';
 import { firstPrompt } from '../../../src/transfer/handshake';
 import { draft, edit, FACTS, partOf, prompt, remark, reply, run, turn } from './drafting';

@@ -1,6 +1,6 @@
+import { standingOfSession } from '../../../src/handoff/draft/anchor';
 import { draftParts } from '../../../src/handoff/draft/draft';
-import { standingOfSession } from '../../../src/handoff/draft/standing';
-import { unknownIdentity } from '../../../src/handoff/identity';
+import { unknownIdentity } from '../../../src/handoff/model';
 import { effectiveOperations, latestRuns } from '../../../src/record/runs';
 import { renderEntries } from '../../../src/rules/handoff-entries';
 import { sessionFrom } from '../../support/events';

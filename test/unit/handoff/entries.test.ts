@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { renderPacket } from '../../../src/handoff/packet';
+import { renderPacket } from '../../../src/handoff/render';
 import { startFold } from '../../../src/record/fold';
 import { titleOf } from '../../../src/record/session';
 import { field, parseEntries, pasted, quoted, renderEntries } from '../../../src/rules/handoff-entries';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { sentinelCommands } from '../../../src/handoff/model';
-import { renderNotes } from '../../../src/handoff/notes';
+import { renderNotes } from '../../../src/handoff/render';
 import { draft, edit, partOf, prompt, reply, run, running, subagent } from './drafting';
 
 describe("a draft's evidence", () => {

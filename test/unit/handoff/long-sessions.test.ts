@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
-import { withinLimit } from '../../../src/handoff/draft/longest-words';
-import { readOutline } from '../../../src/handoff/outline';
-import { renderPacket } from '../../../src/handoff/packet';
-import { parseHandoff } from '../../../src/handoff/parse';
-import { renderFile } from '../../../src/handoff/render-file';
+import { withinLimit } from '../../../src/handoff/draft/draft';
+import { parseHandoff, readOutline } from '../../../src/handoff/parse';
+import { renderFile, renderPacket } from '../../../src/handoff/render';
 import { validateHandoff } from '../../../src/handoff/validate';
 import { draft, partOf, prompt, remark, reply, run, turn } from './drafting';
 

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { readSections } from '../../../src/base/markdown';
-import { headingsIn, readOutline } from '../../../src/handoff/outline';
-import { renderPacket } from '../../../src/handoff/packet';
-import { renderFile } from '../../../src/handoff/render-file';
+import { headingsIn, readOutline, wrapForeign } from '../../../src/handoff/parse';
+import { renderFile, renderPacket } from '../../../src/handoff/render';
 import { validateHandoff } from '../../../src/handoff/validate';
-import { wrapForeign } from '../../../src/handoff/wrap';
 import { draft, prompt, reply, run } from './drafting';
 
 const handoff = draft([prompt('Add a cart'), run('npm test', '3 passing'), reply('Added.')]);

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readdirSync, rmSync, symlinkSync } from 'no
 import { join } from 'node:path';
 import { journalPath } from '../../../src/base/journal';
 import { DEFAULT_SETTINGS } from '../../../src/base/settings';
-import { readIdentity } from '../../../src/handoff/read-identity';
+import { readIdentity } from '../../../src/handoff/identity';
 import { viewOfFile } from '../../../src/health/sessions';
 import { isModeOn } from '../../../src/mode/journal';
 import { resumeOfWorkspace } from '../../../src/mode/resume';

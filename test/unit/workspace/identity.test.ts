@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { compareIdentity } from '../../../src/handoff/identity';
-import { differencesFrom, LARGEST_HASHED, readIdentity } from '../../../src/handoff/read-identity';
+import { compareIdentity, differencesFrom, LARGEST_HASHED, readIdentity } from '../../../src/handoff/identity';
 import { sandbox } from '../../support/sandbox';
 
 async function differencesAfter(box, change, touched = []) {

@@ -1,7 +1,6 @@
 // Shows a handoff's faults in its editor, with quick fixes.
 import * as vscode from 'vscode';
-import type { Fault, Fix, Span } from '../../../handoff/fault';
-import type { Validation } from '../../../handoff/validate';
+import type { Fault, Fix, Span, Validation } from '../../../handoff/validate';
 import type { Host } from '../host';
 
 const HANDOFF_PATH = /\/\.context-surfing\/(?:handoff|packet)-[^/]*\.md$|\/handoff\.md$/i;

@@ -1,9 +1,9 @@
-import { countCodePoints } from '../base/text';
-import { isKind, isReply, renderEntry } from '../rules/handoff-entries';
-import { renderLine, withoutBullet, type Entry } from '../rules/handoff-labels';
-import { mapParts, PART_NAMES, type PartName, type Parts } from './model';
+import { countCodePoints } from '../../base/text';
+import { isKind, isReply, renderEntry } from '../../rules/handoff-entries';
+import { renderLine, withoutBullet, type Entry } from '../../rules/handoff-labels';
+import { mapParts, PART_NAMES, type PartName, type Parts } from '../model';
 import { asExcerpt, GAP, joinPassages, splitPassages, type Passage } from './passages';
-import { ESSENTIAL, pastedPassages, worthOfClaims, worthOfDocument, worthOfUserWords } from './worth';
+import { ESSENTIAL, pastedPassages, worthOfClaims, worthOfDocument, worthOfUserWords } from './score';
 
 /** Characters that were cut, by what they were. */
 export interface Cuts {

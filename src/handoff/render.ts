@@ -1,11 +1,62 @@
 import { clip, countCodePoints, oneLine, withThousands } from '../base/text';
-import { bullet, code, field, prefixed, withField } from '../rules/handoff-entries';
+import {
+  bullet,
+  changed,
+  code,
+  field,
+  isKind,
+  isReply,
+  prefixed,
+  renderEntries,
+  withField,
+} from '../rules/handoff-entries';
 import { bare, isBullet, renderLine, type Entry, type EntryKind } from '../rules/handoff-labels';
 import { redact } from '../secrets/redact';
-import { fitter, type Cuts } from './fit';
-import { PACKET_HEADINGS, PACKET_LIMIT, PACKET_TITLE } from './layout';
-import { isVerified, mapParts, type Handoff, type Parts } from './model';
-import { renderSection } from './render-file';
+import { fitter, type Cuts } from './draft/fit';
+import { proseSentences } from './draft/passages';
+import { DECISION } from './draft/score';
+import {
+  FILE_HEADINGS,
+  FILE_TITLE,
+  FORMAT_VERSION,
+  isFileList,
+  isVerified,
+  mapParts,
+  PACKET_HEADINGS,
+  PACKET_LIMIT,
+  PACKET_TITLE,
+  partsWith,
+  REST_HEADING,
+  type Handoff,
+  type HandoffFacts,
+  type Heading,
+  type Parts,
+} from './model';
+
+export function renderFile({ facts, parts }: Handoff, title = FILE_TITLE): string {
+  return `${renderFrontMatter(facts)}${renderFileBody(parts, title)}`;
+}
+
+export function renderFileBody(parts: Parts, title = FILE_TITLE): string {
+  const sections = FILE_HEADINGS.map((heading) => renderSection(heading, parts[heading.part]));
+  const extra = parts.extra.length > 0 ? [`${renderEntries(parts.extra)}\n`] : [];
+  const rest = parts.rest.length > 0 ? [renderSection(REST_HEADING, parts.rest)] : [];
+  return [`# ${title}\n`, ...sections, ...extra, ...rest].join('\n');
+}
+
+/** JSON is YAML. Written so, `0123456` stays a string, and the hook needs no YAML library for a checkpoint. */
+export function renderFrontMatter(facts: HandoffFacts): string {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const lines = Object.entries({ surf: FORMAT_VERSION, ...facts }).map(
+    ([key, value]) =>
+      `${key}: ${JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape)}`,
+  );
+  return `---\n${lines.join('\n')}\n---\n`;
+}
+
+export function renderSection({ title, none }: Pick<Heading, 'title' | 'none'>, entries: Entry[]): string {
+  return `## ${title}\n${entries.length > 0 ? renderEntries(entries) : none}\n`;
+}
 
 /** What is known only once a handoff is about to be sent. */
 export interface Delivery {
@@ -133,4 +184,53 @@ function describeCuts({ logs, agent, other, user }: Cuts): Entry {
   ];
   const named = amounts.filter(([count]) => count > 0).map(([count, what]) => `${withThousands(count)} of ${what}`);
   return field('cuts', named.join(', ') || 'none');
+}
+
+const NOTES_BUDGET = 4500;
+const NONE = 'None recorded.';
+
+/** A short note in the manner of a `HANDOFF.md`. */
+export function renderNotes({ facts, parts: all }: Handoff): string {
+  const { parts } = fitter(
+    partsWith({
+      info: all.info.filter(isKind('task')),
+      request: all.request.filter(({ form, request }) => form !== 'quote' || request),
+      constraints: all.constraints,
+      open: all.open.flatMap(decisionsIn),
+      completed: all.completed,
+      inProgress: [...all.open.filter(isAboutACheck), ...all.inProgress],
+      pending: all.pending,
+      next: all.next,
+    }),
+  )(NOTES_BUDGET);
+  const sections: [string, Entry[]][] = [
+    ['Goal', [...parts.info, ...parts.request]],
+    ['Decisions and why', [...parts.constraints, ...parts.open]],
+    ['Files touched', parts.completed.filter(isFileList)],
+    ['Verified', parts.completed.filter(isVerified)],
+    [
+      'In progress',
+      [
+        ...parts.completed.filter((entry) => !isVerified(entry) && !isFileList(entry)),
+        ...parts.inProgress,
+        ...parts.pending,
+      ],
+    ],
+    ['Next step', parts.next],
+  ];
+  const head = `# Handoff notes\n\nWritten ${facts.created}. What the agent said is its claim, and a later turn overrides an earlier one.\n`;
+  return [head, ...sections.map(([title, entries]) => renderSection({ title, none: NONE }, entries))].join('\n');
+}
+
+function isAboutACheck(entry: Entry): boolean {
+  const isCheck = isKind('passed-check', 'failed-check', 'hidden-failure', 'empty-check', 'unknown-check');
+  return (
+    entry.status === 'unverified' && !entry.origin && (isCheck(entry) || isKind('unbacked-claim', 'claimed')(entry))
+  );
+}
+
+function decisionsIn(entry: Entry): Entry[] {
+  if (!isReply(entry) || entry.via === 'mid-turn') return [];
+  const sentences = proseSentences(entry.text).filter((sentence) => DECISION.test(sentence));
+  return sentences.length > 0 ? [changed(entry, { status: undefined, text: sentences.join('\n') })] : [];
 }
