@@ -1,3 +1,4 @@
+// Finds the session that a command line means.
 import { resolve } from 'node:path';
 import { AGENTS } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';

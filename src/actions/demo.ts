@@ -1,6 +1,8 @@
+// Replays a recorded session. Every figure, state and file comes from the code that reads real sessions.
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import * as v from 'valibot';
 import { causeOf, SurfError } from '../base/errors';
 import { readText } from '../base/files';
@@ -11,11 +13,13 @@ import { DEFAULT_SETTINGS } from '../base/settings';
 import { refreshCheckpointIfDue } from '../handoff/checkpoint';
 import { writeHandoff, type WrittenHandoff } from '../handoff/write';
 import { viewSession, type SessionView } from '../health/session-view';
+import { statusLine } from '../health/status';
 import { readSession } from '../record/read-session';
 import type { Timeline } from '../timeline/messages';
 import { sessionTimeline } from '../timeline/of-session';
-
-// Only the transcript is recorded. Every figure, state and file comes from the code that reads real sessions.
+import { defineAction, terminalOf } from './action';
+import { block, reportText } from './report';
+import { statusReport } from './status';
 
 export interface PlayedScene {
   /** What happens in this turn, in a few words. */
@@ -23,6 +27,84 @@ export interface PlayedScene {
   view: SessionView;
   timeline: Timeline;
 }
+
+/** The scratch folder of one replay. Nothing is written outside it. */
+export interface Stage {
+  packageFolder: string;
+  folder: string;
+  /** The project in which the recorded agent works. */
+  root: string;
+  /** `SURF_HOME` for whatever plays on this stage. */
+  home: string;
+  transcript: string;
+  sceneCount: number;
+}
+
+// The user's own git configuration must not sign this commit, or run a hook for it.
+const NEUTRAL = [
+  'user.name=Demo',
+  'user.email=demo@example.invalid',
+  'commit.gpgsign=false',
+  'core.hooksPath=no-hooks',
+];
+
+/** By path within the project. */
+const FILES = v.record(v.string(), v.string());
+
+const SCRIPT = v.object({
+  /** The folder that the recording names, which a replay replaces with its own. */
+  recordedIn: v.string(),
+  files: FILES,
+  /** One for each turn: how many lines of the transcript it takes, and the files as its edits leave them. */
+  scenes: v.array(v.object({ lines: v.number(), files: FILES, note: v.string() })),
+});
+
+export interface Scene {
+  records: string[];
+  files: Record<string, string>;
+  note: string;
+}
+
+export interface Recording {
+  recordedIn: string;
+  /** The project before the session. */
+  files: Record<string, string>;
+  scenes: Scene[];
+}
+
+/** Long enough to follow. Where nobody watches, there is no pause. */
+const SCENE_MS = 500;
+const STATUS_WIDTH = 33;
+
+export const DEMO = defineAction({
+  name: 'demo',
+  summary: 'Replay a recorded session in a scratch folder, from its first turn to its handoff',
+  input: {},
+  json: false,
+  writes: true,
+  async run(_input, context) {
+    const terminal = terminalOf(context);
+    const stage = await setStage(context.packageFolder);
+    process.env.SURF_HOME = stage.home;
+    terminal.say(`Replaying a recorded session in ${stage.folder}. Nothing outside that folder changes.\n\n`);
+    for (let index = 0; index < stage.sceneCount; index++) {
+      if (terminal.isScreen) await pause(SCENE_MS);
+      const { view, note } = await playScene(stage, index);
+      terminal.say(`  ${statusLine(view).padEnd(STATUS_WIDTH)}${note}`);
+      if (index === stage.sceneCount - 1) terminal.say(`\n${reportText(statusReport(view))}\n\n`);
+    }
+    const { handoff } = await handOffDemo(stage);
+    for (const warning of handoff.warnings) context.warn(warning);
+    const blocks = [
+      ...block.lines([handoff.path], { indent: 2 }),
+      ...block.text('For your own sessions, run surf status in a folder where an agent has worked.'),
+    ];
+    return {
+      data: handoff,
+      report: { headline: 'Wrote the handoff, from which a fresh session can carry on:', blocks },
+    };
+  },
+});
 
 /** Appends one turn to the transcript, and reads it. Scenes count from 0, and are played in order. */
 export async function playScene(stage: Stage, index: number): Promise<PlayedScene> {
@@ -47,26 +129,6 @@ async function readStage({ home, root, transcript }: Stage): Promise<SessionView
   if (homePath() !== home) throw new Error(`The demo must run with SURF_HOME set to ${home}.`);
   return viewSession(await readSession(transcript), root, DEFAULT_SETTINGS);
 }
-
-/** The scratch folder of one replay. Nothing is written outside it. */
-export interface Stage {
-  packageFolder: string;
-  folder: string;
-  /** The project in which the recorded agent works. */
-  root: string;
-  /** `SURF_HOME` for whatever plays on this stage. */
-  home: string;
-  transcript: string;
-  sceneCount: number;
-}
-
-// The user's own git configuration must not sign this commit, or run a hook for it.
-const NEUTRAL = [
-  'user.name=Demo',
-  'user.email=demo@example.invalid',
-  'commit.gpgsign=false',
-  'core.hooksPath=no-hooks',
-];
 
 export async function setStage(packageFolder: string): Promise<Stage> {
   const { files, scenes } = loadRecording(packageFolder);
@@ -103,30 +165,6 @@ async function commitAll(root: string): Promise<void> {
   if (!(await git(root, '-c', 'init.defaultBranch=main', 'init', '--template=')).ok) return;
   await git(root, 'add', '--all');
   await git(root, ...NEUTRAL.flatMap((setting) => ['-c', setting]), 'commit', '--message', 'Add the cart');
-}
-
-/** By path within the project. */
-const FILES = v.record(v.string(), v.string());
-
-const SCRIPT = v.object({
-  /** The folder that the recording names, which a replay replaces with its own. */
-  recordedIn: v.string(),
-  files: FILES,
-  /** One for each turn: how many lines of the transcript it takes, and the files as its edits leave them. */
-  scenes: v.array(v.object({ lines: v.number(), files: FILES, note: v.string() })),
-});
-
-export interface Scene {
-  records: string[];
-  files: Record<string, string>;
-  note: string;
-}
-
-export interface Recording {
-  recordedIn: string;
-  /** The project before the session. */
-  files: Record<string, string>;
-  scenes: Scene[];
 }
 
 export function loadRecording(packageFolder: string): Recording {

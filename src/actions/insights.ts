@@ -1,18 +1,67 @@
+// How a workspace's sessions ended, and what lay behind its handoffs.
 import { describeError } from '../base/errors';
 import { entriesOf, readJournal, sessionJournal, workspaceJournal, type Journal } from '../base/journal';
+import { counted, withThousands } from '../base/text';
 import { realPath } from '../base/workspace';
 import { HANDOFF_ENTRY } from '../handoff/folder';
 import { describeHandoffs, type HandoffSummary } from '../handoff/load';
 import { workspaceSessions, type SessionsOptions } from '../health/sessions';
 import { bytesSaved } from '../output/raw-log';
 import { sessionKey } from '../record/read-session';
-import { sumUp, type Insights } from '../timeline/insights';
+import { sumUp, type Insights, type Tally } from '../timeline/insights';
+import { describeScan, ENDINGS, figuresOf, talliesOf } from '../timeline/wording';
 import { readTransfers } from '../transfer/journal';
 import { sourceKeyOf, type Transfer } from '../transfer/transfer';
+import { defineAction } from './action';
+import { block, type Block, type Report } from './report';
 
-const REPORT_EVERY = 100;
+const PROGRESS_EVERY_MS = 100;
+const MOST_ROWS = 10;
 
-export type ScanOptions = Pick<SessionsOptions, 'homes' | 'onProgress' | 'signal'>;
+type ScanOptions = Pick<SessionsOptions, 'homes' | 'onProgress' | 'signal'>;
+
+export const INSIGHTS = defineAction({
+  name: 'insights',
+  summary: "Sum up how this workspace's sessions ended, and what lay behind its handoffs",
+  input: {},
+  editor: { command: 'showInsights', title: 'Show Insights', icon: 'graph' },
+  async run(_input, context) {
+    const { roots, homes, signal, terminal } = context;
+    // Ctrl+C needs no handler: the scan writes only its cache, and that in whole files.
+    const onProgress = (done: number, total: number): void =>
+      terminal
+        ? terminal.rewriteLine(`${describeScan(done, total)} Ctrl+C cancels.`)
+        : context.progress(describeScan(done, total), done / total);
+    const data = await workspaceInsights(roots, { homes, signal, onProgress });
+    for (const problem of data.problems) context.warn(problem);
+    return { data, report: insightsReport(data, roots) };
+  },
+});
+
+function insightsReport(insights: Insights, roots: string[]): Report {
+  const { sessions, handoffs } = insights;
+  const endings = ENDINGS.map(({ ending, label }) => ({ name: label, count: sessions[ending] }));
+  const figures = figuresOf(insights).map(({ label, figure, detail }) => ({ label, text: `${figure} (${detail})` }));
+  const blocks = [
+    ...tallyBlock(
+      `${counted(sessions.total, 'session')} in ${roots.join(', ')}`,
+      endings.filter(({ count }) => count > 0),
+    ),
+    ...block.lines(figures, { attached: false }),
+    ...(handoffs.recorded > 0 ? talliesOf(insights).flatMap(({ title, rows }) => tallyBlock(title, rows)) : []),
+  ];
+  return { blocks };
+}
+
+function tallyBlock(title: string, rows: Tally): Block[] {
+  const row = (count: string, name: string): string => `${count.padStart(7)}  ${name}`;
+  const lines = [
+    ...rows.slice(0, MOST_ROWS).map(({ name, count }) => row(withThousands(count), name)),
+    rows.length === 0 && row('', 'none'),
+    rows.length > MOST_ROWS && row('', `and ${rows.length - MOST_ROWS} more, which --json lists`),
+  ];
+  return block.lines(lines, { title, attached: false });
+}
 
 /** Reads every session that the workspace has had. Aborting rejects with the signal's reason. */
 export async function workspaceInsights(roots: string[], options: ScanOptions = {}): Promise<Insights> {
@@ -55,7 +104,7 @@ export async function workspaceInsights(roots: string[], options: ScanOptions = 
 function paced(report: (done: number, total: number) => void): typeof report {
   let reportedAt = -Infinity;
   return (done, total) => {
-    if (Date.now() - reportedAt < REPORT_EVERY && done < total) return;
+    if (Date.now() - reportedAt < PROGRESS_EVERY_MS && done < total) return;
     reportedAt = Date.now();
     report(done, total);
   };

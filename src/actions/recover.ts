@@ -1,40 +1,31 @@
+// Recovery from drift, one step at a time. Only the words on how to go on differ between the surfaces.
+import { buffer } from 'node:stream/consumers';
 import { currentSignals, recordEvent } from '../anchor/drift';
 import { folderOf } from '../anchor/edit-anchor';
-import { listed } from '../anchor/messages';
-import { recoveryOf, wasBriefed, type Recovery, type ReviewResult } from '../anchor/recovery';
-import { clip } from '../base/text';
+import {
+  coldReviewBrief,
+  recoveryOf,
+  reportOutcome,
+  submitReview,
+  wasBriefed,
+  type Outcome,
+  type Recovery,
+  type ReviewResult,
+} from '../anchor/recovery';
+import { SurfError, UsageError } from '../base/errors';
+import { decodeText, readText } from '../base/files';
 import { writeHandoff } from '../handoff/write';
-import type { Offer, Step } from '../health/recovery';
+import type { Offer as Remedy, Step } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
 import { describeSignal } from '../health/signal-kinds';
+import { defineAction, type Context, type Result } from './action';
+import { field, SESSION } from './input';
+import { block, commandOffer, fileItem, type Block, type List } from './report';
 
-export interface StepRequest {
-  /** What the agent is about to do, for the cold review and the handoff. */
-  nextAction?: string;
-  /** Where the handoff goes when the session's folder is not on this machine. */
-  root?: string;
-}
+const OUTCOMES = ['resolved', 'failed', 'goal-changed'] as const;
+const CLOSED = 'The episode is closed.';
 
-/** Takes the one next step: a re-anchor is given once, and the exit writes its handoff once. */
-export async function takeStep(
-  view: SessionView,
-  { nextAction, root }: StepRequest = {},
-): Promise<Recovery & { warnings: string[] }> {
-  const recovery = recoveryOf(view, nextAction);
-  if (recovery.step === 're-anchor') recordEvent(view, 're-anchored');
-  if (recovery.step === 'cold-review' && !wasBriefed(view)) recordEvent(view, 'briefed');
-  if (recovery.step !== 'exit' || recovery.handoff !== null) return { ...recovery, warnings: [] };
-  const { path, warnings } = await writeHandoff({
-    view: { ...view, signals: currentSignals(view) },
-    root: root ?? folderOf(view),
-    exitReason: recovery.why,
-    nextAction,
-  });
-  recordEvent(view, 'exited', path);
-  return { ...recovery, handoff: path, warnings };
-}
-
-export const STEP_TITLES: Record<Step, string> = {
+const STEP_TITLES: Record<Step, string> = {
   're-anchor': 'Step 1 of 4: re-anchor',
   'cold-review': 'Step 2 of 4: cold review',
   'ask-user': 'Step 3 of 4: your decision',
@@ -49,66 +40,202 @@ export const STEP_TITLES: Record<Step, string> = {
   none: 'Nothing to recover from',
 };
 
-export const OFFERS: Record<Offer, { label: string; command?: string }> = {
-  checkpoint: { label: 'Save a checkpoint', command: 'surf checkpoint' },
-  recite: { label: 'Recite the rules', command: 'surf rules recite' },
+/** A remedy without commands is words for the agent, which stand in the step's message. */
+const REMEDIES: Record<Remedy, { label: string; cli?: string; editor?: string }> = {
+  checkpoint: { label: 'Save a checkpoint', cli: 'surf checkpoint', editor: 'checkpoint' },
+  recite: { label: 'Recite the rules', cli: 'surf rules recite', editor: 'copyRecital' },
   'targeted-reads': { label: 'Keep to targeted reads' },
   're-read-rules': { label: 'Have the agent re-read the rules' },
   're-read': { label: 'Have the agent re-read the file' },
-  split: { label: 'Split the work, and hand the rest on', command: 'surf handoff write' },
-  're-anchor': { label: 'Re-anchor the session', command: 'surf anchor message' },
-  'fresh-session': { label: 'Move to a fresh session', command: 'surf handoff write' },
-  'reinstall-canary': { label: 'Reinstall the canary', command: 'surf canary install' },
+  split: { label: 'Split the work, and hand the rest on', cli: 'surf handoff write', editor: 'writeHandoff' },
+  're-anchor': { label: 'Re-anchor the session', cli: 'surf anchor message', editor: 'copyAnchor' },
+  'fresh-session': { label: 'Move to a fresh session', cli: 'surf handoff write', editor: 'handOffNow' },
+  'reinstall-canary': { label: 'Reinstall the canary', cli: 'surf canary install', editor: 'installCanary' },
 };
 
-const HOW_TO_GO_ON: Partial<Record<Step, string>> = {
-  're-anchor':
-    'Send the message below. If the agent restates the task rightly, run surf recover --resolved; if not, surf recover.',
-  'cold-review':
-    'If the re-anchor worked, run surf recover --resolved. If not, paste the brief below into a fresh subagent, and give its answer to surf recover --review FILE. To skip the review: surf recover --failed.',
-  'ask-user': 'Can you bring the two back together? Answer with surf recover --resolved, --failed or --goal-changed.',
-  exit: 'surf recover writes the handoff.',
-  remedy: 'Once it is mended, run surf recover --resolved.',
+/** How to go on, for someone with a shell, an agent with tools, and someone with buttons. */
+const GUIDANCE: Partial<Record<Step, { cli?: string; tool?: string; buttons?: string }>> = {
+  're-anchor': {
+    cli: 'Send the message below. If the agent restates the task rightly, run surf recover --resolved; if not, surf recover.',
+    tool: 'Read the anchor below and restate the task. Then call surf_recover with the outcome "resolved" if your work fits it, or "failed" if not.',
+    buttons: 'Send the message below to the agent. It worked if the agent restates the task rightly.',
+  },
+  'cold-review': {
+    cli: 'If the re-anchor worked, run surf recover --resolved. If not, paste the brief below into a fresh subagent, and give its answer to surf recover --review FILE. To skip the review: surf recover --failed.',
+    tool: 'Give the brief below to a fresh subagent, and call surf_recover with its answer as "review". Never review yourself: without a subagent, give the outcome "failed".',
+    buttons:
+      "A model with no history judges the brief below. Send it to one of the editor's models, or paste it into a fresh subagent and copy the answer.",
+  },
+  'ask-user': {
+    cli: 'Can you bring the two back together? Answer with surf recover --resolved, --failed or --goal-changed.',
+    tool: 'Show the user both lists, and ask whether they can be brought back together. Call surf_recover with their answer as the outcome: "resolved", "failed" or "goal-changed".',
+    buttons: 'Can you bring the two back together? If not, the next step is a handoff.',
+  },
+  exit: { cli: 'surf recover writes the handoff.' },
+  remedy: {
+    cli: 'Once it is mended, run surf recover --resolved.',
+    tool: 'Once it is mended, call surf_recover with the outcome "resolved".',
+  },
 };
 
-const COLUMN = 48;
+/** What the user can answer at each step: a button's title, and the word after `/recover`. */
+const ANSWERS: Partial<Record<Step, Record<string, Outcome | 'review'>>> = {
+  're-anchor': { 'It Worked': 'resolved', 'It Did Not Work': 'failed' },
+  'cold-review': { 'Run Cold Review': 'review', 'The Re-anchor Worked': 'resolved', 'Skip the Review': 'failed' },
+  'ask-user': { 'It Is Resolved': 'resolved', 'I Cannot Resolve It': 'failed', 'The Goal Has Changed': 'goal-changed' },
+  remedy: { 'It Is Mended': 'resolved' },
+};
 
-function columns({ planned, actual }: NonNullable<Recovery['sideBySide']>): string {
-  const wrapped = (lines: string[]): string[] =>
-    lines.flatMap((line) =>
-      (clip(line, COLUMN * 3).match(/\S.{0,45}(?!\S)|\S{1,46}/g) ?? []).map((part, index) =>
-        index === 0 ? part : `  ${part}`,
+type TakenStep = Recovery & { warnings: string[] };
+type RecoveryData = Recovery | (ReviewResult & { next: TakenStep | null }) | { closed: boolean };
+
+export const RECOVER = defineAction({
+  name: 'recover',
+  summary: 'Take the one next step from drift to recovery or a clean exit',
+  input: {
+    resolved: field.flag('The step worked: close the episode'),
+    failed: field.flag('The step did not work, or is to be skipped: go on to the next'),
+    goalChanged: field.flag('The goal has changed: go to the exit'),
+    reviewFile: field.text('FILE', "The cold reviewer's answer; - for standard input", 'review'),
+    nextAction: field.text('ACTION', "The agent's next action, for the cold review and the handoff", 'next'),
+    peek: field.flag('Show the step without taking it'),
+    outcome: field.hidden<Outcome>(),
+    review: field.hidden<string>(),
+    /** The surface's model gives the review. */
+    askModel: field.hidden<boolean>(),
+    ...SESSION,
+  },
+  writes: true,
+  onlyReads: ({ peek }) => peek === true,
+  tool: {
+    name: 'surf_recover',
+    title: 'Recover',
+    description: 'Take the one next step after drift: re-anchor, cold review, ask the user, or exit with a handoff.',
+    input: {
+      outcome: { choices: OUTCOMES },
+      review: { description: "The cold reviewer's answer", maxLength: 20_000 },
+      nextAction: { description: 'What to do next, exactly' },
+    },
+    confirmation: 'Take the next step of recovery? The last step writes a handoff.',
+  },
+  chat: {
+    name: 'recover',
+    description: 'Take the next step from drift to recovery',
+    parse(words, isTrusted) {
+      if (words === '') return { peek: !isTrusted };
+      if (words.toLowerCase() === 'review') return { askModel: true };
+      const outcome = OUTCOMES.find((known) => known === words.toLowerCase());
+      if (!outcome) throw new SurfError(`/recover takes nothing, or one of: ${OUTCOMES.join(', ')}, review.`);
+      return { outcome };
+    },
+  },
+  editor: { command: 'recover', title: 'Recover', icon: 'compass' },
+  async run(input, context): Promise<Result<RecoveryData>> {
+    const { reviewFile, nextAction, peek } = input;
+    const flags = [input.resolved, input.failed, input.goalChanged];
+    if ([...flags, peek, reviewFile !== undefined].filter(Boolean).length > 1) {
+      throw new UsageError('Give only one of --resolved, --failed, --goal-changed, --review and --peek.');
+    }
+    if (input.outcome && input.review !== undefined) throw new UsageError('Give "outcome" or "review", not both.');
+    const view = await context.session();
+    if (peek) return stepResult(recoveryOf(view, nextAction), view, context);
+
+    const answer = reviewFile === undefined ? (input.review ?? context.modelAnswer) : await readAnswer(reviewFile);
+    if (answer !== undefined) return reviewResult(submitReview(view, answer), view, context, nextAction);
+    if (input.askModel) return { data: { closed: false }, report: {}, modelPrompt: coldReviewBrief(view) };
+
+    const outcome = input.outcome ?? OUTCOMES.find((_, index) => flags[index]);
+    if (outcome) reportOutcome(view, outcome);
+    if (outcome === 'resolved') return { data: { closed: true }, report: { headline: CLOSED } };
+    const taken = await takeStep(view, { nextAction, root: context.root });
+    for (const warning of taken.warnings) context.warn(warning);
+    return stepResult(taken, view, context);
+  },
+});
+
+/**
+ * Takes the one next step: a re-anchor is given once, and the exit writes its handoff once.
+ * The handoff goes to `root` when the session's folder is not on this machine.
+ */
+export async function takeStep(
+  view: SessionView,
+  { nextAction, root }: { nextAction?: string; root?: string } = {},
+): Promise<TakenStep> {
+  const recovery = recoveryOf(view, nextAction);
+  if (recovery.step === 're-anchor') recordEvent(view, 're-anchored');
+  if (recovery.step === 'cold-review' && !wasBriefed(view)) recordEvent(view, 'briefed');
+  if (recovery.step !== 'exit' || recovery.handoff !== null) return { ...recovery, warnings: [] };
+  const { path, warnings } = await writeHandoff({
+    view: { ...view, signals: currentSignals(view) },
+    root: root ?? folderOf(view),
+    exitReason: recovery.why,
+    nextAction,
+  });
+  recordEvent(view, 'exited', path);
+  return { ...recovery, handoff: path, warnings };
+}
+
+async function readAnswer(file: string): Promise<string> {
+  return file === '-' ? decodeText(await buffer(process.stdin)) : readText(file);
+}
+
+async function reviewResult(
+  review: ReviewResult,
+  view: SessionView,
+  context: Context,
+  nextAction?: string,
+): Promise<Result<RecoveryData>> {
+  const { verdict, closed, message } = review;
+  if (closed) {
+    const advice = message !== null && context.surface !== 'tool' ? ' Send the corrections to the agent.' : '';
+    const blocks = [
+      ...block.verbatim(message, true),
+      ...block.offers(message !== null && { title: 'Copy Message', copy: message }),
+    ];
+    return {
+      data: { ...review, next: null },
+      report: { title: 'Cold review', headline: `${verdict}. ${CLOSED}${advice}`, blocks },
+    };
+  }
+  const next = await takeStep(view, { nextAction, root: context.root });
+  const { report } = stepResult(next, view, context);
+  return { data: { ...review, next }, report: { ...report, lead: `${verdict}. The next step is your decision.` } };
+}
+
+function stepResult(recovery: Recovery, view: SessionView, { surface }: Context): Result<Recovery> {
+  const { step, why, signals, message, sideBySide, history, handoff } = recovery;
+  if (handoff !== null) {
+    const lines = [
+      fileItem(`The handoff is at ${handoff}`, handoff),
+      `It was written because of this: ${why}.`,
+      surface === 'tool' && 'Tell the user both, and stop.',
+    ];
+    const offers = block.offers(commandOffer('Resume Handoff', 'resumeHandoff', handoff));
+    return { data: recovery, report: { title: STEP_TITLES[step], blocks: [...block.lines(lines), ...offers] } };
+  }
+  const reader = surface === 'cli' || surface === 'tool' ? surface : 'buttons';
+  const remedies = recovery.offers.map((name) => REMEDIES[name]);
+  const advised = remedies.map(({ label, cli }) => (reader === 'cli' && cli ? `${label}: ${cli}` : label));
+  const blocks = [
+    ...block.list('Open signals', signals.map(describeSignal)),
+    ...block.list('Tried so far', step === 'ask-user' ? history : []),
+    ...block.list('You can', reader === 'buttons' ? [] : advised),
+    ...(sideBySide ? [columnsOf(sideBySide)] : []),
+    ...block.text(GUIDANCE[step]?.[reader]),
+    ...block.verbatim(message, true),
+    ...block.offers(
+      step === 're-anchor' && { title: 'Copy Message', copy: message ?? '' },
+      ...remedies.map(({ label, editor }) =>
+        editor ? commandOffer(label, editor, view.key) : { title: label, copy: message ?? '' },
       ),
-    );
-  const [left, right] = [wrapped(['PLANNED', ...planned]), wrapped(['ACTUAL', ...actual])];
-  const rows = Array.from(
-    { length: Math.max(left.length, right.length) },
-    (_, row) => `${(left[row] ?? '').padEnd(COLUMN)} | ${right[row] ?? ''}`,
-  );
-  return rows.map((row) => row.trimEnd()).join('\n');
+      ...Object.entries(ANSWERS[step] ?? {}).map(([title, words]) => ({ title, slash: 'recover', words })),
+      step === 'cold-review' && { title: 'Copy Brief', copy: message ?? '' },
+    ),
+  ];
+  return { data: recovery, report: { headline: STEP_TITLES[step], reason: why, blocks } };
 }
 
-export function exitLines(handoff: string, why: string): string[] {
-  return [`The handoff is at ${handoff}`, `It was written because of this: ${why}.`];
-}
-
-export function recoveryText({ step, why, offers, signals, message, sideBySide, history, handoff }: Recovery): string {
-  if (handoff !== null) return exitLines(handoff, why).join('\n');
-  const offered = offers.map((offer) => [OFFERS[offer].label, OFFERS[offer].command ?? []].flat().join(': '));
-  return [
-    `${STEP_TITLES[step]} (${why}).`,
-    listed('Open signals', signals.map(describeSignal)),
-    step === 'ask-user' ? listed('Tried so far', history) : [],
-    listed('You can', offered),
-    sideBySide ? columns(sideBySide) : [],
-    HOW_TO_GO_ON[step] ?? [],
-    message === null ? [] : `---\n${message}`,
-  ]
-    .flat()
-    .join('\n\n');
-}
-
-export function reviewText({ verdict, closed, message }: ReviewResult): string {
-  const headline = `${verdict}. ${closed ? 'The episode is closed.' : 'The next step is your decision.'}`;
-  return closed && message !== null ? `${headline} Send the corrections to the agent.\n\n---\n${message}` : headline;
+function columnsOf({ planned, actual }: NonNullable<Recovery['sideBySide']>): Block {
+  const column = (title: string, texts: string[]): List => ({ title, items: texts.map((text) => ({ text })) });
+  return { kind: 'columns', left: column('Planned', planned), right: column('Actual', actual) };
 }

@@ -1,13 +1,117 @@
+// The health of one session or of a workspace's sessions, once or on each change.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { recitalOf } from '../anchor/reminder';
+import { describeError } from '../base/errors';
 import type { JsonObject } from '../base/json';
-import { isoSeconds } from '../base/time';
+import { describeAge, isoSeconds } from '../base/time';
 import type { SessionView } from '../health/session-view';
-import { modeReport } from '../mode/journal';
+import { viewOfFile, workspaceSessions, type WorkspaceSessions } from '../health/sessions';
+import { gauges, statusLine } from '../health/status';
+import { modeGauges, modeReport } from '../mode/journal';
+import type { ReadMemory } from '../record/read-session';
 import { lastPromptOf } from '../record/session';
+import { defineAction, terminalOf, type Context, type Result } from './action';
+import { field, SESSION } from './input';
+import { block, commandOffer, reportText, type Block, type Item, type Report } from './report';
 
 const COMMANDS_SHOWN = 20;
+const LABEL_WIDTH = 14;
+const POLL_MS = 200;
+
+export const STATUS = defineAction({
+  name: 'status',
+  summary: "Show the health of this workspace's sessions",
+  input: {
+    watch: field.flag('Keep running, and print again on each change; with --json, one line each time'),
+    ...SESSION,
+  },
+  tool: {
+    name: 'surf_status',
+    title: 'Session Status',
+    description:
+      "This session's measured health (context use, compactions, zone, canary, signals) and the next step. For long work, or when asked about context.",
+  },
+  chat: { name: 'status', description: "Show a session's health" },
+  async run({ watch }, context) {
+    const named = context.namesSession ? await context.session() : undefined;
+    if (watch) return watchStatus(context, named);
+    const found = named ? { views: [named], problems: [] } : await workspaceSessions([context.root]);
+    for (const problem of found.problems) context.warn(problem);
+    return {
+      data: statusData(found),
+      report: named ? namedReport(named, context) : sessionsReport(found.views, context.root),
+      exitCode: named?.health.state === 'unknown' ? 1 : 0,
+    };
+  },
+});
+
+/** One session's status line, gauges, reasons and next step. Chat names the session itself. */
+export function statusReport(
+  view: SessionView,
+  surface: Context['surface'] = 'cli',
+): { headline: string; blocks: Block[] } {
+  const { health, session } = view;
+  const labelled = (label: string, texts: string[]): Item[] => texts.map((text) => ({ label, text }));
+  const rows = [
+    surface !== 'chat' && `${view.agentName} ${view.id}: ${view.title}`,
+    ...[...gauges(view), ...modeGauges(modeReport(view))].map(([label, text]) => ({ label, text })),
+    ...labelled('Why', health.reasons),
+    ...labelled('Busy', health.assessment.unsafeReasons),
+    ...labelled('Last turn', session.error ? [`failed: ${session.error}`] : []),
+    ...labelled('Note', view.notices),
+    { label: 'Next', text: health.nextStep },
+  ];
+  return { headline: statusLine(view), blocks: block.lines(rows, { indent: 2, labelWidth: LABEL_WIDTH }) };
+}
+
+function namedReport(view: SessionView, { surface }: Context): Report {
+  const { state } = view.health;
+  const { headline, blocks } = statusReport(view, surface);
+  const recital = surface === 'tool' && state !== 'ok' && recitalOf(view);
+  const button = {
+    ok: commandOffer('Show Timeline', 'showTimeline', view.key),
+    aging: commandOffer('Save a Checkpoint', 'checkpoint', view.key),
+    thin: commandOffer('Hand Off Now', 'handOffNow', view.key),
+    unknown: commandOffer('Open Transcript', 'openTranscript', view.key),
+  }[state];
+  const needsRecovery = state !== 'ok' || view.signals.some(({ status }) => status === 'open');
+  const offers = block.offers(
+    button,
+    needsRecovery && { title: 'Recover', slash: 'recover' },
+    { title: 'Write a handoff', slash: 'handoff' },
+    { title: 'Show the anchor', slash: 'anchor' },
+  );
+  return { headline, blocks: [...blocks, ...block.lines([recital]), ...offers] };
+}
+
+/** Live sessions in full, or else the latest; the rest in a line each. */
+function sessionsReport(views: SessionView[], root: string): Report {
+  if (views.length === 0)
+    return { headline: `No agent session was found in ${root}. surf doctor shows where it looked.` };
+  const live = views.filter((view) => view.live || view.health.state === 'unknown');
+  const detailed = views.some((view) => view.live) ? live : [...new Set([...views.slice(0, 1), ...live])];
+  const earlier = views.filter((view) => !detailed.includes(view)).map(summaryLine);
+  return {
+    blocks: [
+      ...detailed
+        .map((view) => statusReport(view))
+        .flatMap(({ headline, blocks }) => [...block.text(headline), ...blocks]),
+      ...block.lines(earlier, { title: 'Earlier sessions', indent: 2, attached: false }),
+    ],
+  };
+}
+
+function summaryLine(view: SessionView): string {
+  const age = describeAge(view.session.lastActivityAt ?? view.modifiedAt, Date.now());
+  return `${statusLine(view)}  ${view.agentName} ${view.id}, ${age}: ${view.title}`;
+}
+
+function statusData({ views, problems }: WorkspaceSessions): JsonObject {
+  return { sessions: views.map(sessionData), problems };
+}
 
 /** A session as `surf status --json` prints it. These keys are public. */
-export function statusReport(view: SessionView): JsonObject {
+function sessionData(view: SessionView): JsonObject {
   const { session, health } = view;
   const { tokens, limit, limitSource, scale, ratio, compactsAt } = health.context;
   const { state, name, counter, generation, selfCheck, reason } = session.canary;
@@ -41,4 +145,58 @@ export function statusReport(view: SessionView): JsonObject {
     nextStep: health.nextStep,
     notices: view.notices,
   };
+}
+
+/** Prints on each change, until it is interrupted or nobody reads any more. */
+async function watchStatus(context: Context, named: SessionView | undefined): Promise<Result<JsonObject | undefined>> {
+  const stopped = terminalOf(context).untilStopped();
+  const show = statusPrinter(context);
+  if (named) await followFile(named.file, show, stopped);
+  else {
+    const watch = (await import('../health/watch-sessions')).watchWorkspace([context.root], show);
+    await stopped;
+    await watch.close();
+  }
+  return { data: undefined, report: {} };
+}
+
+function statusPrinter(context: Context): (found: WorkspaceSessions) => void {
+  const terminal = terminalOf(context);
+  const warned = new Set<string>();
+  let shown = '';
+  return (found) => {
+    const text = terminal.isJson
+      ? JSON.stringify(statusData(found))
+      : `${reportText(sessionsReport(found.views, context.root))}\n\n`;
+    if (text === shown) return;
+    shown = text;
+    if (terminal.isScreen && !terminal.isJson) {
+      terminal.clearScreen();
+      warned.clear();
+    }
+    terminal.say(text);
+    for (const problem of found.problems.filter((each) => !warned.has(each))) {
+      warned.add(problem);
+      context.warn(problem);
+    }
+  };
+}
+
+/** A named transcript may lie anywhere, so it is polled. */
+async function followFile(
+  file: string,
+  show: (found: WorkspaceSessions) => void,
+  stopped: Promise<unknown>,
+): Promise<void> {
+  const memory: ReadMemory = new Map();
+  let isStopped = false;
+  void stopped.then(() => (isStopped = true));
+  while (!isStopped) {
+    try {
+      show({ views: [await viewOfFile(file, { memory })], problems: [] });
+    } catch (error) {
+      show({ views: [], problems: [describeError(error)] });
+    }
+    await sleep(POLL_MS);
+  }
 }

@@ -1,4 +1,3 @@
-import { clip } from '../base/text';
 import { branchAt } from '../base/workspace';
 import { openRuleBook, rulesIn } from '../health/pinned-rules';
 import { workplaceOf, type SessionView } from '../health/session-view';
@@ -8,7 +7,6 @@ import { describeTripwire } from '../rules/rule';
 import { forbiddenBy } from '../rules/wording';
 import { countShared, termsOf } from '../rules/words';
 import { documentsOf, requestsOf, type Anchor, type Said } from './anchor';
-import { listed } from './messages';
 import { checkedText } from './notes';
 import { readAnchor } from './read-anchor';
 
@@ -111,8 +109,6 @@ function linesHolding(lines: AnchorLine[], wanted: string): AnchorLine[] {
 /** With the parts of the anchor that could not be searched. */
 export type Checked<Result> = Result & { problems: string[] };
 
-const LONGEST_LINE = 1000;
-
 function search<Result>(view: SessionView, find: (texts: AnchorLine[][], anchor: Anchor) => Result): Checked<Result> {
   const anchor = readAnchor(view);
   return { ...find(linesOf(anchor, requestsOf(recordOf(view))), anchor), problems: anchor.problems };
@@ -142,44 +138,7 @@ export function checkAgainstAnchor(view: SessionView, action: string): Checked<P
   }));
 }
 
-export function mayGoAhead({ tracesBack, trips }: PendingCheck): boolean {
-  return tracesBack && trips.length === 0;
-}
-
 /** Whether the anchor really holds a quotation. */
 export function checkQuotation(view: SessionView, quotation: string): Checked<QuoteCheck> {
   return search(view, (texts) => checkQuote(texts, checkedText(quotation, 'The quotation')));
-}
-
-export function citation({ source, path, line, text }: AnchorLine): { place: string; text: string } {
-  return { place: path === null ? source : `${source}:${line}`, text: clip(text, LONGEST_LINE) };
-}
-
-function report(headline: string, { lines, problems }: Checked<{ lines: AnchorLine[] }>, more: string[] = []): string {
-  const cited = lines.map(citation).map(({ place, text }) => `${place}: ${text}`);
-  return [headline, ...cited, ...more, ...problems.map((problem) => `Note: ${problem}`)].join('\n');
-}
-
-export function actionHeadline({ tracesBack, trips }: PendingCheck): string {
-  const warnings = trips.map(
-    ({ rule, watches }) => `This action would trip the tripwire on ${watches}, against the rule "${rule}".`,
-  );
-  const lines = tracesBack ? ['These lines of the anchor bear on the action:'] : [];
-  return (
-    [...warnings, ...lines].join(' ') ||
-    'Nothing in the anchor traces back to this action. The next step is recovery: report the drift, and run Recover.'
-  );
-}
-
-export function quoteHeadline({ holds, lines }: QuoteCheck): string {
-  const closest = lines.length > 0 ? ' These lines come closest:' : '';
-  return holds ? 'The anchor holds this quotation:' : `The anchor does not hold this quotation.${closest}`;
-}
-
-export function actionCheckText(check: Checked<PendingCheck>): string {
-  return report(actionHeadline(check), check, listed('Rules in force', check.rules, Infinity));
-}
-
-export function quoteCheckText(check: Checked<QuoteCheck>): string {
-  return report(quoteHeadline(check), check);
 }

@@ -3,7 +3,7 @@ import { SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, sessionJournal } from '../base/journal';
 import { currentEpisode, EVENTS, historyOf, type RecoveryEvent } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
-import { describeSignal, NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
+import { NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
 import { REPORT, RULING, signalId, signalsOf } from '../health/signals';
 import { checkedText, journalOf } from './notes';
 
@@ -61,27 +61,6 @@ export function dismissSignal(view: SessionView, id: string): Signal {
   const isOver = !currentSignals(view).some(({ status, strength }) => status === 'open' && strength !== 'remedy');
   if (isOver && episodeOf(view).events.length > 0) recordEvent(view, 'closed');
   return { ...signal, status: 'dismissed' };
-}
-
-export function signalsText(signals: Signal[]): string {
-  return (
-    signals.map((signal) => `${signal.id}  ${signal.status.padEnd(9)}  ${describeSignal(signal)}`).join('\n') ||
-    'No signals.'
-  );
-}
-
-/** What follows from a signal that was just reported or confirmed. */
-export function signalAdvice({ strength, kind }: Signal): string {
-  if (strength === 'strong') return 'A strong signal: write a handoff and start afresh. Recover does it.';
-  const remedy = reportedKind(kind)?.remedy;
-  return remedy ? `Its remedy: ${remedy}. Recover gives it.` : 'A weak signal: Recover gives the next step.';
-}
-
-export function kindsText(): string {
-  const rows = Object.entries(REPORTED_KINDS).map(
-    ([name, kind]) => `${name.padEnd(20)}${('remedy' in kind ? kind.remedy : kind.strength).padEnd(9)}${kind.label}`,
-  );
-  return [...rows, '', NOT_DRIFT].join('\n');
 }
 
 const RECOVERY = entryKind(

@@ -141,31 +141,3 @@ export function saveRule(view: SessionView, id: string, file?: string): RuleSavi
   if (!saving.present) writeMarkedBlock(folderOf(view), saving.path, BLOCK, saving.section);
   return saving;
 }
-
-export function describeRule({
-  id,
-  text,
-  turn,
-  liftedInTurn,
-  tentative,
-}: Pick<PinnedRule, 'id' | 'text' | 'turn' | 'liftedInTurn'> & { tentative?: true }): string {
-  const marks = [
-    ...(turn === null ? [] : [`turn ${turn}`]),
-    ...(liftedInTurn === undefined ? [] : [`lifted in turn ${liftedInTurn}`]),
-    ...(tentative && liftedInTurn === undefined ? ['not in force unless pinned'] : []),
-  ];
-  return `${id}  ${text}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
-}
-
-export function rulesText({ pinned, suggested, recital }: RuleList): string {
-  const pins = pinned.flatMap((rule) => [
-    `  ${describeRule(rule)}${rule.scope === 'session' ? ' [this session only]' : ''}`,
-    ...(rule.tripwire ? [`          tripwire on ${describeTripwire(rule.tripwire)}`] : []),
-  ]);
-  const lines = [
-    ...(pins.length > 0 ? ['Pinned', ...pins] : []),
-    ...(suggested.length > 0 ? ['Suggested', ...suggested.map((rule) => `  ${describeRule(rule)}`)] : []),
-    ...(recital ? ['', recital] : []),
-  ];
-  return lines.join('\n') || 'No standing rules. Add one with surf rules add TEXT.';
-}

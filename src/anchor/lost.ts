@@ -103,17 +103,3 @@ export function whatWasLost(view: SessionView): LostReport {
   const lost = lostIn(summary, compaction, record, anchor, view.root);
   return { summary: 'compared', turn, ...lost, message: lostLists(lost).length > 0 ? lostMessage(lost) : null };
 }
-
-export function lostHeadline({ summary, turn, message }: LostReport): string {
-  if (summary === 'none') return 'This session has not been compacted.';
-  if (summary === 'unreadable') {
-    return `The summary of the compaction in turn ${turn} is encrypted or was not recorded, so what it lost cannot be known. Send the whole anchor.`;
-  }
-  return message === null
-    ? `The summary of the compaction in turn ${turn} mentions every rule, request, open item and edited file.`
-    : `The summary of the compaction in turn ${turn} left some things out. Send this message to bring them back.`;
-}
-
-export function lostText(report: LostReport): string {
-  return [lostHeadline(report), report.message ?? []].flat().join('\n\n');
-}

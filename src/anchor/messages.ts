@@ -8,11 +8,15 @@ import type { Lost } from './lost';
 const LONGEST_QUOTE = 4000;
 const MOST_ITEMS = 30;
 
+/** Each item on one line, and a count in place of those beyond `most`. */
+export function shortList(items: string[], most = MOST_ITEMS): string[] {
+  const rest = items.length > most ? [`and ${items.length - most} more`] : [];
+  return [...items.slice(0, most).map((item) => clip(oneLine(item), 500)), ...rest];
+}
+
 /** A titled list, or nothing when it is empty. */
-export function listed(title: string, items: string[], most = MOST_ITEMS): string[] {
-  const rest = items.length > most ? [`- and ${items.length - most} more`] : [];
-  const bullets = items.slice(0, most).map((item) => `- ${clip(oneLine(item), 500)}`);
-  return items.length > 0 ? [[`${title}:`, ...bullets, ...rest].join('\n')] : [];
+export function listed(title: string, items: string[], most?: number): string[] {
+  return items.length > 0 ? [[`${title}:`, ...shortList(items, most)].join('\n- ')] : [];
 }
 
 function quoted(title: string, text: string | undefined): string[] {
@@ -90,8 +94,6 @@ export const PLAN_SOURCES: Record<PlanSource, string> = {
   todos: '',
 };
 
-const short = (text: string): string => clip(oneLine(text.slice(0, 1000)), 200);
-
 export function planProgress({ items, hasCheckboxes }: NonNullable<Anchor['plan']>): string {
   const done = items.filter((item) => item.done).length;
   const optional = items.filter((item) => item.optional && !item.done && !item.started).length;
@@ -107,39 +109,4 @@ export function entireText({ session, note }: EntireState): string {
   if (!session) return note;
   const files = session.filesTouched.length > 0 ? `: ${clip(session.filesTouched.join(', '), 400)}` : '';
   return `Session ${session.id}, ${counted(session.filesTouched.length, 'file')} touched${files}. ${note}`;
-}
-
-/** An overview. `reanchorMessage` gives the texts in full. */
-export function anchorText(anchor: Anchor, entire?: EntireState): string {
-  const { task, scopeChange, intent, plan, handoff } = anchor;
-  const overview = [
-    `Anchor: ${anchor.strength}`,
-    `Task: ${task ? short(task.text) : 'none recorded'}`,
-    ...(scopeChange ? [`Latest change of scope (turn ${scopeChange.turn}): ${short(scopeChange.text)}`] : []),
-    `Intent: ${intent ? `${short(intent.fields.outcome ?? intent.text)} (${intent.name})` : noIntentText(anchor)}`,
-    ...(intent?.check ? [`Its scope is in question: ${short(intent.check)}`] : []),
-    `Plan: ${plan ? `${plan.name}${PLAN_SOURCES[plan.from]}; ${planProgress(plan)}` : 'none'}`,
-    ...(handoff ? [`Resumed from: ${handoff.name}`] : []),
-    `Instruction files: ${anchor.instructions.map(({ name }) => name).join(', ') || 'none'}`,
-    ...(entire ? [`Entire: ${entireText(entire)}`] : []),
-  ];
-  return [
-    overview.join('\n'),
-    ...listed(
-      'Open work',
-      anchor.openItems.map(({ text }) => short(text)),
-    ),
-    ...listed('Open questions', plan?.openQuestions.map(({ text }) => short(text)) ?? []),
-    ...listed(
-      'Rules in force',
-      anchor.rules.map(({ text, pinned }) => (pinned ? `${text} (pinned)` : text)),
-    ),
-    ...listed(
-      'Notes',
-      anchor.notes.map(({ kind, text }) => `${kind}: ${text}`),
-    ),
-    ...listed('Changed since the agent read them', changedFilesOf(anchor)),
-    ...listed('Missing', anchor.missing),
-    ...listed('Problems', anchor.problems),
-  ].join('\n\n');
 }

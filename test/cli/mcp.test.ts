@@ -36,7 +36,7 @@ describe('surf mcp', () => {
     const { tools } = await request('tools/list');
     assert.deepEqual(
       tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name),
-      ['surf_report_signal', 'surf_recover', 'surf_add_note', 'surf_checkpoint', 'surf_write_handoff'],
+      ['surf_write_handoff', 'surf_checkpoint', 'surf_add_note', 'surf_report_signal', 'surf_recover'],
     );
     assert.deepEqual(tools.find(({ name }) => name === 'surf_add_note').inputSchema.required, ['kind', 'text']);
 

@@ -1,9 +1,10 @@
 // The commands that install and remove the canary.
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { CanaryChoice } from '../../health/canary';
 import { orCancel } from './commands';
 import type { Host } from './host';
-import { confirm, tell } from './notifications';
+import { confirm, copyForAgent, tellReport } from './notifications';
 import { pickFolder, pickInstructionFile, pickSessionIfAny } from './pickers';
 import { openFile, workspaceRoots } from './workspace';
 
@@ -40,12 +41,14 @@ async function install(host: Host, argument: unknown): Promise<void> {
   const choice = { name: await canaryName(host), form };
   if (isStanding) return addStanding(host, choice);
   const view = await pickSessionIfAny(host.sessions, argument, TITLE);
-  const { contract, generation } = await host.inBackground('canary.contract', choice, view?.session.canary);
-  await vscode.env.clipboard.writeText(contract);
-  const receiver = view ? `the ${view.agentName} session "${view.title}"` : 'your agent';
-  tell({
-    text: `Copied the canary's contract${generation > 1 ? `, generation ${generation}` : ''}. Send it to ${receiver}.`,
-  });
+  const { data } = await host.runAction(
+    'canary install',
+    { name: choice.name, nameOnly: form === 'name-only' },
+    { view },
+  );
+  if (!('contract' in data)) return;
+  const { contract, generation } = data;
+  await copyForAgent(view, `the canary's contract${generation > 1 ? `, generation ${generation}` : ''}`, contract);
 }
 
 async function canaryName({ inBackground }: Host): Promise<string> {
@@ -69,15 +72,15 @@ async function addStanding(host: Host, choice: CanaryChoice): Promise<void> {
   const name = await pickInstructionFile(host, root, TITLE);
   const preview = await inBackground('canary.standingText', choice);
   if (!(await confirm(`Add this to ${name}?`, preview, 'Add'))) return;
-  const { file, note } = await inBackground('canary.addStanding', root, name, choice);
-  await openFile(file);
-  tell({ text: `Added the standing canary to ${name}. ${note}` });
+  const input = { name: choice.name, nameOnly: choice.form === 'name-only', standing: name };
+  const { report } = await host.runAction('canary install', input, { root });
+  await openFile(join(root, name));
+  tellReport(report);
 }
 
 async function removeStanding(host: Host): Promise<void> {
   const title = 'Remove Standing Canary';
   const root = await pickFolder(title);
   const name = await pickInstructionFile(host, root, title);
-  const isRemoved = await host.inBackground('canary.removeStanding', root, name);
-  tell({ text: isRemoved ? `Removed the standing canary from ${name}.` : `${name} has no standing canary.` });
+  tellReport((await host.runAction('canary remove', { file: name }, { root })).report);
 }

@@ -1,5 +1,6 @@
 // Registers commands and runs worker jobs, with trust checks, progress and error reports.
 import * as vscode from 'vscode';
+import { UntrustedError } from '../../actions/action';
 import { describeError, SurfError } from '../../base/errors';
 import { asLabel } from './display';
 import { tell } from './notifications';
@@ -17,6 +18,7 @@ export interface Commands {
   command: (name: string, handler: Handler) => vscode.Disposable;
   /** As `command`, for one that only displays, and so runs in an untrusted workspace too. */
   displayCommand: (name: string, handler: Handler) => vscode.Disposable;
+  hasCommand: (name: string) => boolean;
   /** Runs work that nobody asked for. Its failure goes to the output channel. */
   quietly: (work: () => PromiseLike<unknown>) => void;
   /** Whether a command, or such work, has not ended yet. */
@@ -39,10 +41,8 @@ export interface Background {
   withControl: Run<[control: JobControl]>;
 }
 
-/** For what writes or starts something without being a command, such as a tool. */
 export function requireTrust(): void {
-  if (vscode.workspace.isTrusted) return;
-  throw new SurfError('This workspace is not trusted, so Context Surf only displays. It writes and starts nothing.');
+  if (!vscode.workspace.isTrusted) throw new UntrustedError();
 }
 
 /** Throws what ends a command in silence, when the user has dismissed its question. */
@@ -53,8 +53,10 @@ export function orCancel<Answer>(answer: Answer | undefined): Answer {
 
 export function createCommands(log: vscode.LogOutputChannel): Commands {
   let running = 0;
-  const displayCommand = (name: string, handler: Handler): vscode.Disposable =>
-    vscode.commands.registerCommand(`contextSurf.${name}`, async (...args: unknown[]) => {
+  const names = new Set<string>();
+  const displayCommand = (name: string, handler: Handler): vscode.Disposable => {
+    names.add(name);
+    return vscode.commands.registerCommand(`contextSurf.${name}`, async (...args: unknown[]) => {
       running++;
       try {
         return await handler(...args);
@@ -65,8 +67,10 @@ export function createCommands(log: vscode.LogOutputChannel): Commands {
         running--;
       }
     });
+  };
   return {
     displayCommand,
+    hasCommand: (name) => names.has(name),
     command: (name, handler) =>
       displayCommand(name, (...args) => {
         requireTrust();
@@ -103,7 +107,10 @@ export function createBackground(threads: JobThreads, settingsSaved: () => Promi
   };
 }
 
-async function showProgress<Result>(title: string, run: (control: JobControl) => Promise<Result>): Promise<Result> {
+export async function showProgress<Result>(
+  title: string,
+  run: (control: JobControl) => Promise<Result>,
+): Promise<Result> {
   const controller = new AbortController();
   let latest: Progress = {};
   let draw = (): void => undefined;

@@ -1,16 +1,14 @@
-// The commands that connect agents, diagnose them, and put `surf` on the terminals' PATH.
+// The commands that connect agents, and put `surf` on the terminals' PATH.
 import { delimiter } from 'node:path';
 import * as vscode from 'vscode';
-import { counted } from '../../base/text';
+import { block, type Block } from '../../actions/report';
 import type { AgentDiagnosis } from '../../install/doctor';
 import type { InstallRequest } from '../../install/install';
 import { orCancel } from './commands';
 import { asLabel } from './display';
 import type { Host } from './host';
 import { tell } from './notifications';
-import { pickFolder, pickSession } from './pickers';
-import type { Report } from './report-html';
-import { createReportPage, offerButton, type ReportPage } from './webviews';
+import { createReportPage, type ReportPage } from './webviews';
 import type { InstallOutcome } from './worker/jobs';
 import { workspaceRoots } from './workspace';
 
@@ -38,40 +36,12 @@ export function registerConnect(host: Host): vscode.Disposable {
     registerCommandLine(host),
     host.command('connectAgents', () => connect(host, page)),
     host.command('disconnectAgents', () => disconnect(host, page)),
-    host.displayCommand('doctor', () => doctor(host, page)),
-    host.command('dismissReminder', (argument) => dismissReminder(host, argument)),
     host.points.statusMenu.add(({ session }) =>
       session.compactionCount > 0
         ? [{ title: '$(bell-slash) Dismiss Reminder', command: 'contextSurf.dismissReminder' }]
         : [],
     ),
   );
-}
-
-async function doctor({ inBackground, context }: Host, page: ReportPage): Promise<void> {
-  const root = workspaceRoots().length > 0 ? await pickFolder('Doctor') : null;
-  const { agents, problems, text } = await inBackground('connect.diagnose', context.extensionPath, root);
-  const { length } = [...problems, ...agents.flatMap((agent) => agent.problems)];
-  page.show({
-    title: 'Doctor',
-    subject: root ?? undefined,
-    paragraphs: [length === 0 ? 'No problem was found.' : `Found ${counted(length, 'problem')}.`],
-    buttons: [
-      { title: 'Connect Agents', command: 'contextSurf.connectAgents' },
-      { title: 'Check Again', command: 'contextSurf.doctor' },
-    ].map(offerButton),
-    text,
-  });
-}
-
-async function dismissReminder({ sessions, inBackground }: Host, argument: unknown): Promise<void> {
-  const view = await pickSession(sessions, argument, 'Dismiss Reminder');
-  const wasThere = await inBackground('connect.dismissReminder', view);
-  tell({
-    text: wasThere
-      ? `Dismissed the reminder in "${view.title}" until its next compaction.`
-      : `"${view.title}" has no reminder to dismiss.`,
-  });
 }
 
 export async function connect(host: Host, page: ReportPage): Promise<void> {
@@ -146,27 +116,23 @@ async function preview(host: Host, page: ReportPage, direction: Direction, choic
 
   async function apply(): Promise<void> {
     const { plans, refusals } = await host.inBackground('connect.apply', due);
-    page.show({
-      title,
-      paragraphs: plans.map(({ agentName }) => `${agentName} is ${done}.`),
-      buttons: [offerButton(DOCTOR)],
-      lists: listsOf({ plans, refusals: [...planned.refusals, ...refusals] }),
-    });
+    const blocks = [
+      ...plans.flatMap(({ agentName }) => block.text(`${agentName} is ${done}.`)),
+      ...remarksOf({ plans, refusals: [...planned.refusals, ...refusals] }),
+      ...block.offers(DOCTOR),
+    ];
+    page.show({ title, blocks });
   }
 
-  page.show({
-    title,
-    paragraphs: [due.length > 0 ? 'This is a preview. Nothing has been changed yet.' : 'There is nothing to change.'],
-    buttons: due.length > 0 ? [{ title: verb, press: apply }] : [],
-    lists: listsOf(planned),
-    text: planned.plans.map(({ changes }) => changes).join('\n\n'),
-  });
+  const headline = due.length > 0 ? 'This is a preview. Nothing has been changed yet.' : 'There is nothing to change.';
+  const blocks = [...remarksOf(planned), ...block.verbatim(planned.plans.map(({ changes }) => changes).join('\n\n'))];
+  page.show({ title, headline, blocks }, { buttons: due.length > 0 ? [{ title: verb, press: apply }] : [] });
 }
 
-function listsOf({ plans, refusals }: InstallOutcome): Report['lists'] {
+function remarksOf({ plans, refusals }: InstallOutcome): Block[] {
   return [
-    { title: 'Problems', items: refusals },
-    ...plans.map(({ agentName, remarks }) => ({ title: agentName, items: remarks })),
+    ...block.lines(refusals, { title: 'Problems' }),
+    ...plans.flatMap(({ agentName, remarks }) => block.lines(remarks, { title: agentName })),
   ];
 }
 

@@ -1,52 +1,25 @@
 // The `contributes` of package.json, but for the settings. `npm run manifest` writes it there.
-import { CONTRIBUTES as CHAT } from './chat/contributes';
+import { ACTIONS } from '../../actions/table';
+import { inputSchemaOf, TOOLS } from '../../actions/tools';
 
+export const PARTICIPANT = 'contextSurf.surf';
+
+// The commands that are no action of the table.
 // A command about a session takes its key or its row. One about a rule or a signal takes that one's id after the key.
 const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['showAnchor', 'Show Anchor'],
   ['switchAnchor', "Show Another Session's Anchor", 'arrow-swap'],
-  ['setIntent', 'Set Intent', 'edit'],
-  ['choosePlan', 'Choose Plan', 'checklist'],
-  ['addScopeNote', 'Add Scope Note'],
-  ['checkAnchor', 'Anchor Check', 'search'],
-  ['checkQuotation', 'Check a Quotation against the Anchor'],
-  ['copyAnchor', 'Copy Anchor'],
-  ['addRule', 'Add Rule', 'add'],
-  ['pinRule', 'Pin Rule', 'pin'],
-  ['editRule', 'Edit Rule', 'edit'],
-  ['dismissRule', 'Dismiss Rule', 'close'],
-  ['saveRule', 'Save Rule into an Instruction File'],
-  ['setTripwire', 'Set Tripwire', 'shield'],
   ['removeTripwire', 'Remove Tripwire'],
-  ['copyRecital', 'Copy Recital', 'copy'],
-  ['whatWasLost', 'What Was Lost?'],
-  ['reportDrift', 'Report Drift', 'report'],
-  ['confirmSignal', 'Confirm Signal', 'check'],
-  ['dismissSignal', 'Dismiss Signal', 'close'],
-  ['logDrift', 'Log Recurring Drift'],
-  ['recover', 'Recover', 'compass'],
-  ['finishSession', 'Finish Session'],
-  ['installCanary', 'Install Canary'],
-  ['removeStandingCanary', 'Remove Standing Canary'],
   ['connectAgents', 'Connect Agents'],
   ['disconnectAgents', 'Disconnect Agents'],
-  ['doctor', 'Doctor'],
-  ['dismissReminder', 'Dismiss Reminder'],
   ['installCommandLine', "Install the 'surf' Command"],
   ['removeCommandLine', "Remove the 'surf' Command from Terminals"],
   ['refresh', 'Refresh', 'refresh'],
   ['showLog', 'Show Log'],
-  ['writeHandoff', 'Write Handoff', 'export'],
   ['writeHandoffWithNotes', 'Write Handoff with Notes…'],
-  ['checkpoint', 'Checkpoint', 'save'],
-  ['markConsumed', 'Mark Consumed', 'check'],
   ['markPending', 'Mark Pending', 'discard'],
-  ['validateHandoff', 'Validate Handoff', 'checklist'],
-  ['wrapHandoff', 'Wrap as Handoff Packet'],
   ['tightenHandoff', 'Tighten Handoff with a Language Model'],
   ['dismissStranded', 'Dismiss', 'close'],
-  ['toggleContextMode', 'Toggle Context Mode'],
-  ['resumeFromLog', 'Resume from Session Log'],
   ['addModeInstructions', 'Add Context Mode Instructions'],
   ['removeModeInstructions', 'Remove Context Mode Instructions'],
   ['pinSession', 'Pin Session', 'pin'],
@@ -54,14 +27,9 @@ const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['openTranscript', 'Open Transcript'],
   ['showMenu', 'Show Session Actions'],
   ['showTimeline', 'Show Timeline', 'graph-line'],
-  ['showInsights', 'Show Insights', 'graph'],
   ['resumeHandoff', 'Resume Handoff', 'play'],
   ['handOffNow', 'Hand Off Now', 'arrow-right'],
-  ['verifyHandoff', 'Verify Handoff', 'verified'],
   ['copyHandoffPrompt', 'Copy Handoff Prompt', 'copy'],
-  ['cancelTransfer', 'Cancel Transfer', 'debug-stop'],
-  ['archiveSource', 'Archive Source Session', 'archive'],
-  ['removeBackup', 'Remove Handoff Backup'],
   ['openWalkthrough', 'Get Started'],
   ['startDemo', 'Start Demo'],
   ['endDemo', 'End Demo'],
@@ -236,6 +204,35 @@ const WALKTHROUGH = {
   ],
 };
 
+const ACTION_COMMANDS = ACTIONS.flatMap(({ editor }) => (editor ? [[editor.command, editor.title, editor.icon]] : []));
+
+const CHAT = {
+  chatParticipants: [
+    {
+      id: PARTICIPANT,
+      name: 'surf',
+      fullName: 'Context Surf',
+      description: "Ask about a session's health, or hand it off",
+      // The next message goes to the agent again.
+      isSticky: false,
+      commands: ACTIONS.flatMap(({ chat }) =>
+        chat?.description ? { name: chat.name, description: chat.description } : [],
+      ),
+    },
+  ],
+  languageModelTools: TOOLS.map(({ name, title, description, input }) => ({
+    name,
+    toolReferenceName: name,
+    displayName: `Context Surf: ${title}`,
+    userDescription: title,
+    modelDescription: description,
+    canBeReferencedInPrompt: true,
+    icon: '$(pulse)',
+    inputSchema: inputSchemaOf(input),
+  })),
+  chatSkills: [{ path: './skills/context-surf/SKILL.md' }],
+};
+
 const ICON = 'media/sidebar.svg';
 
 export const CONTRIBUTES = {
@@ -247,7 +244,7 @@ export const CONTRIBUTES = {
     ],
   },
   viewsWelcome: VIEWS_WELCOME,
-  commands: COMMANDS.map(([name, title, icon]) => ({
+  commands: [...ACTION_COMMANDS, ...COMMANDS].map(([name, title, icon]) => ({
     command: `contextSurf.${name}`,
     title,
     category: 'Context Surf',

@@ -1,24 +1,50 @@
 // Creates the state that the features share in the extension host.
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import type { Result } from '../../actions/action';
+import type { CommandOffer } from '../../actions/report';
+import type { ActionData, ActionInput, ActionName } from '../../actions/table';
 import { describeError } from '../../base/errors';
 import type { SettingValues } from '../../base/settings';
 import { oneAtATime } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
 import { createBackground, createCommands, type Background, type Commands } from './commands';
 import type { Reading } from './display';
-import { accept, notifyOnce, tell, turnOff, type Notice, type Offer } from './notifications';
+import { accept, notifyOnce, tell, turnOff, type Notice } from './notifications';
 import { Handoffs, Sessions, type ListedHandoff } from './stores';
-import { JobThreads, startWorker, WatchThread } from './threads';
+import { JobThreads, startWorker, WatchThread, type JobControl } from './threads';
 import type { Row } from './tree';
+import type { Place } from './worker/action-jobs';
 import { userSettings, workspaceFileSettings, workspaceRoots } from './workspace';
 
 const MIRRORED = 'mirroredSettings';
 
+/** What an action is run on, and how its run is watched. */
+export interface ActionTarget {
+  view?: SessionView;
+  /** The one folder that is meant. Without it, all are. */
+  root?: string;
+  modelAnswer?: string;
+  control?: JobControl;
+}
+
+export type RunAction = <Name extends ActionName>(
+  name: Name,
+  input: ActionInput<Name>,
+  target?: ActionTarget,
+) => Promise<Result<ActionData<Name>>>;
+
+type Manifest = typeof import('../../../package.json');
+
 /** What features share. */
 export interface Host extends Background, Commands {
   context: vscode.ExtensionContext;
+  contributes: Manifest['contributes'];
   log: vscode.LogOutputChannel;
+  /** Runs an action of the table in a worker thread. */
+  runAction: RunAction;
+  /** This window, or one of its folders, as a job needs to know it. */
+  place: (root?: string) => Place;
   sessions: Sessions;
   handoffs: Handoffs;
   points: ExtensionPoints;
@@ -31,7 +57,7 @@ export interface Host extends Background, Commands {
 
 interface ExtensionPoints {
   /** The status item's menu. A title may start with `$(icon)`. Without arguments, a command gets the session's key. */
-  statusMenu: ExtensionPoint<SessionView, Offer>;
+  statusMenu: ExtensionPoint<SessionView, CommandOffer>;
   /** Lines in a session's tooltip. */
   tooltip: ExtensionPoint<SessionView, Reading>;
   /** Rows below a session. */
@@ -40,10 +66,8 @@ interface ExtensionPoints {
   handoffRows: ExtensionPoint<ListedHandoff, Row>;
   /** A few words that lead a handoff's description, such as the state of its transfer. */
   handoffState: ExtensionPoint<ListedHandoff, string>;
-  /** Buttons on the notice about a handoff that was just written, by its path. */
-  handoffWritten: ExtensionPoint<string, Offer>;
   /** What a command does instead in a workspace with no session, as while the demo plays. */
-  withoutSession: ExtensionPoint<'handoff' | 'timeline', Offer>;
+  withoutSession: ExtensionPoint<'handoff' | 'timeline', CommandOffer>;
 }
 
 export function createHost(context: vscode.ExtensionContext): Host {
@@ -70,6 +94,17 @@ export function createHost(context: vscode.ExtensionContext): Host {
     await handoffs.reload();
   };
 
+  const place = (root?: string): Place => ({
+    roots: root === undefined ? workspaceRoots() : [root],
+    editorHome,
+    packageFolder: context.extensionPath,
+    isTrusted: vscode.workspace.isTrusted,
+  });
+  const runAction: RunAction = (name, input, { root, control = {}, ...about } = {}) =>
+    background.withControl(control, 'action.run', name, input, place(root), about) as Promise<
+      Result<ActionData<typeof name>>
+    >;
+
   const start = setTimeout(() => commands.quietly(refresh));
   context.subscriptions.push(
     { dispose: () => clearTimeout(start) },
@@ -88,6 +123,9 @@ export function createHost(context: vscode.ExtensionContext): Host {
     ...background,
     ...commands,
     context,
+    contributes: (context.extension.packageJSON as Manifest).contributes,
+    runAction,
+    place,
     log,
     sessions,
     handoffs,
@@ -100,7 +138,6 @@ export function createHost(context: vscode.ExtensionContext): Host {
       sessionRows: new ExtensionPoint(),
       handoffRows: new ExtensionPoint(),
       handoffState: new ExtensionPoint(),
-      handoffWritten: new ExtensionPoint(),
       withoutSession: new ExtensionPoint(),
     },
   };

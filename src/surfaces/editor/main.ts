@@ -1,7 +1,8 @@
 import type * as vscode from 'vscode';
+import { registerActionCommands } from './action-commands';
 import { registerAnchor } from './anchor/commands';
 import { registerCanary } from './canary';
-import { registerChat } from './chat/register';
+import { registerChat } from './chat';
 import { registerConnect } from './connect';
 import { registerHandoffs } from './handoffs/commands';
 import { registerHandoffsView } from './handoffs/view';
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerConnect(host),
     registerChat(host),
     registerWelcome(host),
+    registerActionCommands(host),
   );
   return { isBusy: host.isBusy };
 }

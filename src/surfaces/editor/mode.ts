@@ -7,7 +7,7 @@ import { oneAtATime } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
 import { INSTRUCTION_BLOCK } from '../../mode/activation';
 import type { Host } from './host';
-import { confirm, tell, type Offer } from './notifications';
+import { confirm, tell, tellReport } from './notifications';
 import { pickFolder, pickInstructionFile } from './pickers';
 import type { ModeReading } from './worker/jobs';
 import { openFile } from './workspace';
@@ -77,29 +77,20 @@ function keepLogsFresh(host: Host): vscode.Disposable {
 /** `argument` is the key of a session, whose folder is then meant. Without `on`, it goes to the other state. */
 export async function toggle(host: Host, argument: unknown, on: boolean | undefined): Promise<void> {
   const folder = host.sessions.byKey(asString(argument))?.root ?? (await pickFolder('Toggle Context Mode'));
-  const state = await host.inBackground('mode.toggle', folder, on, host.editorHome);
-  const offer = (title: string, command: string, ...args: unknown[]): Offer[] => [{ title, command, arguments: args }];
-  const hasBlock = state.instructionFiles.length > 0;
-  const offers = [
-    ...(state.log === null ? [] : offer('Open Log', 'vscode.open', vscode.Uri.file(state.log))),
-    ...(state.on && !hasBlock ? offer('Make Permanent…', 'contextSurf.addModeInstructions', state.root) : []),
-    ...(!state.on && hasBlock ? offer('Remove Instructions…', 'contextSurf.removeModeInstructions', state.root) : []),
-  ];
-  // A notification has no lines.
-  tell({ text: state.text.replace(/\.?\n/g, '. '), offers });
+  const input = on === undefined ? { toggle: true } : { state: on ? 'on' : 'off' };
+  tellReport((await host.runAction('mode', input, { root: folder })).report);
 }
 
 export async function addInstructions(host: Host, folder: unknown): Promise<void> {
   const { root, name } = await pickFile(host, folder, 'Add Context Mode Instructions');
   if (!(await confirm(`Add this to ${name}?`, INSTRUCTION_BLOCK, 'Add'))) return;
-  await host.inBackground('mode.addInstructions', root, name);
+  await host.runAction('mode', { addInstructions: name }, { root });
   await openFile(join(root, name));
 }
 
 export async function removeInstructions(host: Host, folder: unknown): Promise<void> {
   const { root, name } = await pickFile(host, folder, 'Remove Context Mode Instructions');
-  const wasThere = await host.inBackground('mode.removeInstructions', root, name);
-  tell({ text: wasThere ? `Removed the Context Mode block from ${name}.` : `${name} has no Context Mode block.` });
+  tellReport((await host.runAction('mode', { removeInstructions: name }, { root })).report);
 }
 
 async function pickFile(host: Host, folder: unknown, title: string): Promise<{ root: string; name: string }> {
@@ -113,7 +104,7 @@ function registerResume(host: Host): vscode.Disposable {
 
   async function resume(): Promise<void> {
     const folder = await pickFolder('Resume from Session Log');
-    const { log, text } = await host.inBackground('mode.resume', folder);
+    const { log, text } = (await host.runAction('resume', {}, { root: folder })).data;
     if (!log) return tell({ text });
     latest = { text, serial: latest.serial + 1 };
     await vscode.window.showTextDocument(

@@ -1,8 +1,10 @@
 // Notifications and dialogs.
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { offersOf, reportText, type CommandOffer, type Report } from '../../actions/report';
 import { describeError } from '../../base/errors';
 import { SETTING_KEYS, type SettingKey } from '../../base/settings';
+import type { SessionView } from '../../health/session-view';
 import type { Background } from './commands';
 import { asLabel } from './display';
 import { isOn, saveUserSetting } from './workspace';
@@ -13,18 +15,11 @@ const CLOSE = { title: 'Close' };
 /** How long a window in the background leaves a notice to the one that the user is in. */
 const HEAD_START_MS = 1000;
 
-/** A button or a menu entry that runs a command. */
-export interface Offer {
-  title: string;
-  command: string;
-  arguments?: unknown[];
-}
-
 export interface Message {
   /** Plain text. */
   text: string;
   level?: 'information' | 'warning' | 'error';
-  offers?: Offer[];
+  offers?: CommandOffer[];
 }
 
 export interface Notice extends Message {
@@ -45,13 +40,36 @@ export function tell({ text, level = 'information', offers = [] }: Message): voi
     error: vscode.window.showErrorMessage,
   }[level];
   const isCut = level !== 'information' && offers.length === 0 && text.length > ONE_LINE;
-  const buttons: (Offer | typeof CLOSE)[] = isCut ? [CLOSE] : offers;
+  const buttons: (CommandOffer | typeof CLOSE)[] = isCut ? [CLOSE] : offers;
   Promise.resolve(show(asLabel(text), ...buttons))
     .then((chosen) => accept(offers.find((offer) => offer === chosen)))
     .catch((error: unknown) => tell({ text: describeError(error), level: 'error' }));
 }
 
-export async function accept(offer: Offer | undefined): Promise<void> {
+/** Shows a short report as a notification, which has no lines. With `view`, it makes sure to name that session. */
+export function tellReport(report: Report, view?: SessionView): void {
+  const { warnings = [], isAlarm } = report;
+  const text = [reportText(report, true) || [], warnings]
+    .flat()
+    .join('\n')
+    .replace(/\.?\n+/g, '. ');
+  tell({
+    text: view && !text.includes(view.title) ? `${text} (${nameOf(view)})` : text,
+    level: isAlarm || warnings.length > 0 ? 'warning' : 'information',
+    offers: offersOf(report).filter((offer) => 'command' in offer),
+  });
+}
+
+export async function copyForAgent(view: SessionView | undefined, what: string, message: string): Promise<void> {
+  await vscode.env.clipboard.writeText(message);
+  tell({ text: `Copied ${what}. Send it to ${view ? `the ${nameOf(view)}` : 'your agent'}.` });
+}
+
+export function nameOf({ agentName, title }: SessionView): string {
+  return `${agentName} session "${title}"`;
+}
+
+export async function accept(offer: CommandOffer | undefined): Promise<void> {
   if (offer) await vscode.commands.executeCommand(offer.command, ...(offer.arguments ?? []));
 }
 

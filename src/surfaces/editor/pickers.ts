@@ -8,8 +8,8 @@ import type { SessionView } from '../../health/session-view';
 import { statusLine } from '../../health/status';
 import { orCancel, type Background } from './commands';
 import { asLabel } from './display';
-import type { Host } from './host';
-import { tell, type Offer } from './notifications';
+import type { Host, RunAction } from './host';
+import { nameOf } from './notifications';
 import type { ListedHandoff, Sessions } from './stores';
 import { workspaceRoots } from './workspace';
 
@@ -19,6 +19,8 @@ export interface SessionContext extends Pick<Background, 'inBackground'> {
   title: string;
   /** The session as it is now: it goes on while the user reads and types. */
   view: () => SessionView;
+  /** Runs an action on that session. */
+  run: RunAction;
   /** The rule or signal that the command's arguments name. */
   itemId: string | undefined;
 }
@@ -125,48 +127,43 @@ export async function pickModel(title: string): Promise<vscode.LanguageModelChat
 /** One request with no history, behind a notification that can cancel it. */
 export async function askModel(model: vscode.LanguageModelChat, title: string, prompt: string): Promise<string> {
   const options = { location: vscode.ProgressLocation.Notification, title: asLabel(title), cancellable: true };
-  return vscode.window.withProgress(options, async (_progress, token) => {
-    let reply = '';
-    try {
-      const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], {}, token);
-      for await (const part of response.text) reply += part;
-    } catch (error) {
-      if (!token.isCancellationRequested) throw new SurfError(`${model.name} gave no answer: ${describeError(error)}`);
-    }
-    if (token.isCancellationRequested) throw new vscode.CancellationError();
-    return reply;
-  });
+  return vscode.window.withProgress(options, (_progress, token) => requestFromModel(model, prompt, token));
+}
+
+export async function requestFromModel(
+  model: vscode.LanguageModelChat,
+  prompt: string,
+  token: vscode.CancellationToken,
+): Promise<string> {
+  let reply = '';
+  try {
+    const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], {}, token);
+    for await (const part of response.text) reply += part;
+  } catch (error) {
+    if (!token.isCancellationRequested) throw new SurfError(`${model.name} gave no answer: ${describeError(error)}`);
+  }
+  if (token.isCancellationRequested) throw new vscode.CancellationError();
+  return reply;
 }
 
 /** The handler of a command that takes a row, or a session's key and perhaps an id. */
 export function withSession(
   host: Host,
   title: string,
-  run: (context: SessionContext) => unknown,
+  handle: (context: SessionContext) => unknown,
 ): (argument: unknown, id: unknown) => Promise<unknown> {
   return async (argument, id) => {
     const picked = await pickSession(host.sessions, argument, title);
-    return run({
+    const view = (): SessionView => host.sessions.byKey(picked.key) ?? picked;
+    return handle({
       host,
       title,
       inBackground: host.inBackground,
-      view: () => host.sessions.byKey(picked.key) ?? picked,
+      view,
+      run: (name, input, target) => host.runAction(name, input, { view: view(), ...target }),
       itemId: asString(id) ?? asString(asObject(argument).itemId),
     });
   };
-}
-
-export function nameOf({ agentName, title }: SessionView): string {
-  return `${agentName} session "${title}"`;
-}
-
-export function offerFor({ view }: SessionContext, title: string, command: string, ...more: string[]): Offer {
-  return { title, command: `contextSurf.${command}`, arguments: [view().key, ...more] };
-}
-
-export async function copyForAgent({ view }: SessionContext, what: string, message: string): Promise<void> {
-  await vscode.env.clipboard.writeText(message);
-  tell({ text: `Copied ${what}. Send it to the ${nameOf(view())}.` });
 }
 
 export async function askFor(

@@ -1,4 +1,5 @@
 // Renders a report as an HTML page without scripts.
+import { itemText, layOut, textAroundFile, type Block, type Item, type Report } from '../../actions/report';
 import { plainText } from '../../base/text';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
@@ -29,46 +30,43 @@ export interface Button {
   press: () => unknown;
 }
 
-export interface List {
-  title: string;
-  items: (string | { link: Button; text: string })[];
-}
-
-/** What a page shows, from top to bottom. Every string is plain text. */
-export interface Report {
-  title: string;
+/** What a page has besides its report. */
+export interface PageParts {
   /** What it is about, such as a session. */
   subject?: string;
-  paragraphs: string[];
   /** The first one is the suggested one. */
-  buttons?: Button[];
-  /** Lists that stand side by side. */
-  columns?: List[];
-  /** An empty one is left out. */
-  lists?: List[];
-  /** Shown as it is: a message to send, or a preview. */
-  text?: string | null;
+  buttons: Button[];
+  /** The address of a link that presses a button, or opens a file. */
+  addressOf: (target: Button | NonNullable<Item['file']>) => string;
 }
 
 const escaped = (text: string): string => plainText(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 
-/** A page without scripts. `addressOf` gives the link that presses a button. */
-export function reportHtml(report: Report, addressOf: (button: Button) => string): string {
-  const { title, subject = '', paragraphs, buttons = [], columns = [], lists = [], text } = report;
-  const link = (button: Button): string => `<a href="${escaped(addressOf(button))}">${escaped(button.title)}</a>`;
-  const item = (each: List['items'][number]): string =>
-    `<li>${typeof each === 'string' ? escaped(each) : `${link(each.link)}: ${escaped(each.text)}`}</li>`;
-  const section = (list: List): string =>
-    `<section><h2>${escaped(list.title)}</h2><ul>${list.items.map(item).join('')}</ul></section>`;
+/** The prose comes first, so that the buttons below it are in sight. */
+export function reportHtml(report: Report, { subject = '', buttons, addressOf }: PageParts): string {
+  const { heading = '', paragraphs, blocks } = layOut(report);
+  const link = (text: string, target: Parameters<typeof addressOf>[0]): string =>
+    `<a href="${escaped(addressOf(target))}">${escaped(text)}</a>`;
+  const itemHtml = (item: Item): string => {
+    const [before, after] = textAroundFile(item);
+    const file = item.file ? link(item.file.name, item.file) : '';
+    return `<li>${escaped(itemText({ ...item, text: before }))}${file}${escaped(after)}</li>`;
+  };
+  const listHtml = ({ title, items }: { title?: string; items: Item[] }): string =>
+    `<section>${title === undefined ? '' : `<h2>${escaped(title)}</h2>`}<ul>${items.map(itemHtml).join('') || '<li>none</li>'}</ul></section>`;
+  const detailHtml = (each: Block): string => {
+    if (each.kind === 'verbatim') return `<pre>${escaped(each.text)}</pre>`;
+    if (each.kind === 'columns') return `<div class="columns">${listHtml(each.left)}${listHtml(each.right)}</div>`;
+    return 'items' in each ? listHtml(each) : '';
+  };
+  const prose = [...paragraphs, ...blocks.flatMap((each) => (each.kind === 'text' ? each.text : []))];
   return [
     '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><style>${STYLE}</style></head><body>`,
-    `<header><h1>${escaped(title)}</h1><p>${escaped(subject)}</p></header>`,
-    ...paragraphs.map((paragraph) => `<p>${escaped(paragraph)}</p>`),
-    `<nav aria-label="Actions">${buttons.map(link).join('')}</nav>`,
-    `<div class="columns">${columns.map(section).join('')}</div>`,
-    ...lists.filter(({ items }) => items.length > 0).map(section),
-    text ? `<pre>${escaped(text)}</pre>` : '',
+    `<header><h1>${escaped(heading)}</h1><p>${escaped(subject)}</p></header>`,
+    ...prose.map((paragraph) => `<p>${escaped(paragraph)}</p>`),
+    `<nav aria-label="Actions">${buttons.map((button) => link(button.title, button)).join('')}</nav>`,
+    ...blocks.map(detailHtml),
     '</body></html>',
   ].join('\n');
 }

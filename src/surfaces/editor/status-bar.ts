@@ -1,11 +1,12 @@
 // The status bar item and its menu.
 import * as vscode from 'vscode';
+import type { CommandOffer } from '../../actions/report';
 import type { HealthState } from '../../health/health';
 import type { SessionView } from '../../health/session-view';
 import { statusLine } from '../../health/status';
 import { asLabel, sessionTooltip, sessionToShow } from './display';
 import type { Host } from './host';
-import { accept, type Offer } from './notifications';
+import { accept } from './notifications';
 import { sessionItem } from './pickers';
 import type { Advance } from './stores';
 
@@ -23,7 +24,7 @@ interface Look {
   background: vscode.ThemeColor | undefined;
 }
 
-type Entry = vscode.QuickPickItem & { offer?: Offer };
+type Entry = vscode.QuickPickItem & { offer?: CommandOffer };
 
 export function registerStatus(host: Host): vscode.Disposable {
   const { sessions, points } = host;
@@ -82,12 +83,12 @@ function warnWhenThin({ notifyOnce }: Host, { before, after }: Advance): void {
 /** The actions for the session in the status item, then the other sessions. Picking one of those pins it. */
 export async function showMenu({ sessions, points }: Host, shown: SessionView | undefined): Promise<void> {
   if (!shown) return void (await vscode.commands.executeCommand('contextSurf.sessions.focus'));
-  const pin = (key: string): Offer => ({
+  const pin = (key: string): CommandOffer => ({
     title: '$(pin) Pin This Session',
     command: 'contextSurf.pinSession',
     arguments: [key],
   });
-  const unpin: Offer = { title: '$(pinned) Unpin This Session', command: 'contextSurf.unpinSession' };
+  const unpin: CommandOffer = { title: '$(pinned) Unpin This Session', command: 'contextSurf.unpinSession' };
   const actions = [...points.statusMenu.itemsFor(shown), sessions.pinned ? unpin : pin(shown.key)];
   const others = sessions.views.filter((view) => view.key !== shown.key).slice(0, MOST_OTHERS);
   const entries: Entry[] = [

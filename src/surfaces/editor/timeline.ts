@@ -11,7 +11,6 @@ import { runOrFallBack, type Host } from './host';
 import { pickSession } from './pickers';
 import { loadPage, openTab } from './webviews';
 import type { Progress } from './worker/serve-jobs';
-import { workspaceRoots } from './workspace';
 
 const GONE = 'This session is no longer among those of the workspace, so the timeline has stopped following it.';
 
@@ -159,12 +158,7 @@ function loadInsights(host: Host, panel: vscode.WebviewPanel): InsightsPage {
       show({ type: 'scanning', text: message, fraction: fraction ?? null });
     onProgress({ message: 'Looking for sessions…' });
     try {
-      const insights = await host.withControl(
-        { signal, onProgress },
-        'timeline.insights',
-        workspaceRoots(),
-        host.editorHome,
-      );
+      const { data: insights } = await host.runAction('insights', {}, { control: { signal, onProgress } });
       show({ type: 'insights', insights });
     } catch (error) {
       show({ type: 'stopped', text: describeError(error) });

@@ -1,11 +1,13 @@
 // Webview tabs: the scripted pages of the timeline and insights, and report pages.
 import * as v from 'valibot';
 import * as vscode from 'vscode';
+import { offersOf, type Item, type Offer, type Report } from '../../actions/report';
+import type { SessionView } from '../../health/session-view';
 import { FROM_PAGE, type FromPage, type ToInsights, type ToTimeline } from '../../timeline/messages';
 import type { Commands } from './commands';
 import { asLabel } from './display';
-import { accept, type Offer } from './notifications';
-import { reportHtml, type Button, type Report } from './report-html';
+import { accept, copyForAgent, nameOf } from './notifications';
+import { reportHtml, type Button } from './report-html';
 
 interface Messages {
   timeline: ToTimeline;
@@ -20,7 +22,17 @@ export interface Page<Name extends keyof Messages> {
 
 /** An editor tab that shows one report at a time. Unlike a notification, it waits while the user is with the agent. */
 export interface ReportPage extends vscode.Disposable {
-  show(report: Report): void;
+  show(report: Report, options?: PageOptions): void;
+}
+
+interface PageOptions {
+  /** The session that the report is about, or else its `subject`. */
+  view?: SessionView;
+  subject?: string;
+  /** The button for an offer, where it is not the usual one. A slash command has no usual one. */
+  buttonFor?: (offer: Offer) => Button | undefined;
+  /** These follow the report's own. */
+  buttons?: Button[];
 }
 
 /** The editor brings a tab back after a reload only where its `kind` has a serializer. */
@@ -89,8 +101,12 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
   let lastNumber = 0;
   let panel: vscode.WebviewPanel | undefined;
 
-  function addressOf(button: Button): string {
-    buttons.set(++lastNumber, button);
+  function addressOf(target: Button | NonNullable<Item['file']>): string {
+    const open = ({ name, path, line }: NonNullable<Item['file']>): Button => ({
+      title: name,
+      press: () => vscode.commands.executeCommand('contextSurf.openAnchorFile', path, line),
+    });
+    buttons.set(++lastNumber, 'press' in target ? target : open(target));
     return `command:contextSurf.${pressCommand}?${lastNumber}`;
   }
 
@@ -114,12 +130,13 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
   });
 
   return {
-    show(report) {
+    show(report, { view, subject = view && nameOf(view), buttonFor, buttons: more = [] } = {}) {
       buttons.clear();
       panel?.reveal();
       panel ??= open();
-      panel.title = report.title;
-      panel.webview.html = reportHtml(report, addressOf);
+      const offered = offersOf(report).flatMap((offer) => buttonFor?.(offer) ?? usualButton(offer, view) ?? []);
+      panel.title = report.title ?? report.headline ?? '';
+      panel.webview.html = reportHtml(report, { subject, buttons: [...offered, ...more], addressOf });
     },
     dispose() {
       registration.dispose();
@@ -128,6 +145,10 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
   };
 }
 
-export function offerButton(offer: Offer): Button {
-  return { title: offer.title, press: () => accept(offer) };
+function usualButton(offer: Offer, view: SessionView | undefined): Button | undefined {
+  if ('slash' in offer) return undefined;
+  return {
+    title: offer.title,
+    press: () => ('copy' in offer ? copyForAgent(view, 'the message', offer.copy) : accept(offer)),
+  };
 }

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Stage } from '../../actions/demo';
+import type { CommandOffer } from '../../actions/report';
 import { SurfError } from '../../base/errors';
 import { asObject, asString } from '../../base/json';
 import { isInside } from '../../base/paths';
@@ -11,7 +12,7 @@ import { statusLine } from '../../health/status';
 import { createBackground, type Background } from './commands';
 import { sessionTooltip } from './display';
 import type { Host } from './host';
-import { accept, tell, type Offer } from './notifications';
+import { accept, tell } from './notifications';
 import { statusBackground } from './status-bar';
 import { JobThreads, startWorker } from './threads';
 import { loadPage, openTab, type Page } from './webviews';
@@ -24,7 +25,7 @@ const DEMO_OFFERS = {
   handoff: { title: 'Write Handoff', command: 'contextSurf.demo.writeHandoff' },
   timeline: { title: 'Show Timeline', command: 'contextSurf.startDemo' },
   end: { title: 'End Demo', command: 'contextSurf.endDemo' },
-} satisfies Record<string, Offer>;
+} satisfies Record<string, CommandOffer>;
 
 export function registerWelcome(host: Host): vscode.Disposable {
   return vscode.Disposable.from(

@@ -1,9 +1,8 @@
+// Serves the table's tools over MCP.
+import { resolve } from 'node:path';
 import { CLIENT_INFO_META_KEY, Server } from '@modelcontextprotocol/server';
 import { version } from '../../../package.json';
-import type { ToolContext } from '../../actions/tools/calling-session';
-import { TOOL_LIST } from '../../actions/tools/definitions';
-import { inputSchemaOf } from '../../actions/tools/json-schema';
-import { runTool } from '../../actions/tools/run-tool';
+import { inputSchemaOf, runTool, TOOLS, type ToolContext } from '../../actions/tools';
 import { SERVER_NAME } from '../../agents/agent';
 import { callerOf } from '../../agents/list';
 import { asObject, asString } from '../../base/json';
@@ -15,12 +14,12 @@ import { settleQuietly } from '../../transfer/settle';
 export function createServer(): Server {
   const server = new Server({ name: SERVER_NAME, version }, { capabilities: { tools: {} } });
   server.setRequestHandler('tools/list', () => ({
-    tools: TOOL_LIST.map((tool) => ({
+    tools: TOOLS.map((tool) => ({
       name: tool.name,
       title: tool.title,
       description: tool.description,
-      inputSchema: inputSchemaOf(tool),
-      annotations: { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false },
+      inputSchema: inputSchemaOf(tool.input),
+      annotations: { readOnlyHint: !tool.action.writes, destructiveHint: false, openWorldHint: false },
     })),
   }));
   // One at a time, so that a handoff carries the note that was sent just before it.
@@ -32,6 +31,9 @@ export function createServer(): Server {
     const roots = [root];
     const context: ToolContext = {
       roots,
+      isTrusted: true,
+      // This code runs from `dist/mcp`.
+      packageFolder: resolve(__dirname, '..', '..'),
       caller: callerOf(asString(client.name) ?? '', asObject(params._meta), process.env),
       sessions: async (idPrefix) => (await workspaceSessions(roots, { idPrefix })).views,
     };

@@ -113,7 +113,7 @@ describe('Rules in the editor', () => {
     const view = await openAnchor();
     await view.clickAction('suggested from turn 1', 'Pin Rule');
     await ui.pick('For this workspace');
-    await ui.clickNotification('A tripwire could watch edits of migrations', 'Set Tripwire');
+    await ui.clickNotification('To watch edits of migrations', 'Set Tripwire');
     await ui.pick('Watch edits of migrations');
     await view.shows('pinned · tripwire on edits of migrations');
     session.prompt('Go on').edit('migrations/002.sql').reply('Done.');

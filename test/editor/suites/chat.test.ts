@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { TOOLS } from '../../../src/actions/tools/definitions';
+import { contributes } from '../../../package.json';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { ask, follow, latest, say } from '../support/chat';
@@ -29,7 +29,7 @@ describe('@surf', () => {
     assert.match(status, /t1 · ctx aging · 74%.*Claude Code: Add discount codes.*148,000 of 200,000/);
     await vscode.window.showTextDocument(vscode.Uri.file(join(box.root, 'PLAN.md')));
     await screenshot('chat-status');
-    await follow('Write a handoff', /Handoff written.*Resume Handoff/);
+    await follow('Write a handoff', /Wrote the handoff.*Resume Handoff/);
     assert.equal(handoffs().length, 1);
     await latest().locator('.chat-inline-anchor-widget').click();
     await eventually(() => assert.ok(vscode.window.activeTextEditor.document.getText().includes(TASK)));
@@ -44,20 +44,20 @@ describe('@surf', () => {
 
   it('shows the anchor, the rules, the canary and what is left', async () => {
     agingSession();
-    await ask('@surf /anchor', /Anchor: partial.*PLAN\.md 1 of 2 done.*Reject expired/);
+    await ask('@surf /anchor', /Anchor: partial.*PLAN\.md, read by this session; 1 of 2 done.*Reject expired/);
     await screenshot('chat-anchor');
     await ask('@surf /anchor reject expired codes', /PLAN\.md:4.*Reject expired discount codes/);
     await ask('@surf /rules', /Suggested.*Never touch the migrations/);
     await latest().getByRole('button', { name: 'Copy the Recital' }).click();
     await eventually(async () => assert.match(await vscode.env.clipboard.readText(), /^Active rules: .*migrations/));
     await ask('@surf /canary Ada', /Canary: not installed.*Ada · t1.*Copy the Contract/);
-    await ask('@surf /finish', /not finished.*Reject expired discount codes/);
+    await ask('@surf /finish', /Not ready for review.*Reject expired discount codes/);
     assert.deepEqual(model.requests, []);
   });
 
   it('switches Context Mode', async () => {
     agingSession();
-    await ask('@surf /mode', /Context Mode active.*Make It Permanent/);
+    await ask('@surf /mode', /Context Mode active.*Make Permanent/);
     assert.equal(box.surfJson(['mode']).on, true);
     await screenshot('chat-mode');
     await follow('Switch it off', /Context Mode off/);
@@ -69,12 +69,13 @@ describe('@surf', () => {
     box.surf(['signal', 'hedging', 'It doubts the code format again.']);
     model.answer = () => 'Strong drift detected\n\nGo back to the expiry check.';
     await ask('@surf /recover', /Step 1 of 4.*doubts the code format/);
+    await follow('It Did Not Work', /Step 2 of 4.*Copy Brief/);
     assert.deepEqual(model.requests, []);
-    await follow('run a cold review', /Cold review: Strong drift detected.*Step 3 of 4.*Planned.*Actual/);
+    await follow('Run Cold Review', /Step 3 of 4.*Strong drift detected.*Go back to the expiry check.*Planned.*Actual/);
     assert.equal(model.requests.length, 1);
     assert.ok(model.requests[0].includes(TASK));
     await screenshot('chat-recover');
-    await follow('I cannot resolve it', /Step 4 of 4.*Resume Handoff/);
+    await follow('I Cannot Resolve It', /Step 4 of 4.*Resume Handoff/);
     assert.equal(handoffs().length, 1);
   });
 
@@ -142,7 +143,7 @@ describe('The language model tools', () => {
 
   it('are all offered', () => {
     const offered = vscode.lm.tools.map(({ name }) => name).filter((name) => name.startsWith('surf_'));
-    assert.deepEqual(offered.sort(), Object.keys(TOOLS).sort());
+    assert.deepEqual(offered.sort(), contributes.languageModelTools.map(({ name }) => name).sort());
   });
 
   it('say how to mend a bad call', async () => {

@@ -130,7 +130,7 @@ describe('Checkpoints', () => {
     claudeSession(box).turn('Add a cart');
     await ui.statusShows('ctx ok');
     await execute('contextSurf.checkpoint');
-    await ui.notification('Saved a checkpoint of "Add a cart" at turn 1.');
+    await ui.notification(/Saved turn 1 to .*"Add a cart"/);
     assert.match(checkpointText(), /Add a cart/);
   });
 

@@ -143,7 +143,7 @@ describe('Recover', () => {
     await reportShows(/Tripped canary[^]*checkpoint[^]*Re-anchor[^]*fresh session[^]*Reinstall/);
     await ui.statusShows('ctx thin');
     await press('Save a checkpoint');
-    await ui.notification(/Saved a checkpoint of "Add a cart.* at turn 5/);
+    await ui.notification(/Saved turn 5 to .*"Add a cart/);
     assert.match(
       await copiedBy('Re-anchor the session'),
       /Add the cart model[^]*migrations|migrations[^]*Add the cart model/,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { COPILOT_CHAT, LAYOUT } from '../../../src/agents/copilot-chat/agent';
-import { PARTICIPANT } from '../../../src/surfaces/editor/chat/slash-commands';
+import { PARTICIPANT } from '../../../src/surfaces/editor/contributes';
 import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 
 const { events, session, only, unskipped } = readingWith(COPILOT_CHAT);

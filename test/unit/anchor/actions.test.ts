@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { finishReport } from '../../../src/actions/finish';
 import { takeStep } from '../../../src/actions/recover';
+import { reportText } from '../../../src/actions/report';
 import { AGENTS, instructionsFor } from '../../../src/agents/list';
 import { checkAgainstAnchor } from '../../../src/anchor/check';
 import { confirmSignal, dismissSignal, reportSignal } from '../../../src/anchor/drift';
@@ -15,7 +17,7 @@ import {
   proposedTripwire,
   setTripwire,
 } from '../../../src/anchor/edit-rules';
-import { finishSession, finishText } from '../../../src/anchor/finish';
+import { finishSession } from '../../../src/anchor/finish';
 import { logLearning } from '../../../src/anchor/learnings';
 import { whatWasLost } from '../../../src/anchor/lost';
 import { readAnchor } from '../../../src/anchor/read-anchor';
@@ -291,11 +293,11 @@ describe('anchor actions', () => {
     it('finishes only when no item is open and no check is stale', async () => {
       session.prompt('Go').run('pytest tests/cart.py').edit('cart.py').todos({ Totals: 'pending' }).reply('Done.');
       assert.match(
-        finishText(await finishSession(await view())),
+        reportText(finishReport(await finishSession(await view()))),
         /- Totals[^]*pytest tests\/cart.py: .*code changed \(cart.py/,
       );
       session.prompt('Go').run('pytest').edit('README.md').todos({ Totals: 'completed' }).reply('Done.');
-      assert.equal(finishText(await finishSession(await view())), 'The work is ready for review.');
+      assert.equal(reportText(finishReport(await finishSession(await view()))), 'The work is ready for review.');
     });
   });
 });

@@ -6,11 +6,18 @@ import { planRow } from '../../../src/surfaces/editor/worker/anchor-rows';
 describe("The editor's report page", () => {
   it('keeps markup in every part as text', () => {
     const text = '"><a href="command:run">x</a>';
-    const button = { title: text, press() {} };
-    const lists = [{ title: text, items: [text, { link: button, text }] }];
-    const report = { title: text, subject: text, paragraphs: [text], buttons: [button], columns: lists, lists, text };
-    const addresses = [...reportHtml(report, () => 'ours').matchAll(/<a href="([^"]*)"/g)].map(([, href]) => href);
-    assert.deepEqual(addresses, ['ours', 'ours', 'ours']);
+    const list = { title: text, items: [{ label: text, text: `${text} here`, file: { name: text, path: text } }] };
+    const blocks = [
+      { kind: 'text', text },
+      { kind: 'verbatim', text },
+      { kind: 'list', ...list },
+      { kind: 'lines', ...list },
+      { kind: 'columns', left: list, right: list },
+    ];
+    const report = { title: text, lead: text, headline: text, reason: text, warnings: [text], blocks };
+    const html = reportHtml(report, { subject: text, buttons: [{ title: text, press() {} }], addressOf: () => 'ours' });
+    const addresses = [...html.matchAll(/<a href="([^"]*)"/g)].map(([, href]) => href);
+    assert.deepEqual(addresses, Array(5).fill('ours'));
   });
 });
 

@@ -3,9 +3,7 @@ import { readdirSync } from 'node:fs';
 import Module from 'node:module';
 import { join } from 'node:path';
 import { contributes } from '../../../package.json';
-import { chatIdIn } from '../../../src/surfaces/editor/chat/chat-id';
-import { CHAT_JOBS } from '../../../src/surfaces/editor/chat/jobs';
-import { SLASH_COMMANDS } from '../../../src/surfaces/editor/chat/slash-commands';
+import { ACTION_JOBS } from '../../../src/surfaces/editor/worker/action-jobs';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 
@@ -19,7 +17,7 @@ describe("@surf's replies", () => {
     words: '',
     ...rest,
   });
-  const reply = async (command, options) => JSON.stringify(await CHAT_JOBS['chat.reply'](command, asking(options)));
+  const reply = async (command, options) => JSON.stringify(await ACTION_JOBS['chat.reply'](command, asking(options)));
 
   /** Each turn is the participant's id, the prompt and the reply. */
   function copilotChat(id, ...turns) {
@@ -42,13 +40,19 @@ describe("@surf's replies", () => {
     const old = claudeSession(box, { clock: () => 1e12 }).turn('Mend the login.');
     claudeSession(box).turn('Rewrite the mailer.');
     copilotChat('only-us', ours);
-    assert.match(await reply('status', { chatId: 'only-us' }), /Claude Code: Rewrite the mailer/);
+    assert.match(await reply('status', { chatId: 'only-us' }), /"agentName":"Claude Code","title":"Rewrite the mailer/);
     copilotChat('chat', ['github.copilot.editsAgent', 'Add discount codes.', 'Done.'], ours);
     assert.match(await reply('status'), /Which session do you mean/);
     const pinnedKey = `claude-code:${old.id}`;
-    assert.match(await reply('status', { pinnedKey }), /Claude Code: Mend the login/);
-    assert.match(await reply('status', { pinnedKey, chatId: 'chat' }), /Copilot Chat: Add discount codes/);
-    assert.match(await reply('status', { chatId: 'chat', named: old.id }), /Claude Code: Mend the login/);
+    assert.match(await reply('status', { pinnedKey }), /"agentName":"Claude Code","title":"Mend the login/);
+    assert.match(
+      await reply('status', { pinnedKey, chatId: 'chat' }),
+      /"agentName":"Copilot Chat","title":"Add discount codes/,
+    );
+    assert.match(
+      await reply('status', { chatId: 'chat', named: old.id }),
+      /"agentName":"Claude Code","title":"Mend the login/,
+    );
     await assert.rejects(reply('status', { named: 'absent' }), /starts with "absent"/);
   });
 
@@ -72,18 +76,18 @@ describe("@surf's replies", () => {
     const replies = [await reply('anchor', { words: 'redesign the logo' }), await reply('resume')];
     for (const tokens of [20_000, 150_000, 190_000]) {
       session.tokens(tokens).turn('Go on.');
-      for (const command of Object.keys(SLASH_COMMANDS)) replies.push(await reply(command));
+      for (const { name } of contributes.chatParticipants[0].commands) replies.push(await reply(name));
     }
     const declared = contributes.commands.map(({ command }) => command);
     const offered = new Set(replies.join().match(/contextSurf\.\w+/g));
     assert.deepEqual(
       [...offered].filter((command) => !declared.includes(command)),
-      ['contextSurf.copyFromChat'],
+      ['contextSurf.openAnchorFile'],
     );
   });
 
   it('link each fault of a handoff to its line, and say when there is nothing', async () => {
-    assert.match(await reply('resume'), /No handoff is pending/);
+    assert.match(await reply('resume'), /No pending handoffs/);
     await assert.rejects(reply('finish'), /No agent session was found/);
     box.write('packet.md', box.surf(['handoff', 'template']).stdout);
     assert.match(await reply('validate', { words: 'packet.md' }), /Not valid.*packet\.md","line":\d+/);
@@ -92,13 +96,25 @@ describe("@surf's replies", () => {
   it('send no secret to the model', async () => {
     const key = ['ghp', '_', 'x7Kq'.repeat(9)].join('');
     claudeSession(box).turn(`Deploy the shop with ${key}`);
-    const { prompt } = await CHAT_JOBS['chat.question'](asking({ words: `Did you use ${key}?` }));
+    const { prompt } = await ACTION_JOBS['chat.question'](asking({ words: `Did you use ${key}?` }));
     assert.match(prompt, /Deploy the shop with[^]*Did you use/);
     assert.ok(!prompt.includes(key));
   });
 });
 
 describe('the chat feature', () => {
+  let chatIdIn, registerChat;
+  before(() => {
+    const load = Module._load;
+    const fork = { Disposable: { from: (...parts) => parts } };
+    Module._load = (name, ...rest) => (name === 'vscode' ? fork : load(name, ...rest));
+    try {
+      ({ chatIdIn, registerChat } = Module.createRequire(__filename)('../../../src/surfaces/editor/chat'));
+    } finally {
+      Module._load = load;
+    }
+  });
+
   it("finds a chat's id in each known token, and in no other", () => {
     const path = `/${Buffer.from('chat-1').toString('base64url')}`;
     assert.equal(chatIdIn({ sessionResource: { scheme: 'vscode-chat-session', path } }), 'chat-1');
@@ -107,16 +123,8 @@ describe('the chat feature', () => {
   });
 
   it('activates in an editor without the chat and tool APIs', () => {
-    const load = Module._load;
-    const fork = { Disposable: { from: (...parts) => parts } };
-    Module._load = (name, ...rest) => (name === 'vscode' ? fork : load(name, ...rest));
-    try {
-      const { registerChat } = Module.createRequire(__filename)('../../../src/surfaces/editor/chat/register');
-      const logged = [];
-      registerChat({ displayCommand() {}, log: { info: (line) => logged.push(line) } });
-      assert.match(logged.join(), /not support chat participants.*not support language model tools/);
-    } finally {
-      Module._load = load;
-    }
+    const logged = [];
+    registerChat({ contributes, displayCommand() {}, log: { info: (line) => logged.push(line) } });
+    assert.match(logged.join(), /not support chat participants.*not support language model tools/);
   });
 });

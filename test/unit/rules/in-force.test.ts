@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
-import { addRule, dismissRule, listRules, pinRule, rulesText } from '../../../src/anchor/edit-rules';
+import { runAction } from '../../../src/actions/action';
+import { reportText } from '../../../src/actions/report';
+import { RULE_ACTIONS } from '../../../src/actions/rules';
+import { addRule, dismissRule, listRules, pinRule } from '../../../src/anchor/edit-rules';
 import { whatWasLost } from '../../../src/anchor/lost';
 import { readAnchor } from '../../../src/anchor/read-anchor';
 import { recitalOf } from '../../../src/anchor/reminder';
@@ -45,8 +48,10 @@ describe('the rules in force', () => {
 
   it('puts a tentative rule in force when it is pinned', async () => {
     const current = await view(session.turn("don't push yet"));
+    const list = RULE_ACTIONS.find(({ name }) => name === 'rules');
+    const { report } = await runAction(list, {}, { surface: 'chat', findSession: async () => current });
     assert.match(
-      rulesText(listRules(current)),
+      reportText(report),
       /push yet \(turn 2, not in force unless pinned\)\n\nActive rules: Never touch the migrations.$/,
     );
     pinRule(current, listRules(current).suggested[1].id);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { callingSession } from '../../../src/actions/tools/calling-session';
+import { callingSession } from '../../../src/actions/calling-session';
 import { callerOf } from '../../../src/agents/list';
 import { workspaceSessions } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';

@@ -2,9 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { parseArguments } from '../../../src/actions/tools/arguments';
-import { TOOL_LIST, TOOLS } from '../../../src/actions/tools/definitions';
-import { runTool } from '../../../src/actions/tools/run-tool';
+import { parseArguments, runTool, TOOLS } from '../../../src/actions/tools';
 import { UsageError } from '../../../src/base/errors';
 import { handoffTemplate } from '../../../src/handoff/write';
 import { workspaceSessions } from '../../../src/health/sessions';
@@ -26,6 +24,7 @@ describe('the tools', () => {
   const run = (name, input) =>
     runTool(name, input, {
       roots: [box.root],
+      isTrusted: true,
       caller: { sessionId: session.id },
       sessions: async (idPrefix) => (await workspaceSessions([box.root], { idPrefix })).views,
     });
@@ -61,7 +60,7 @@ describe('the tools', () => {
     const handoff = box.read(pathIn(written));
     assert.match(handoff, /The coupon API refuses/);
     assert.ok(!handoff.includes(KEY));
-    assert.match(await answer('surf_validate_handoff'), /is valid: 0 errors/);
+    assert.match(await answer('surf_validate_handoff'), /^Valid: 0 errors.*\n.*handoff-.*\.md/);
   });
 
   it('verify the identity, and never run the sentinel', async () => {
@@ -76,7 +75,7 @@ describe('the tools', () => {
   it('validate a packet given as text, and read no file outside the workspace', async () => {
     assert.match(
       await answer('surf_validate_handoff', { text: handoffTemplate('packet') }),
-      /not valid[^]*line \d+: error/,
+      /Not valid[^]*line \d+: error/,
     );
     const outside = box.write('../outside.md', '# Private');
     symlinkSync(outside, join(box.root, 'link.md'));
@@ -132,9 +131,9 @@ describe("the tools' definitions", () => {
   it('accept or refuse any JSON, briefly', () => {
     const keys = fc.oneof(fc.constantFrom('kind', 'text', 'session', 'file', '__proto__'), fc.string());
     const given = fc.oneof(fc.jsonValue(), fc.dictionary(keys, fc.jsonValue()));
-    const check = fc.property(fc.constantFrom(...TOOL_LIST), given, ({ input }, values) => {
+    const check = fc.property(fc.constantFrom(...TOOLS), given, ({ input }, values) => {
       try {
-        return Object.keys(parseArguments(input, values)).every((name) => name in input.entries);
+        return Object.keys(parseArguments(input, values)).every((name) => name in input);
       } catch (error) {
         return error instanceof UsageError && error.message.length < 800;
       }
@@ -145,7 +144,7 @@ describe("the tools' definitions", () => {
   it('are the ones that the skill names, and the only skill is short', () => {
     assert.deepEqual(readdirSync(join(PROJECT, 'skills')), ['context-surf']);
     const skill = readFileSync(join(PROJECT, 'skills/context-surf/SKILL.md'), 'utf8');
-    assert.deepEqual([...new Set(skill.match(/surf_[a-z_]+/g))].sort(), Object.keys(TOOLS).sort());
+    assert.deepEqual([...new Set(skill.match(/surf_[a-z_]+/g))].sort(), TOOLS.map(({ name }) => name).sort());
     assert.ok(skill.length < 5000);
   });
 });

@@ -1,16 +1,13 @@
 // The commands about a session's rules and their tripwires.
 import * as vscode from 'vscode';
 import { SurfError } from '../../../base/errors';
-import type { PinnedRule, Tripwire } from '../../../rules/rule';
+import type { Tripwire } from '../../../rules/rule';
 import { orCancel } from '../commands';
 import { asLabel } from '../display';
 import type { Host } from '../host';
-import { confirm, tell } from '../notifications';
+import { confirm, nameOf, tellReport } from '../notifications';
 import {
   askFor,
-  copyForAgent,
-  nameOf,
-  offerFor,
   pickFolder,
   pickInstructionFile,
   pickItem,
@@ -21,13 +18,13 @@ import {
 import type { ListedRule } from '../worker/anchor-rows';
 import { openFile } from '../workspace';
 
-const SCOPES: (vscode.QuickPickItem & { scope: PinnedRule['scope'] })[] = [
-  { label: 'For this workspace', description: 'It holds in every session here', scope: 'workspace' },
-  { label: 'For this session only', scope: 'session' },
+const SCOPES = [
+  { label: 'For this workspace', description: 'It holds in every session here', thisSession: false },
+  { label: 'For this session only', thisSession: true },
 ];
 
 export function registerRules(host: Host): vscode.Disposable {
-  const { command, displayCommand } = host;
+  const { command } = host;
   return vscode.Disposable.from(
     command('addRule', withSession(host, 'Add Rule', add)),
     command('pinRule', withSession(host, 'Pin Rule', pin)),
@@ -36,7 +33,6 @@ export function registerRules(host: Host): vscode.Disposable {
     command('saveRule', withSession(host, 'Save Rule', save)),
     command('setTripwire', withSession(host, 'Set Tripwire', setTripwire)),
     command('removeTripwire', withSession(host, 'Remove Tripwire', removeTripwire)),
-    displayCommand('copyRecital', withSession(host, 'Copy Recital', copyRecital)),
   );
 }
 
@@ -53,52 +49,42 @@ async function pickRule(
   return rule;
 }
 
-async function pickScope({ title }: SessionContext): Promise<PinnedRule['scope']> {
-  return orCancel(await vscode.window.showQuickPick(SCOPES, { title })).scope;
-}
-
-async function tellPinned(context: SessionContext, { id, text, scope, tripwire }: PinnedRule): Promise<void> {
-  const { watches } = await context.inBackground('rules.proposeTripwire', context.view(), id);
-  const isOffered = watches !== '' && tripwire === null;
-  tell({
-    text: `Pinned for this ${scope}: "${text}"${isOffered ? ` A tripwire could watch ${watches}.` : ''}`,
-    offers: isOffered ? [offerFor(context, 'Set Tripwire', 'setTripwire', id)] : [],
-  });
+async function isForThisSession({ title }: SessionContext): Promise<boolean> {
+  return orCancel(await vscode.window.showQuickPick(SCOPES, { title })).thisSession;
 }
 
 async function add(context: SessionContext): Promise<void> {
-  const words = await askFor(context, { prompt: 'A rule that must survive every compaction', validateInput: required });
-  await tellPinned(context, await context.inBackground('rules.add', context.view(), words, await pickScope(context)));
+  const text = await askFor(context, { prompt: 'A rule that must survive every compaction', validateInput: required });
+  tellReport((await context.run('rules add', { text, thisSession: await isForThisSession(context) })).report);
 }
 
 async function pin(context: SessionContext): Promise<void> {
   const { id } = await pickRule(context, 'no rule to pin', (rule) => !rule.pinned || rule.lifted);
-  await tellPinned(context, await context.inBackground('rules.pin', context.view(), id, await pickScope(context)));
+  tellReport((await context.run('rules pin', { id, thisSession: await isForThisSession(context) })).report);
 }
 
 async function edit(context: SessionContext): Promise<void> {
   const { id, text } = await pickRule(context);
   const words = await askFor(context, { prompt: 'A reworded rule is pinned', value: text, validateInput: required });
-  if (words !== text) await tellPinned(context, await context.inBackground('rules.edit', context.view(), id, words));
+  if (words !== text) tellReport((await context.run('rules edit', { id, text: words })).report);
 }
 
 async function dismiss(context: SessionContext): Promise<void> {
   const { id, text, pinned } = await pickRule(context);
   // A pinned rule may be in the user's words alone, and hold in other sessions.
   if (pinned && !(await confirm('Dismiss this pinned rule?', text, 'Dismiss'))) return;
-  await context.inBackground('rules.dismiss', context.view(), id);
+  await context.run('rules dismiss', { id });
 }
 
 async function save(context: SessionContext): Promise<void> {
-  const { host, title, view, inBackground } = context;
+  const { host, title, view, run } = context;
   const { id } = await pickRule(context);
   const file = await pickInstructionFile(host, view().root ?? (await pickFolder(title)), title);
-  const { name, present, creates, section } = await inBackground('rules.previewSave', view(), id, file);
-  if (present) return tell({ text: `${name} already has this rule.` });
-  const question = creates ? `Create ${name} with this section?` : `Write this section into ${name}?`;
-  if (await confirm(question, section, 'Save Rule')) {
-    await openFile((await inBackground('rules.save', view(), id, file)).path);
-  }
+  const { data, report } = await run('rules save', { id, file, dryRun: true });
+  if (data.present) return tellReport(report);
+  if (!(await confirm(report.headline ?? title, data.section, 'Save Rule'))) return;
+  await run('rules save', { id, file, yes: true });
+  await openFile(data.path);
 }
 
 async function setTripwire(context: SessionContext): Promise<void> {
@@ -113,8 +99,8 @@ async function setTripwire(context: SessionContext): Promise<void> {
     },
   ].slice(proposal.watches === '' ? 1 : 0);
   const chosen = orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: asLabel(rule.text) }));
-  await inBackground('rules.setTripwire', view(), rule.id, await chosen.choose());
-  tell({ text: `The tripwire is set. From now on, breaking "${rule.text}" is a strong signal.` });
+  const { paths, commands } = await chosen.choose();
+  tellReport((await context.run('rules tripwire', { id: rule.id, path: paths, command: commands })).report);
 }
 
 async function askForTripwire(context: SessionContext, { paths, commands }: Tripwire): Promise<Tripwire> {
@@ -130,11 +116,5 @@ async function askForTripwire(context: SessionContext, { paths, commands }: Trip
 
 async function removeTripwire(context: SessionContext): Promise<void> {
   const { id } = await pickRule(context, 'no tripwire', ({ tripwire }) => tripwire !== null);
-  await context.inBackground('rules.setTripwire', context.view(), id, null);
-}
-
-async function copyRecital(context: SessionContext): Promise<void> {
-  const recital = await context.inBackground('rules.recital', context.view());
-  if (recital === null) tell({ text: `No rule is in force in the ${nameOf(context.view())}.` });
-  else await copyForAgent(context, 'the recital', recital);
+  await context.run('rules tripwire', { id, remove: true });
 }

@@ -1,16 +1,18 @@
 // The commands that write, review and mark handoffs, and checkpoints.
 import * as vscode from 'vscode';
+import type { Result } from '../../../actions/action';
+import type { ActionData } from '../../../actions/table';
 import { describeError, SurfError } from '../../../base/errors';
 import { baseName } from '../../../base/paths';
 import { counted } from '../../../base/text';
 import { oneAtATime } from '../../../base/time';
 import type { Additions } from '../../../handoff/draft/draft';
-import { describeRedactions, type WrittenHandoff } from '../../../handoff/write';
 import type { SessionView } from '../../../health/session-view';
 import { orCancel } from '../commands';
 import { runOrFallBack, type Host } from '../host';
-import { tell } from '../notifications';
-import { askModel, pickFolder, pickHandoff, pickModel, pickSession, pickSessionIfAny } from '../pickers';
+import { tell, tellReport } from '../notifications';
+import { askModel, pickFolder, pickHandoff, pickModel, pickSessionIfAny } from '../pickers';
+import type { Progress } from '../worker/serve-jobs';
 import { openFile, openHandoff, saveEdits } from '../workspace';
 import { registerDiagnostics, type Diagnostics } from './diagnostics';
 
@@ -27,7 +29,7 @@ export function registerHandoffs(host: Host): vscode.Disposable {
   const diagnostics = registerDiagnostics(host);
   return vscode.Disposable.from(
     diagnostics,
-    registerCheckpoints(host),
+    keepCheckpointsFresh(host),
     command('writeHandoff', (argument) => runOrFallBack(host, 'handoff', () => write(host, argument))),
     command('writeHandoffWithNotes', (argument) => write(host, argument, askForAdditions)),
     command('markConsumed', (argument) => markConsumed(host, argument)),
@@ -43,34 +45,36 @@ export function registerHandoffs(host: Host): vscode.Disposable {
   );
 }
 
-async function markConsumed({ handoffs, inBackground }: Host, argument: unknown): Promise<void> {
+async function markConsumed({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
   const path = await pickHandoff(handoffs.pending, argument, 'Mark Consumed');
-  const isNew = await inBackground('handoffs.consume', path);
+  const { report } = await runAction('handoff consume', { file: path });
   await handoffs.reload();
-  tell({
-    text: isNew ? `Marked ${baseName(path)} as consumed.` : `${baseName(path)} was consumed already.`,
-    offers: [{ title: 'Undo', command: 'contextSurf.markPending', arguments: [path] }],
-  });
+  tellReport(report);
 }
 
-async function markPending({ handoffs, inBackground }: Host, argument: unknown): Promise<void> {
+async function markPending({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
   const consumed = handoffs.all.filter((handoff) => handoff.consumed);
-  await inBackground('handoffs.unconsume', await pickHandoff(consumed, argument, 'Mark Pending'));
+  await runAction('handoff consume', { file: await pickHandoff(consumed, argument, 'Mark Pending'), undo: true });
   await handoffs.reload();
 }
 
 /** Writes and opens a handoff, and returns its path. */
-export async function write(host: Host, argument: unknown, ask?: () => Promise<Additions>): Promise<string> {
+export async function write(
+  host: Host,
+  argument: unknown,
+  ask?: () => Promise<Additions>,
+): Promise<string | undefined> {
   const chosen = await pickSessionIfAny(host.sessions, argument, TITLE);
   const root = chosen?.root ?? (await pickFolder(TITLE));
   const additions = await ask?.();
   // The session may have gone on while the user was typing.
   const view = host.sessions.byKey(chosen?.key) ?? chosen;
   const busy = { location: vscode.ProgressLocation.Window, title: 'Writing the handoff' };
-  const written = vscode.window.withProgress(busy, () =>
-    host.inBackground('handoffs.write', { view, root, ...additions }),
-  );
-  return present(host, await written);
+  const result = await vscode.window.withProgress(busy, (bar) => {
+    const control = { onProgress: ({ message }: Progress) => bar.report({ message }) };
+    return host.runAction('handoff write', { ...additions }, { view, root, control });
+  });
+  return openWritten(host, result);
 }
 
 async function askForAdditions(): Promise<Additions> {
@@ -83,16 +87,14 @@ async function askForAdditions(): Promise<Additions> {
   return additions;
 }
 
-export async function present({ handoffs, points }: Host, written: WrittenHandoff): Promise<string> {
-  const { path, redactions, warnings, isSkeleton } = written;
-  await Promise.all([openHandoff(path), handoffs.reload()]);
-  tell({
-    level: warnings.length > 0 ? 'warning' : 'information',
-    // A notification shows one line until it is opened, and the file's name is in its tab already.
-    text: (isSkeleton ? warnings : ['Wrote the handoff.', ...warnings, describeRedactions(redactions)]).join(' '),
-    offers: isSkeleton ? [] : points.handoffWritten.itemsFor(path),
-  });
-  return path;
+export async function openWritten(
+  { handoffs }: Host,
+  { data, report }: Result<ActionData<'handoff write'>>,
+): Promise<string | undefined> {
+  if (!('path' in data)) return undefined;
+  await Promise.all([openHandoff(data.path), handoffs.reload()]);
+  tellReport(report);
+  return data.path;
 }
 
 /** Any Markdown may be a handoff: a pasted packet, or another tool's notes. */
@@ -118,19 +120,19 @@ export async function validate(host: Host, { check }: Diagnostics, argument: unk
   }
 }
 
-async function openToValidate({ handoffs, inBackground }: Host, argument: unknown): Promise<vscode.TextDocument> {
+async function openToValidate({ handoffs, runAction }: Host, argument: unknown): Promise<vscode.TextDocument> {
   const path = await pickHandoff(handoffs.pending, argument, 'Validate Handoff');
   // Refuses binary data, a huge file and a link out of the workspace, each by name, before the editor opens it.
-  await inBackground('handoffs.validateFile', path);
+  await runAction('handoff validate', { file: path });
   return vscode.workspace.openTextDocument(vscode.Uri.file(path));
 }
 
-export async function wrap({ handoffs, inBackground }: Host, { check }: Diagnostics, argument: unknown): Promise<void> {
+export async function wrap({ handoffs, runAction }: Host, { check }: Diagnostics, argument: unknown): Promise<void> {
   const active = activeMarkdown();
   if (!argument && active?.isUntitled) throw new SurfError('Save the file first, then wrap it.');
   const path = await pickHandoff(handoffs.pending, argument ?? active?.uri, 'Wrap as Handoff Packet');
   await saveEdits(path);
-  const content = await inBackground('handoffs.wrap', path);
+  const content = (await runAction('handoff wrap', { file: path })).data.packet;
   const packet = await vscode.workspace.openTextDocument({ language: 'markdown', content });
   await vscode.window.showTextDocument(packet);
   await check(packet);
@@ -151,7 +153,7 @@ export async function tighten({ handoffs, inBackground }: Host, argument: unknow
   tell({ text: `Tightened ${tightened} of the agent's notes. Your words and the evidence are unchanged.` });
 }
 
-function registerCheckpoints(host: Host): vscode.Disposable {
+function keepCheckpointsFresh(host: Host): vscode.Disposable {
   const waiting = new Map<string, SessionView>();
   const failures = new Set<string>();
 
@@ -168,14 +170,11 @@ function registerCheckpoints(host: Host): vscode.Disposable {
     }
   });
 
-  return vscode.Disposable.from(
-    host.command('checkpoint', (argument) => checkpoint(host, argument)),
-    host.sessions.onDidAdvance(({ before, after }) => {
-      if (!vscode.workspace.isTrusted || (before && stageOf(before) === stageOf(after))) return;
-      waiting.set(after.key, after);
-      host.quietly(refreshWaiting);
-    }),
-  );
+  return host.sessions.onDidAdvance(({ before, after }) => {
+    if (!vscode.workspace.isTrusted || (before && stageOf(before) === stageOf(after))) return;
+    waiting.set(after.key, after);
+    host.quietly(refreshWaiting);
+  });
 }
 
 /** A checkpoint can fall due only when one of these changes. */
@@ -190,13 +189,4 @@ function tellOfFailure(cause: string): void {
     arguments: ['contextSurf.checkpoints'],
   };
   tell({ level: 'warning', text: `An automatic checkpoint failed. ${cause}`, offers: [settings] });
-}
-
-async function checkpoint(host: Host, argument: unknown): Promise<void> {
-  const view = await pickSession(host.sessions, argument, 'Checkpoint');
-  const { path, turn, redactions } = await host.inBackground('handoffs.checkpoint', view);
-  tell({
-    text: `Saved a checkpoint of "${view.title}" at turn ${turn}. ${describeRedactions(redactions)}`,
-    offers: [{ title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path)] }],
-  });
 }

@@ -16,7 +16,7 @@ export interface Diagnostics extends vscode.Disposable {
   check: (document: vscode.TextDocument) => Promise<Validation>;
 }
 
-export function registerDiagnostics({ inBackground, quietly }: Host): Diagnostics {
+export function registerDiagnostics({ runAction, quietly }: Host): Diagnostics {
   const collection = vscode.languages.createDiagnosticCollection('contextSurf');
   const checked = new Map<vscode.TextDocument, Checked>();
   const pauses = new Map<vscode.TextDocument, NodeJS.Timeout>();
@@ -27,7 +27,10 @@ export function registerDiagnostics({ inBackground, quietly }: Host): Diagnostic
     const { version } = document;
     let latest = checked.get(document);
     if (latest?.version !== version) {
-      latest = { version, validation: inBackground('handoffs.validateText', document.getText()) };
+      latest = {
+        version,
+        validation: runAction('handoff validate', { text: document.getText() }).then(({ data }) => data),
+      };
       checked.set(document, latest);
     }
     const validation = await latest.validation;

@@ -11,7 +11,7 @@ import type { Host } from '../host';
 import type { ListedHandoff } from '../stores';
 import { createLiveTree, problemRow, type Row } from '../tree';
 import { workspaceRoots } from '../workspace';
-import { present } from './commands';
+import { openWritten } from './commands';
 
 const PROBLEMS_SHOWN = 5;
 
@@ -55,7 +55,8 @@ export function registerHandoffsView(host: Host): vscode.Disposable {
     points.handoffRows.onDidChange(tree.redraw),
     points.handoffState.onDidChange(tree.redraw),
     command('handoffFromCheckpoint', async (file) => {
-      if (typeof file === 'string') await present(host, await inBackground('handoffs.fromCheckpoint', file));
+      if (typeof file === 'string')
+        await openWritten(host, await host.runAction('handoff write', { checkpoint: file }));
     }),
     command('dismissStranded', async (row) => {
       const key = asString(asObject(row).sessionKey);

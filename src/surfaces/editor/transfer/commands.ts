@@ -1,16 +1,18 @@
 // The commands that start, verify, cancel and clean up transfers.
 import * as vscode from 'vscode';
+import type { Result } from '../../../actions/action';
 import { agentById } from '../../../agents/list';
 import { SurfError } from '../../../base/errors';
 import { baseName } from '../../../base/paths';
 import { plainText } from '../../../base/text';
+import type { Archival } from '../../../transfer/archive';
 import type { Route } from '../../../transfer/clients';
 import { agentName, STATE_WORDS } from '../../../transfer/describe';
 import { isUnderWay, leadingTransfer, type Transfer } from '../../../transfer/transfer';
 import type { Sentinel } from '../../../transfer/verify';
-import { orCancel } from '../commands';
+import { orCancel, showProgress } from '../commands';
 import type { Host } from '../host';
-import { confirm, tell } from '../notifications';
+import { confirm, tell, tellReport } from '../notifications';
 import { pickHandoff, pickSession } from '../pickers';
 import { problemRow } from '../tree';
 import { saveEdits } from '../workspace';
@@ -51,9 +53,6 @@ export function registerTransfer(host: Host): vscode.Disposable {
       if (vscode.workspace.isTrusted) host.quietly(() => handOffIfDue(host, monitor, after));
     }),
     points.statusMenu.add(() => [{ title: '$(arrow-right) Hand Off Now', command: 'contextSurf.handOffNow' }]),
-    points.handoffWritten.add((path) => [
-      { title: 'Resume Handoff', command: 'contextSurf.resumeHandoff', arguments: [path] },
-    ]),
     points.handoffState.add(({ path }) => {
       const transfer = leadingTransfer(monitor.transfersOf(path));
       return transfer ? [STATE_WORDS[transfer.state]] : [];
@@ -68,35 +67,33 @@ export function registerTransfer(host: Host): vscode.Disposable {
 
 export async function cancel(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
   const { root, file } = await pickTransfer(host, monitor, { argument, title: 'Cancel Transfer', fits: isUnderWay });
-  const transfer = await host.inBackground('transfer.cancel', root, file);
+  const { data, report } = await host.runAction('handoff cancel', { file }, { root });
   await monitor.refresh();
-  if (transfer?.state !== 'verified')
-    tell({ text: 'Cancelled. No session was ended, and the handoff can be started again.' });
+  if (data.transfer?.state !== 'verified') tellReport(report);
 }
 
 export async function archive(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
   const title = 'Archive Source Session';
   const fits = ({ state, source }: Transfer): boolean => state === 'verified' && source !== null;
   const { root, file, agent, destination } = await pickTransfer(host, monitor, { argument, title, fits });
-  const request = { root, file, isRequested: true, waiveVisibility: false };
-  let archival = await host.withProgress(title, 'transfer.archive', request);
+  const run = (waiveVisibility: boolean): Promise<Result<Archival>> =>
+    showProgress(title, (control) =>
+      host.runAction('handoff archive-source', { file, waiveVisibility }, { root, control }),
+    );
+  let result = await run(false);
   const doubt = `The title and pin of ${agentName(agent)} session ${destination?.sessionId} are not confirmed. Go on only if you can find it.`;
-  if (archival.needsWaiver && (await confirm('Archive the source anyway?', doubt, 'Archive'))) {
-    archival = await host.withProgress(title, 'transfer.archive', { ...request, waiveVisibility: true });
-  }
+  if (result.data.needsWaiver && (await confirm('Archive the source anyway?', doubt, 'Archive')))
+    result = await run(true);
   await monitor.refresh();
-  tell({
-    text: [`${archival.lifecycle}.`, ...archival.notes].join(' '),
-    level: archival.archived ? 'information' : 'warning',
-  });
+  tellReport(result.report);
 }
 
 export async function removeBackup(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
   const fits = ({ backup }: Transfer): boolean => backup !== null;
   const { root, file } = await pickTransfer(host, monitor, { argument, title: 'Remove Handoff Backup', fits });
-  const removed = await host.inBackground('transfer.removeBackup', root, file);
+  const { report } = await host.runAction('handoff remove-backup', { file }, { root });
   await monitor.refresh();
-  tell({ text: removed.length > 0 ? `Removed ${removed.join(', ')}.` : 'The backup was gone already.' });
+  tellReport(report);
 }
 
 export async function showThread({ transfers }: TransferMonitor, key: unknown): Promise<void> {
@@ -124,15 +121,12 @@ async function pickTransfer(
 
 export async function verify(host: Host, file: string): Promise<void> {
   await saveEdits(file);
-  const approval = await askApproval(await host.inBackground('transfer.sentinel', file));
-  const verification = await host.withProgress(
-    'Verifying the handoff',
-    'transfer.verify',
-    file,
-    await folderFor(file),
-    approval,
+  const approve = await askApproval(await host.inBackground('transfer.sentinel', file));
+  const root = await folderFor(file);
+  const { data } = await showProgress('Verifying the handoff', (control) =>
+    host.runAction('handoff verify', { file, approve }, { root, control }),
   );
-  const { verified, verdict, notes, sentinel } = verification;
+  const { verified, verdict, notes, sentinel } = data;
   const tails = sentinel.results.flatMap(({ tail }) => tail || []);
   host.log.info([`${verdict}: ${file}`, ...notes, ...tails].map(plainText).join('\n'));
   // The last note says whether the sentinel ran.

@@ -3,33 +3,23 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/demo';
-import { workspaceInsights } from '../../../actions/insights';
 import type { Agent } from '../../../agents/agent';
 import { AGENTS } from '../../../agents/list';
+import { currentSignals } from '../../../anchor/drift';
+import { proposedTripwire } from '../../../anchor/edit-rules';
+import { intentFieldsToEdit } from '../../../anchor/read-anchor';
 import { describeError, SurfError } from '../../../base/errors';
-import { MEGABYTE } from '../../../base/files';
 import { claimOnce, journalPath, sessionJournal } from '../../../base/journal';
 import { loadSettings, saveUserSettings, SETTING_KEYS, settingsFor, type SettingValues } from '../../../base/settings';
 import { workspaceRoot } from '../../../base/workspace';
-import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../handoff/after-crash';
-import { refreshCheckpointIfDue, writeCheckpoint } from '../../../handoff/checkpoint';
-import { consumeHandoff, HANDOFF_SIZE_LIMIT, unconsumeHandoff } from '../../../handoff/folder';
-import { describeHandoffs, loadHandoff, packetFor, validateHandoffFile } from '../../../handoff/load';
+import { dismissStranded, strandedWork } from '../../../handoff/after-crash';
+import { refreshCheckpointIfDue } from '../../../handoff/checkpoint';
+import { describeHandoffs } from '../../../handoff/load';
 import { finishTightening, prepareTightening } from '../../../handoff/tighten';
-import { validateHandoff, type Validation } from '../../../handoff/validate';
-import { writeHandoff } from '../../../handoff/write';
-import {
-  addStandingCanary,
-  faultInName,
-  installCanary,
-  rememberCanaryName,
-  removeStandingCanary,
-  standingCanary,
-  suggestCanaryName,
-} from '../../../health/canary';
+import { faultInName, rememberCanaryName, standingCanary, suggestCanaryName } from '../../../health/canary';
 import type { SessionView } from '../../../health/session-view';
 import { agentsInReach, viewOfFile } from '../../../health/sessions';
-import { describeDiagnosis, diagnose, type Diagnosis } from '../../../install/doctor';
+import { diagnose } from '../../../install/doctor';
 import {
   applyInstall,
   describeChanges,
@@ -41,18 +31,15 @@ import {
   type InstallRequest,
 } from '../../../install/install';
 import { modeGauges, modeReport } from '../../../mode/journal';
-import { resumeOfWorkspace, type Resume } from '../../../mode/resume';
-import { addModeInstructions, removeModeInstructions, switchMode, type ModeState } from '../../../mode/switch';
 import { refreshLog } from '../../../mode/write-log';
+import { describeTripwire, type Tripwire } from '../../../rules/rule';
 import { redact } from '../../../secrets/redact';
-import type { Insights } from '../../../timeline/insights';
 import type { Timeline } from '../../../timeline/messages';
 import { sessionTimeline, wholePrompt } from '../../../timeline/of-session';
-import { describeScan } from '../../../timeline/wording';
 import { archiveSource, type Archival, type ArchiveRequest } from '../../../transfer/archive';
 import { installedRoutes } from '../../../transfer/clients';
-import { dismissReminder, readTransfers, removeBackup, type Transfers } from '../../../transfer/journal';
-import { cancelTransfer, endTransfer, markStarted, settleTransfers } from '../../../transfer/settle';
+import { readTransfers, type Transfers } from '../../../transfer/journal';
+import { endTransfer, markStarted, settleTransfers } from '../../../transfer/settle';
 import { waitForTurnEnd } from '../../../transfer/source';
 import {
   claimAutomaticHandoff,
@@ -62,10 +49,10 @@ import {
   type StartRequest,
   type WrittenForTransfer,
 } from '../../../transfer/start';
-import { sentinelOf, verifyHandoff, type Verification } from '../../../transfer/verify';
-import { CHAT_JOBS } from '../chat/jobs';
+import { sentinelOf } from '../../../transfer/verify';
 import type { ListedHandoff } from '../stores';
-import { ANCHOR_JOBS } from './anchor-jobs';
+import { ACTION_JOBS } from './action-jobs';
+import { listedRules, nextOutline } from './anchor-rows';
 import { editorHomes } from './chat-storage';
 import { debugInformation } from './debug-information';
 import { currentJob } from './serve-jobs';
@@ -84,8 +71,10 @@ export interface ModeReading {
   gauges: [string, string][];
 }
 
-/** Each job is named `<feature>.<verb>`. The extension host imports only the type of this table. */
+/** Besides the actions: what views, pickers and upkeep need. The extension host imports only the type of this table. */
 export const JOBS = {
+  ...ACTION_JOBS,
+
   'host.instructionFiles': instructionFiles,
   'host.mirrorSettings': mirrorSettings,
   'host.claimNotice': claimNotice,
@@ -96,25 +85,14 @@ export const JOBS = {
   'canary.suggestName': suggestCanaryName,
   'canary.faultInName': faultInName,
   'canary.rememberName': rememberCanaryName,
-  'canary.contract': installCanary,
   'canary.standingText': standingCanary,
-  'canary.addStanding': addStandingCanary,
-  'canary.removeStanding': removeStandingCanary,
 
   'handoffs.list': listAllHandoffs,
-  'handoffs.write': writeHandoff,
-  'handoffs.consume': consumeHandoff,
-  'handoffs.unconsume': unconsumeHandoff,
-  'handoffs.validateFile': validateHandoffFile,
-  'handoffs.validateText': validateText,
-  'handoffs.wrap': (file: string): string => packetFor(loadHandoff(file)),
   'handoffs.prepareTightening': prepareTightening,
   'handoffs.finishTightening': finishTightening,
-  'handoffs.checkpoint': writeCheckpoint,
   'handoffs.checkpointIfDue': checkpointIfDue,
   'handoffs.stranded': strandedWork,
   'handoffs.dismissStranded': dismissStranded,
-  'handoffs.fromCheckpoint': handoffFromCheckpoint,
 
   'transfer.routes': installedRoutes,
   'transfer.read': readTransfers,
@@ -129,37 +107,30 @@ export const JOBS = {
   },
   'transfer.markStarted': markStarted,
   'transfer.end': endTransfer,
-  'transfer.cancel': cancelTransfer,
   'transfer.claimAutomatic': claimAutomaticHandoff,
   'transfer.sentinel': sentinelOf,
-  'transfer.verify': (file: string, cwd: string, approval?: string): Promise<Verification> =>
-    verifyHandoff({ file, cwd, approval }, currentJob().signal),
   'transfer.archive': (request: ArchiveRequest): Promise<Archival> => archiveSource(request, currentJob().signal),
-  'transfer.removeBackup': removeBackup,
 
-  ...ANCHOR_JOBS,
-  ...CHAT_JOBS,
+  'anchor.nextOutline': nextOutline,
+  'anchor.intentFields': intentFieldsToEdit,
+  'signals.list': currentSignals,
+  'rules.list': listedRules,
+  'rules.proposeTripwire'(view: SessionView, id: string): { tripwire: Tripwire; watches: string } {
+    const tripwire = proposedTripwire(view, id);
+    return { tripwire, watches: describeTripwire(tripwire) };
+  },
 
   'connect.plan': (requests: InstallRequest[]): InstallOutcome => planEach(requests, planInstall),
   'connect.apply': (requests: InstallRequest[]): InstallOutcome => planEach(requests, applyInstall),
-  'connect.diagnose'(source: string, root: string | null): Diagnosis & { text: string } {
-    const diagnosis = diagnose(source, root);
-    return { ...diagnosis, text: describeDiagnosis(diagnosis, Date.now()) };
-  },
-  'connect.dismissReminder': dismissReminder,
+  'connect.diagnose': diagnose,
   'connect.installCommandLine': installCommandLine,
   'connect.refreshCopy': refreshInstalledCopy,
 
-  'mode.toggle': toggleMode,
-  'mode.resume': resumeFromLog,
   'mode.keepLog': keepLog,
   'mode.readings': modeReadings,
-  'mode.addInstructions': addModeInstructions,
-  'mode.removeInstructions': removeModeInstructions,
 
   'timeline.draw': drawTimeline,
   'timeline.wholePrompt': wholePrompt,
-  'timeline.insights': scanInsights,
 
   'welcome.debugInformation': debugInformation,
   'demo.setStage': setStage,
@@ -234,24 +205,9 @@ function listAllHandoffs(roots: string[]): { handoffs: ListedHandoff[]; problems
   return { handoffs: all.filter((handoff) => !older.has(handoff)), problems };
 }
 
-function validateText(text: string): Validation {
-  if (text.length <= HANDOFF_SIZE_LIMIT) return validateHandoff(text);
-  throw new SurfError(`The text is larger than a handoff's limit of ${HANDOFF_SIZE_LIMIT / MEGABYTE} MB.`);
-}
-
 function checkpointIfDue(view: SessionView): void {
   // A checkpoint that outlives its transcript is offered as crashed work, so a deleted session gets none.
   if (existsSync(view.file)) refreshCheckpointIfDue(view, settingsFor(view.root).settings);
-}
-
-function toggleMode(folder: string, on: boolean | undefined, editorHome: string): Promise<ModeState> {
-  const { settings } = settingsFor(workspaceRoot(folder));
-  return switchMode(folder, on, { settings, homes: editorHomes(editorHome) });
-}
-
-function resumeFromLog(folder: string): Promise<Resume> {
-  const root = workspaceRoot(folder);
-  return resumeOfWorkspace(root, settingsFor(root).settings);
 }
 
 function keepLog(view: SessionView): void {
@@ -275,13 +231,4 @@ function agentsOutOfReach(): string[] {
 function drawTimeline(view: SessionView): { timeline: Timeline; journalFile: string } {
   const { settings } = settingsFor(view.root);
   return { timeline: sessionTimeline(view, settings), journalFile: journalPath(sessionJournal(view.key)) };
-}
-
-function scanInsights(roots: string[], editorHome: string): Promise<Insights> {
-  const job = currentJob();
-  return workspaceInsights(roots, {
-    homes: editorHomes(editorHome),
-    signal: job.signal,
-    onProgress: (done, total) => job.report({ message: describeScan(done, total), fraction: done / total }),
-  });
 }

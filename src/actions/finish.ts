@@ -1,0 +1,42 @@
+// Whether a session's work is ready for review.
+import { finishSession, type FinishReport } from '../anchor/finish';
+import { defineAction } from './action';
+import { SESSION } from './input';
+import { block, type Report } from './report';
+
+const NOT_READY = 'Not ready for review';
+
+export const FINISH = defineAction({
+  name: 'finish',
+  summary: 'List open plan items and stale checks; exit 0 when the work is ready for review',
+  input: SESSION,
+  tool: {
+    name: 'surf_finish',
+    title: 'Finish Session',
+    description: 'List open plan items and stale checks, or confirm that the work is ready for review.',
+  },
+  chat: { name: 'finish', description: 'List open plan items and stale checks' },
+  editor: { command: 'finishSession', title: 'Finish Session' },
+  async run(_input, context) {
+    const isFromInside = context.surface === 'tool' || context.surface === 'chat';
+    const data = await finishSession(await context.session(), isFromInside);
+    return { data, report: finishReport(data), exitCode: data.ready ? 0 : 1 };
+  },
+});
+
+export function finishReport({ ready, openItems, staleChecks, obstacles, caveats }: FinishReport): Report {
+  if (ready)
+    return {
+      headline: `The work is ready for review${caveats.length > 0 ? `, though ${caveats.join(' and ')}` : ''}.`,
+    };
+  const blocks = [
+    ...block.list('Open plan items', openItems, Infinity),
+    ...block.list(
+      'Stale checks',
+      staleChecks.map(({ command, turn, why }) => `${command}: in turn ${turn} it ${why}`),
+    ),
+    ...block.list(openItems.length + staleChecks.length > 0 ? 'Also' : NOT_READY, [...obstacles, ...caveats]),
+    ...block.offers({ title: 'Hand the rest on', slash: 'handoff' }),
+  ];
+  return { title: NOT_READY, blocks };
+}

@@ -1,0 +1,146 @@
+// Writing a session's state down: as a handoff for a fresh session, or as its checkpoint.
+import { SurfError, UsageError } from '../base/errors';
+import { baseName } from '../base/paths';
+import { handoffFromCheckpoint } from '../handoff/after-crash';
+import { writeCheckpoint } from '../handoff/checkpoint';
+import {
+  draftHandoff,
+  FORMATS,
+  redactionNotes,
+  renderAs,
+  saveDraft,
+  saveRendering,
+  type Draft,
+  type WrittenHandoff,
+} from '../handoff/write';
+import { defineAction, type Context, type Result } from './action';
+import { field, SESSION } from './input';
+import { block, commandOffer, fileItem } from './report';
+
+const ADDITIONS = {
+  note: field.text('TEXT', 'Add a note in your own words'),
+  nextAction: field.text('TEXT', 'Set the next action'),
+};
+const TOOL_ADDITIONS = {
+  note: { description: 'What the record does not show' },
+  nextAction: { description: 'What to do next, exactly' },
+};
+const WROTE = 'Wrote the handoff';
+const WHAT_NEXT: Partial<Record<Context['surface'], string>> = {
+  tool: 'Nothing was started. Tell the user where it is and why; they resume it with "Resume Handoff" or surf handoff resume.',
+  chat: 'Nothing was started. Edit it if you like, and then resume it in any agent.',
+};
+
+type Printed = Pick<Draft, 'text' | 'redactions' | 'warnings'> & { id: string; format: string };
+
+export const WRITE_HANDOFF = defineAction({
+  name: 'handoff write',
+  summary: 'Write a handoff from a session',
+  input: {
+    ...SESSION,
+    checkpoint: field.text('FILE', 'Make it from a checkpoint, when the transcript is gone'),
+    format: field.choice('FORMAT', 'file, packet or notes', FORMATS),
+    stdout: field.flag('Print it, and write nothing'),
+    ...ADDITIONS,
+    exitReason: field.text('TEXT', 'Say why the session ends'),
+  },
+  writes: true,
+  tool: {
+    name: 'surf_write_handoff',
+    title: 'Write a Handoff',
+    description: "Write a handoff for a fresh session from this session's record. It starts nothing.",
+    input: { ...TOOL_ADDITIONS, exitReason: { description: 'Why this session ends' } },
+    confirmation: 'Write a handoff in .context-surfing?',
+  },
+  chat: {
+    name: 'handoff',
+    description: 'Write a handoff; any words become a note in it',
+    parse: (words) => ({ note: words || undefined }),
+  },
+  editor: { command: 'writeHandoff', title: 'Write Handoff', icon: 'export' },
+  async run(input, context): Promise<Result<WrittenHandoff | Printed>> {
+    const { checkpoint, format = 'file', note, exitReason, nextAction } = input;
+    const additions = { note, exitReason, nextAction };
+    if (checkpoint !== undefined) {
+      const clash = (['session', 'transcript', 'format', 'stdout'] as const).find((name) => input[name] !== undefined);
+      if (clash) throw new UsageError(`--checkpoint cannot be used with --${clash}.`);
+      return writtenResult(await handoffFromCheckpoint(checkpoint, additions), context);
+    }
+    const view = await (context.surface === 'chat' ? context.session() : context.optionalSession());
+    // The editor opens a skeleton to fill in, as the command line does when no session was named.
+    if (
+      context.namesSession &&
+      context.surface !== 'editor' &&
+      view?.health.state === 'unknown' &&
+      view.session.turns === 0
+    )
+      throw new SurfError(view.health.reasons.join(' '));
+    const request = { view, root: context.root, onProgress: context.progress, ...additions };
+    const draft = await draftHandoff(request);
+    if (input.stdout) {
+      const { handoff, redactions, warnings } = draft;
+      const text = renderAs(format, handoff);
+      for (const warning of [...warnings, ...redactionNotes(redactions)]) context.warn(warning);
+      return {
+        data: { id: handoff.facts.id, format, text, redactions, warnings },
+        report: { blocks: block.verbatim(text) },
+      };
+    }
+    const written = saveDraft(draft, request);
+    return writtenResult(
+      written,
+      context,
+      format === 'file' ? undefined : saveRendering(format, draft.handoff, written.path),
+    );
+  },
+});
+
+export const CHECKPOINT = defineAction({
+  name: 'checkpoint',
+  summary: "Refresh a session's checkpoint",
+  input: { ...SESSION, ...ADDITIONS },
+  writes: true,
+  tool: {
+    name: 'surf_checkpoint',
+    title: 'Save a Checkpoint',
+    description: "Save this session's state to its checkpoint file, and carry on.",
+    input: TOOL_ADDITIONS,
+    confirmation: 'Save a checkpoint in .context-surfing?',
+  },
+  editor: { command: 'checkpoint', title: 'Checkpoint', icon: 'save' },
+  async run({ note, nextAction }, context) {
+    const data = writeCheckpoint(await context.session(), { note, nextAction, fallbackRoot: context.root });
+    const blocks = [
+      ...block.lines(context.surface === 'editor' ? redactionNotes(data.redactions) : []),
+      ...block.offers(commandOffer('Open', 'openAnchorFile', data.path)),
+    ];
+    return { data, report: { headline: `Saved turn ${data.turn} to ${data.path}`, blocks } };
+  },
+});
+
+function writtenResult(
+  written: WrittenHandoff,
+  context: Context,
+  rendering?: string,
+): Result<WrittenHandoff & { rendering?: string }> {
+  const { path, warnings, redactions, isSkeleton } = written;
+  const data = { ...written, rendering };
+  const resume = commandOffer('Resume Handoff', 'resumeHandoff', path);
+  for (const warning of warnings) context.warn(warning);
+  // The editor opens the file, so its notification need not name it. A skeleton's warning says all that there is to say.
+  if (context.surface === 'editor') {
+    const blocks = [...block.lines(redactionNotes(redactions)), ...block.offers(resume)];
+    return { data, report: isSkeleton ? {} : { headline: `${WROTE}.`, blocks } };
+  }
+  const files = [path, ...(rendering ? [rendering] : [])].map((file) => fileItem(`Wrote ${file}`, file));
+  const blocks = [
+    ...block.lines([...files, ...redactionNotes(redactions)]),
+    ...block.text(WHAT_NEXT[context.surface]),
+    ...block.offers(resume, {
+      title: 'Validate it',
+      slash: 'validate',
+      words: baseName(path),
+    }),
+  ];
+  return { data, report: { title: WROTE, blocks } };
+}

@@ -1,0 +1,45 @@
+// Every action, in the order of `surf --help`. All surfaces are made from this table.
+import type { Action } from './action';
+import { ANCHOR_ACTIONS } from './anchor';
+import { ARCHIVE_ACTIONS } from './archive';
+import { ASSESS } from './assess';
+import { CANARY_ACTIONS } from './canary';
+import { DEMO } from './demo';
+import { FINISH } from './finish';
+import { HANDOFF_FILE_ACTIONS } from './handoff-file';
+import { HANDOFF_LIST_ACTIONS } from './handoff-list';
+import { RESUME_ACTIONS } from './handoff-resume';
+import { CHECKPOINT, WRITE_HANDOFF } from './handoff-write';
+import type { InputOf } from './input';
+import { INSIGHTS } from './insights';
+import { INSTALL_ACTIONS } from './install';
+import { MODE_ACTIONS } from './mode';
+import { OUTPUT_ACTIONS } from './output';
+import { RECOVER } from './recover';
+import { RULE_ACTIONS } from './rules';
+import { SIGNAL_ACTIONS } from './signal';
+import { STATUS } from './status';
+import { TRANSFER_ACTIONS } from './transfers';
+
+export const ACTION_GROUPS = {
+  Health: [STATUS, ASSESS, ...CANARY_ACTIONS, INSIGHTS, DEMO],
+  Handoff: [
+    WRITE_HANDOFF,
+    ...HANDOFF_LIST_ACTIONS,
+    ...HANDOFF_FILE_ACTIONS,
+    CHECKPOINT,
+    ...RESUME_ACTIONS,
+    ...TRANSFER_ACTIONS,
+    ...ARCHIVE_ACTIONS,
+  ],
+  Anchor: [...ANCHOR_ACTIONS, ...RULE_ACTIONS, ...SIGNAL_ACTIONS, RECOVER, FINISH],
+  Mode: [...MODE_ACTIONS, ...OUTPUT_ACTIONS],
+  Agents: [...INSTALL_ACTIONS],
+};
+
+export const ACTIONS: Action[] = Object.values(ACTION_GROUPS).flat();
+
+type Listed = (typeof ACTION_GROUPS)[keyof typeof ACTION_GROUPS][number];
+export type ActionName = Listed['name'];
+export type ActionInput<Name extends ActionName> = InputOf<Extract<Listed, { name: Name }>['input']>;
+export type ActionData<Name extends ActionName> = Awaited<ReturnType<Extract<Listed, { name: Name }>['run']>>['data'];
