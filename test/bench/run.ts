@@ -2,17 +2,16 @@
 import { rmSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { sandbox } from '../support/sandbox';
-import { cold, huge } from './cases/cold';
-import { condense } from './cases/condense';
-import { draft } from './cases/draft';
+import { commands } from './cases/commands';
 import { editor } from './cases/editor';
-import { hook } from './cases/hook';
+import { large, many, untracked, write } from './cases/handoffs';
+import { cold, hook, huge, tail, warm } from './cases/reading';
 import { rivals } from './cases/rivals';
-import { warm } from './cases/warm';
-import { find, idle } from './cases/workspace';
-import { markdownTable } from './table';
+import { condense, find, idle } from './cases/workspace';
+import { markdownTable } from './measure';
 
-const CASES = { cold, warm, huge, hook, draft, condense, find, idle, editor, rivals };
+const MAIN_TARGETS = { hook, tail, cold, write, many, large, untracked };
+const CASES = { ...MAIN_TARGETS, warm, huge, condense, find, idle, editor, rivals, commands };
 
 async function rowsOf(name) {
   const box = sandbox();

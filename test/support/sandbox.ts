@@ -5,6 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 
 export const PROJECT = resolve(__dirname, '../..');
 export const CLI = join(PROJECT, 'dist/cli/main.js');
+export const HOOK = join(PROJECT, 'dist/hook/main.js');
 export const fixture = (...parts) => join(PROJECT, 'test/fixtures', ...parts);
 
 /** A scratch home and workspace, and the built `surf` running in them with a cleared environment. */

@@ -1,17 +1,15 @@
 import { join } from 'node:path';
 import { findEditor, NoEditor } from '../../editor/harness/editors';
 import { runSuites } from '../../editor/harness/run-suites';
-import { takeFigures } from '../in-editor/figures-file';
-import { median } from '../measure';
-import { limitRow, ms } from '../table';
+import { limitRow, median, ms, takeFigures } from '../measure';
 
 const STARTS = 5;
 
 export async function editor() {
   const found = await findEditor().catch((error) => (error instanceof NoEditor ? undefined : Promise.reject(error)));
   if (!found) return [{ work: 'In the editor', measured: 'not run: no editor can be had' }];
-  const figuresOf = async (suite, options) => {
-    const { failures } = await runSuites(found, [join(__dirname, '../in-editor', suite)], options);
+  const figuresOf = async (grep, options) => {
+    const { failures } = await runSuites(found, [join(__dirname, '../in-editor.ts')], { ...options, grep });
     if (failures.length > 0) throw new Error(failures.map(({ cause }) => cause).join('\n'));
     return takeFigures();
   };
@@ -19,12 +17,12 @@ export async function editor() {
   // Without its activation event, the extension is activated by the driver, and by itself.
   const activation = async (options) => {
     const starts = [];
-    while (starts.length < STARTS) starts.push(await figuresOf('activation.ts', options));
+    while (starts.length < STARTS) starts.push(await figuresOf('activation', options));
     return { ours: median(starts.map(({ ours }) => ours)), others: median(starts.map(({ others }) => others)) };
   };
   const alone = await activation({ manifest: { activationEvents: [] } });
   const batch = await activation();
-  const { stall, idleStall, append, command } = await figuresOf('timings.ts');
+  const { stall, idleStall, append, command } = await figuresOf('large session');
   return [
     limitRow(`Activation in ${found.name}, by itself`, ms, alone.ours, ['other extensions', alone.others], 50),
     {

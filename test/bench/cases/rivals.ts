@@ -1,13 +1,13 @@
+// The work that we share with two other tools: the context figure of one Claude Code session.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isolation } from '../../editor/harness/launch';
 import { testCache } from '../../support/test-cache';
 import { MB, writeTranscript } from '../inputs/transcript';
-import { forgetReadings, race, surf, timeNode } from '../measure';
-import { dependencies } from '../rivals/package.json';
-import { ratioRow } from '../table';
+import { forgetReadings, race, ratioRow, surf, timeProgram } from '../measure';
 
+const VERSIONS = { ccstatusline: '2.2.30', ccusage: '20.0.24' };
 const RIVALS = {
   ccusage: { args: ['ccusage/src/cli.js', 'statusline', '--offline'], expect: /\d%/ },
   ccstatusline: { args: ['ccstatusline/dist/ccstatusline.js'], expect: /Ctx\S*:\s*\S*\d/ },
@@ -15,12 +15,12 @@ const RIVALS = {
 
 /** The folder appears whole or not at all. */
 function installRivals() {
-  const folder = testCache(`rivals-${Object.values(dependencies).join('-')}`);
+  const folder = testCache(`rivals-${Object.values(VERSIONS).join('-')}`);
   if (existsSync(folder)) return folder;
   const draft = mkdtempSync(testCache('rivals-draft-'));
   try {
-    cpSync(join(__dirname, '../rivals'), draft, { recursive: true });
-    execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', draft], {
+    const specs = Object.entries(VERSIONS).map(([name, version]) => `${name}@${version}`);
+    execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', draft, ...specs], {
       stdio: 'pipe',
     });
     renameSync(draft, folder);
@@ -30,7 +30,6 @@ function installRivals() {
   return folder;
 }
 
-/** The work that they share with us: the context figure of one Claude Code session. */
 export function rivals(box) {
   const before = isolation();
   if (before.length === 0) return [{ work: 'ccusage and ccstatusline', measured: 'not run: needs `unshare`' }];
@@ -45,8 +44,11 @@ export function rivals(box) {
     workspace: { current_dir: box.root, project_dir: box.root },
   });
   const timeRival = ({ args: [program, ...args], expect }) =>
-    timeNode(scratch, [join(modules, program), ...args], { input, expect, before });
-  const status = () => timeNode(box, surf('status', '--transcript', session.file), { expect: /\d%/, before });
+    timeProgram(scratch, [...before, process.execPath, join(modules, program), ...args], { input, expect });
+  const status = () =>
+    timeProgram(box, [...before, process.execPath, ...surf('status', '--transcript', session.file)], {
+      expect: new RegExp(`^t${session.turns} · .*\\d%`),
+    });
 
   race(8, { status });
   const times = race(3, {
@@ -55,9 +57,9 @@ export function rivals(box) {
     ...Object.fromEntries(Object.entries(RIVALS).map(([name, rival]) => [name, () => timeRival(rival)])),
   });
   return Object.keys(RIVALS).flatMap((name) => {
-    const baseline = [`${name} ${dependencies[name]}`, times[name].ms];
+    const baseline = [`${name} ${VERSIONS[name]}`, times[name].ms];
     return [
-      ratioRow('Context figure of 100 MB, cold', times.cold.ms, baseline),
+      ratioRow('Cold `surf status`, 100 MB', times.cold.ms, baseline),
       ratioRow('… after a new tool call', times.warm.ms, baseline),
     ];
   });

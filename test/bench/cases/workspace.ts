@@ -1,15 +1,15 @@
+// Finding and watching a workspace's sessions, and condensing a command's output.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, utimesSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { claudeCode } from '../inputs/claude-code';
-import { codex } from '../inputs/codex';
+import { codex } from '../inputs/other-agents';
 import { sceneOf } from '../inputs/scene';
 import { MB, writeTranscript } from '../inputs/transcript';
-import { BARE_NODE, race, REPORT_USAGE, surf, timeNode } from '../measure';
-import { limitRow, ms } from '../table';
+import { againstNode, timeBareNode, limitRow, mb, ms, race, REPORT_USAGE, surf, timeNode } from '../measure';
 
 const SHOWN = 20;
 const PROJECTS = 83;
@@ -43,12 +43,13 @@ function writeOtherSessions(box, count) {
 export function find(box) {
   writeOwnSessions(box);
   writeOtherSessions(box, 5000 - SHOWN);
-  const status = () => timeNode(box, surf('status'), { expect: /Claude Code[^]*Codex|Codex[^]*Claude Code/ });
+  const expect = { test: (stdout) => stdout.match(/^t\d+ · ctx (?:ok|aging|thin)/gm)?.length === SHOWN };
+  const status = () => timeNode(box, surf('status'), { expect });
   const first = status();
   race(8, { status });
-  const { indexed, bare } = race(9, { indexed: status, bare: () => timeNode(box, BARE_NODE) });
+  const { indexed, bare } = race(9, { indexed: status, bare: () => timeBareNode(box) });
   return [
-    limitRow(`\`surf status\` finds its ${SHOWN} sessions among 5,000`, ms, indexed.ms, ['`node -e 0`', bare.ms], 300),
+    limitRow(`\`surf status\` finds its ${SHOWN} sessions among 5,000`, ms, indexed.ms, againstNode(bare), 300),
     { work: '… the first time, without the index', measured: ms(first.ms) },
   ];
 }
@@ -84,5 +85,53 @@ export async function idle(box) {
   return [
     limitRow(`Idle, watching ${SHOWN} sessions`, percent, watch.percent, ['a timer', timer.percent], 0.5),
     limitRow('… growth of live memory', mb, watch.grownMb, ['a timer', timer.grownMb], NOISE_MB),
+  ];
+}
+
+const OUTPUT_SIZE = 200 * MB;
+const LEAST_RATE = 50;
+const SPLIT_LINES = `let lines = 0;
+process.stdin.setEncoding('utf8').on('data', (text) => (lines += text.split('\\n').length)).on('end', () => console.log(lines))`;
+
+/** A test run in colour, with log lines, warnings, and one failure in 500 tests. */
+function writeOutput(file) {
+  const { below, odds, text, word, words } = sceneOf(1, '');
+  const place = () => `src/${word()}/${word()}.test.ts:${below(400)}:${below(60)}`;
+  function test() {
+    if (odds(0.002)) {
+      const stack = Array.from({ length: 6 }, () => `    at ${word()} (${place()})\n`).join('');
+      return `\x1b[31m  ✕ ${words(6)}\x1b[0m\n    AssertionError: expected ${below(99)} to equal ${below(99)}\n${stack}`;
+    }
+    if (odds(0.01)) return `warning: ${words(8)} (${place()})\n`;
+    return odds(0.1) ? `${text('log', 150, 300)}\n` : `  \x1b[32m✓\x1b[0m ${words(7)} (${below(90)} ms)\n`;
+  }
+  const blocks = Array.from({ length: 20 }, () => Buffer.from(Array.from({ length: 10_000 }, test).join('')));
+  do appendFileSync(file, blocks[below(blocks.length)]);
+  while (statSync(file).size < OUTPUT_SIZE);
+}
+
+export function condense(box) {
+  const file = join(box.base, 'output.txt');
+  writeOutput(file);
+  function timeWithInput(args, expect) {
+    const stdin = openSync(file, 'r');
+    const result = timeNode(box, [...REPORT_USAGE, ...args], { stdin, expect });
+    closeSync(stdin);
+    return result;
+  }
+  const { filter, split } = race(3, {
+    filter: () => timeWithInput(surf('filter', '--command', 'npm test', '--exit-code', '1'), /AssertionError/),
+    split: () => timeWithInput(['-e', SPLIT_LINES], /^\d{7}/),
+  });
+  const rateOf = ({ ms }) => OUTPUT_SIZE / MB / (ms / 1000);
+  return [
+    {
+      work: '`surf filter`, 200 MB of test output',
+      measured: `${mb(rateOf(filter))}/s`,
+      baseline: `splitting lines: ${mb(rateOf(split))}/s`,
+      target: `≥ ${mb(LEAST_RATE)}/s`,
+      holds: rateOf(filter) >= LEAST_RATE,
+    },
+    limitRow('… its peak memory', mb, filter.peakMb, ['splitting lines', split.peakMb], 100),
   ];
 }

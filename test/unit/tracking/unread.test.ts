@@ -4,7 +4,7 @@ import { CLAUDE_CODE } from '../../../src/agents/claude-code/agent';
 import { COPILOT } from '../../../src/agents/copilot/agent';
 import { readEvents } from '../../../src/record/read-session';
 import { claudeCode } from '../../bench/inputs/claude-code';
-import { copilot } from '../../bench/inputs/copilot';
+import { copilot } from '../../bench/inputs/other-agents';
 import { MB, writeTranscript } from '../../bench/inputs/transcript';
 import { eventsOf } from '../../support/reader-laws';
 import { sandbox } from '../../support/sandbox';

@@ -1,15 +1,15 @@
 // Runs inside the extension host, as a suite of the editor harness.
+import assert from 'node:assert/strict';
 import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { page } from '../../editor/support/page';
-import { statusShows, statusText } from '../../editor/support/workbench';
-import { box } from '../../editor/support/workspace';
-import { MB, writeTranscript } from '../inputs/transcript';
-import { median } from '../measure';
-import { leaveFigures } from './figures-file';
+import { page } from '../editor/support/page';
+import { statusShows, statusText } from '../editor/support/workbench';
+import { box, execute } from '../editor/support/workspace';
+import { MB, writeTranscript } from './inputs/transcript';
+import { leaveFigures, median } from './measure';
 
 const APPENDS = 9;
 const PAUSE_MS = 400;
@@ -38,10 +38,19 @@ async function longestStall(work) {
 }
 
 describe('Timings', () => {
-  const figures = {};
-  after(() => leaveFigures(figures));
+  it('of activation, as Running Extensions shows them', async () => {
+    await execute('workbench.action.showRuntimeExtensions');
+    const rows = page.locator('.runtime-extensions-editor .extension');
+    await rows.filter({ hasText: 'Context Surf' }).first().waitFor();
+    const texts = (await rows.allInnerTexts()).filter((text) => !/driver/i.test(text));
+    const timesOf = (some) => some.flatMap((text) => /Activation: (\d+)ms/.exec(text)?.[1] ?? []).map(Number);
+    const [ours] = timesOf(texts.filter((text) => text.includes('Context Surf')));
+    assert.ok(ours >= 0, `No activation time in: ${texts}`);
+    leaveFigures({ ours, others: median(timesOf(texts.filter((text) => !text.includes('Context Surf')))) });
+  });
 
   it('of a large session that appears, and then grows', async () => {
+    const figures = {};
     const staging = join(box.base, 'staging');
     const { file: staged } = writeTranscript({ home: staging, root: box.root }, 100 * MB);
     const file = join(box.home, relative(staging, staged));
@@ -65,6 +74,6 @@ describe('Timings', () => {
       commands.push(await timeUntilShown(`plain ${count}`, () => (plain.text = `plain ${count}`)));
     }
     plain.dispose();
-    Object.assign(figures, { append: median(appends), command: median(commands) });
+    leaveFigures({ ...figures, append: median(appends), command: median(commands) });
   });
 });
