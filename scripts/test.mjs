@@ -1,36 +1,34 @@
-// Builds, lints, type-checks and runs every suite. A failure does not stop the later steps, and is repeated last.
+// Builds, lints, type-checks and runs the unit and command-line tests. With --all, every other suite follows.
+// A failure does not stop the later steps, and is repeated last.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 
-const STEPS = [
-  'build',
-  'manifest -- --check',
-  'lint',
-  'typecheck',
-  'test:unit',
-  'test:editor',
-  'test:agents',
-  'test:package',
-];
+const CHECKS = ['manifest -- --check', 'lint', 'typecheck'];
+const SLOW_SUITES = ['test:editor', 'test:agents', 'test:package'];
 const LINES_REPEATED = 60;
 
-function runStep(step) {
-  console.log(`\n== npm run ${step}`);
+/** Runs an npm script. One that runs beside another is `quiet`, and is heard only if it fails. */
+async function runStep(step, { quiet = false } = {}) {
+  if (!quiet) console.log(`\n== npm run ${step}`);
   const started = Date.now();
   const child = spawn(`npm run -s ${step}`, { shell: true, stdio: ['ignore', 'pipe', 'pipe'] });
   let printed = '';
   for (const stream of [child.stdout, child.stderr]) {
-    stream.on('data', (chunk) => {
-      printed += chunk;
-      process.stdout.write(chunk);
+    stream.setEncoding('utf8').on('data', (text) => {
+      printed += text;
+      if (!quiet) process.stdout.write(text);
     });
   }
-  return new Promise((resolve) => {
-    child.on('close', (code) => {
-      const seconds = Math.round((Date.now() - started) / 1000);
-      resolve({ step, ok: code === 0, seconds, printed: stripVTControlCharacters(printed) });
-    });
-  });
+  const [code] = await once(child, 'close');
+  const seconds = Math.round((Date.now() - started) / 1000);
+  return { step, ok: code === 0, seconds, printed: stripVTControlCharacters(printed) };
+}
+
+async function runInTurn(steps, options) {
+  const results = [];
+  for (const step of steps) results.push(await runStep(step, options));
+  return results;
 }
 
 /** The sum of mocha's closing counts, such as `12 passing`. */
@@ -47,19 +45,25 @@ function failureReport({ step, printed }) {
   return `\n== ${step} failed\n${(start === -1 ? lines.slice(-LINES_REPEATED) : lines.slice(0, LINES_REPEATED)).join('\n')}`;
 }
 
-const results = [];
-for (const step of STEPS) {
-  results.push(await runStep(step));
-  if (!results[0].ok) break;
+const results = [await runStep('build')];
+if (results[0].ok) {
+  results.push(...(await Promise.all([runInTurn(CHECKS, { quiet: true }), runStep('test:unit')])).flat());
+  if (process.argv.includes('--all')) results.push(...(await runInTurn(SLOW_SUITES)));
 }
 
 console.log();
-for (const { step, ok, seconds } of results)
+for (const { step, ok, seconds } of results) {
   console.log(`${ok ? 'ok    ' : 'FAILED'}  ${step.padEnd(20)} ${seconds} s`);
+}
+const flaky = results.flatMap(({ step, printed }) =>
+  [...printed.matchAll(/^ *flaky: (.*)/gm)].map(([, title]) => `FLAKY   ${step.padEnd(20)} ${title}`),
+);
+for (const line of flaky) console.log(line);
 const failures = results.filter((result) => !result.ok);
 for (const failure of failures) console.log(failureReport(failure));
 const passed = results.reduce((sum, result) => sum + tally(result, 'passing'), 0);
 const failed = failures.reduce((sum, failure) => sum + Math.max(1, tally(failure, 'failing')), 0);
 const skipped = results.reduce((sum, result) => sum + tally(result, 'pending'), 0);
-console.log(`\n${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`);
+const others = `${skipped ? `, ${skipped} skipped` : ''}${flaky.length ? `, ${flaky.length} flaky` : ''}`;
+console.log(`\n${passed} passed, ${failed} failed${others}`);
 process.exitCode = failures.length > 0 ? 1 : 0;

@@ -21,7 +21,10 @@ function run(program, args, env = process.env) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (process.platform !== 'linux') throw new Error('These tests need Linux, to run the clients without a network.');
+if (process.platform !== 'linux') {
+  console.log('The tests with real clients did NOT run: they need Linux, to cut the clients off from the network.');
+  process.exit(0);
+}
 const words = process.argv.slice(2);
 const firstOption = words.findIndex((word) => word.startsWith('-'));
 const mochaOptions = firstOption < 0 ? [] : words.splice(firstOption);
@@ -31,7 +34,7 @@ installClients();
 run(process.execPath, ['scripts/build.mjs']);
 
 const namespace = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user'];
-// The clients have races of their own, so a test gets three tries. Each failed try is still printed.
+// The clients have races of their own, so a test gets three tries. One that needs a second is reported as flaky.
 const mocha = [require.resolve('mocha/bin/mocha.js'), '--reporter=spec', '--timeout=300000', '--retries=2', '--exit'];
 run(
   'unshare',

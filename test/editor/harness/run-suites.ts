@@ -12,7 +12,7 @@ const SILENCE_DEADLINE = 420_000;
 class NeverStarted extends Error {}
 
 /**
- * Runs mocha suites in one window of a real editor, and returns `{ passed, failures }`.
+ * Runs mocha suites in one window of a real editor, and returns `{ passed, failures, flaky }`.
  * `window` is `folder`, `untrusted` or `multi-root`. With `vsix`, that package is tested instead of the build.
  */
 export async function runSuites(editor, suites, options = {}) {
@@ -20,11 +20,13 @@ export async function runSuites(editor, suites, options = {}) {
   if (first.failures.length === 0 || !process.env.CI) return first;
   // The editor has races of its own, so in CI what failed gets one more try, in a fresh window.
   for (const { title, cause } of first.failures) console.log(`\nTrying again after this failure: ${title}\n${cause}`);
-  if (!first.failures.every(({ isTest }) => isTest)) return runOnceStarted(editor, suites, options);
-  const only = first.failures.map(({ title }) => title);
+  // A failed hook keeps tests from running, so then all of them run again.
+  const titles = first.failures.map(({ title }) => title);
+  const only = first.failures.every(({ isTest }) => isTest) ? titles : undefined;
   const second = await runOnceStarted(editor, suites, { ...options, only });
-  const allRan = second.passed + second.failures.length >= only.length;
-  return { passed: first.passed + second.passed, failures: allRan ? second.failures : first.failures };
+  if (only && second.passed + second.failures.length < only.length) return first;
+  const flaky = titles.filter((title) => !second.failures.some((failure) => failure.title === title));
+  return { passed: (only ? first.passed : 0) + second.passed, failures: second.failures, flaky };
 }
 
 async function runOnceStarted(editor, suites, options) {
@@ -90,7 +92,7 @@ function writeWorkspaceFile(box) {
 
 /** Prints the driver's events as they come, until its last. */
 async function follow(file, running, log) {
-  const result = { passed: 0, failures: [] };
+  const result = { passed: 0, failures: [], flaky: [] };
   let seen = 0;
   let deadline = Date.now() + START_DEADLINE;
   for (;;) {
@@ -129,6 +131,7 @@ export function report(results, startedAt) {
   const passed = results.reduce((sum, result) => sum + result.passed, 0);
   const failures = results.flatMap((result) => result.failures);
   console.log(`\n  ${passed} passing (${Math.round((Date.now() - startedAt) / 1000)}s)`);
+  for (const title of results.flatMap(({ flaky }) => flaky)) console.log(`  flaky: ${title}`);
   if (failures.length > 0) console.log(`  ${failures.length} failing`);
   failures.forEach(({ title, cause }, index) => console.log(`\n  ${index + 1}) ${title}\n${cause}`));
   return failures.length > 0 || passed === 0 ? 1 : 0;
