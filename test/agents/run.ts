@@ -2,8 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PROJECT } from '../support/sandbox';
-import { testCache } from '../support/test-cache';
+import { PROJECT, testCache } from '../support/sandbox';
 import { installClients } from './rig/installed';
 
 const SUITES = join(__dirname, 'suites');

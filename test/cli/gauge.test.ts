@@ -7,8 +7,7 @@ import { policyOf } from '../../src/health/session-view';
 import { claudeSession } from '../support/claude-session';
 import { prompt, sessionFrom, usage } from '../support/events';
 import { claudeReplying } from '../support/fake-clients';
-import { runHook } from '../support/run-hook';
-import { sandbox } from '../support/sandbox';
+import { runHook, sandbox } from '../support/sandbox';
 import { workspace } from '../support/transfer-workspace';
 import { event, header, said } from '../unit/agents/codex-stories';
 

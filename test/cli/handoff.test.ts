@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, symlinkSync, truncateSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { fixture, sandbox } from '../support/sandbox';
+import { symlink } from '../support/system';
 
 describe('surf handoff', () => {
   it('drafts the same from a transcript that is new to it as from one that it has read', () => {
@@ -113,7 +114,7 @@ describe('surf handoff', () => {
       assert.match(stderr, cause);
       assert.equal(status, code);
     };
-    symlinkSync(box.write('../private.md', '# Private'), join(box.root, 'link.md'));
+    symlink(box.write('../private.md', '# Private'), join(box.root, 'link.md'));
     truncateSync(box.write('huge.md', ''), 17 * 2 ** 20);
     fails(['validate', 'link.md'], /leads out of the workspace/);
     fails(['validate', 'huge.md'], /larger than the limit of 16 MB/);
@@ -121,7 +122,7 @@ describe('surf handoff', () => {
     fails(['write', '--transcript', box.write('notes.txt', 'hello\n')], /notes\.txt|transcript/);
     fails(['write', '--format', 'pdf'], /file, packet, notes/, 2);
     mkdirSync(join(box.base, 'elsewhere'));
-    symlinkSync(join(box.base, 'elsewhere'), join(box.root, '.context-surfing'));
+    symlink(join(box.base, 'elsewhere'), join(box.root, '.context-surfing'));
     fails(['write'], /is a symbolic link/);
     assert.deepEqual(readdirSync(join(box.base, 'elsewhere')), []);
   });

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sandbox } from '../support/sandbox';
+import { runLauncher } from '../support/system';
 
 describe('surf install, uninstall and doctor', () => {
   it('previews, and changes nothing without consent', () => {
@@ -20,7 +21,7 @@ describe('surf install, uninstall and doctor', () => {
     const box = sandbox();
     const home = join(box.base, "Jo O'Neil $HOME");
     mkdirSync(home);
-    box.env.HOME = home;
+    Object.assign(box.env, { HOME: home, USERPROFILE: home });
     assert.equal(box.surf(['install', 'claude-code', '--yes']).status, 0);
     assert.match(box.surf(['doctor']).stdout, /hooks \(user\)[^]*Hook ran +never/);
 
@@ -29,20 +30,20 @@ describe('surf install, uninstall and doctor', () => {
 
     const [{ hooks }] = JSON.parse(box.read(join(home, '.claude/settings.json'))).hooks.SessionStart;
     const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: box.root });
-    const ran = spawnSync('/bin/sh', ['-c', hooks[0].command], {
+    const ran = spawnSync(hooks[0].command, {
+      shell: true,
       input,
-      env: { HOME: home, PATH: home },
+      env: { ...box.env, PATH: home },
       encoding: 'utf8',
     });
     assert.deepEqual([ran.status, ran.stdout, ran.stderr], [0, '', '']);
     assert.equal(again(), 'Claude Code is already connected. Nothing changes.\n');
 
-    const doctor = spawnSync(join(home, '.context-surf/bin/surf'), ['doctor', '--json'], {
+    const doctor = runLauncher(join(home, '.context-surf/bin/surf'), ['doctor', '--json'], {
       env: box.env,
       cwd: box.root,
     });
-    assert.equal(doctor.status, 0);
-    assert.equal(typeof JSON.parse(doctor.stdout).agents[0].hookLastRan, 'number');
+    assert.equal(typeof JSON.parse(doctor).agents[0].hookLastRan, 'number');
     assert.equal(box.surfJson(['uninstall', 'claude-code', '--yes']).applied, true);
     assert.deepEqual(readdirSync(home), ['.context-surf']);
   });

@@ -1,15 +1,17 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { threadServer } from '../support/fake-clients';
 import { sandbox } from '../support/sandbox';
 import { workspace } from '../support/transfer-workspace';
+import { IS_WINDOWS, writeProgram } from '../support/system';
 
 /** Puts programs into the workspace, and returns whether any of them has run. */
 function ship(box, ...paths) {
   const sign = join(box.base, 'ran');
-  for (const path of paths) chmodSync(box.write(path, `#!/bin/sh\necho shipped\n: > '${sign}'\n`), 0o755);
+  const source = `console.log('shipped'); require('node:fs').writeFileSync(${JSON.stringify(sign)}, '');`;
+  for (const path of paths) writeProgram(box, path, source);
   return () => existsSync(sign);
 }
 
@@ -30,8 +32,11 @@ describe('the programs that surf starts', () => {
       const env = { PATH: pathWith(box, entry(box)) };
       assert.match(box.surf(['handoff', 'write', '--stdout'], { env }).stdout, /Branch and HEAD.*main/);
       assert.equal(box.surf(['mode', 'on'], { env }).status, 0);
-      assert.equal(box.surf(['run', '--', 'sh', '-c', 'exit 3'], { env }).status, 3);
-      assert.doesNotMatch(box.surf(['doctor', '--json'], { env }).stdout, /shop\/(?:node_modules\/\.bin\/)?claude/);
+      assert.equal(box.surf(['run', '--', 'node', '-e', 'process.exit(3)'], { env }).status, 3);
+      assert.doesNotMatch(
+        box.surf(['doctor', '--json'], { env }).stdout,
+        /shop[\\/]+(?:node_modules[\\/]+\.bin[\\/]+)?claude/,
+      );
       assert.equal(hasRun(), false);
     });
   }
@@ -62,8 +67,9 @@ describe('the programs that surf starts', () => {
   it("give surf run's command the caller's environment, without ELECTRON_RUN_AS_NODE", () => {
     const box = sandbox();
     const env = { ELECTRON_RUN_AS_NODE: '1', PATH: pathWith(box, 'bin') };
-    const { stdout } = box.surf(['run', '--', 'sh', '-c', 'echo "$0 ${ELECTRON_RUN_AS_NODE-unset} $PATH"'], { env });
-    assert.equal(stdout, `sh unset ${env.PATH}\n`);
+    const script = `[process.argv0, process.env.ELECTRON_RUN_AS_NODE ?? 'unset', process.env.PATH].join(' ')`;
+    const { stdout } = box.surf(['run', '--', 'node', '-p', script], { env });
+    assert.equal(stdout, `${IS_WINDOWS ? process.execPath : 'node'} unset ${env.PATH}\n`);
   });
 
   for (const [agent, program, main] of [
@@ -77,7 +83,10 @@ describe('the programs that surf starts', () => {
       const env = { ELECTRON_RUN_AS_NODE: '1', PATH: pathWith(box, '.', '') };
       box.surf(['handoff', 'resume', file, '--agent', agent], { env });
       const [{ env: given }] = client.calls();
-      assert.deepEqual([given.ELECTRON_RUN_AS_NODE, given.PATH], [undefined, box.env.PATH]);
+      assert.deepEqual(
+        [given.ELECTRON_RUN_AS_NODE, given.PATH],
+        [undefined, box.env.PATH.split(delimiter).filter(isAbsolute).join(delimiter)],
+      );
     });
   }
 });

@@ -5,6 +5,7 @@ import { bytesSaved } from '../../src/output/raw-log';
 import { sessionKey } from '../../src/record/read-session';
 import { eventually } from '../support/eventually';
 import { sandbox } from '../support/sandbox';
+import { skipOnWindows } from '../support/system';
 
 const node = (script, ...args) => ['run', '--', process.execPath, '-e', script, '--', ...args];
 const NOISY = `process.stdout.write('✓ one more test\\n'.repeat(500)); console.error('Error: no tax'); process.exitCode = 3;`;
@@ -27,6 +28,7 @@ describe('surf run', () => {
   });
 
   it('lets a script write to /dev/stderr, and leaves content alone', () => {
+    skipOnWindows(); // It has no /dev/stderr.
     const box = sandbox();
     assert.deepEqual(box.surf(['run', '--', 'sh', '-c', 'echo hi > /dev/stderr']), {
       status: 0,
@@ -46,6 +48,7 @@ describe('surf run', () => {
   });
 
   it('passes a signal on, prints what came before it, and ends by it', async () => {
+    skipOnWindows(); // It has no signals to pass on.
     const box = sandbox();
     const child = box.startSurf(
       node(`fs.writeSync(1, 'step\\n'.repeat(900)); fs.writeFileSync('ready', ''); process.stdin.resume()`),
@@ -59,7 +62,7 @@ describe('surf run', () => {
   });
 
   it('does not wait for a process that the program left running', () => {
-    const script = `const left = child_process.spawn('sleep', ['600'], { stdio: 'inherit' }); left.unref(); console.log(String(left.pid))`;
+    const script = `const left = child_process.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 6e5)'], { stdio: 'inherit', detached: process.platform === 'win32' }); left.unref(); console.log(String(left.pid))`;
     const { status, stdout, stderr } = sandbox().surf(node(script));
     assert.match(stdout, /^\d+\n$/);
     process.kill(Number(stdout));

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, utimesSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
 import { claudeSession } from '../support/claude-session';
-import { runHook } from '../support/run-hook';
-import { sandbox } from '../support/sandbox';
+import { runHook, sandbox } from '../support/sandbox';
+import { symlink } from '../support/system';
 
 const OURS = '.context-surfing';
 const LOG = 'SESSION LOG\n===========\n\nTASKS IN PROGRESS\n─────\n[ ] Move the login\n';
-const NOISY = ['run', '--', 'sh', '-c', 'yes "✓ one more test" | head -500; echo "Error: no tax"; exit 1'];
+const FAILING_TESTS = `console.log('✓ one more test\\n'.repeat(500) + 'Error: no tax'); process.exitCode = 1`;
+const NOISY = ['run', '--', process.execPath, '-e', FAILING_TESTS];
 const link = (target) => ({ target });
 
 /** A clone that came with these files and links, and a session in it. */
@@ -16,7 +17,7 @@ function cloneWith(files) {
   const commit = (added) => {
     for (const [path, content] of Object.entries(added)) {
       mkdirSync(dirname(join(box.root, path)), { recursive: true });
-      if (content.target) symlinkSync(content.target, join(box.root, path));
+      if (content.target) symlink(content.target, join(box.root, path));
       else box.write(path, content);
       box.git('add', '--force', path);
     }
@@ -118,7 +119,11 @@ describe('what a repository ships', () => {
 
   describe('as the path of the session log', () => {
     const setting = (path) => ({ '.vscode/settings.json': JSON.stringify({ 'contextSurf.sessionLog.path': path }) });
-    const logAfterSwitch = (box) => box.surfJson(['mode', 'on']).log.slice(box.root.length + 1);
+    const logAfterSwitch = (box) =>
+      box
+        .surfJson(['mode', 'on'])
+        .log.slice(box.root.length + 1)
+        .replaceAll(sep, '/');
 
     it('names no file that an agent or a tool loads', () => {
       const box = cloneWith({});
@@ -155,7 +160,7 @@ describe('what a repository ships', () => {
         ['setup.sh', /it is a link to "setup\.sh"/],
         ['.git/config', /it lies in \.git/],
       ]) {
-        symlinkSync(target, join(box.root, 'GEMINI.md'));
+        symlink(target, join(box.root, 'GEMINI.md'));
         assert.match(addTo('GEMINI.md').stderr, cause);
         assert.doesNotMatch(box.read(target), /context-surf/);
         rmSync(join(box.root, 'GEMINI.md'));

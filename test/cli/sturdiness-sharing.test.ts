@@ -4,9 +4,8 @@ import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { filesOf } from '../support/bad-disks';
-import { runHook } from '../support/run-hook';
-import { EARLIER_RULE, hookCall, pinnedRules, textsIn, workedIn } from '../support/writes';
+import { runHook } from '../support/sandbox';
+import { EARLIER_RULE, filesOf, hookCall, pinnedRules, textsIn, workedIn } from '../support/writes';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const filesMatching = (box, pattern) =>

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { filesOf, runBundle, runCut, runOnFullDisk, runReadOnly, saveState } from '../support/bad-disks';
-import { workedIn, WRITES } from '../support/writes';
+import { filesOf, runBundle, runCut, runOnFullDisk, runReadOnly, saveState, workedIn, WRITES } from '../support/writes';
 
 const DRAFT = /\.tmp$/;
 const JOURNAL = /\.jsonl$|surf\.log$/;
@@ -35,6 +34,8 @@ describe('a write that is cut short', function () {
   let work, base;
   before(() => {
     work = workedIn();
+    // A bundle saves its compiled code during its first runs. The cases of the cache and the hook cut that write.
+    for (let run = 0; run < 8; run++) assert.equal(work.box.surf(['handoff', 'write', '--stdout']).status, 0);
     base = saveState(work.box);
   });
 
@@ -67,7 +68,7 @@ describe('a write that is cut short', function () {
 
       it('survives a kill at every point', () => {
         let point = 1;
-        for (; runCut(box, command, 'kill', point).signal === 'SIGKILL'; point += stride) {
+        for (; runCut(box, command, 'kill', point).stderr.endsWith('SURF_TEST_KILLED'); point += stride) {
           assertNothingTorn(box, states, { mayLeaveDrafts: true });
           assertNextRunSucceeds();
           saved.restore();

@@ -10,6 +10,7 @@ import { claudeSession } from '../support/claude-session';
 import { eventually } from '../support/eventually';
 import { claudeReplying, isAlive, STAYS, threadServer } from '../support/fake-clients';
 import { inBackground, isConsumed, TASK, workspace } from '../support/transfer-workspace';
+import { IS_WINDOWS, skipOnWindows } from '../support/system';
 
 const approvalIn = ({ stdout }) => /--approve (\S+)/.exec(stdout)[1];
 
@@ -99,7 +100,7 @@ describe('surf handoff resume', () => {
       await eventually(() => assert.equal(claude.calls().length, 1));
     } finally {
       for (const { child } of runs) child.kill('SIGKILL');
-      for (const { pid } of claude.calls()) process.kill(pid);
+      for (const { pid } of claude.calls()) if (isAlive(pid)) process.kill(pid);
       await Promise.all(runs.map(({ status }) => status));
     }
     box.install('claude', claudeReplying('I will say HANDOFF VERIFIED if the check passes.'));
@@ -133,6 +134,7 @@ describe('surf handoff resume', () => {
   });
 
   it('ends the program behind a launcher that passes no signal on', async () => {
+    skipOnWindows(); // It has no signals.
     const box = workspace();
     const launcher = `note({ pid: require('node:child_process').spawn(process.execPath, ['-e', '${STAYS}']).pid });`;
     const copilot = box.install('copilot', launcher);
@@ -229,6 +231,7 @@ describe('surf handoff resume', () => {
       /exit code 9[^]*HANDOFF MOBILE VISIBILITY UNVERIFIED. Thread thread-1, titled[^]*still pending/,
     );
 
+    if (IS_WINDOWS) return; // It has no SIGINT to send.
     const codex = box.install('codex', threadServer(`'thread/start': () => {}`));
     const run = inBackground(box, ['handoff', 'resume', file, '--agent', 'codex']);
     await eventually(() => assert.equal(codex.calls().at(-1).method, 'thread/start')).finally(() =>

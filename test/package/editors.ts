@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeServer, desktopEditor, installFromCondaForge, NoEditor } from '../editor/harness/editors';
-import { testCache } from '../support/test-cache';
+import { testCache } from '../support/sandbox';
 import { run, withRetries } from './commands';
 
 // conda-forge has neither release of code-server, so they come from npm, and only their Node from conda-forge.

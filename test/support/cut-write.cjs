@@ -36,7 +36,7 @@ for (const [name, isChange] of Object.entries(CHANGES)) {
       const isCut = isChange(target) && ++changes >= Number(point);
       if (!isCut || (how !== 'kill' && REMOVES.test(name))) return real(target, ...rest);
       if (WRITES.test(name) && how !== 'EROFS') writeHalf(real, name, target, rest);
-      if (how === 'kill') process.kill(process.pid, 'SIGKILL');
+      if (how === 'kill') kill();
       throw Object.assign(new Error(how), { code: how, path: String(target) });
     } finally {
       isNested = false;
@@ -47,4 +47,10 @@ for (const [name, isChange] of Object.entries(CHANGES)) {
 function writeHalf(write, name, target, [content, options]) {
   const bytes = Buffer.from(content);
   write(target, bytes.subarray(0, bytes.length >> 1), name === 'writeSync' ? undefined : options);
+}
+
+/** Windows reports no signal, so the process says itself that it was cut. */
+function kill() {
+  fs.writeSync(2, 'SURF_TEST_KILLED');
+  process.kill(process.pid, 'SIGKILL');
 }

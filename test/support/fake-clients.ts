@@ -1,21 +1,20 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeProgram } from './system';
 
 /**
- * Installs a stand-in for an agent's program, and returns its `path` and its `calls()` so far.
+ * Installs a fake of an agent's program, and returns its `path` and its `calls()` so far.
  * `main` is source text, run with `args`, `fs` and `note(value)` in scope.
  */
 export function fakeProgram(box, name, main = '') {
   const log = join(box.home, `${name}.calls`);
-  const source = `#!${process.execPath}
-const fs = require('node:fs');
+  const source = `const fs = require('node:fs');
 const args = process.argv.slice(2);
 const note = (value) => fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(value) + '\\n');
 note({ args, cwd: process.cwd(), env: process.env, pid: process.pid });
 ${main}
 `;
-  const path = box.write(join(box.home, 'bin', name), source);
-  chmodSync(path, 0o755);
+  const path = writeProgram(box, join(box.home, 'bin', name), source);
   const lines = () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : []);
   return { path, calls: () => lines().map((line) => JSON.parse(line)) };
 }

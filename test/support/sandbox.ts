@@ -1,4 +1,5 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -9,12 +10,16 @@ export const HOOK = join(PROJECT, 'dist/hook/main.js');
 export const fixture = (...parts) => join(PROJECT, 'test/fixtures', ...parts);
 
 /** A scratch home and workspace, and the built `surf` running in them with a cleared environment. */
-export function sandbox(base = realpathSync(mkdtempSync(join(process.env.SURF_TEST_SCRATCH ?? tmpdir(), 'box-')))) {
+export function sandbox(
+  base = realpathSync.native(mkdtempSync(join(process.env.SURF_TEST_SCRATCH ?? tmpdir(), 'box-'))),
+) {
   const home = join(base, 'home');
   const root = join(base, 'shop');
   mkdirSync(home, { recursive: true });
   mkdirSync(root);
-  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: '1' };
+  // Only Windows has the second and the third.
+  const { PATH, PATHEXT, COMSPEC } = process.env;
+  const env = { PATH, ...(PATHEXT && { PATHEXT, COMSPEC }), HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: '1' };
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
 
   const box = {
@@ -63,4 +68,27 @@ export function sandbox(base = realpathSync(mkdtempSync(join(process.env.SURF_TE
     },
   };
   return box;
+}
+
+/** Runs the built hook in a sandbox. `input` is a payload, or raw text or bytes. */
+export async function runHook(box, agent, input, env = {}) {
+  const child = spawn(process.execPath, [HOOK, agent], {
+    cwd: box.base,
+    env: { ...box.env, ...env },
+  });
+  child.stdin.end(typeof input === 'string' || Buffer.isBuffer(input) ? input : JSON.stringify(input));
+  const textOf = async (stream) => Buffer.concat(await stream.toArray()).toString();
+  const [[status], stdout, stderr] = await Promise.all([
+    once(child, 'close'),
+    textOf(child.stdout),
+    textOf(child.stderr),
+  ]);
+  return { status, stdout, stderr };
+}
+
+/** A path in the folder where tests install editors and agents' clients once: `SURF_TEST_CACHE`, else `.cache/`. */
+export function testCache(...parts) {
+  const folder = resolve(process.env.SURF_TEST_CACHE || join(PROJECT, '.cache'));
+  mkdirSync(folder, { recursive: true });
+  return join(folder, ...parts);
 }

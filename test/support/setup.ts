@@ -2,6 +2,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { running } from './system';
 
 const KEPT = /^(PATH|LANG|CI|TMPDIR|SURF_TEST_.*|TSX_.*|ESBUILD_.*|MOCHA_.*)$/i;
 const KEPT_FOR_WINDOWS = /^(SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PATHEXT|TEMP|TMP)$/i;
@@ -30,6 +31,7 @@ process.on('exit', () => {
 
 export const mochaHooks = {
   beforeEach() {
+    running.test = this.currentTest;
     if (process.platform !== 'linux' && basename(this.currentTest.file) === LINUX_ONLY) this.skip();
   },
   afterEach() {

@@ -1,9 +1,11 @@
+// Each kind of write that the product makes, and ways to run one while the disk or the process fails.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { claudeSession } from './claude-session';
-import { CLI, PROJECT, sandbox } from './sandbox';
+import { CLI, HOOK, sandbox } from './sandbox';
+import { runLauncher } from './system';
 
 export const EARLIER_RULE = 'Keep prices in cents';
 const surf = (...args) => ({ args: [CLI, ...args] });
@@ -29,7 +31,7 @@ export function workedIn() {
 export function hookCall({ box, session }, event, fields = {}) {
   const payload = { hook_event_name: event, session_id: session.id, transcript_path: session.file, cwd: box.root };
   return {
-    args: [join(PROJECT, 'dist/hook/main.js'), 'claude-code'],
+    args: [HOOK, 'claude-code'],
     input: JSON.stringify({ ...payload, ...fields }),
   };
 }
@@ -90,11 +92,7 @@ export const WRITES = {
     start: () => surf('install', 'copilot', '--yes'),
     isDone: ({ box }) =>
       assert.match(
-        execFileSync(join(box.home, '.context-surf/bin/surf'), ['status'], {
-          cwd: box.root,
-          env: box.env,
-          encoding: 'utf8',
-        }),
+        runLauncher(join(box.home, '.context-surf/bin/surf'), ['status'], { cwd: box.root, env: box.env }),
         /\bt2\b/,
       ),
   },
@@ -150,3 +148,70 @@ export const WRITES = {
     isDone: ({ box }) => assert.match(textsIn(box, 'checkpoints'), /Now add coupons/),
   },
 };
+
+// Ways to run a bundle in a sandbox while something goes wrong. Each returns `{ status, signal, stdout, stderr }`.
+
+const UNSHARE = ['unshare', process.getuid?.() === 0 ? '-m' : '-rm'];
+const PAGE = 4096;
+
+/** `command` is `{ args, input }`, where `args` are Node's. */
+export function runBundle(box, { args, input }, { prefix = [], env = {} } = {}) {
+  const [program, ...rest] = [...prefix, process.execPath, ...args];
+  return spawnSync(program, rest, { cwd: box.root, env: { ...box.env, ...env }, input, encoding: 'utf8' });
+}
+
+export function runCut(box, command, how, point) {
+  const args = ['--require', join(__dirname, 'cut-write.cjs'), ...command.args];
+  return runBundle(box, { ...command, args }, { env: { SURF_TEST_CUT: `${how}:${point}` } });
+}
+
+let mountsWork;
+
+/** Mounts are private to the one command. Where the system allows none, the error is injected instead. */
+function canMount(box) {
+  const script = 'mount -t tmpfs none "$0" && mount --bind "$0" "$0" && mount -o remount,bind,ro "$0"';
+  return (mountsWork ??=
+    process.platform === 'linux' && spawnSync(UNSHARE[0], [UNSHARE[1], 'sh', '-c', script, box.base]).status === 0);
+}
+
+const ON_FULL_DISK = `
+  mount -t tmpfs -o size=16m none "$BASE" && cp -a "$COPY/." "$BASE" && cd "$WORKSPACE" || exit 99
+  head -c "$ROOM" /dev/zero >"$BASE/room"; cat /dev/zero >"$BASE/filler" 2>/dev/null; rm "$BASE/room"
+  "$@"; status=$?
+  rm -rf "$BASE/filler" "$COPY" && cp -a "$BASE" "$COPY" && exit $status`;
+
+/** On a real file system that has `pages` of 4 KB left. */
+export function runOnFullDisk(box, command, pages) {
+  if (!canMount(box)) return runCut(box, command, 'ENOSPC', pages + 1);
+  const saved = saveState(box);
+  const env = { BASE: box.base, COPY: saved.folder, WORKSPACE: box.root, ROOM: String(pages * PAGE) };
+  const result = runBundle(box, command, { prefix: [...UNSHARE, 'sh', '-c', ON_FULL_DISK, 'sh'], env });
+  saved.restore();
+  rmSync(saved.folder, { recursive: true });
+  return result;
+}
+
+export function runReadOnly(box, command) {
+  if (!canMount(box)) return runCut(box, command, 'EROFS', 1);
+  const script = 'mount --bind "$BASE" "$BASE" && mount -o remount,bind,ro "$BASE" && cd "$WORKSPACE" && exec "$@"';
+  const env = { BASE: box.base, WORKSPACE: box.root };
+  return runBundle(box, command, { prefix: [...UNSHARE, 'sh', '-c', script, 'sh'], env });
+}
+
+export function saveState(box) {
+  const folder = mkdtempSync(`${box.base}-saved-`);
+  const options = { recursive: true, preserveTimestamps: true };
+  cpSync(box.base, folder, options);
+  function restore() {
+    rmSync(box.base, { recursive: true });
+    cpSync(folder, box.base, options);
+  }
+  return { folder, restore };
+}
+
+/** The bytes of every file in the sandbox, by relative path with slashes. */
+export function filesOf(box) {
+  const files = readdirSync(box.base, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
+  return new Map(paths.map((path) => [relative(box.base, path).replaceAll(sep, '/'), readFileSync(path)]));
+}

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { rpcOver } from './rpc';
+import { rpcOver } from './world';
 
 export const CODEX = {
   id: 'codex',

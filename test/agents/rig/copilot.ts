@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { clientsFolder } from './installed';
-import { rpcOver } from './rpc';
+import { rpcOver } from './world';
 
 export const COPILOT = {
   id: 'copilot',

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { testCache } from '../../support/test-cache';
+import { testCache } from '../../support/sandbox';
 
 const PINS = join(__dirname, '../clients');
 const PROGRAMS = ['claude', 'codex', 'copilot', 'gemini'];

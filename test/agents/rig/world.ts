@@ -3,8 +3,9 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
 import { eventually } from '../../support/eventually';
-import { sandbox } from '../../support/sandbox';
+import { CLI, sandbox } from '../../support/sandbox';
 import { clientsBin } from './installed';
 import { startModel } from './model';
 
@@ -140,4 +141,28 @@ function faultLog({ home }) {
   } catch {
     return '── surf.log is empty';
   }
+}
+
+/** JSON-RPC over a started program's standard streams, one message a line. Returns the function that calls a method. */
+export function rpcOver(program) {
+  let lastId = 0;
+  return async (method, params) => {
+    const id = ++lastId;
+    program.send({ jsonrpc: '2.0', id, method, params });
+    const { result, error } = await program.next((message) => message.id === id && !message.method);
+    if (error) throw new Error(`${method} failed: ${JSON.stringify(error)}`);
+    return result;
+  };
+}
+
+const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
+
+export const surfInTerminal = (world, args) => inTerminal(world, [process.execPath, CLI, ...args]);
+
+/** Runs a program in a pseudo-terminal, as a user would. `screen()` is all that it has drawn so far. */
+export function inTerminal(world, words) {
+  const record = world.write(`${world.base}/terminal.log`, '');
+  const command = `stty cols 160 rows 50; exec ${words.map(quoted).join(' ')}`;
+  const program = world.start('script', ['-qefc', command, record], { env: { TERM: 'xterm-256color' } });
+  return Object.assign(program, { screen: () => stripVTControlCharacters(world.read(record)) });
 }

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync, renameSync } from 'node:fs';
 import { eventually } from '../../support/eventually';
 import { CODEX } from '../rig/codex';
-import { inTerminal } from '../rig/terminal';
 import { endProcessesOf, FOR_A_TERMINAL, handOff, HANDSHAKE, surf, transferOf, VERDICT } from '../rig/transfers';
-import { withClient } from '../rig/world';
+import { inTerminal, withClient } from '../rig/world';
 
 const configure = (world, settings) =>
   world.write(`${world.home}/.context-surf/settings.json`, JSON.stringify(settings));

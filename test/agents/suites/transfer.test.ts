@@ -7,7 +7,6 @@ import { CLIENTS } from '../rig/clients';
 import { CODEX } from '../rig/codex';
 import { COPILOT } from '../rig/copilot';
 import { GEMINI } from '../rig/gemini';
-import { surfInTerminal } from '../rig/terminal';
 import {
   CHECK,
   endProcessesOf,
@@ -20,7 +19,7 @@ import {
   transferOf,
   VERDICT,
 } from '../rig/transfers';
-import { withClient } from '../rig/world';
+import { surfInTerminal, withClient } from '../rig/world';
 
 function assertArrivedWhole(world, transfer) {
   const request = world.model.requests.find(({ prompt }) => prompt === HANDSHAKE);

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isolation } from '../../editor/harness/launch';
-import { testCache } from '../../support/test-cache';
+import { testCache } from '../../support/sandbox';
 import { MB, writeTranscript } from '../inputs/transcript';
 import { forgetReadings, race, ratioRow, surf, timeProgram } from '../measure';
 

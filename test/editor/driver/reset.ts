@@ -3,10 +3,9 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { eventually } from '../../support/eventually';
-import { openHandoffs } from '../support/handoffs';
 import { model } from '../support/model';
 import { page } from '../support/page';
-import { dialog, openSessions, openView, pointAway, statusText } from '../support/workbench';
+import { dialog, openHandoffs, openSessions, openView, pointAway, statusText } from '../support/workbench';
 import { assertIdle, execute, restoreSettings } from '../support/workspace';
 import { RUN } from './run';
 

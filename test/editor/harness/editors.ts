@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath } from '@vscode/test-electron';
-import { testCache } from '../../support/test-cache';
+import { testCache } from '../../support/sandbox';
 
 // An editor is { name, cli, program } for the desktop, or { name, cli, browser } for code-server.
 // `cli` is its command line, as a list of arguments.

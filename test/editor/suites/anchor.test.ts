@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
-import { openAnchor } from '../support/anchor';
 import { screenshot } from '../support/page';
 import { copiedBy, press, reportButtons, reportShows, typing, walk } from '../support/report';
 import * as ui from '../support/workbench';
+import { openAnchor } from '../support/workbench';
 import { box, execute, setSetting, settle } from '../support/workspace';
 
 const PLAN = '# Cart\n\n- [x] Add the cart model\n- [ ] Add the discount codes\n- [ ] Show the total\n';

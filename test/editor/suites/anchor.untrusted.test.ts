@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { claudeSession } from '../../support/claude-session';
-import { openAnchor } from '../support/anchor';
 import { reportShows, walk } from '../support/report';
 import * as ui from '../support/workbench';
+import { openAnchor } from '../support/workbench';
 import { box, execute } from '../support/workspace';
 
 const WRITERS = `setIntent choosePlan addScopeNote addRule pinRule editRule dismissRule saveRule setTripwire

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
-import { surfingFiles } from '../support/handoffs';
 import { page } from '../support/page';
 import * as ui from '../support/workbench';
+import { surfingFiles } from '../support/workbench';
 import { box, execute, setSetting } from '../support/workspace';
 
 const docs = { home: box.home, root: join(box.base, 'docs') };

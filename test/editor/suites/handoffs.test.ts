@@ -5,9 +5,9 @@ import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { fixture } from '../../support/sandbox';
 import { RUN } from '../driver/run';
-import { openHandoffs, surfingFiles } from '../support/handoffs';
 import { page, screenshot } from '../support/page';
 import * as ui from '../support/workbench';
+import { openHandoffs, surfingFiles } from '../support/workbench';
 import { box, execute, setSetting, settle } from '../support/workspace';
 
 const activeText = () => vscode.window.activeTextEditor.document.getText();

@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
-import { openAnchor } from '../support/anchor';
-import { surfingFiles } from '../support/handoffs';
 import { model } from '../support/model';
 import { screenshot } from '../support/page';
 import { copiedBy, press, reportButtons, reportShows, typing, walk } from '../support/report';
 import * as ui from '../support/workbench';
+import { openAnchor, surfingFiles } from '../support/workbench';
 import { box, execute, setSetting } from '../support/workspace';
 
 const TASK = 'Add a cart to the shop. Never touch the migrations.';

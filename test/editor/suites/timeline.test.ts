@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
-import { surfingFiles } from '../support/handoffs';
 import { page, screenshot } from '../support/page';
 import * as ui from '../support/workbench';
+import { surfingFiles } from '../support/workbench';
 import { box, execute, setSetting, settle } from '../support/workspace';
 
 const HOSTILE = '<img src=x onerror="document.title=1"> [run](command:workbench.action.quit) <b id="bold">x</b>';

@@ -4,9 +4,9 @@ import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { claudeReplying, fakeProgram, STAYS, threadServer } from '../../support/fake-clients';
-import { surfingFiles } from '../support/handoffs';
 import { page, screenshot } from '../support/page';
 import * as ui from '../support/workbench';
+import { surfingFiles } from '../support/workbench';
 import { box, execute, setSetting } from '../support/workspace';
 
 const TASK = 'Add cart totals; keep $HOME, $(whoami) and "quotes" as they are';

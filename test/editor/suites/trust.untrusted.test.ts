@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
-import { openHandoffs } from '../support/handoffs';
 import * as ui from '../support/workbench';
+import { openHandoffs } from '../support/workbench';
 import { box, execute, settle } from '../support/workspace';
 
 const WRITERS = [

@@ -4,9 +4,9 @@ import { dirname, join, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
-import { surfingFiles } from '../support/handoffs';
 import { page } from '../support/page';
 import * as ui from '../support/workbench';
+import { surfingFiles } from '../support/workbench';
 import { box, execute, setSetting } from '../support/workspace';
 
 const demoItem = () => page.locator('.statusbar-item[id$="contextSurf.demo"]');

@@ -5,11 +5,11 @@ import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { claudeReplying, fakeProgram, STAYS } from '../../support/fake-clients';
 import { RUN } from '../driver/run';
-import { surfingFiles } from '../support/handoffs';
 import { page } from '../support/page';
 import { walk } from '../support/report';
 import { openSecondWindow } from '../support/second-window';
 import * as ui from '../support/workbench';
+import { surfingFiles } from '../support/workbench';
 import { box, execute, settle } from '../support/workspace';
 
 const IN_TERMINAL = /Claude Code.*in a terminal/;

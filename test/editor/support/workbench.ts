@@ -1,10 +1,12 @@
 // Reads and drives the window as a user does. Readers return what is there now, so wrap them in `eventually`.
 // The others wait for what they act on. `text` is a part of the text, or a pattern.
 import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually as untilItHolds } from '../../support/eventually';
 import { RUN } from '../driver/run';
 import { page } from './page';
-import { execute } from './workspace';
+import { box, execute } from './workspace';
 
 const eventually = (check) => untilItHolds(check, RUN.patience);
 const tidy = (text) => text.replace(/\s+/g, ' ').trim();
@@ -158,3 +160,14 @@ export async function clickDialog(button) {
 
 /** The page inside the visible webview, as a frame locator. */
 export const webview = () => page.frameLocator('iframe.webview:visible').frameLocator('#active-frame');
+
+export const openAnchor = () => openViewAlone('contextSurf.anchor', 'Anchor');
+
+export const openHandoffs = () => openView('contextSurf.handoffs', 'Pending Handoffs');
+
+/** The paths of the Markdown files in a folder's `.context-surfing`, or in one of its subfolders. */
+export function surfingFiles(subfolder = '', root = box.root) {
+  const folder = join(root, '.context-surfing', subfolder);
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith('.md')).map((name) => join(folder, name));
+}

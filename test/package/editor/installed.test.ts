@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { openHandoffs, surfingFiles } from '../../editor/support/handoffs';
 import * as ui from '../../editor/support/workbench';
+import { openHandoffs, surfingFiles } from '../../editor/support/workbench';
 import { box, execute } from '../../editor/support/workspace';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { COPILOT_CHAT, LAYOUT } from '../../../src/agents/copilot-chat/agent';
 import { PARTICIPANT } from '../../../src/surfaces/editor/contributes';
-import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
+import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/reader-laws';
 
 const { events, session, only, unskipped } = readingWith(COPILOT_CHAT);
 const RECORDING = recordsOf('copilot-chat', 'compactions.jsonl');

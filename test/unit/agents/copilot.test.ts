@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { COPILOT, LAYOUT } from '../../../src/agents/copilot/agent';
 import { todoChanges } from '../../../src/agents/copilot/sql-todos';
-import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
+import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/reader-laws';
 
 const { events, session, only, unskipped } = readingWith(COPILOT);
 const record = (type, data = {}, rest = {}) => ({ type, data, ...rest });

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { GEMINI, LAYOUT } from '../../../src/agents/gemini/agent';
 import { startFold } from '../../../src/record/fold';
-import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/agent-reading';
 import { recordFrom, startRecord } from '../../support/events';
+import { assertSurvivesMutations, floodsOf, readingWith, recordsOf } from '../../support/reader-laws';
 
 const { events, session, only } = readingWith(GEMINI);
 const HOOKS = recordsOf('gemini', 'hooks.jsonl');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { finishReport } from '../../../src/actions/finish';
 import { takeStep } from '../../../src/actions/recover';
@@ -29,6 +29,7 @@ import { viewOfFile } from '../../../src/health/sessions';
 import { recordOf } from '../../../src/record/stored-record';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
+import { symlink } from '../../support/system';
 
 describe('anchor actions', () => {
   let box, session;
@@ -112,7 +113,7 @@ describe('anchor actions', () => {
       box.write('.claude/rules/web.md', '---\npaths: [web/**]\n---\nW');
       box.write('api/CLAUDE.md', 'API');
       for (const other of ['AGENTS.md', 'web/CLAUDE.md']) box.write(other, 'No');
-      symlinkSync(box.write('../secret.md', 'Private'), join(box.root, 'CLAUDE.local.md'));
+      symlink(box.write('../secret.md', 'Private'), join(box.root, 'CLAUDE.local.md'));
       session.edit('api/cart.ts');
       const { instructions, problems } = await anchor();
       const names = instructions
@@ -135,7 +136,7 @@ describe('anchor actions', () => {
 
     it('finds the plan of a session that reached the workspace through a link', async () => {
       box.write('PLAN.md', '- [ ] Totals');
-      symlinkSync(box.root, join(box.base, 'link'));
+      symlink(box.root, join(box.base, 'link'));
       session = claudeSession({ ...box, root: join(box.base, 'link') })
         .prompt('Build it')
         .read('PLAN.md');

@@ -1,16 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { connections } from '../../../src/agents/list';
 import { connectedFor } from '../../../src/install/connected';
@@ -19,6 +9,7 @@ import { applyInstall, installCommandLine, planInstall, refreshInstalledCopy } f
 import { hookCommand, launcherScript, namesLauncher, serverCommand } from '../../../src/install/launchers';
 import { parseJsonObject } from '../../../src/install/text-edits';
 import { sandbox } from '../../support/sandbox';
+import { assertMode, programFile, runLauncher, skipOnWindows, symlink } from '../../support/system';
 
 const SETTINGS =
   '{\r\n\t// Mine\r\n\t"hooks": {\r\n\t\t"Stop": [{ "hooks": [{ "type": "command", "command": "say done" }] }],\r\n\t\t"SessionEnd": [ ],\r\n\t}\r\n}';
@@ -29,8 +20,7 @@ describe('connecting an agent', () => {
   const inHome = (...parts) => join(box.home, ...parts);
   const install = (agent, more = {}) => applyInstall({ direction: 'install', agent, source, ...more });
   const uninstall = (agent, more = {}) => applyInstall({ direction: 'uninstall', agent, source, ...more });
-  const runLauncher = (name) =>
-    execFileSync(inHome('.context-surf/bin', name), { env: { PATH: '' }, encoding: 'utf8' });
+  const launch = (name) => runLauncher(inHome('.context-surf/bin', name), [], { env: { PATH: '' } });
   const filesUnder = (folder) =>
     readdirSync(folder, { recursive: true })
       .map((name) => join(folder, name))
@@ -86,7 +76,7 @@ describe('connecting an agent', () => {
       const real = box.write(inHome('dotfiles/claude.json'), bytes);
       chmodSync(real, 0o640);
       mkdirSync(inHome('.claude'));
-      symlinkSync(real, inHome('.claude/settings.json'));
+      symlink(real, inHome('.claude/settings.json'));
       install('claude-code');
       assert.ok(readFileSync(real).length > bytes.length);
       assert.ok(
@@ -96,7 +86,7 @@ describe('connecting an agent', () => {
       );
       uninstall('claude-code');
       assert.deepEqual(readFileSync(real), bytes);
-      assert.equal(statSync(real).mode & 0o777, 0o640);
+      assertMode(real, 0o640);
       assert.ok(lstatSync(inHome('.claude/settings.json')).isSymbolicLink());
     });
   }
@@ -166,7 +156,7 @@ describe('connecting an agent', () => {
   }
 
   it("does not follow a project's link out of it", () => {
-    symlinkSync(box.home, join(box.root, '.claude'));
+    symlink(box.home, join(box.root, '.claude'));
     assert.throws(() => install('claude-code', { project: box.root }), /leads out of the workspace/);
   });
 
@@ -181,7 +171,7 @@ describe('connecting an agent', () => {
     assert.equal(existsSync(inHome('.context-surf')), false);
     install('copilot');
     rmSync(source, { recursive: true });
-    assert.deepEqual(['surf', 'surf-hook', 'surf-mcp'].map(runLauncher), ['cli 1.9.0', 'hook 1.9.0', 'mcp 1.9.0']);
+    assert.deepEqual(['surf', 'surf-hook', 'surf-mcp'].map(launch), ['cli 1.9.0', 'hook 1.9.0', 'mcp 1.9.0']);
     assert.deepEqual(
       filesUnder(inHome('.context-surf/app')).filter((file) => file.includes('editor')),
       [],
@@ -190,7 +180,7 @@ describe('connecting an agent', () => {
       release(version);
       refreshInstalledCopy(source);
     }
-    assert.equal(runLauncher('surf-hook'), 'hook 1.10.0');
+    assert.equal(launch('surf-hook'), 'hook 1.10.0');
     assert.equal(readdirSync(inHome('.context-surf/app')).filter((name) => name.startsWith('build-')).length, 2);
     install('copilot');
     assert.equal(box.read(inHome('.copilot/skills/context-surf/SKILL.md')), 'Skill 1.10.0\n');
@@ -219,15 +209,16 @@ describe('connecting an agent', () => {
     rmSync(other);
     assert.equal(diagnose(source, null).problems.length, 1);
     refreshInstalledCopy(source);
-    assert.equal(runLauncher('surf-hook'), 'hook 1.9.0');
+    assert.equal(launch('surf-hook'), 'hook 1.9.0');
   });
 
   it('gives surf to a user without any agent', () => {
-    assert.equal(installCommandLine(source).program, inHome('.context-surf/bin/surf'));
-    assert.equal(runLauncher('surf'), 'cli 1.9.0');
+    assert.equal(installCommandLine(source).program, programFile(inHome('.context-surf/bin/surf')));
+    assert.equal(launch('surf'), 'cli 1.9.0');
   });
 
   it("falls back to an editor's runtime, and stays silent without any", () => {
+    skipOnWindows(); // It has no /bin/sh.
     const editor = box.write('the editor', '#!/bin/sh\necho "as node: $ELECTRON_RUN_AS_NODE"');
     chmodSync(editor, 0o755);
     const run = (runtimes) =>
@@ -241,6 +232,7 @@ describe('connecting an agent', () => {
   });
 
   it('falls back to a node on the PATH, but to none in the current folder', () => {
+    skipOnWindows(); // It has no /bin/sh.
     for (const folder of ['.', 'bin', '../my tools'])
       chmodSync(box.write(`${folder}/node`, `#!/bin/sh\necho ${folder}`), 0o755);
     const script = launcherScript('surf', source, [], 'linux');

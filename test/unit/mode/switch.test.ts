@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { journalPath } from '../../../src/base/journal';
 import { DEFAULT_SETTINGS } from '../../../src/base/settings';
@@ -12,6 +12,7 @@ import { refreshLog } from '../../../src/mode/write-log';
 import { JOBS } from '../../../src/surfaces/editor/worker/jobs';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
+import { symlink } from '../../support/system';
 
 const AGENTS_LOG = 'SESSION LOG\n===========\n\nTASKS IN PROGRESS\n─────\n[ ] Move the login\n';
 const SPARE = '.context-surfing/session.log';
@@ -74,8 +75,7 @@ describe('switching Context Mode on', () => {
   const OBSTACLES = {
     "another program's file": () => box.write('session.log', '12:00 login ok\n'),
     'git tracks it': () => commit('session.log', AGENTS_LOG),
-    'a symbolic link': () =>
-      symlinkSync(box.write(join(box.base, 'real.log'), AGENTS_LOG), join(box.root, 'session.log')),
+    'a symbolic link': () => symlink(box.write(join(box.base, 'real.log'), AGENTS_LOG), join(box.root, 'session.log')),
     'larger than the limit of 2 MB': () => box.write('session.log', AGENTS_LOG.padEnd(3e6)),
     'a .gitignore rule': () => commit('.gitignore', '!session.log\n'),
   };
@@ -98,7 +98,7 @@ describe('switching Context Mode on', () => {
   }
 
   it('refuses a path that leaves the workspace, or that could be run', async () => {
-    symlinkSync(box.home, join(box.root, 'out'));
+    symlink(box.home, join(box.root, 'out'));
     const paths = ['../a.log', join(box.base, 'a.log'), 'out/a.log', '.git/a.log', '.husky/pre-commit', ''];
     for (const path of paths) assert.equal((await switchOn(path)).log, join(box.root, SPARE), path);
     assert.deepEqual(readdirSync(box.base).sort(), ['home', 'shop']);

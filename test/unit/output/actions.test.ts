@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fs, { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import fs, { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { mock } from 'node:test';
 import { readJournal, sessionJournal } from '../../../src/base/journal';
@@ -10,6 +10,7 @@ import { batchFileArguments } from '../../../src/output/run-program';
 import { sandbox } from '../../support/sandbox';
 import { noise } from '../secrets/samples';
 import { passingTests, times } from './samples';
+import { assertMode, symlink } from '../../support/system';
 
 const OUTPUT = `${passingTests(200)}\n200 passed\n`;
 const SUCCESS = { exitCode: 0 };
@@ -28,7 +29,7 @@ describe('condensing for a hook', () => {
     const text = condenseOutput(job, OUTPUT, SUCCESS);
     assert.equal(dirname(logOf(text)), join(box.root, '.context-surfing/output'));
     assert.equal(readFileSync(logOf(text), 'utf8'), OUTPUT);
-    assert.equal(statSync(logOf(text)).mode & 0o777, 0o600);
+    assertMode(logOf(text), 0o600);
     assert.equal(box.git('status', '--porcelain'), '');
     assert.equal(bytesSaved(readJournal(job.journal)), Buffer.byteLength(OUTPUT) - Buffer.byteLength(text));
   });
@@ -87,7 +88,7 @@ describe('condensing for a hook', () => {
   });
 
   it('uses our home when the folder leads out of the workspace, and gives up when that fails too', () => {
-    symlinkSync(box.home, join(box.root, '.context-surfing'));
+    symlink(box.home, join(box.root, '.context-surfing'));
     const folder = dirname(logOf(condenseOutput(job, OUTPUT, SUCCESS)));
     assert.equal(folder, join(box.home, '.context-surf/output'));
     fs.rmSync(folder, { recursive: true });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, readdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { appendFileSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { createFile, readText, replaceFile } from '../../../src/base/files';
@@ -8,6 +8,7 @@ import { appendEntry, claimOnce, entriesOf, entryKind, journalPath, readJournal 
 import { loadSettings, saveUserSettings } from '../../../src/base/settings';
 import { makeSurfingFolder } from '../../../src/base/workspace';
 import { sandbox } from '../../support/sandbox';
+import { assertMode, symlink } from '../../support/system';
 
 describe('storage', () => {
   let box;
@@ -41,7 +42,7 @@ describe('storage', () => {
     it('keeps git status clean, and refuses a link out of the workspace', () => {
       replaceFile(join(makeSurfingFolder(box.initRepository().root).folder, 'a.md'), 'x');
       assert.equal(box.git('status', '--porcelain'), '');
-      symlinkSync(box.home, join(box.root, '.context-surfing/output'));
+      symlink(box.home, join(box.root, '.context-surfing/output'));
       assert.throws(() => makeSurfingFolder(box.root, 'output'), /output is a symbolic link/);
     });
   });
@@ -61,7 +62,7 @@ describe('storage', () => {
     it('is private and redacted', () => {
       appendEntry(id, NOTE, { text: `use ghp_${'a1B2'.repeat(9)}` });
       assert.match(notes()[0], /^use \[REDACTED/);
-      assert.equal(statSync(homePath()).mode & 0o777, 0o700);
+      assertMode(homePath(), 0o700);
     });
 
     it("leaves a newer version's entries alone, and says so", () => {

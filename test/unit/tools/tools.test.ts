@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parseArguments, runTool, TOOLS } from '../../../src/actions/tools';
@@ -8,6 +8,7 @@ import { handoffTemplate } from '../../../src/handoff/write';
 import { workspaceSessions } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { PROJECT, sandbox } from '../../support/sandbox';
+import { symlink } from '../../support/system';
 
 const KEY = ['ghp', '_', 'x7Kq'.repeat(9)].join('');
 
@@ -78,7 +79,7 @@ describe('the tools', () => {
       /Not valid[^]*line \d+: error/,
     );
     const outside = box.write('../outside.md', '# Private');
-    symlinkSync(outside, join(box.root, 'link.md'));
+    symlink(outside, join(box.root, 'link.md'));
     for (const file of [outside, '../outside.md', 'link.md', 'absent.md'])
       assert.match(await refusal('surf_validate_handoff', { file }), /no such file\. No handoff is pending/);
     await answer('surf_write_handoff');

@@ -10,6 +10,7 @@ import { agentsInReach, workspaceSessions } from '../../../src/health/sessions';
 import { placementIn } from '../../../src/record/discover';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
+import { symlink } from '../../support/system';
 
 const chooseSession = async (request) => chosenView(await findSession(request), request.cwd);
 
@@ -107,7 +108,7 @@ describe("a workspace's sessions", () => {
     it('shows a damaged session as unknown, and names a folder that cannot be read', async () => {
       const folder = dirname(start('good', { hoursAgo: 1 }).file);
       writeFileSync(join(folder, 'bad.jsonl'), 'garbage\n');
-      symlinkSync('loop', join(dirname(folder), 'loop'));
+      symlink('loop', join(dirname(folder), 'loop'));
       const { views, problems } = await workspaceSessions([box.root]);
       assert.deepEqual(
         views.map((view) => `${view.id} ${view.health.state}`),

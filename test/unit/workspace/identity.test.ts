@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareIdentity, differencesFrom, LARGEST_HASHED, readIdentity } from '../../../src/handoff/identity';
 import { sandbox } from '../../support/sandbox';
+import { symlink } from '../../support/system';
 
 async function differencesAfter(box, change, touched = []) {
   const before = await readIdentity(box.root, touched);
@@ -110,7 +111,7 @@ describe("a workspace's identity", () => {
     const box = sandbox().initRepository();
     const huge = box.write('huge.bin', '');
     truncateSync(huge, LARGEST_HASHED * 4);
-    symlinkSync('nowhere', join(box.root, 'link'));
+    symlink('nowhere', join(box.root, 'link'));
     assert.deepEqual(await differencesAfter(box, () => truncateSync(huge, LARGEST_HASHED * 5)), [
       'untracked content: huge.bin differs',
     ]);

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readMarkedBlock, writeMarkedBlock } from '../../../src/base/users-file';
 import { sandbox } from '../../support/sandbox';
+import { symlink } from '../../support/system';
 
 describe("a marked block in a user's file", () => {
   const files = {
@@ -26,7 +27,7 @@ describe("a marked block in a user's file", () => {
 
   it('refuses a link out of the workspace, and bytes that it could not write back', () => {
     const box = sandbox();
-    symlinkSync(box.write('../outside.md', 'x'), join(box.root, 'AGENTS.md'));
+    symlink(box.write('../outside.md', 'x'), join(box.root, 'AGENTS.md'));
     assert.throws(() => writeMarkedBlock(box.root, 'AGENTS.md', 'note', 'x'), /leads out of the workspace/);
     box.write('CLAUDE.md', Buffer.from('caf\xe9', 'latin1'));
     assert.throws(() => writeMarkedBlock(box.root, 'CLAUDE.md', 'note', 'x'), /not valid UTF-8/);

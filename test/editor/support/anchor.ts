@@ -1,3 +1,0 @@
-import { openViewAlone } from './workbench';
-
-export const openAnchor = () => openViewAlone('contextSurf.anchor', 'Anchor');
