@@ -1,11 +1,8 @@
 import { fencedLines } from '../base/markdown';
-import { clip } from '../base/text';
-import { LENGTH } from '../record/clean';
-import type { SessionRecord, UserWords } from '../record/session';
+import type { Said } from '../record/task';
 import type { RuleInForce } from '../rules/rule';
-import { isHandoffPacket, OWN_MESSAGE, packetEntries, packetSection, sentencesOf } from '../rules/sentences';
+import { sentencesOf } from '../rules/sentences';
 import { isEmphatic, ruleIn } from '../rules/wording';
-import { termsOf } from '../rules/words';
 import type { IntentFields } from './intent';
 import type { OpenItem, Plan } from './plan';
 
@@ -84,56 +81,9 @@ export function keyConstraintsOf(text: string, most = 5): string[] {
   return [...new Set(binding)].filter((sentence) => chosen.includes(sentence));
 }
 
-/** Something that the user said, word for word. */
-export interface Said {
-  turn: number;
-  text: string;
-}
-
 export const NOTE_KINDS = ['decision', 'dead-end', 'scope', 'next-action'] as const;
 
 export interface Note extends Said {
   kind: (typeof NOTE_KINDS)[number];
   at: number;
-}
-
-const ASSENT =
-  'continue proceed keep carry ahead thanks thank great good looks sounds fine perfect nice yeah yep lgtm hi hello hey done next try right';
-const POLITE_REQUEST = /\b(?:(?:can|could|would) (?:you|we)|please|let's)\b/i;
-
-/** What the user asked for, oldest first: not assent, a bare command, or a message of ours that they passed on. */
-export function requestsOf({ userWords }: SessionRecord): Said[] {
-  const assent = termsOf(ASSENT);
-  const hasSubstance = ({ text, via }: UserWords): boolean => {
-    const start = text.slice(0, 300);
-    if (via === 'answer' || OWN_MESSAGE.test(start) || /^\/\S+\s*$/.test(start)) return false;
-    return [...termsOf(start)].some((term) => !assent.has(term));
-  };
-  // A message that was queued in mid-turn can come again as the next prompt.
-  const isSaidAgain = ({ via, text }: UserWords, index: number): boolean =>
-    via === 'mid-turn' && userWords[index + 1]?.text === text;
-  return userWords
-    .filter((said, index) => hasSubstance(said) && !isSaidAgain(said, index))
-    .map(({ turn, text }) => ({ turn, text: clip(isHandoffPacket(text) ? requestIn(text) : text, LENGTH.prompt) }));
-}
-
-/** The user's words that a packet's goal quotes, without its labels. */
-function requestIn(packet: string): string {
-  const quoted = packetEntries(packet, 'Goal').filter(({ speaker, form }) => speaker === 'user' && form === 'quote');
-  return quoted.length > 0 ? quoted.map(({ text }) => text).join('\n') : packetSection(packet, 'Goal');
-}
-
-export function taskOf(session: SessionRecord): Said | null {
-  return requestsOf(session)[0] ?? null;
-}
-
-/** A request for work, as opposed to a question or a word or two. */
-export function asksForWork({ text }: Said): boolean {
-  const isQuestion = text.length < 300 && text.trimEnd().endsWith('?') && !POLITE_REQUEST.test(text);
-  return !isQuestion && termsOf(text.slice(0, 300)).size >= 3;
-}
-
-/** The latest request for work after the task. */
-export function scopeChangeOf(session: SessionRecord): Said | null {
-  return requestsOf(session).slice(1).findLast(asksForWork) ?? null;
 }

@@ -3,10 +3,11 @@ import { openRuleBook, rulesIn } from '../health/pinned-rules';
 import { workplaceOf, type SessionView } from '../health/session-view';
 import { wouldTrip } from '../health/tripwire-hits';
 import { recordOf } from '../record/stored-record';
+import { requestsOf, type Said } from '../record/task';
 import { describeTripwire } from '../rules/rule';
 import { forbiddenBy } from '../rules/wording';
 import { countShared, termsOf } from '../rules/words';
-import { documentsOf, requestsOf, type Anchor, type Said } from './anchor';
+import { documentsOf, type Anchor } from './anchor';
 import { checkedText } from './notes';
 import { readAnchor } from './read-anchor';
 

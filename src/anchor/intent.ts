@@ -1,4 +1,4 @@
-import type { Said } from './anchor';
+import type { Said } from '../record/task';
 
 export const INTENT_FIELDS = {
   outcome: 'Outcome',

@@ -2,9 +2,10 @@ import { baseName, displayPath } from '../base/paths';
 import type { SessionView } from '../health/session-view';
 import type { Compaction, SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
+import { asksForWork, requestsOf, type Said } from '../record/task';
 import { forbiddenBy } from '../rules/wording';
 import { coverage, exactTermsOf, termsOf } from '../rules/words';
-import { asksForWork, requestsOf, type Anchor, type Said } from './anchor';
+import type { Anchor } from './anchor';
 import { lostLists, lostMessage, reanchorMessage } from './messages';
 import { readAnchor } from './read-anchor';
 

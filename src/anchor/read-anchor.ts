@@ -10,17 +10,10 @@ import { openRuleBook } from '../health/pinned-rules';
 import type { RecordView, SessionView } from '../health/session-view';
 import { cleaned } from '../record/clean';
 import type { FileTouch } from '../record/session';
+import { scopeChangeOf, taskOf } from '../record/task';
 import { intentFrameIn } from '../rules/sentences';
 import { redact } from '../secrets/redact';
-import {
-  scopeChangeOf,
-  strengthOf,
-  taskOf,
-  type Anchor,
-  type AnchorDocument,
-  type AnchorFile,
-  type PlanSource,
-} from './anchor';
+import { strengthOf, type Anchor, type AnchorDocument, type AnchorFile, type PlanSource } from './anchor';
 import { readInstructionFiles, readWorkspaceDocument } from './instruction-files';
 import { openFrameIn, parseIntent, type IntentFields } from './intent';
 import { chosenPlanIn, journalOf, notesIn } from './notes';
@@ -161,7 +154,7 @@ function readPlan(reading: AnchorReading, chosen: string | null): Anchor['plan']
 /** The file that the first prompt names or the first turn read, else the packet itself. */
 function readResumed(reading: AnchorReading): Anchor['handoff'] {
   const { session, root } = reading.view;
-  const prompt = session.prompts[0]?.text ?? '';
+  const prompt = session.prompts.find(({ via }) => via === 'prompt')?.text ?? '';
   const opened = session.documentsRead.filter(({ turn }) => turn <= 1).map(({ path }) => pathWithin(root ?? '', path));
   const [, name] =
     /\.context-surfing[\\/](handoff-[\p{L}\p{N}_.:-]{1,200}\.md)/u.exec([prompt, ...opened].join('\n')) ?? [];

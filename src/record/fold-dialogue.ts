@@ -20,9 +20,7 @@ export function foldPrompt(state: FoldState, { text, aside = false, at: time }: 
   if (turn === 1 && handoffIdIn(text)) session.resumedHandoffId = handoffIdIn(cleanText(text, LENGTH.prompt)) ?? null;
   const logged = { turn, at, tokens: null, toolCalls: 0, hasReply: false, canary: session.canary.state };
   keepLatest(session.turnLog, logged, KEEP.turnLog);
-  const said: UserWords = { turn, at, via: 'prompt', text };
-  if (session.prompts.push(said) > KEEP.prompts) session.prompts.splice(KEEP.firstPrompts, 1);
-  hear(state, said);
+  hear(state, { turn, at, via: 'prompt', text });
 }
 
 export function foldUserWords(state: FoldState, { at, via, text, question }: EventOf<'user-words'>): void {
@@ -31,6 +29,10 @@ export function foldUserWords(state: FoldState, { at, via, text, question }: Eve
 
 function hear(state: FoldState, said: UserWords): void {
   const { session, history, aside } = state;
+  const { prompts } = session;
+  if (said.via === 'prompt' || prompts.length < KEEP.firstPrompts)
+    prompts.push({ turn: said.turn, at: said.at, via: said.via, text: said.text });
+  if (prompts.length > KEEP.prompts) prompts.splice(KEEP.firstPrompts, 1);
   if (history) addWords(history, aside ? { ...said, isAside: true } : said);
   if (aside) return;
   setCanary(session, afterPrompt(session.canary, said.text.slice(0, LENGTH.prompt)));

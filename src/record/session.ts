@@ -1,7 +1,5 @@
 import type { Todo, ToolAction, ToolResult, TurnOutcome } from '../agents/events';
-import { clip, oneLine } from '../base/text';
 import type { Judgement } from '../commands/verdict';
-import { OWN_MESSAGE, taskIn } from '../rules/sentences';
 import type { SuggestedRule } from '../rules/suggest';
 import type { Canary, CanaryState } from './canary';
 
@@ -47,7 +45,7 @@ export interface Session {
   /** What has happened since `tokens` was recorded. */
   unmeasured: { requests: number; characters: number };
 
-  /** The first prompts and the latest, cut short. */
+  /** The user's first words of any kind, then the latest prompts, cut short. */
   prompts: UserWords[];
   filesEdited: FileTouch[];
   /** The latest commands and edits, whatever their outcome. */
@@ -206,16 +204,8 @@ export function keepLatest<Item>(list: Item[], item: Item, limit: number): void 
   if (list.length > limit) list.shift();
 }
 
-export function titleOf(session: Session): string | null {
-  const prompts = session.prompts;
-  const first = (prompts.find(({ text }) => !OWN_MESSAGE.test(text.slice(0, 100))) ?? prompts[0])?.text;
-  const handedOver = session.resumedHandoffId && taskIn(first ?? '');
-  const title = session.title ?? (handedOver ? `Handoff: ${handedOver}` : first);
-  return title ? clip(oneLine(title.slice(0, 400)), 80) : null;
-}
-
 export function lastPromptOf(session: Session): string | null {
-  return session.prompts.at(-1)?.text ?? null;
+  return session.prompts.findLast(({ via }) => via === 'prompt')?.text ?? null;
 }
 
 export function isOpen(todo: Todo): boolean {

@@ -15,7 +15,7 @@ import { communicationEntries } from './language';
 import { nextAction } from './next-action';
 import { GAP } from './passages';
 import { accountOf, readableReplies, repliesGap } from './replies';
-import { criteriaEntries, requestEntries, taskOf } from './request';
+import { criteriaEntries, requestEntries, taskLine } from './request';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */
@@ -56,7 +56,7 @@ export function draftParts(input: DraftInput): Parts {
   const chosenNext = standing.notes.findLast(({ kind }) => kind === 'next-action')?.text;
   const outlook = { session, words, lastReply: replies.at(-1), runs, openItems: openItems.map(({ text }) => text) };
   const drafted: Partial<Parts> = {
-    info: infoEntries(input, inherited?.task ?? taskOf(words) ?? session.title ?? 'No request was recorded'),
+    info: infoEntries(input, inherited?.task ?? taskLine(words) ?? session.title ?? 'No request was recorded'),
     request: requestEntries(words, replies, inherited !== undefined),
     completed: [
       ...(latestFiles ? [latestFiles] : []),

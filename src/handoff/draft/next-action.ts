@@ -1,9 +1,9 @@
 import type { Run } from '../../record/runs';
 import type { Reply, Session, UserWords } from '../../record/session';
+import { requestsIn } from '../../record/task';
 import { bullet, code, quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
 import { proseSentences } from './passages';
-import { requestsIn } from './request';
 import { NEXT_STEP } from './score';
 
 export interface Outlook {

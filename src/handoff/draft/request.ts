@@ -1,47 +1,17 @@
 import { clip, oneLine } from '../../base/text';
 import type { Reply, UserWords } from '../../record/session';
+import { firstRequest, isRequest, requestsIn, SHORT_ANSWER } from '../../record/task';
 import { quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
-import { OWN_MESSAGE } from '../../rules/sentences';
 import { proseSentences } from './passages';
 import { CRITERION, looksPasted } from './score';
 
-type Words = UserWords;
-
-const ASSENT = new Set(
-  (
-    'y yes yeah yep yup no nope ok okay k sure please pls thanks thank you thx continue proceed resume go ahead on keep going carry do it ' +
-    "that this lets let's sounds looks good great fine lgtm perfect nice cool done next again try retry and the work with from where " +
-    'left off option both all a b c hi hello hey now right correct agreed approved just so status you were hit limit crashed task working sorry ' +
-    'sí si vale dale sigue continúa continua continuar gracias por favor sim pode obrigado oui continuez merci ja nein weiter mach ' +
-    'bitte danke да нет ок давай продолжай продолжи спасибо 继续 繼續 请继续 請繼續 继续吧 好 好的 是 是的 可以 谢谢 はい 続けて 続けてください ' +
-    'お願いします 네 응 계속 계속해 계속해줘'
-  ).split(' '),
-);
-const SHORT_ANSWER = 100;
 const TASK_LENGTH = 160;
 
-/** False for "continue", "yes, do it" and the like. */
-function isRequest(text: string): boolean {
-  if (text.length > SHORT_ANSWER) return true;
-  return (text.toLowerCase().match(/[\p{L}'’]+/gu) ?? []).some((word) => !ASSENT.has(word.replace('’', "'")));
-}
-
-export function requestsIn(words: Words[]): Words[] {
-  return words.filter(
-    ({ via, text }) => via !== 'answer' && via !== 'rejection' && isRequest(text) && !OWN_MESSAGE.test(text),
-  );
-}
-
-/** A bare command such as `/init` says nothing of the task. */
-function firstRequest(requests: Words[]): Words | undefined {
-  return requests.find(({ text }) => !/^\/[\w:-]+$/.test(text.trim())) ?? requests[0];
-}
-
 /** The user's words in order. A short answer follows the question that it answers. */
-export function requestEntries(words: Words[], replies: Reply[], isResumed: boolean): Entry[] {
+export function requestEntries(words: UserWords[], replies: Reply[], isResumed: boolean): Entry[] {
   const requests = requestsIn(words);
-  const first = isResumed ? undefined : firstRequest(requests);
+  const first = isResumed ? undefined : firstRequest(words);
   // A question in mid-turn changes no goal.
   const latest = requests.findLast(({ via, text }) => via !== 'mid-turn' || !text.trimEnd().endsWith('?'));
   const lastReplyOf = new Map(replies.map((reply) => [reply.turn, reply]));
@@ -94,8 +64,8 @@ function questionAnswered(answer: string, reply: string): string | undefined {
 }
 
 /** The start of the first real request, in one line that ends at a word. */
-export function taskOf(words: Words[]): string | undefined {
-  const text = firstRequest(requestsIn(words))?.text.slice(0, 4000);
+export function taskLine(words: UserWords[]): string | undefined {
+  const text = firstRequest(words)?.text.slice(0, 4000);
   if (text === undefined) return undefined;
   const sentences = proseSentences(text).filter((sentence) => !looksPasted({ kind: 'prose', text: sentence }));
   const task = sentences.reduce((line, next) => (line.length < 60 ? `${line} ${next.replace(/^#+ /, '')}` : line), '');
@@ -104,7 +74,7 @@ export function taskOf(words: Words[]): string | undefined {
 }
 
 /** The latest sentences in which the user says what must hold. */
-export function criteriaEntries(words: Words[]): Entry[] {
+export function criteriaEntries(words: UserWords[]): Entry[] {
   const stated = words.slice(-200).flatMap(({ turn, text }) =>
     proseSentences(text.slice(0, 2500))
       .filter((sentence) => sentence.length < 240 && !/[?:]$/.test(sentence) && CRITERION.test(sentence))

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { taskOf } from '../../../src/anchor/anchor';
 import { renderPacket } from '../../../src/handoff/render';
+import { taskOf } from '../../../src/record/task';
 import { prompt, sessionFrom, turn } from '../../support/events';
 import { draft } from '../handoff/drafting';
 

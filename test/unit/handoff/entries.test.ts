@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { renderPacket } from '../../../src/handoff/render';
 import { startFold } from '../../../src/record/fold';
-import { titleOf } from '../../../src/record/session';
+import { titleOf } from '../../../src/record/task';
 import { field, parseEntries, pasted, quoted, renderEntries } from '../../../src/rules/handoff-entries';
 import { LABELS, SLOTS } from '../../../src/rules/handoff-labels';
 import { intentFrameIn } from '../../../src/rules/sentences';

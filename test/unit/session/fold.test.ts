@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { requestsOf } from '../../../src/anchor/anchor';
 import { startFold } from '../../../src/record/fold';
-import { KEEP, lastPromptOf, titleOf } from '../../../src/record/session';
+import { KEEP, lastPromptOf } from '../../../src/record/session';
+import { requestsOf, titleOf } from '../../../src/record/task';
 import {
   call,
   edit,
