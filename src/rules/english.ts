@@ -1,4 +1,3 @@
-import { holdsAny } from '../base/text';
 import { isAboutWork, isOrder, languageIn, TOOLS, verbOfGerund, wordsOf, WORK_VERBS } from './words';
 
 // The general forms in which people state a rule in English. Each test takes one clause, as `clausesOf` gives it.
@@ -197,25 +196,21 @@ const waiver: Form = (clause) => {
   return tentativeIf(/^(?:commit|push|ask)\b/.test(waived) || (isChore && isAboutWork(waived)));
 };
 
-/**
- * Each form, behind letters that all its matches hold. V8 compiles a pattern when it first runs, which would cost the
- * hook more on each prompt than all the matching.
- */
-const CUED_FORMS: [string, Form][] = [
-  ['never|always', neverOrAlways],
-  ["n't|not |avoid|stop|refrain", prohibition],
-  ['no |leave|limits|want', ban],
-  ['only|ask| me| my|myself|limit|restrict|confine', consent],
-  ['each|every|any|before|as you|way|commit|push|keep|first|tdd|follow|stick|match|respect|be |whenever', habit],
-  [' in |speak|english|spelling', language],
-  ['use |using|prefer|favo', choice],
-  ['must|should', norm],
-  ["no |n't|compat|without|whenever|needed|scope", waiver],
+/** Each form, behind a small pattern that all its matches hold. Compiling every form for a prompt would take 7 ms. */
+const FORMS: [cue: RegExp, form: Form][] = [
+  [/never|always/, neverOrAlways],
+  [/n't|not |avoid|stop|refrain/, prohibition],
+  [/no |leave|limits|want/, ban],
+  [/only|ask| me| my|myself|limit|restrict|confine/, consent],
+  [/each|every|any|before|as you|way|commit|push|keep|first|tdd|follow|stick|match|respect|be |whenever/, habit],
+  [/ in |speak|english|spelling/, language],
+  [/use |using|prefer|favo/, choice],
+  [/must|should/, norm],
+  [/no |n't|compat|without|whenever|needed|scope/, waiver],
 ];
-const FORMS = CUED_FORMS.map(([cues, form]) => ({ isCued: holdsAny(cues.split('|')), form }));
 
 /** How plainly a clause states a rule. Undefined for nearly every clause. */
 export function strengthOf(clause: string): Strength | undefined {
-  const found = FORMS.map(({ isCued, form }) => (isCued(clause) ? form(clause) : undefined));
+  const found = FORMS.map(([cue, form]) => (cue.test(clause) ? form(clause) : undefined));
   return found.includes('standing') ? 'standing' : found.find(Boolean);
 }

@@ -1,4 +1,4 @@
-import { fingerprint, holdsAny, memoized } from '../base/text';
+import { fingerprint, memoized } from '../base/text';
 import {
   clausesOf,
   isHandoffPacket,
@@ -30,27 +30,22 @@ export interface Statement {
   isLimited: boolean;
 }
 
-/** The cues spare the hook from compiling a pattern that cannot match. */
-const OPENINGS: [kind: Statement['kind'], isCued: (clause: string) => boolean, pattern: RegExp][] = [
+const OPENINGS: [kind: Statement['kind'], pattern: RegExp][] = [
   [
     'withdraws',
-    holdsAny(['said', 'rule', 'restriction', 'instruction', 'appl']),
     /^(?:forget|ignore|drop|lift|scrap|disregard|cancel|never ?mind) (?=.*\b(?:what i said|rule|restriction|instruction))|\b(?:no longer appl\w+|(?:doesn't|does not) apply any ?more)/i,
   ],
   [
     'releases',
-    holdsAny(['need', 'have to', 'stop', 'skip']),
     /^(?:(?:you|we) )?(?:no need to|(?:don't|no longer) (?:need|have) to|can (?:stop|skip)|stop(?= \w+ing\b)) /i,
   ],
   [
     'permits',
-    holdsAny(['can', 'may', 'allow', 'free', 'ok', 'fine', 'safe', 'fair']),
     /^(?:from now on )?(?:(?:you|we)(?: can| may|(?: are|'re) (?:now )?(?:allowed|free) to)|feel free to|i allow you to|(?:it's|it is) (?:now )?(?:ok|okay|fine|safe) to) | (?:is|are) (?:now )?(?:ok|okay|fine|allowed|fair game)\b/i,
   ],
   // A verb with its object: "commit it", but not "commit hook".
   [
     'orders',
-    isOrder,
     /^(?=[a-z-]+(?:$| (?:it|this|that|th[eo]se|them|the|a|all|every\w+|now|to|on|with|what|your|our|changes|please)\b|\/| \S*[./]))/i,
   ],
 ];
@@ -82,8 +77,8 @@ export function statementsOf(words: string): Statement[] {
 /** Empty for most sentences. A question grants nothing, unless it is a polite order. */
 export function statementsInSentence(sentence: string, clauses: Clause[], nextSentence = ''): Statement[] {
   const found = clauses.flatMap(({ text, start }, at) => {
-    const [kind, , opening] = OPENINGS.find(([, isCued, pattern]) => isCued(text) && pattern.test(text)) ?? [];
-    if (!kind || !opening) return [];
+    const [kind, opening] = OPENINGS.find(([, pattern]) => pattern.test(text)) ?? [];
+    if (!kind || !opening || (kind === 'orders' && !isOrder(text))) return [];
     if (kind !== 'withdraws' && NEGATED.test(text.replace(opening, ''))) return [];
     // "You can edit the models and the migrations" is one statement in two clauses.
     const end = at + (clauses[at + 1]?.text.startsWith('the ') && !text.endsWith('now') ? 2 : 1);

@@ -1,4 +1,3 @@
-import { holdsAny } from '../base/text';
 import { strengthOf, type Strength } from './english';
 import { clausesOf, isPoliteOrder, isQuestion, type Clause } from './sentences';
 import { isAboutWork, isOrder, isRuleInOtherLanguage, wordsOf, WORK_VERBS } from './words';
@@ -14,10 +13,6 @@ const LASTS =
 /** These also date a guess or a plan, as in "in the future we may shard it", so they count only before an order. */
 const OPENS_HABIT =
   /^(?:(?:in|for) (?:the )?future(?: reference)?|next time(?! (?:you|it|i|we)\b)|(?:whenever|(?:every|each|any) ?time) you|(?:before|after) (?:each|every|any|committing|pushing|you (?:commit|push))|when (?:writing|committing)|(?:if|when) (?:you(?:'re| are) |anything is )?(?:in doubt|unsure|unclear))\b/;
-/** Every match of the two patterns above holds one of these. */
-const mayLast = holdsAny(
-  'from |forward|time|session|rest of|rule|circumstance|future|when|before|after|doubt|unsure|unclear'.split('|'),
-);
 const FOR_A_WHILE = /\b(?:yet|(?:for|right) now|today|for the moment)\b|\bnow$/;
 const FOR_ONCE = /\b(?:this (?:one |single )?time|this once|for this (?:one|step|run))\b|\bfor th(?:is|at)$/;
 /** What follows is someone else's word. */
@@ -71,7 +66,7 @@ function strengthOfChoice({ text }: Clause, next: Clause | undefined): Strength 
 function lastsAsAWhole(clauses: Clause[], plain: string): boolean {
   const orders = (text: string): boolean =>
     isOrder(text.replace(/^(?:please |(?:you|we) (?:should|must) |don't |never |always |only )+/, ''));
-  if (!mayLast(plain) || REPORTS.test(plain)) return false;
+  if (REPORTS.test(plain)) return false;
   if (LASTS.test(plain)) {
     const bare = clauses.map(({ text }) => text.replace(LASTS, '').trim());
     // "From now on, answers go in the issue" needs no order, unless it says what goes wrong.

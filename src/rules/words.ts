@@ -204,6 +204,6 @@ export function isRuleInOtherLanguage(sentence: string): boolean {
     return (
       (IN_EAST_ASIAN_SCRIPT.test(sentence) || IN_CYRILLIC.test(sentence)) && !PASSING_IN_OTHER_SCRIPTS.test(sentence)
     );
-  // The hook would pay more for compiling the large pattern than for all the matching.
+  // The cue spares compiling the large pattern for a sentence in English.
   return LATIN_CUE.test(sentence) && IN_LATIN_SCRIPT.test(sentence) && !PASSING_IN_LATIN_SCRIPT.test(sentence);
 }

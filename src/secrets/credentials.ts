@@ -1,4 +1,4 @@
-import { pattern, type Detector } from './detector';
+import { behind, pattern, type Detector } from './detector';
 import {
   isCode,
   isLiteral,
@@ -20,13 +20,16 @@ const STATE =
 
 const ADDRESSES: Detector[] = [
   // The password may hold `@` itself, so it runs to the last one before the host.
-  pattern(
-    'password',
-    ['://'],
-    /:\/\/[^\s:/?#"'<>]{0,100}:(?!\d{1,5}[/?#])([^\s"'<>/]{1,2000}|[^\s"'<>@:]{1,100})(?=@[\w[${/-])/g,
-    isLiteral,
+  behind(
+    /@/,
+    pattern(
+      'password',
+      ['://'],
+      /:\/\/[^\s:/?#"'<>]{0,100}:(?!\d{1,5}[/?#])([^\s"'<>/]{1,2000}|[^\s"'<>@:]{1,100})(?=@[\w[${/-])/g,
+      isLiteral,
+    ),
   ),
-  pattern('token', ['://'], /:\/\/([\w.%-]{16,2000})(?=(?::(?:x-oauth-basic)?)?@)/g, isGenerated),
+  behind(/@/, pattern('token', ['://'], /:\/\/([\w.%-]{16,2000})(?=(?::(?:x-oauth-basic)?)?@)/g, isGenerated)),
   pattern(
     'token',
     ['infura.io', 'alchemy.com'],
@@ -113,11 +116,14 @@ const SOURCE_CODE: Detector[] = [
 const SENTENCES: Detector[] = [
   // The other half of an AWS key, beside its id.
   pattern('secret', ['akia', 'asia'], /A[KS]IA[A-Z\d]{16}[\s"',:;/|]{1,10}([A-Za-z\d+/]{40})(?![\w+/])/g, looksRandom),
-  pattern(
-    'secret',
-    ['password', 'secret', 'token', 'key'],
-    /\| {0,20}[\w `*]{0,40}(?:password|secret|token|api[ _]key)[`*]{0,2} {0,40}\| {0,20}`?([^\s|`]{6,200})(?=`? {0,80}\|)/gi,
-    (value) => isStated(value) && looksGenerated(value, 6),
+  behind(
+    /\|/,
+    pattern(
+      'secret',
+      ['password', 'secret', 'token', 'key'],
+      /\| {0,20}[\w `*]{0,40}(?:password|secret|token|api[ _]key)[`*]{0,2} {0,40}\| {0,20}`?([^\s|`]{6,200})(?=`? {0,80}\|)/gi,
+      (value) => isStated(value) && looksGenerated(value, 6),
+    ),
   ),
   pattern('password', ['pin ', 'pin:'], /\b(?:PIN(?: is|:)?|pin is) (\d{4,8})\b/g),
   pattern(
@@ -162,7 +168,7 @@ function after(programs: string[], lead: string, accepts = isArgument, kind = 'p
   return pattern(
     kind,
     programs.map((program) => program.toLowerCase()),
-    new RegExp(String.raw`\b(?:${programs.join('|')})${lead}${VALUE}`, 'g'),
+    `\\b(?:${programs.join('|')})${lead}${VALUE}`,
     accepts,
   );
 }

@@ -1,4 +1,4 @@
-import { pattern, type Detector, type Secret } from './detector';
+import { behind, pattern, type Detector, type Secret } from './detector';
 import { looksGenerated } from './values';
 
 /** A prefix such as `sk-` or `hf_` also starts ordinary names, which are words joined by a separator. */
@@ -60,7 +60,8 @@ export const TOKEN_DETECTORS: Detector[] = [
   ),
 ];
 
-const KIND = 'private key';
+const ANY_TEXT = [''];
+const PRIVATE_KEY = 'private key';
 const EDGE = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/gi;
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}/y;
 /** Between two lines of a key: real or escaped line ends, quoting, a diff's or a comment's margin, line numbers. */
@@ -117,14 +118,14 @@ function findBlocks(text: string): Secret[] {
     const [previous, next] = [edges[index - 1], edges[index + 1]];
     if (!edge.opens) {
       const start = startOfBody(text, Math.max(previous?.end ?? 0, edge.start - LONGEST_KEY), edge.start);
-      if (start < edge.start) found.push({ start, end: edge.end, kind: KIND });
+      if (start < edge.start) found.push({ start, end: edge.end, kind: PRIVATE_KEY });
       return;
     }
     const body = text.slice(edge.end, next?.start);
     const length = endOfBody(body, 0);
     const isClosed = next && !next.opens && (length > 0 ? body.length - length < 200 : holdsKey(body));
-    if (isClosed) found.push({ start: edge.start, end: next.end, kind: KIND });
-    else if (length > 0) found.push({ start: edge.start, end: edge.end + length, kind: KIND });
+    if (isClosed) found.push({ start: edge.start, end: next.end, kind: PRIVATE_KEY });
+    else if (length > 0) found.push({ start: edge.start, end: edge.end + length, kind: PRIVATE_KEY });
     if (!isClosed || length === 0) found.push(...strayLines(body, edge.end));
   });
   return found;
@@ -143,16 +144,20 @@ function strayLines(body: string, offset: number): Secret[] {
     if (line.index - end > 200) break;
     if (line[0].length < 60 || /^[a-f\d]+$/.test(line[0])) continue;
     end = line.index + line[0].length;
-    found.push({ start: offset + line.index, end: offset + end, kind: KIND });
+    found.push({ start: offset + line.index, end: offset + end, kind: PRIVATE_KEY });
   }
   return found;
 }
 
 export const PRIVATE_KEY_DETECTORS: Detector[] = [
   { hints: ['private key'], find: findBlocks },
-  pattern(KIND, ['private-lines'], /Private-Lines: \d{1,3}\s{1,2}([A-Za-z\d+/=\r\n]+)/g),
+  pattern(PRIVATE_KEY, ['private-lines'], /Private-Lines: \d{1,3}\s{1,2}([A-Za-z\d+/=\r\n]+)/g),
   // A PEM key that was encoded once more, as in a kubeconfig.
-  pattern(KIND, ['ls0tls1crudjti'], /LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklWQVRF|BFQyBQUklW|BPUEVOU1NI)[A-Za-z\d+/=]*/g),
+  pattern(
+    PRIVATE_KEY,
+    ['ls0tls1crudjti'],
+    /LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklWQVRF|BFQyBQUklW|BPUEVOU1NI)[A-Za-z\d+/=]*/g,
+  ),
 ];
 
 const DOMAIN = /(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w(-])/y;
@@ -203,20 +208,13 @@ function isBankAccount(value: string): boolean {
   return packed.length >= 15 && BigInt(digits) % 97n === 1n;
 }
 
-const DIGITS = [...'0123456789'];
-
-/** Nearly every text has a digit, so a small pattern that every match holds spares compiling the large one. */
-function behind(cue: RegExp, { hints, find }: Detector): Detector {
-  return { hints, find: (text) => (cue.test(text) ? find(text) : []) };
-}
-
 export const PERSONAL_DETECTORS: Detector[] = [
   ...['@', '%40', '%2540'].map((sign) => ({ hints: [sign], find: (text: string) => findAddresses(text, sign) })),
   behind(
     /\d{4}[ -]?\d{4}/,
     pattern(
       'card number',
-      DIGITS,
+      ANY_TEXT,
       /(?<![\w./-])[2-6]\d{3}(?:\d{11,12}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{5})(?![\w-]|\.\d)/g,
       isCardNumber,
     ),
@@ -225,20 +223,26 @@ export const PERSONAL_DETECTORS: Detector[] = [
     /[A-Z]{2}\d\d/,
     pattern(
       'bank account',
-      DIGITS,
+      ANY_TEXT,
       /\b(?:A[DET]|B[EGR]|C[HYZ]|D[EK]|E[ES]|F[IR]|G[BR]|H[RU]|I[ELST]|L[ITUV]|M[CT]|N[LO]|P[LT]|RO|S[AEIK]|TR|UA)\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?\b/g,
       isBankAccount,
     ),
   ),
-  pattern('id number', ['-'], /(?<![\w./-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])/g),
-  // A diff's added line of numbers has no country code, which is short and followed by a separator.
-  pattern(
-    'phone number',
-    ['+'],
-    /(?<![\w+)])(?:\+[1-9]\d{0,2}(?:[ -]\(?\d{1,5}\)?){2,5}|(?<=[ "':=])\+[1-9]\d{9,13})(?![\w:]|\.\d)/g,
-    (value) => /^\d{10,15}$/.test(value.replace(/\D/g, '')) && !/\d{4}-\d\d-\d\d/.test(value),
+  behind(
+    /-\d\d-\d{4}/,
+    pattern('id number', ['-'], /(?<![\w./-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])/g),
   ),
-  pattern('phone number', [') '], /(?<!\w)\([2-9]\d\d\) \d{3}-\d{4}\b/g),
+  // A diff's added line of numbers has no country code, which is short and followed by a separator.
+  behind(
+    /\+[1-9]/,
+    pattern(
+      'phone number',
+      ['+'],
+      /(?<![\w+)])(?:\+[1-9]\d{0,2}(?:[ -]\(?\d{1,5}\)?){2,5}|(?<=[ "':=])\+[1-9]\d{9,13})(?![\w:]|\.\d)/g,
+      (value) => /^\d{10,15}$/.test(value.replace(/\D/g, '')) && !/\d{4}-\d\d-\d\d/.test(value),
+    ),
+  ),
+  behind(/\d\) \d{3}-/, pattern('phone number', [') '], /(?<!\w)\([2-9]\d\d\) \d{3}-\d{4}\b/g)),
   pattern(
     'phone number',
     ['phone', 'mobile', 'call me'],

@@ -61,7 +61,8 @@ function secretBefore(text: string, word: SecretWord): Secret[] {
   const end = word.start - word.prefix.length;
   const from = Math.max(0, end - REACH * 2);
   const before = text.slice(from, end);
-  const used = word.kind === 'password' ? /\b[Uu]se (.{8,100}) as (?:the|my|our) $/.exec(before) : null;
+  const used =
+    word.kind === 'password' && before.includes(' as ') ? /\b[Uu]se (.{8,100}) as (?:the|my|our) $/.exec(before) : null;
   if (used?.[1] && phraseAt(used[1], false) === used[1])
     return [{ start: from + used.index + 4, end: from + used.index + 4 + used[1].length, kind: 'password' }];
   const hasOddWord = before
@@ -112,7 +113,7 @@ function pieceAt(text: string, start: number): string {
 
 /** The secret that starts with `value`, if there is one. `gap` is the text between the word's name and the value. */
 function secretAt(text: string, start: number, value: string, gap: string, word: SecretWord): string | undefined {
-  // Nearly every piece ends here, which spares a hook call compiling the patterns that follow.
+  // Nearly every piece ends here.
   const isOdd = looksChosen(value) || /^[a-z]{20,}$|(?:[A-Z][^A-Z]{0,6}){3}[a-z]/.test(value);
   if (!isOdd && !(word.kind === 'password' && /(?:[\n"':]|is )\s*$/.test(gap))) return undefined;
   const after = text.slice(start + value.length, start + value.length + 12);

@@ -1,12 +1,12 @@
 import { clip } from '../base/text';
 import { ARGUMENT_DETECTORS, CREDENTIAL_DETECTORS } from './credentials';
-import { hintedAt, type Secret } from './detector';
+import { detectorPicker, type Secret } from './detector';
 import { DOCUMENT_DETECTORS } from './documents';
 import { PERSONAL_DETECTORS, PRIVATE_KEY_DETECTORS, TOKEN_DETECTORS } from './formats';
 import { NAMED_SECRET_DETECTOR } from './nearby';
 
-/** Of two that find the same text, the earlier one names it. */
-const DETECTORS = [
+/** The detectors that a text hints at. Of two that find the same text, the earlier one names it. */
+const hintedAt = detectorPicker([
   ...PRIVATE_KEY_DETECTORS,
   ...TOKEN_DETECTORS,
   ...CREDENTIAL_DETECTORS,
@@ -14,18 +14,19 @@ const DETECTORS = [
   ...DOCUMENT_DETECTORS,
   NAMED_SECRET_DETECTOR,
   ...PERSONAL_DETECTORS,
-];
+]);
 const MARK_START = '[REDACTED';
 const MARK = /\[REDACTED[^\]\n]{0,40}\]/g;
 /** Every detector knows a secret from this many characters of it. */
 const RECOGNISED_WITHIN = 2200;
 const MOST_PASSES = 5;
-/** A fingerprint or a UUID, which alone is never taken for a secret; digits alone may be a card. A reader's state holds hundreds. */
+/** A fingerprint or a UUID, which alone is never taken for a secret; digits alone may be a card. */
 const ID = /^(?!\d*$)(?:[\da-f]{8}(?:-[\da-f]{4}){3}-)?[\da-f]{12,16}$/;
 
 /** Where the secrets of a text lie, in order and without overlaps. The marks of earlier redactions are none. */
 export function findSecrets(text: string): Secret[] {
-  const found = hintedAt(text, DETECTORS).flatMap((detector) => detector.find(text));
+  const found: Secret[] = [];
+  for (const detector of hintedAt(text)) for (const secret of detector.find(text)) found.push(secret);
   return tidied(text, found);
 }
 
