@@ -1,12 +1,19 @@
+// Paths as text: how they relate, and what kind of file they name.
 import { posix, win32 } from 'node:path';
 
-// A transcript may come from another system, so a path's own shape decides its rules, never this platform.
+const rulesFor = (path: string): typeof posix => (isWindowsPath(path) ? win32 : posix);
 
+const PROSE_FILE =
+  /\.(?:md|markdown|rst|adoc|log|out|pid|diff|patch)$|(?:^|[\\/])(?:LICENSE|CHANGELOG|README|NOTES)(?:\.txt)?$/i;
+const LITTER =
+  /(?:^|[\\/])(?:\.DS_Store|\._[^\\/]*|Thumbs\.db|ehthumbs\.db|desktop\.ini|\.directory|\.fuse_hidden\w+|\.nfs\w{8,}|\.#[^\\/]+|#[^\\/]+#|~\$[^\\/]+|\.~lock\.[^\\/]+|\.[^\\/]+\.sw[a-p]|[^\\/]+(?:~|\.pyc|:Zone\.Identifier)|\.eslintcache|\.coverage)$|(?:^|[\\/])(?:__pycache__|__MACOSX|\.(?:pytest|mypy|ruff)_cache|\.idea|\.Trash(?:es|-\d+)|\.Spotlight-V100|\.fseventsd|\$RECYCLE\.BIN)[\\/]/i;
+/** Editors, agents and trackers keep their state in hidden folders. Few hold anything that a check reads. */
+const TOOL_FOLDER = /(?:^|[\\/])\.(?!\.?[\\/]|(?:cargo|mvn|config|storybook|yarn)[\\/])[^\\/]+[\\/]/;
+
+/** A transcript may come from another system, so a path's own shape decides its rules, never this platform. */
 function isWindowsPath(path: string): boolean {
   return /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i.test(path);
 }
-
-const rulesFor = (path: string): typeof posix => (isWindowsPath(path) ? win32 : posix);
 
 export function isAbsolutePath(path: string): boolean {
   return rulesFor(path).isAbsolute(path);
@@ -20,9 +27,9 @@ export function pathWithin(folder: string, path: string): string | undefined {
   const rules = rulesFor(folder);
   const plain = rules.relative(folder, path);
   // An accented name has two Unicode spellings, and macOS hands out both.
-  const steps = plain.startsWith('..') ? rules.relative(folder.normalize(), path.normalize()) : plain;
-  const parts = steps.split(rules.sep);
-  return parts[0] === '..' || rules.isAbsolute(steps) ? undefined : parts.join('/');
+  const relative = plain.startsWith('..') ? rules.relative(folder.normalize(), path.normalize()) : plain;
+  const parts = relative.split(rules.sep);
+  return parts[0] === '..' || rules.isAbsolute(relative) ? undefined : parts.join('/');
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -46,13 +53,6 @@ export function displayPath(folder: string | null, path: string): string {
 export function baseName(path: string): string {
   return win32.basename(path);
 }
-
-const PROSE_FILE =
-  /\.(?:md|markdown|rst|adoc|log|out|pid|diff|patch)$|(?:^|[\\/])(?:LICENSE|CHANGELOG|README|NOTES)(?:\.txt)?$/i;
-const LITTER =
-  /(?:^|[\\/])(?:\.DS_Store|\._[^\\/]*|Thumbs\.db|ehthumbs\.db|desktop\.ini|\.directory|\.fuse_hidden\w+|\.nfs\w{8,}|\.#[^\\/]+|#[^\\/]+#|~\$[^\\/]+|\.~lock\.[^\\/]+|\.[^\\/]+\.sw[a-p]|[^\\/]+(?:~|\.pyc|:Zone\.Identifier)|\.eslintcache|\.coverage)$|(?:^|[\\/])(?:__pycache__|__MACOSX|\.(?:pytest|mypy|ruff)_cache|\.idea|\.Trash(?:es|-\d+)|\.Spotlight-V100|\.fseventsd|\$RECYCLE\.BIN)[\\/]/i;
-/** Editors, agents and trackers keep their state in hidden folders. Few hold anything that a check reads. */
-const TOOL_FOLDER = /(?:^|[\\/])\.(?!\.?[\\/]|(?:cargo|mvn|config|storybook|yarn)[\\/])[^\\/]+[\\/]/;
 
 /** What the system, an editor or an interpreter leaves beside the work. */
 export function isLitter(path: string): boolean {

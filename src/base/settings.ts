@@ -69,9 +69,11 @@ const logPath = (value: string, description: string): Setting<string> => ({
  * `.clinerules` and `conf.d`. So a repository may name only a `.log` file, in folders without a dot or in our own.
  */
 function isPlainLogPath(path: string): boolean {
-  const steps = path.replace(/^(?:\.[\\/])?(?:\.context-surfing[\\/])?/, '').split(/[\\/]/);
+  const segments = path.replace(/^(?:\.[\\/])?(?:\.context-surfing[\\/])?/, '').split(/[\\/]/);
   // On Windows a colon names a part of another file, and a tilde the short name of any folder.
-  return /\.log$/i.test(steps.pop() ?? '') && !/[:~]/.test(path) && steps.every((folder) => /^[^.]+$/.test(folder));
+  return (
+    /\.log$/i.test(segments.pop() ?? '') && !/[:~]/.test(path) && segments.every((folder) => /^[^.]+$/.test(folder))
+  );
 }
 
 /** Every `contextSurf.*` setting. `npm run manifest` copies them into `package.json`. */

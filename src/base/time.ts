@@ -26,6 +26,11 @@ export function isoSeconds(time: number): string {
   return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 }
 
+/** `20260102-030405`, for a file's name. */
+export function fileStamp(time: number): string {
+  return isoSeconds(time).replace(/[-:Z]/g, '').replace('T', '-');
+}
+
 /**
  * One run in flight and one queued, however often it is called. The promise settles once a run that began
  * after the call has ended.

@@ -1,8 +1,8 @@
+// What known programs do: which of them test, lint or build, and which change files or branches.
+// Only a check that is listed here is ever offered for running again.
 import type { ToolAction } from '../agents/events';
 import { baseName, resolvePath } from '../base/paths';
 import { folderOf, gitCall, operandsOf, stepsOf, type Step } from './steps';
-
-// Which steps test, lint or build. Only what is listed here is ever offered for running again.
 
 export type CheckKind = 'test' | 'lint' | 'build';
 
@@ -13,7 +13,7 @@ export interface Check {
    * `safe`: known to check and to do nothing else. `known`: it checks, and may do more, such as fixing or installing.
    * `guessed`: only a part of a script's name says so.
    */
-  standing: 'safe' | 'known' | 'guessed';
+  certainty: 'safe' | 'known' | 'guessed';
 }
 
 type Found = Omit<Check, 'step'>;
@@ -21,21 +21,21 @@ type Found = Omit<Check, 'step'>;
 /** Programs and subcommands that check, by the start of the step's text. */
 const TOOLS: [Found, RegExp][] = [
   [
-    { kind: 'test', standing: 'safe' },
+    { kind: 'test', certainty: 'safe' },
     /^(?:pytest|py\.test|unittest|doctest|nose2|jest|vitest|mocha|ava|tap|jasmine|rspec|phpunit|paratest|pest|ctest|prove|bats|busted|gotestsum|(?:go|cargo|deno|bun|dotnet|swift|mix|flutter|dart|zig(?: build)?|bazel(?:isk)?|stack|cabal|lein|meson|forge|playwright|ng|rails|artisan|django-admin|manage\.py) test|cargo (?:t|nextest run)|cypress run|crystal spec|(?:node|tsx)(?: -\S+(?: [^-\s]\S*)?)* --test)(?: |$)/,
   ],
   [
-    { kind: 'lint', standing: 'safe' },
+    { kind: 'lint', certainty: 'safe' },
     /^(?:tsc|tsgo|vue-tsc|svelte-check|eslint|oxlint|stylelint|markdownlint(?:-cli2)?|mypy|(?:based)?pyright|flake8|pylint|rubocop|phpstan|psalm|phpcs|shellcheck|swiftlint|staticcheck|actionlint|hadolint|yamllint|golangci-lint run|(?:ruff|biome|ty|astro|manage\.py) check|biome (?:lint|ci)|go vet|cargo (?:check|clippy)|deno (?:check|lint)|(?:flutter|dart) analyze|(?:next|ng|buf|helm) lint|mix (?:credo|dialyzer)|terraform validate|(?:node|bun) --check|php -l|(?:prettier|black|isort|(?:ruff|mix) format|(?:cargo|deno) fmt)(?: \S+)* --check(?:-\w+)?)(?: |$)/,
   ],
   [
-    { kind: 'build', standing: 'safe' },
+    { kind: 'build', certainty: 'safe' },
     /^(?:(?:go|cargo|dotnet|swift|zig|bazel(?:isk)?|vite|next|astro|ng|stack|cabal) build|mix compile|cmake --build \S+(?= -j|$))(?: |$)/,
   ],
-  [{ kind: 'test', standing: 'known' }, /^(?:tox|nox|xcodebuild(?: \S+)* test)(?: |$)/],
-  [{ kind: 'lint', standing: 'known' }, /^(?:pre-commit run|ruff (?!format))/],
+  [{ kind: 'test', certainty: 'known' }, /^(?:tox|nox|xcodebuild(?: \S+)* test)(?: |$)/],
+  [{ kind: 'lint', certainty: 'known' }, /^(?:pre-commit run|ruff (?!format))/],
   [
-    { kind: 'build', standing: 'known' },
+    { kind: 'build', certainty: 'known' },
     /^(?:cmake|xcodebuild|msbuild|javac|kotlinc|gcc|g\+\+|cc|clang(?:\+\+)?|rustc|webpack|(?:docker|podman)(?: compose| buildx)? build)(?: |$)/,
   ],
 ];
@@ -64,6 +64,36 @@ const REWRITING_FLAG =
 const CHECKS_NOTHING =
   / (?:--(?:version|help|init|watch(?:All)?(?:=true)?|ui|dry-run|collect-only|co|list(?:-?[tT]ests)?|showConfig|print-config|fixtures)|-list)(?: |$)|^(?:g?make|ninja|ctest)(?: \S+)* -[nN](?: |$)|^(?:vitest|jest) (?:watch|dev|list|init)\b|^\S+ -[hV]$|^tsc(?: \S+)* -[wv](?: |$)|^cmake -E/;
 
+const MAVEN_PHASES = new Map<string, Found>([
+  ['compile', { kind: 'build', certainty: 'safe' }],
+  ['test-compile', { kind: 'build', certainty: 'safe' }],
+  ['test', { kind: 'test', certainty: 'safe' }],
+  ['verify', { kind: 'test', certainty: 'safe' }],
+  ['package', { kind: 'build', certainty: 'safe' }],
+  ['install', { kind: 'build', certainty: 'known' }],
+]);
+
+const READERS =
+  /^(?:cat|bat|tac|nl|head|tail|less|more|sed|g?awk|[efz]?grep|zcat|rg|ag|ack|ls|eza|tree|find|fd|jq|yq|diff|cmp|comm|cut|sort|uniq|tr|wc|column|paste|xxd|od|hexdump|strings|base64|tee|json\.tool|read|man|env|printenv|ps|pgrep|lsof|ss|netstat|du|df|stat|file|curl|http|psql|mysql|sqlite3|redis-cli|type|dir|Get-\w+|Select-\w+|Test-Path|Write-\w+|md5(?:sum)?|sha\d*sum)$/i;
+const BYSTANDERS =
+  /^(?:|echo|printf|cd|pushd|popd|pwd|export|unset|set|source|\.|for|case|test|\[\[?|true|false|:|exit|sleep|wait|date|which|command|whereis|whoami|id|uname|hostname|basename|dirname|realpath|readlink|seq|mkdir|mktemp|rmdir|kill|pkill|killall|jobs|open|xdg-open|code|pbcopy|clear|Set-Location)$/i;
+/** These work on other machines, terminals or trackers. */
+const WORKS_ELSEWHERE = /^(?:ping|dig|nc|tmux|kubectl|surf|glab|jira|bd)$/;
+const GIT_KEEPS_FILES =
+  /^(?:status|diff\S*|show\S*|log|blame|grep|branch|tag|reflog|shortlog|describe|ls-\w+|cat-file|rev-\w+|merge-base|name-rev|for-each-ref|symbolic-ref|check-\S+|range-diff|format-patch|cherry|config|remote|fetch|push|add|commit|notes|worktree|gc|fsck|count-objects|help|version|)$/;
+/** Any program's subcommand for looking something up. */
+const LOOKS_UP =
+  /^\S+ (?:[a-z-]+ ){0,2}(?:list|ls|show|get|search|query|describe|view|cat|diff|inspect|explain|status|info|logs?|ps|images|version(?=$)|which|help|doc|tree|why|outdated|freeze|whoami|capture)(?: |$)| --(?:help|version|dry-run)(?: |$)/;
+const INLINE_SCRIPT = /^(?:python[\d.]*|node|bun|ruby|php|perl)(?: -\S+)*(?: -[cep](?: |$)| -$|$)/;
+const SCRIPT_WRITES =
+  /\bopen\([^)]{1,200}["'][wax]b?\+?["']|write_(?:text|bytes)|(?:write|append|copy)File|(?:File|Bun)\.write|file_put_contents|\b(?:unlink|rename|rmtree|rm|cp)(?:Sync)?\(|shutil|subprocess|child_process|os\.(?:system|remove|replace)|inplace/;
+
+const EDITING_VERB = /\b(?:edit|write|replace|insert|patch|apply|rename|refactor\w*|move|(?:re)?format)\b/;
+const OTHER_VERB =
+  /\b(?:create|update|delete|remove|save|append|copy)\b.*\b(?:files?|folder|directory|lines?|symbol|cell)\b/;
+const NOT_A_FILE =
+  /\b(?:todos?|tasks?|stdin|bash|shell|powershell|agent|memory|issue|comment|plan|page|message|note|card|query|browser)\b/;
+
 /** Most of an agent's commands only look around. A false answer here spares reading them as steps. */
 export function mayHoldCheck(command: string): boolean {
   return !/^(?:git|gh|sed|rg|grep|cat|ls|nl|find|head|tail|wc) [^;&|\n]*(?:\| ?(?:sed|head|tail|sort|wc) [^;&|\n]*)?$/.test(
@@ -78,8 +108,8 @@ export function checksIn(command: string): Check[] {
 export function checkOf(step: Step): Check | undefined {
   const found = CHECKS_NOTHING.test(step.text) ? undefined : classify(step.program, step.args);
   if (!found) return undefined;
-  const isHarmless = found.standing === 'safe' && !asksForMore(step);
-  return { step, ...found, ...(found.standing === 'safe' && !isHarmless && { standing: 'known' }) };
+  const isHarmless = found.certainty === 'safe' && !asksForMore(step);
+  return { step, ...found, ...(found.certainty === 'safe' && !isHarmless && { certainty: 'known' }) };
 }
 
 /** Whether a pass of one check makes up for another: it is the same, or the whole of which the other is a part. */
@@ -143,25 +173,16 @@ function ofTargets(program: string, operands: string[]): Found | undefined {
   const targets = operands.filter((word) => word !== 'run');
   // The default target usually builds, but a Makefile can make it anything.
   if (/^(?:g?make|ninja)$/.test(program) && targets.every((target) => target === 'all'))
-    return { kind: 'build', standing: 'known' };
+    return { kind: 'build', certainty: 'known' };
   const found = targets.map((target): Found | undefined => {
     if (program.startsWith('mvn')) return MAVEN_PHASES.get(target);
     return ofName(program.startsWith('gradle') ? target.replace(/.*:/, '') : target);
   });
   const checks = found.filter((check) => check !== undefined);
   const main = checks.find(({ kind }) => kind === 'test') ?? checks[0];
-  const isSafe = found.every((check) => check?.standing === 'safe');
-  return main && (main.standing === 'safe' && !isSafe ? { ...main, standing: 'known' } : main);
+  const isSafe = found.every((check) => check?.certainty === 'safe');
+  return main && (main.certainty === 'safe' && !isSafe ? { ...main, certainty: 'known' } : main);
 }
-
-const MAVEN_PHASES = new Map<string, Found>([
-  ['compile', { kind: 'build', standing: 'safe' }],
-  ['test-compile', { kind: 'build', standing: 'safe' }],
-  ['test', { kind: 'test', standing: 'safe' }],
-  ['verify', { kind: 'test', standing: 'safe' }],
-  ['package', { kind: 'build', standing: 'safe' }],
-  ['install', { kind: 'build', standing: 'known' }],
-]);
 
 /** A task's name counts when it is conventional, and is a guess when it only holds such a name. */
 function ofName(name: string): Found | undefined {
@@ -173,34 +194,16 @@ function ofName(name: string): Found | undefined {
   const kinds = parts.map(kindOf);
   const kind = kinds.includes('build') ? 'build' : kinds.find((found) => found !== undefined);
   if (!kind || (parts.length > 1 && parts.includes('t'))) return undefined;
-  if (parts.every((part) => kindOf(part) ?? QUALIFIER.test(part))) return { kind, standing: 'safe' };
+  if (parts.every((part) => kindOf(part) ?? QUALIFIER.test(part))) return { kind, certainty: 'safe' };
   if (parts.some((part) => part !== 'fix' && DOES_MORE.test(part))) return undefined;
-  return { kind, standing: /^(?:lint|test|build|typecheck):/.test(name) ? 'known' : 'guessed' };
+  return { kind, certainty: /^(?:lint|test|build|typecheck):/.test(name) ? 'known' : 'guessed' };
 }
 
 /** What a script does is written in the script, so its name is never more than a guess. */
 function ofFileName(file: string): Found | undefined {
   const found = ofName(file.replace(/\.\w+$/, ''));
-  return found && { kind: found.kind, standing: 'guessed' };
+  return found && { kind: found.kind, certainty: 'guessed' };
 }
-
-// What a step or a tool does to files and branches. A step leaves the code alone only if it is known to:
-// a check that is wrongly called stale costs one more run.
-
-const READERS =
-  /^(?:cat|bat|tac|nl|head|tail|less|more|sed|g?awk|[efz]?grep|zcat|rg|ag|ack|ls|eza|tree|find|fd|jq|yq|diff|cmp|comm|cut|sort|uniq|tr|wc|column|paste|xxd|od|hexdump|strings|base64|tee|json\.tool|read|man|env|printenv|ps|pgrep|lsof|ss|netstat|du|df|stat|file|curl|http|psql|mysql|sqlite3|redis-cli|type|dir|Get-\w+|Select-\w+|Test-Path|Write-\w+|md5(?:sum)?|sha\d*sum)$/i;
-const BYSTANDERS =
-  /^(?:|echo|printf|cd|pushd|popd|pwd|export|unset|set|source|\.|for|case|test|\[\[?|true|false|:|exit|sleep|wait|date|which|command|whereis|whoami|id|uname|hostname|basename|dirname|realpath|readlink|seq|mkdir|mktemp|rmdir|kill|pkill|killall|jobs|open|xdg-open|code|pbcopy|clear|Set-Location)$/i;
-/** These work on other machines, terminals or trackers. */
-const WORKS_ELSEWHERE = /^(?:ping|dig|nc|tmux|kubectl|surf|glab|jira|bd)$/;
-const GIT_KEEPS_FILES =
-  /^(?:status|diff\S*|show\S*|log|blame|grep|branch|tag|reflog|shortlog|describe|ls-\w+|cat-file|rev-\w+|merge-base|name-rev|for-each-ref|symbolic-ref|check-\S+|range-diff|format-patch|cherry|config|remote|fetch|push|add|commit|notes|worktree|gc|fsck|count-objects|help|version|)$/;
-/** Any program's subcommand for looking something up. */
-const LOOKS_UP =
-  /^\S+ (?:[a-z-]+ ){0,2}(?:list|ls|show|get|search|query|describe|view|cat|diff|inspect|explain|status|info|logs?|ps|images|version(?=$)|which|help|doc|tree|why|outdated|freeze|whoami|capture)(?: |$)| --(?:help|version|dry-run)(?: |$)/;
-const INLINE_SCRIPT = /^(?:python[\d.]*|node|bun|ruby|php|perl)(?: -\S+)*(?: -[cep](?: |$)| -$|$)/;
-const SCRIPT_WRITES =
-  /\bopen\([^)]{1,200}["'][wax]b?\+?["']|write_(?:text|bytes)|(?:write|append|copy)File|(?:File|Bun)\.write|file_put_contents|\b(?:unlink|rename|rmtree|rm|cp)(?:Sync)?\(|shutil|subprocess|child_process|os\.(?:system|remove|replace)|inplace/;
 
 /** Whether a program only prints files or facts. Redirections aside. */
 export function isReader({ program, text }: Step): boolean {
@@ -210,7 +213,7 @@ export function isReader({ program, text }: Step): boolean {
 }
 
 /** Whether a step only serves the others: it prints a heading, waits, or sets something up. */
-export function isBystander({ program }: Step): boolean {
+export function isSetupStep({ program }: Step): boolean {
   return BYSTANDERS.test(program);
 }
 
@@ -250,7 +253,7 @@ export function filesWritten(step: Step, start: string | null): string[] {
     .map((path) => (/^[~$]/.test(path) ? path : resolvePath(folder ?? '$', path)));
 }
 
-/** Whether a step may change files other than those of `filesWritten`. */
+/** Whether a step may change files other than those of `filesWritten`. In doubt it may, which costs one more run. */
 export function mayChangeOtherFiles(step: Step): boolean {
   const { program, text, input } = step;
   if (filesNamed(step)) return false;
@@ -264,7 +267,7 @@ export function mayChangeOtherFiles(step: Step): boolean {
   if (program === 'gh')
     return /^gh (?:co|\w+ (?:checkout|clone|sync|download)|pr merge.* (?:-d|--delete-branch))\b/.test(text);
   if (/^(?:docker|podman)(?:-compose)?$/.test(program)) return / cp /.test(text);
-  if (isReader(step) || isBystander(step) || WORKS_ELSEWHERE.test(program)) return program === 'curl';
+  if (isReader(step) || isSetupStep(step) || WORKS_ELSEWHERE.test(program)) return program === 'curl';
   const check = checkOf(step);
   if (check)
     return (
@@ -274,12 +277,6 @@ export function mayChangeOtherFiles(step: Step): boolean {
   if (INLINE_SCRIPT.test(text)) return SCRIPT_WRITES.test(text + input);
   return !LOOKS_UP.test(text) || /^(?:go|dart pub|flutter pub|mix deps) get/.test(text);
 }
-
-const EDITING_VERB = /\b(?:edit|write|replace|insert|patch|apply|rename|refactor\w*|move|(?:re)?format)\b/;
-const OTHER_VERB =
-  /\b(?:create|update|delete|remove|save|append|copy)\b.*\b(?:files?|folder|directory|lines?|symbol|cell)\b/;
-const NOT_A_FILE =
-  /\b(?:todos?|tasks?|stdin|bash|shell|powershell|agent|memory|issue|comment|plan|page|message|note|card|query|browser)\b/;
 
 /** A call as the edit that it is, where a tool from an MCP server or an extension changes files. */
 export function asEdit(name: string, action: ToolAction): ToolAction {

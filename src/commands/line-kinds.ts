@@ -1,6 +1,6 @@
 // What a line of output is, from its shape alone.
 
-export type Kind =
+export type LineKind =
   | 'blank'
   | 'binary'
   /** A bar, a spinner or a row of dots. */
@@ -116,7 +116,7 @@ const SOURCE = /^(?:>? *\d* +\d* *[|│]|\d+ ?[|│]|[|│]|[\^~]+$)/;
 const PLACED = placed(/(?:[:,]\d+)?(?::in |:| -) ?/);
 const PLACED_WITH_COLUMN = placed(/(?:[:,]\d+|(?<=\)))/);
 
-function placedKind(body: string, indent: number): Kind | undefined {
+function placedKind(body: string, indent: number): LineKind | undefined {
   const place = PLACED.exec(body);
   if (!place) return undefined;
   const message = body.slice(place[0].length).trimStart();
@@ -130,13 +130,13 @@ function placedKind(body: string, indent: number): Kind | undefined {
 }
 
 /** A message in a drawn box begins like a quoted line of source. */
-function boxedKind(body: string): Kind | undefined {
+function boxedKind(body: string): LineKind | undefined {
   if (body.startsWith('│ Error: ')) return 'verdict';
   return body.startsWith('│ Warning: ') ? 'warning' : undefined;
 }
 
 /** The order matters: a passing test may be named after an error, and totals count failures. */
-export function kindOf(body: string, indent: number): Kind {
+export function kindOf(body: string, indent: number): LineKind {
   if (!body) return 'blank';
   if (TOTALS.test(body)) return PASSING_CLASS.test(body) ? 'pass' : 'totals';
   if (PASS.test(body)) return 'pass';
@@ -152,6 +152,11 @@ export function kindOf(body: string, indent: number): Kind {
   if (ERROR.test(body)) return 'error';
   if (/^\d+\) \S/.test(body)) return 'error';
   return PROGRESS.test(body) ? 'progress' : 'plain';
+}
+
+/** A numbered item or a bare `file:line:` may head a failure, but is no sign of one by itself. */
+export function isErrorMessage({ kind, body }: { kind: LineKind; body: string }): boolean {
+  return kind === 'error' && (!/^\d+\) |^\S+:\d+:/.test(body) || /error/i.test(body));
 }
 
 /** A program's own log, as opposed to a build tool's chatter. */

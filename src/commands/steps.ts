@@ -1,3 +1,4 @@
+// Reads a command line as the programs that it runs, and where.
 import { baseName, resolvePath } from '../base/paths';
 import { parseShell, quoteWord, type Joiner, type ShellCommand, type Word } from '../base/shell';
 import { memoized } from '../base/text';
@@ -49,6 +50,68 @@ const KNOWN_SETUP =
   /^(?:export|unset|nvm use|\w+ activate|workon)\b|^(?:source|\.) (?:\S*[\\/])?(?:activate|\.env(?:\.test)?|env|nvm\.sh)$/;
 /** These mean the same in a later shell. */
 const STABLE_VARIABLES = /\$\{?(?:PWD|HOME|PATH|PYTHONPATH)\b\}?|\$\(pwd\)/g;
+
+/** A program that only runs another. */
+interface Wrapper {
+  /** Its own first words, each followed by a space. */
+  opening: RegExp;
+  /** Its flags that take a value. */
+  valued?: RegExp;
+  /** How many operands of its own precede the command, such as a container's name. */
+  operands?: number;
+  /** The command is one string, for a shell. */
+  takesScript?: boolean;
+  /** The command runs in a container or on another machine. */
+  isElsewhere?: boolean;
+  /** Running it again has effects of its own, or depends on its input. */
+  isOneOff?: boolean;
+}
+
+const CONTAINER_FLAGS =
+  /^(?:-[euwvplmh]|--(?:env|env-file|user|workdir|volume|publish|name|network|entrypoint|platform|mount|index|gpus|memory|label|add-host|cpus))$/;
+const CONTAINER = String.raw`^(?:docker|podman)(?:[ -]compose (?:(?:-[fp]|--(?:file|profile|env-file|project-name)) \S+ )*| )`;
+
+const WRAPPERS: Wrapper[] = [
+  { opening: /^(?:!|time|nohup|exec|caffeinate|unbuffer|cross-env|nyc|c8|command(?! -[vV])) / },
+  { opening: /^(?:env|nice|ionice|stdbuf|xvfb-run|dotenv) /, valued: /^-[unscef]$/ },
+  { opening: /^g?timeout /, valued: /^-[sk]$/, operands: 1 },
+  { opening: /^(?:sudo|doas) /, valued: /^-[ug]$/, isOneOff: true },
+  { opening: /^xargs /, valued: /^-[IdnPLs]$/, isOneOff: true },
+  { opening: /^rtk (?:(?:test|err|proxy|summary) )?|^surf run /, valued: /^--mode$/ },
+  {
+    opening: /^(?:npx|pnpx|bunx|uvx|pipx run|(?:npm|pnpm|yarn|bun|bundle|composer) (?:exec|dlx|x)) /,
+    valued: /^(?:-[pw]|--(?:package|from|with|python|workspace))$/,
+  },
+  { opening: /^pnpm (?:(?:--filter|-F|-C|--dir) \S+|-r) exec / },
+  {
+    opening: /^(?:uv|poetry|pipenv|pdm|hatch|rye|pixi|conda|mamba|micromamba|coverage) run /,
+    valued: /^(?:-[npe]|--(?:name|prefix|cwd|with|python|project|directory|package|extra|group|env-file|source))$/,
+  },
+  { opening: /^(?:python[\d.]*|py|pypy3?) (?:-[uBbOI3][\d.]* |-[WX] ?\S+ )*-m / },
+  { opening: /^(?:(?:mise|asdf) (?:exec|x)|(?:op|doppler|dotenvx|infisical|devbox) run) (?:\S+ ){0,6}?-- / },
+  { opening: /^nix (?:develop|shell) (?:\S+ ){0,4}?(?:-c|--command) / },
+  { opening: /^direnv exec /, operands: 1 },
+  { opening: new RegExp(`${CONTAINER}exec `), valued: CONTAINER_FLAGS, operands: 1, isElsewhere: true },
+  { opening: new RegExp(`${CONTAINER}run `), valued: CONTAINER_FLAGS, operands: 1, isElsewhere: true, isOneOff: true },
+  { opening: /^(?:kubectl|oc) (?:\S+ ){0,4}?exec (?:\S+ ){0,6}?-- /, isElsewhere: true, isOneOff: true },
+  { opening: /^(?:sail|ddev exec|wsl) /, valued: /^-[du]$/, isElsewhere: true },
+  { opening: /^ssh /, valued: /^-[ipolFJ]$/, operands: 1, takesScript: true, isElsewhere: true, isOneOff: true },
+  { opening: /^(?:ba|z|da|k|fi)?sh (?:-\S+ |pipefail ){0,4}?-[a-z]*c[a-z]* |^nix-shell --run /, takesScript: true },
+  { opening: /^(?:pwsh|powershell) (?:\S+ ){0,4}?-c(?:ommand)? |^cmd (?:\/\w )*\/c /i, takesScript: true },
+];
+const ANY_WRAPPER = new RegExp(WRAPPERS.map(({ opening }) => opening.source).join('|'), 'i');
+const OPENING_WORDS = 14;
+const MOST_WRAPPERS = 8;
+
+export interface Unwrapped {
+  /** The program that does the work, and its arguments; or the words of `script`. */
+  words: Word[];
+  /** The line that an inner shell was given. */
+  script?: string;
+  wrappers: string[];
+  isElsewhere: boolean;
+  isRepeatable: boolean;
+}
 
 /** The steps of a command line, in order. A line cannot be fully understood without running it, so doubt is `null`. */
 export const stepsOf = memoized(8, (line: string): Step[] => {
@@ -222,68 +285,6 @@ export function gitCall({ program, args, folder }: Step): { verb: string; args: 
   const entered = args.find((_, index) => index < at && args[index - 1] === '-C');
   const inside = entered?.includes('$') || folder === null ? null : resolvePath(folder, entered ?? '.');
   return { verb: args[at] ?? '', args: args.slice(at + 1), folder: inside };
-}
-
-/** A program that only runs another. */
-interface Wrapper {
-  /** Its own first words, each followed by a space. */
-  opening: RegExp;
-  /** Its flags that take a value. */
-  valued?: RegExp;
-  /** How many operands of its own precede the command, such as a container's name. */
-  operands?: number;
-  /** The command is one string, for a shell. */
-  takesScript?: boolean;
-  /** The command runs in a container or on another machine. */
-  isElsewhere?: boolean;
-  /** Running it again has effects of its own, or depends on its input. */
-  isOneOff?: boolean;
-}
-
-const CONTAINER_FLAGS =
-  /^(?:-[euwvplmh]|--(?:env|env-file|user|workdir|volume|publish|name|network|entrypoint|platform|mount|index|gpus|memory|label|add-host|cpus))$/;
-const CONTAINER = String.raw`^(?:docker|podman)(?:[ -]compose (?:(?:-[fp]|--(?:file|profile|env-file|project-name)) \S+ )*| )`;
-
-const WRAPPERS: Wrapper[] = [
-  { opening: /^(?:!|time|nohup|exec|caffeinate|unbuffer|cross-env|nyc|c8|command(?! -[vV])) / },
-  { opening: /^(?:env|nice|ionice|stdbuf|xvfb-run|dotenv) /, valued: /^-[unscef]$/ },
-  { opening: /^g?timeout /, valued: /^-[sk]$/, operands: 1 },
-  { opening: /^(?:sudo|doas) /, valued: /^-[ug]$/, isOneOff: true },
-  { opening: /^xargs /, valued: /^-[IdnPLs]$/, isOneOff: true },
-  { opening: /^rtk (?:(?:test|err|proxy|summary) )?|^surf run /, valued: /^--mode$/ },
-  {
-    opening: /^(?:npx|pnpx|bunx|uvx|pipx run|(?:npm|pnpm|yarn|bun|bundle|composer) (?:exec|dlx|x)) /,
-    valued: /^(?:-[pw]|--(?:package|from|with|python|workspace))$/,
-  },
-  { opening: /^pnpm (?:(?:--filter|-F|-C|--dir) \S+|-r) exec / },
-  {
-    opening: /^(?:uv|poetry|pipenv|pdm|hatch|rye|pixi|conda|mamba|micromamba|coverage) run /,
-    valued: /^(?:-[npe]|--(?:name|prefix|cwd|with|python|project|directory|package|extra|group|env-file|source))$/,
-  },
-  { opening: /^(?:python[\d.]*|py|pypy3?) (?:-[uBbOI3][\d.]* |-[WX] ?\S+ )*-m / },
-  { opening: /^(?:(?:mise|asdf) (?:exec|x)|(?:op|doppler|dotenvx|infisical|devbox) run) (?:\S+ ){0,6}?-- / },
-  { opening: /^nix (?:develop|shell) (?:\S+ ){0,4}?(?:-c|--command) / },
-  { opening: /^direnv exec /, operands: 1 },
-  { opening: new RegExp(`${CONTAINER}exec `), valued: CONTAINER_FLAGS, operands: 1, isElsewhere: true },
-  { opening: new RegExp(`${CONTAINER}run `), valued: CONTAINER_FLAGS, operands: 1, isElsewhere: true, isOneOff: true },
-  { opening: /^(?:kubectl|oc) (?:\S+ ){0,4}?exec (?:\S+ ){0,6}?-- /, isElsewhere: true, isOneOff: true },
-  { opening: /^(?:sail|ddev exec|wsl) /, valued: /^-[du]$/, isElsewhere: true },
-  { opening: /^ssh /, valued: /^-[ipolFJ]$/, operands: 1, takesScript: true, isElsewhere: true, isOneOff: true },
-  { opening: /^(?:ba|z|da|k|fi)?sh (?:-\S+ |pipefail ){0,4}?-[a-z]*c[a-z]* |^nix-shell --run /, takesScript: true },
-  { opening: /^(?:pwsh|powershell) (?:\S+ ){0,4}?-c(?:ommand)? |^cmd (?:\/\w )*\/c /i, takesScript: true },
-];
-const ANY_WRAPPER = new RegExp(WRAPPERS.map(({ opening }) => opening.source).join('|'), 'i');
-const OPENING_WORDS = 14;
-const MOST_WRAPPERS = 8;
-
-export interface Unwrapped {
-  /** The program that does the work, and its arguments; or the words of `script`. */
-  words: Word[];
-  /** The line that an inner shell was given. */
-  script?: string;
-  wrappers: string[];
-  isElsewhere: boolean;
-  isRepeatable: boolean;
 }
 
 /** A command without its variables and the programs around it, such as `conda run` or `docker compose exec`. */

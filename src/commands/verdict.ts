@@ -1,7 +1,7 @@
 import type { ToolResult } from '../agents/events';
 import { clip, oneLine, plainText } from '../base/text';
-import { checksIn, isBystander, type Check } from './classify';
-import { bodyOf, countsFailures, countsPassedTests, kindOf, type Kind } from './line-kinds';
+import { checksIn, isSetupStep, type Check } from './classify';
+import { bodyOf, countsFailures, countsPassedTests, isErrorMessage, kindOf, type LineKind } from './line-kinds';
 import { stepsOf, type Step } from './steps';
 
 // The one verdict on a run. The packet, signals, `finish`, transfers, the session log and condensing all ask here.
@@ -18,7 +18,7 @@ export interface Judgement {
   quote: string;
 }
 
-export interface Ending {
+export interface RunResult {
   outcome: ToolResult['outcome'];
   exitCode?: number | null;
   output?: string;
@@ -26,7 +26,7 @@ export interface Ending {
 
 interface Line {
   body: string;
-  kind: Kind;
+  kind: LineKind;
 }
 
 /** Runners report at the end, and this bounds the cost of a long transcript. */
@@ -46,13 +46,13 @@ const SKIPS_TESTS =
   / (?:-DskipTests|-Dmaven\.test\.skip|--no-run|-x test)(?:=true)?(?: |$)|^go test(?: \S+)* -c(?: |$)/;
 
 /** The verdict on the checks of a command line. A line without one is judged as a whole. */
-export function judge(command: string, { outcome, exitCode = null, output = '' }: Ending): Judgement {
+export function judge(command: string, { outcome, exitCode = null, output = '' }: RunResult): Judgement {
   const checks = checksIn(command);
   const steps =
     checks.length > 0
       ? checks.map(({ step }) => step)
       : stepsOf(command)
-          .filter((step) => !step.isFilter && !isBystander(step))
+          .filter((step) => !step.isFilter && !isSetupStep(step))
           .slice(-1);
   const isExitHidden = !steps.every(({ decidesExit }) => decidesExit);
   const is = (verdict: Verdict, quote = '', isProof = false): Judgement => ({ verdict, isExitHidden, isProof, quote });
@@ -62,7 +62,7 @@ export function judge(command: string, { outcome, exitCode = null, output = '' }
   const said = readReport(lines, checks);
   const passed = (): Judgement => {
     if (said.nothingRan !== undefined) return is('nothing ran', said.nothingRan);
-    const isKnown = checks.some(({ kind, standing }) => kind !== 'test' && standing !== 'guessed');
+    const isKnown = checks.some(({ kind, certainty }) => kind !== 'test' && certainty !== 'guessed');
     const needsTests = checks.some(({ kind }) => kind === 'test') || !isKnown;
     return is('passed', said.totals || said.success?.body, !needsTests || said.success !== undefined);
   };
@@ -142,11 +142,6 @@ function readReport(lines: Line[], checks: Check[]): Report {
       .join('; '),
     nothingRan,
   };
-}
-
-/** A numbered item or a bare `file:line:` may head a failure, but is no sign of one by itself. */
-function isErrorMessage({ kind, body }: Line): boolean {
-  return kind === 'error' && (!/^\d+\) |^\S+:\d+:/.test(body) || /error/i.test(body));
 }
 
 function showsTestsRan({ kind, body }: Line): boolean {

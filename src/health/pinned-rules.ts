@@ -16,7 +16,7 @@ import { LENGTH } from '../record/clean';
 import type { UserWords } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import type { PinnedRule, Rules } from '../rules/rule';
-import { forbidsTheSame, isSameRule, leaveFor, statementsOf, type Statement } from '../rules/suggest';
+import { forbidsTheSame, isSameRule, permissionFor, statementsOf, type Statement } from '../rules/suggest';
 import type { SessionView } from './session-view';
 
 // Pins are kept with the workspace, so that they outlive the session. An entry about one session names it.
@@ -100,7 +100,7 @@ export function lapsesOf(book: RuleBook, pin: Pin): { from: number; until: numbe
   const { userWords, lastActivityAt } = recordOf(book.view);
   const lifts = userWords
     .filter(({ at }) => (at ?? lastActivityAt ?? Infinity) > pin.since)
-    .filter((words) => leaveFor(pin.text, statementsIn(words)) === 'lifts')
+    .filter((words) => permissionFor(pin.text, statementsIn(words)) === 'lifts')
     .map(({ turn }) => turn);
   const stated = turnsStating(book, pin);
   return lifts.map((from) => ({ from, until: Math.min(...stated.filter((turn) => turn > from)) }));

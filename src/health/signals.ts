@@ -3,7 +3,7 @@ import { entriesOf, entryKind, type Journal } from '../base/journal';
 import { fingerprint } from '../base/text';
 import type { Session } from '../record/session';
 import { recordOf } from '../record/stored-record';
-import { leaveFor } from '../rules/suggest';
+import { permissionFor } from '../rules/suggest';
 import { lapsesOf, openRuleBook, pinsIn, remember, statementsIn, type RuleBook } from './pinned-rules';
 import { DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
 import { hitsOn } from './tripwire-hits';
@@ -80,7 +80,7 @@ function tripped(book: RuleBook): Found[] {
       : [];
     const wasAllowed = (turn: number): boolean =>
       lapsesOf(book, rule).some(({ from, until }) => from <= turn && turn < until) ||
-      recordOf(view).userWords.some((words) => words.turn === turn && leaveFor(rule.text, statementsIn(words)));
+      recordOf(view).userWords.some((words) => words.turn === turn && permissionFor(rule.text, statementsIn(words)));
     for (const { turn, at, evidence } of found) {
       const id = signalId(rule.id, turn);
       if (hits.has(id) || wasAllowed(turn)) continue;

@@ -1,3 +1,4 @@
+// Where an agent's settings lie, and what of ours works there.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Connection, DataFolder } from '../agents/agent';
@@ -19,6 +20,11 @@ export interface Connected {
   hookLastRan: number | null;
   /** Whether a connected hook can condense a command's output. */
   replacesOutput: HookDialect['replacesOutput'];
+}
+
+export interface Places {
+  settings: SettingsFile[];
+  skill: string;
 }
 
 /** What works for an agent, from the user's settings or those of the project at `root`. Never throws. */
@@ -60,11 +66,6 @@ export function hooksTurnedOff(connection: Connection): { file: string; setting:
   } catch {
     return undefined;
   }
-}
-
-export interface Places {
-  settings: SettingsFile[];
-  skill: string;
 }
 
 export function connectionNamed(name: string): Connection {

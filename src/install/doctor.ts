@@ -1,3 +1,4 @@
+// What is connected on this machine, what is wrong, and how to put it right.
 import { existsSync } from 'node:fs';
 import type { Connection } from '../agents/agent';
 import { connections } from '../agents/list';
@@ -8,7 +9,7 @@ import { settingsFor, type Settings } from '../base/settings';
 import { describeAge } from '../base/time';
 import { agentName, dataFolder, hooksTurnedOff, placesOf } from './connected';
 import type { EntryState } from './entries';
-import { about, entryState, skillState } from './file-change';
+import { namingFile, entryState, skillState } from './file-change';
 import { skillText } from './install';
 import { hookLastRan } from './launchers';
 import { copyFolder, copyState } from './stable-copy';
@@ -106,7 +107,7 @@ function examine(
   const unreadable = new Set<string>();
   function look(part: ConnectedPart['part'], file: string, stateOf: () => EntryState): void {
     try {
-      all.push({ part, scope, file, state: about(file, stateOf) });
+      all.push({ part, scope, file, state: namingFile(file, stateOf) });
     } catch (error) {
       unreadable.add(describeError(error));
     }

@@ -1,3 +1,4 @@
+// Our hooks and our MCP server as entries in an agent's settings.
 import { SERVER_NAME, type Connection } from '../agents/agent';
 import { thisMachine } from '../base/home';
 import { asArray, asObject, type JsonObject } from '../base/json';

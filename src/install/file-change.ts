@@ -1,3 +1,4 @@
+// Plans a change to one of an agent's files, and keeps the receipt that lets it be undone exactly.
 import { accessSync, constants, existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
@@ -24,10 +25,24 @@ export interface FileChange {
   apply(): void;
 }
 
-/** Runs a step on a file of the user's, and names the file in any failure. */
-export function about<Result>(file: string, step: () => Result): Result {
+/** A settings file can hold keys, so no copy of it is kept: only where we inserted, and a fingerprint of the result. */
+const RECEIPT_SCHEMA = v.object({
+  /** The fingerprint of the text as we left it. */
+  after: v.string(),
+  insertions: v.array(v.tuple([v.number(), v.number()])),
+  /** The objects and lists on the way to our entries that were there before, as `hooks.Stop`. */
+  found: v.array(v.string()),
+  createdFile: v.boolean(),
+  createdFolders: v.number(),
+});
+const RECEIPT = entryKind('receipt', v.object({ receipt: v.nullable(RECEIPT_SCHEMA) }));
+
+export type Receipt = v.InferOutput<typeof RECEIPT_SCHEMA>;
+
+/** Runs some work on a file of the user's, and names the file in any failure. */
+export function namingFile<Result>(file: string, work: () => Result): Result {
   try {
-    return step();
+    return work();
   } catch (error) {
     if (error instanceof SurfError) throw error;
     throw new SurfError(`${file} is left untouched: ${causeOf(error)}.`, { cause: error });
@@ -35,7 +50,7 @@ export function about<Result>(file: string, step: () => Result): Result {
 }
 
 export function entryState(file: string, entry: Entry): EntryState {
-  return about(file, () => entry.stateIn(readUsersFile(file)?.text ?? ''));
+  return namingFile(file, () => entry.stateIn(readUsersFile(file)?.text ?? ''));
 }
 
 export function planEntries({ file, entries, seed }: SettingsFile): FileChange | undefined {
@@ -151,21 +166,6 @@ function deleteWithFolders(path: string, folders: number): void {
     // Something else lives there now.
   }
 }
-
-// A settings file can hold keys, so no copy of it is kept: only where we inserted, and a fingerprint of the result.
-
-const RECEIPT_SCHEMA = v.object({
-  /** The fingerprint of the text as we left it. */
-  after: v.string(),
-  insertions: v.array(v.tuple([v.number(), v.number()])),
-  /** The objects and lists on the way to our entries that were there before, as `hooks.Stop`. */
-  found: v.array(v.string()),
-  createdFile: v.boolean(),
-  createdFolders: v.number(),
-});
-const RECEIPT = entryKind('receipt', v.object({ receipt: v.nullable(RECEIPT_SCHEMA) }));
-
-export type Receipt = v.InferOutput<typeof RECEIPT_SCHEMA>;
 
 function journalOf(file: string): JournalId {
   return { scope: 'agents', key: file };

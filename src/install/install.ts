@@ -1,3 +1,4 @@
+// Connects an agent or disconnects it, after a preview.
 import { basename, dirname, join } from 'node:path';
 import { SurfError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
@@ -6,7 +7,7 @@ import { findProgram } from '../base/programs';
 import { faultInLink } from '../base/workspace';
 import { agentName, connectionNamed, placesOf, type Places } from './connected';
 import {
-  about,
+  namingFile,
   entryState,
   planEntries,
   planEntriesRemoval,
@@ -39,6 +40,8 @@ export interface InstallPlan {
   notes: string[];
 }
 
+const VERBS = { create: 'Create', update: 'Change', delete: 'Delete' };
+
 /** Changes nothing. Throws a `SurfError` that names any file that cannot be changed safely. */
 export function planInstall(request: InstallRequest): InstallPlan {
   return prepare(request).plan;
@@ -47,7 +50,7 @@ export function planInstall(request: InstallRequest): InstallPlan {
 /** Plans afresh, since an agent may have rewritten its settings while the user read the preview. */
 export function applyInstall(request: InstallRequest): InstallPlan {
   const { plan, changes } = prepare(request);
-  for (const change of changes) about(change.file, () => change.apply());
+  for (const change of changes) namingFile(change.file, () => change.apply());
   return plan;
 }
 
@@ -83,11 +86,11 @@ function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileCha
   const changes = [
     isInstall ? planCopy(source) : undefined,
     ...places.settings.map((settings) =>
-      about(settings.file, () => (isInstall ? planEntries : planEntriesRemoval)(settings)),
+      namingFile(settings.file, () => (isInstall ? planEntries : planEntriesRemoval)(settings)),
     ),
     skill === undefined
       ? undefined
-      : about(places.skill, () => (isInstall ? planSkill : planSkillRemoval)(places.skill, skill)),
+      : namingFile(places.skill, () => (isInstall ? planSkill : planSkillRemoval)(places.skill, skill)),
   ].filter((change) => change !== undefined);
   // A hook that has run was approved, and its agent restarted.
   const isNews = isInstall && (changes.length > 0 || hookLastRan(connection.agent) === null);
@@ -137,8 +140,6 @@ function installNotes({ project, source }: InstallRequest, skill: string | undef
     project !== undefined && 'These entries name paths on this machine, so they will not work for others if committed.',
   ].filter((note) => note !== false);
 }
-
-const VERBS = { create: 'Create', update: 'Change', delete: 'Delete' };
 
 /** The preview: each file, and what goes into it or out of it. */
 export function describeChanges({ direction, agentName, changes }: InstallPlan): string {

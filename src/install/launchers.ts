@@ -1,11 +1,10 @@
+// The scripts that agents' settings name in place of a runtime. A runtime moves with every update of Node or the
+// editor, and Codex would ask for its approval again each time.
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Machine } from '../agents/agent';
 import { ensureHomeFolder, homePath, thisMachine } from '../base/home';
 import { findProgram, windowsProgram } from '../base/programs';
-
-// Agents' settings name these scripts and never a runtime. A runtime moves with every update of Node or the editor,
-// and Codex would ask for its approval again each time.
 
 export const LAUNCHER_NAMES = ['surf', 'surf-hook', 'surf-mcp'] as const;
 type Launcher = (typeof LAUNCHER_NAMES)[number];
@@ -97,8 +96,7 @@ export function surfProgram(): string {
   return /\s/.test(launcher) ? `"${launcher}"` : launcher;
 }
 
-// An empty file for each agent. Its time of change is the record.
-
+/** An empty file for each agent. Its time of change is the record. */
 export function noteHookRan(agent: string): void {
   writeFileSync(join(ensureHomeFolder('hook-runs'), agent), '');
 }

@@ -1,3 +1,5 @@
+// Adds to and removes from JSON and TOML, and leaves every other byte as it is. jsonc-parser's own `modify`
+// reformats the neighbours of an edit, and can corrupt an array that it shortens.
 import { isDeepStrictEqual } from 'node:util';
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
 import { parse, stringify, TomlError } from 'smol-toml';
@@ -14,6 +16,8 @@ export interface Draft {
   insertions: Insertion[];
 }
 
+export type JsonPath = (string | number)[];
+
 export function insert({ text, insertions }: Draft, offset: number, addition: string): Draft {
   return {
     text: text.slice(0, offset) + addition + text.slice(offset),
@@ -29,10 +33,6 @@ export function cut(text: string, start: number, end: number): string {
   return text.slice(0, start) + text.slice(end);
 }
 
-// jsonc-parser's own `modify` reformats the neighbours of an edit, and can corrupt an array that it shortens.
-
-export type JsonPath = (string | number)[];
-
 /** The object in a JSON text with comments. A blank text holds an empty one. Throws with the cause. */
 export function parseJsonObject(text: string): JsonObject {
   const { values, fault } = parseJsonc(text);
@@ -46,15 +46,15 @@ function treeOf(text: string): Node | undefined {
 }
 
 /** Of two properties with one name the last counts, as it does for the agents. */
-function memberOf(parent: Node | undefined, step: string | number): Node | undefined {
-  if (typeof step === 'number') return parent?.type === 'array' ? parent.children?.[step] : undefined;
+function memberOf(parent: Node | undefined, key: string | number): Node | undefined {
+  if (typeof key === 'number') return parent?.type === 'array' ? parent.children?.[key] : undefined;
   if (parent?.type !== 'object') return undefined;
-  return parent.children?.findLast((property) => property.children?.[0]?.value === step);
+  return parent.children?.findLast((property) => property.children?.[0]?.value === key);
 }
 
 function nodeAt(root: Node | undefined, path: JsonPath): Node | undefined {
-  return path.reduce<Node | undefined>((node, step) => {
-    const member = memberOf(node, step);
+  return path.reduce<Node | undefined>((node, key) => {
+    const member = memberOf(node, key);
     return member?.type === 'property' ? member.children?.[1] : member;
   }, root);
 }

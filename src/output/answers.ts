@@ -1,12 +1,11 @@
+// The output that a command was run for. In doubt it is that, since a cut in it cannot be told from the truth.
 import { parseJson } from '../base/json';
-import { checkOf, checksIn, filesWritten, isBystander, isReader } from '../commands/classify';
+import { checkOf, checksIn, filesWritten, isSetupStep, isReader } from '../commands/classify';
 import { isLogEntry, isTableRow } from '../commands/line-kinds';
 import { gitCall, stepsOf, type Step } from '../commands/steps';
 import type { Block } from './blocks';
 import type { Failures } from './failures';
 import type { Line } from './lines';
-
-// Output that is itself what was asked for. When in doubt it is, since a cut in it cannot be told from the truth.
 
 const GIT_QUERIES =
   /^(?:diff|show|log|blame|grep|status|branch|tag|reflog|shortlog|ls-\w+|cat-file|stash (?:show|list)|range-diff|format-patch)(?: |$)/;
@@ -20,6 +19,33 @@ const CHORE =
   /^(?:yarn$|\S+ (?:-\S+ )*(?:(?:pip|mod|pub|compose) )?(?:install|i|ci|add|update|upgrade|sync|restore|pull|fetch|clone|download|tidy|get)(?: |$)|gh run view)/;
 const ASKS_FOR_PRINTS =
   /(?<![a-z])(?:no-?capture|show-output|capture=(?:no|tee)|log[-_]cli|cov(?:er(?:age)?)?|bench\w*|durations|profile|debug|trace)(?![a-z])|^(?:pytest|py\.test).* -(?:[a-z]{0,3}s[a-z]{0,3}|rP|rA)(?: |$)/i;
+
+/** What is known of a command line, which decides what can be noise in its output. */
+export interface Purpose {
+  /** It tests, builds, lints or installs, so its passing tests and its chatter say nothing. */
+  isRoutine: boolean;
+  /** It asks a test runner for prints, logs, coverage or timings. */
+  asksForPrints: boolean;
+}
+
+export interface Answers {
+  shown: Line[];
+  /** Those for which there was no room. */
+  leftOut: Line[];
+}
+
+/** Agents cut a tool's result at about 30,000 characters. */
+const ROOM = 26_000;
+/** Beside a failure, which is the answer, a suite's own chatter gets this much. */
+const ROOM_BESIDE_FAILURE = 2000;
+/** Where a suite's chatter does not fit, so many lines stand for all that are worded alike. */
+const MOST_ALIKE = 10;
+export const WIDEST_ANSWER = 1200;
+/** A bar can be a chart. These marks show that it moves. */
+const MOVES = /\bETA\b|\/s\b|\d\/\d|^[⠀-⣿]|\[=*> *\]/;
+
+/** What Jest puts above a test's prints. */
+const CONSOLE = /^(?:console\.|● Console)/;
 
 /**
  * Whether a command line prints files, diffs, matches or listings, and runs no test or build. It `perhaps` does when
@@ -50,15 +76,15 @@ function isQuery(step: Step): boolean {
 }
 
 function isKnown(step: Step): boolean {
-  return isQuery(step) || isBystander(step);
+  return isQuery(step) || isSetupStep(step);
 }
 
 function printsContent(step: Step): boolean {
   const text = withoutPhrases(step);
-  const isLookup = LOOKUP.test(text) && !text.includes(' --log') && !isBystander(step);
+  const isLookup = LOOKUP.test(text) && !text.includes(' --log') && !isSetupStep(step);
   const isRedirected = step.outputs.some(({ isErrorsOnly }) => !isErrorsOnly);
   const writes = step.program !== 'tee' && filesWritten({ ...step, outputs: [] }, null).length > 0;
-  return !isRedirected && !writes && (isLookup || isQuery(step) || (step.isFilter && isBystander(step)));
+  return !isRedirected && !writes && (isLookup || isQuery(step) || (step.isFilter && isSetupStep(step)));
 }
 
 /** A quoted phrase, such as a commit message, may hold any word. */
@@ -78,35 +104,7 @@ export function looksLikeContent(output: string, isWhole: boolean): boolean {
   return (isWhole ? lines : lines.slice(0, -1)).every((line) => parseJson(line) !== undefined) && lines.length > 1;
 }
 
-// What is neither a failure nor known noise is what the command was run for: a table, a plan, what a test printed.
-
-/** What is known of a command line, which decides what can be noise in its output. */
-export interface Purpose {
-  /** It tests, builds, lints or installs, so its passing tests and its chatter say nothing. */
-  isRoutine: boolean;
-  /** It asks a test runner for prints, logs, coverage or timings. */
-  asksForPrints: boolean;
-}
-
-export interface Answers {
-  shown: Line[];
-  /** Those for which there was no room. */
-  leftOut: Line[];
-}
-
-/** Agents cut a tool's result at about 30,000 characters. */
-const ROOM = 26_000;
-/** Beside a failure, which is the answer, a suite's own chatter gets this much. */
-const ROOM_BESIDE_FAILURE = 2000;
-/** Where a suite's chatter does not fit, so many lines stand for all that are worded alike. */
-const MOST_ALIKE = 10;
-export const WIDEST_ANSWER = 1200;
-/** A bar can be a chart. These marks show that it moves. */
-const MOVES = /\bETA\b|\/s\b|\d\/\d|^[⠀-⣿]|\[=*> *\]/;
-
-/** What Jest puts above a test's prints. */
-const CONSOLE = /^(?:console\.|● Console)/;
-
+/** What is neither a failure nor known noise is what the command was run for: a table, a plan, what a test printed. */
 export function findAnswers(lines: Line[], failures: Failures, purpose: Purpose, hasFailed: boolean): Answers {
   const { isRoutine, asksForPrints } = purpose;
   const details = hasFailed || (isRoutine && !asksForPrints) ? detailLines(lines, failures.allBlocks) : new Set<Line>();

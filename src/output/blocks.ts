@@ -1,5 +1,6 @@
+// Groups a failure with the lines that explain it, and fits such blocks into a report.
 import { mentionsTrouble } from '../commands/line-kinds';
-import { isFailure, isNoise, likenessOf, WIDEST_LINE, type Line } from './lines';
+import { distinctBy, isFailure, isNoise, likenessOf, WIDEST_LINE, type Line } from './lines';
 
 /** A line that reports something, with the lines that lead up to it and those that explain it. */
 export interface Block {
@@ -20,6 +21,12 @@ const FRAMES_AT_EACH_END = 5;
 
 const isDifference = ({ body }: Line): boolean => /^(?:[-+>?!](?!-{3})|[\d ]*[|│] [-+] )/.test(body);
 const isCaret = ({ body }: Line): boolean => /^(?:[\d ]*[|│])?[\s|_-]*[\^~]/.test(body);
+
+// Agents cut a tool's result at about 30,000 characters, and would cut ours in the wrong place.
+const ROOM_FOR_HEADS = 15_000;
+const ROOM_FOR_DETAILS = 22_000;
+const ROOM = 24_000;
+const MOST_ALIKE = { verdicts: 60, others: 5, inDetail: 5 };
 
 export function findBlocks(lines: Line[]): Block[] {
   const blocks: Block[] = [];
@@ -142,12 +149,6 @@ function withoutRepeats(lines: Line[]): Line[] {
   );
 }
 
-// Agents cut a tool's result at about 30,000 characters, and would cut ours in the wrong place.
-const ROOM_FOR_HEADS = 15_000;
-const ROOM_FOR_DETAILS = 22_000;
-const ROOM = 24_000;
-const MOST_ALIKE = { verdicts: 60, others: 5, inDetail: 5 };
-
 /** Every failure gets its first line before any gets its details, and the last few go before the middle ones. */
 export function fit(blocks: Block[], strays: Line[]): { shown: Set<Line>; leftOut: number } {
   const shown = new Set<Line>();
@@ -183,14 +184,12 @@ export function fit(blocks: Block[], strays: Line[]): { shown: Set<Line>; leftOu
 }
 
 function withoutRepeatedBlocks(blocks: Block[]): Block[] {
-  const seen = new Set<string>();
-  return blocks.filter((block) => {
+  return distinctBy(blocks, (block) => {
     // What follows the last frame may already belong to the next failure.
     const end = block.after.findLastIndex(({ kind }) => kind.endsWith('frame')) + 1 || undefined;
     const explained = block.after
       .slice(0, end)
       .filter(({ kind }) => kind !== 'blank' && kind !== 'pass' && kind !== 'chatter');
-    const key = [...headWithPlace(block), ...explained].map(({ text }) => text.trim()).join('\n');
-    return seen.size < seen.add(key).size;
+    return [...headWithPlace(block), ...explained].map(({ text }) => text.trim()).join('\n');
   });
 }

@@ -1,3 +1,4 @@
+// Chooses the lines of a command's output that matter, and renders the report.
 import { encodingOf } from '../base/files';
 import { clip, counted, oneLine, plainText } from '../base/text';
 import { countsFailures, countsPassedTests, isProgress, isTableRow } from '../commands/line-kinds';
@@ -6,14 +7,14 @@ import { findSecrets, replaceSecrets } from '../secrets/redact';
 import { findAnswers, purposeOf, WIDEST_ANSWER, type Answers, type Purpose } from './answers';
 import { excerpter, type Excerpts, type Interest } from './excerpts';
 import { findFailures } from './failures';
-import { isFailure, isNoise, readLine, readLines, WIDEST_LINE, type Line } from './lines';
+import { distinctBy, isFailure, isNoise, readLine, readLines, WIDEST_LINE, type Line } from './lines';
 
 export const FILTERS = ['blocks', 'keywords'] as const;
 export type Filter = (typeof FILTERS)[number];
 
 export interface Condenser {
   write(bytes: Uint8Array): void;
-  end(command: string, ending: Ending): Condensed;
+  end(command: string, ending: ExitStatus): Condensed;
 }
 
 export interface Condensed {
@@ -48,6 +49,29 @@ const INTERESTS: Record<Filter, Interest> = {
     keepsOddLines: false,
   },
 };
+
+type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'hasErrors'> & Pick<Condensed, 'losesAnswers'>;
+
+/** How a command ended. The code is null where that is not known. */
+export interface ExitStatus {
+  exitCode: number | null;
+  signal?: string | null;
+}
+
+export interface Report {
+  command: string;
+  ending: ExitStatus;
+  summary: string;
+  /** The output holds error messages, whatever the verdict. */
+  hasErrors: boolean;
+  lines: Line[];
+  lineCount: number;
+  errors: Set<Line>;
+  others: Set<Line>;
+}
+
+/** Where so few lines tell of the failure, its cause may lie in the middle of a long one. */
+const FEW_ERROR_LINES = 5;
 
 export function condenser(filter: Filter): Condenser {
   const reader = excerpter(INTERESTS[filter]);
@@ -97,9 +121,7 @@ function isMostlyNoise(lines: Line[]): boolean {
 
 const isLibraryFrame = (line?: Line): boolean => line?.kind === 'library frame';
 
-type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'hasErrors'> & Pick<Condensed, 'losesAnswers'>;
-
-function byBlocks(lines: Line[], read: Excerpts, { exitCode }: Ending, purpose: Purpose): Choice {
+function byBlocks(lines: Line[], read: Excerpts, { exitCode }: ExitStatus, purpose: Purpose): Choice {
   const failures = findFailures(lines, Boolean(exitCode));
   const hasFailed = Boolean(exitCode) || (purpose.isRoutine && failures.reported === 'a failure');
   const answers = findAnswers(lines, failures, purpose, hasFailed);
@@ -152,7 +174,7 @@ function hasKeyword(line: Line): boolean {
 }
 
 function byKeywords(lines: Line[], read: Excerpts): Choice {
-  const errors = new Set(withoutRepeats(lines.filter(hasKeyword), new Set()));
+  const errors = new Set(withoutRepeats(lines.filter(hasKeyword)));
   const tail = lines.filter(isText).slice(-TAIL);
   const notes = [
     `${counted(errors.size, 'line')} with a keyword`,
@@ -167,14 +189,13 @@ function byKeywords(lines: Line[], read: Excerpts): Choice {
   };
 }
 
-function withoutRepeats(lines: Line[], shown: Set<Line>): Line[] {
-  const seen = new Set([...shown].map(({ text }) => text.trim()));
-  return lines.filter(({ text }) => seen.size < seen.add(text.trim()).size);
+function withoutRepeats(lines: Line[], shown?: Set<Line>): Line[] {
+  return distinctBy(lines, ({ text }) => text.trim(), shown);
 }
 
 /** The last ones, where there are many, but those that count a failure first. */
 function totalsOf(lines: Line[]): Line[] {
-  const all = withoutRepeats(lines.filter(({ kind }) => kind === 'totals').reverse(), new Set());
+  const all = withoutRepeats(lines.filter(({ kind }) => kind === 'totals').reverse());
   return [...all.filter(({ body }) => countsFailures(body)), ...all.filter(({ body }) => !countsFailures(body))].slice(
     0,
     MOST_TOTALS,
@@ -199,27 +220,6 @@ function summaryOf(totals: Line[], { lineCount }: Excerpts, notes: (string | fal
 function quoted({ text, body }: Line): string {
   return `"${shownText(oneLine(text.slice(text.indexOf(body))).replace(/^=+ | [=━]+$/g, ''), 120)}"`;
 }
-
-/** How a command ended. The code is null where that is not known. */
-export interface Ending {
-  exitCode: number | null;
-  signal?: string | null;
-}
-
-export interface Report {
-  command: string;
-  ending: Ending;
-  summary: string;
-  /** The output holds error messages, whatever the verdict. */
-  hasErrors: boolean;
-  lines: Line[];
-  lineCount: number;
-  errors: Set<Line>;
-  others: Set<Line>;
-}
-
-/** Where so few lines tell of the failure, its cause may lie in the middle of a long one. */
-const FEW_ERROR_LINES = 5;
 const cutMark = (count: number): string => `[... ${count} lines of output truncated ...]`;
 
 /** Redacted, and then cut in the middle: a long line has its place at the start and often its cause at the end. */

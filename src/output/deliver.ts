@@ -1,3 +1,4 @@
+// Decides whether output is condensed or passes unchanged, once it is whole or while it streams.
 import { lstatSync, readFileSync } from 'node:fs';
 import type { FinishedCommand } from '../agents/hook-dialect';
 import { AGENTS } from '../agents/list';
@@ -9,7 +10,7 @@ import { loadSettings } from '../base/settings';
 import { workspaceRoot } from '../base/workspace';
 import { sessionKey } from '../record/read-session';
 import { asksForContent, looksLikeContent } from './answers';
-import { condenser, fullLine, type Ending, type Filter } from './condense';
+import { condenser, fullLine, type ExitStatus, type Filter } from './condense';
 import { countSaving, openRawLog, type RawLog } from './raw-log';
 
 export interface OutputJob {
@@ -25,11 +26,31 @@ const SHORT = 1000;
 /** About what the line that names the raw log adds. */
 const LAST_LINE = 100;
 
+const LARGEST_SPILL = 32 * MEGABYTE;
+
+export interface Chunk {
+  stream: 'stdout' | 'stderr';
+  bytes: Uint8Array;
+}
+
+export interface RunningOutput {
+  chunks: AsyncIterator<Chunk, void>;
+  /** Asked for once the chunks have ended. */
+  ending(): Promise<ExitStatus>;
+  /** Told why the output is passing unchanged after all. */
+  onFault(error: unknown): void;
+}
+
+/** Up to here output waits in memory, where it can still pass unchanged on its own streams. */
+const HELD = MEGABYTE;
+/** A program that prints for ever must not fill the disk. */
+const LARGEST_LOG = 2048 * MEGABYTE;
+
 /**
  * The condensed form of a finished command's output, for a hook. The raw log is saved and the saving counted.
  * Undefined when the output should pass unchanged: it is short, it is content, or something failed. Never throws.
  */
-export function condenseOutput(job: OutputJob, output: string, ending: Ending): string | undefined {
+export function condenseOutput(job: OutputJob, output: string, ending: ExitStatus): string | undefined {
   const isCondensed = /^COMMAND: .*\nSTATUS: {2}exit /m.test(output) && /^FULL: {4}\S/m.test(output);
   if (isCondensed || looksLikeContent(output, true)) return undefined;
   try {
@@ -41,7 +62,7 @@ export function condenseOutput(job: OutputJob, output: string, ending: Ending): 
 }
 
 /** Undefined, with nothing saved, when the output is what was asked for, or condensing would gain too little. */
-export function condenseBytes(job: OutputJob, bytes: Uint8Array, ending: Ending): string | undefined {
+export function condenseBytes(job: OutputJob, bytes: Uint8Array, ending: ExitStatus): string | undefined {
   const content = asksForContent(job.command);
   if (bytes.length <= SHORT || content === 'surely' || (content === 'perhaps' && !ending.exitCode)) return undefined;
   const reader = condenser(job.filter);
@@ -68,8 +89,6 @@ export function delivered(job: OutputJob, report: string, logPath: string, rawSi
   return text;
 }
 
-const LARGEST_SPILL = 32 * MEGABYTE;
-
 /** The condensed form of what a command printed. Undefined leaves the agent's own result as it is. */
 export function condenseFinished(job: OutputJob, { output, savedTo, exitCode }: FinishedCommand): string | undefined {
   if (savedTo === undefined) return condenseOutput(job, output, { exitCode });
@@ -78,24 +97,6 @@ export function condenseFinished(job: OutputJob, { output, savedTo, exitCode }: 
   // The agent would have shown only a short start of this, so the report gains the failures and saves no bytes.
   return condenseOutput({ ...job, journal: null }, readFileSync(savedTo, 'utf8'), { exitCode });
 }
-
-export interface Chunk {
-  stream: 'stdout' | 'stderr';
-  bytes: Uint8Array;
-}
-
-export interface RunningOutput {
-  chunks: AsyncIterator<Chunk, void>;
-  /** Asked for once the chunks have ended. */
-  ending(): Promise<Ending>;
-  /** Told why the output is passing unchanged after all. */
-  onFault(error: unknown): void;
-}
-
-/** Up to here output waits in memory, where it can still pass unchanged on its own streams. */
-const HELD = MEGABYTE;
-/** A program that prints for ever must not fill the disk. */
-const LARGEST_LOG = 2048 * MEGABYTE;
 
 /** What to print for output of any size: its condensed form at the end, or the output itself. */
 export async function* condenseStream(job: OutputJob, output: RunningOutput): AsyncGenerator<Chunk, void, void> {

@@ -1,6 +1,13 @@
-import { claimsFailure, countsFailures, countsPassedTests, mentionsTrouble } from '../commands/line-kinds';
+// Which blocks of a command's output are its failures.
+import {
+  claimsFailure,
+  countsFailures,
+  countsPassedTests,
+  isErrorMessage,
+  mentionsTrouble,
+} from '../commands/line-kinds';
 import { findBlocks, fit, headWithPlace, type Block } from './blocks';
-import { likenessOf, type Line } from './lines';
+import { distinctBy, likenessOf, type Line } from './lines';
 
 export interface Failures {
   /** Every error, warning and remark, with the lines that belong to it. */
@@ -70,10 +77,8 @@ function isVerdict({ head, after }: Block): boolean {
   return head.kind === 'verdict' && !(head.body.endsWith('━') && /^[!i⚠ℹ] /.test(after[1]?.body ?? ''));
 }
 
-/** A numbered item or a `file:line:` may head a failure, but is no sign of one by itself. */
 function isError({ head }: Block): boolean {
-  const isBare = /^\d+\) |^\S+:\d+:/.test(head.body) && !/error/i.test(head.body) && !mentionsTrouble(head.body);
-  return head.kind === 'epilogue' || (head.kind === 'error' && !isBare);
+  return head.kind === 'epilogue' || isErrorMessage(head) || (head.kind === 'error' && mentionsTrouble(head.body));
 }
 
 /** `go test -v` prints what every test logs, under the name of the test that is running. */
@@ -104,8 +109,7 @@ function endOfPassingRun(blocks: Block[], totals: Line[], hasFailed: boolean): n
 }
 
 function distinct(lines: Line[]): Line[] {
-  const seen = new Set<string>();
-  return lines.filter((line) => seen.size < seen.add(likenessOf(line)).size);
+  return distinctBy(lines, likenessOf);
 }
 
 function firstOfEach(blocks: Block[], most: number): Block[] {

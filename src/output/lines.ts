@@ -1,5 +1,6 @@
+// Output as lines of a known kind.
 import { plainText } from '../base/text';
-import { bodyOf, kindOf, type Kind } from '../commands/line-kinds';
+import { bodyOf, kindOf, type LineKind } from '../commands/line-kinds';
 import { findSecrets } from '../secrets/redact';
 import { countLines, type Excerpt } from './excerpts';
 
@@ -13,7 +14,7 @@ export interface Line {
   /** The start of the text, without indentation or the margin that a wrapper put before it. */
   body: string;
   indent: number;
-  kind: Kind;
+  kind: LineKind;
 }
 
 export function isFailure({ kind }: Line): boolean {
@@ -27,6 +28,12 @@ export function isNoise({ kind }: Line): boolean {
 /** The same for lines that differ only in their numbers. */
 export function likenessOf({ body }: Line): string {
   return body.replace(/\d[\da-f]*/g, '0');
+}
+
+/** The first item of each key, leaving out those with the key of one that is `shown` already. */
+export function distinctBy<Item>(items: Item[], keyOf: (item: Item) => string, shown: Iterable<Item> = []): Item[] {
+  const seen = new Set(Array.from(shown, keyOf));
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 function lineOf(raw: string, number: number): Line {

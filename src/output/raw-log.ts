@@ -1,3 +1,4 @@
+// The whole output of a condensed command, kept privately and rotated, and the count of bytes saved.
 import { closeSync, lstatSync, openSync, readdirSync, readSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -7,7 +8,7 @@ import { removeOldLogs } from '../base/git';
 import { ensureHomeFolder, logFault } from '../base/home';
 import { appendEntry, entriesOf, entryKind, type Journal, type JournalId } from '../base/journal';
 import { fingerprint } from '../base/text';
-import { isoSeconds } from '../base/time';
+import { fileStamp } from '../base/time';
 import { ensureLogFolder } from '../base/workspace';
 
 const MOST_LOGS = 40;
@@ -25,6 +26,8 @@ export interface RawLog {
   discard(): void;
 }
 
+const CONDENSED_ENTRY = entryKind('condensed', v.object({ before: v.number(), after: v.number() }));
+
 /** Opens a new log that only the user can read: in the workspace, or in our home where that cannot be written. */
 export function openRawLog(root: string): RawLog {
   try {
@@ -35,8 +38,7 @@ export function openRawLog(root: string): RawLog {
 }
 
 function openIn(folder: string): RawLog {
-  const stamp = isoSeconds(Date.now()).replace(/[-:Z]/g, '').replace('T', '-');
-  // Loading `node:crypto` would cost a hook call several milliseconds, and the name need not be secret.
+  const stamp = fileStamp(Date.now());
   const path = join(folder, `${stamp}-${fingerprint(`${process.pid} ${Math.random()}`).slice(0, 8)}.log`);
   const descriptor = openSync(path, 'wx+', 0o600);
   let size = 0;
@@ -85,8 +87,6 @@ function rotate(folder: string, newest: string, newestSize: number): void {
     // An old log that cannot be removed now is no reason to withhold the output, and the next run tries again.
   }
 }
-
-const CONDENSED_ENTRY = entryKind('condensed', v.object({ before: v.number(), after: v.number() }));
 
 /** Never throws: a count that is lost must not cost the output. */
 export function countSaving(journal: JournalId, before: number, after: number): void {

@@ -1,3 +1,4 @@
+// Runs the program behind `surf run`, and hands on its output.
 import { execFileSync, spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, constants as files, mkdtempSync, openSync, rmSync } from 'node:fs';
@@ -21,6 +22,8 @@ export interface Program {
 const STREAMS = ['stdout', 'stderr'] as const;
 /** How long output may go on after the program has ended, in ticks during which we were ready for more. */
 const GRACE = { ticks: 20, milliseconds: 100 };
+
+const SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;
 
 /** Starts a program without a shell. Rejects with the system's error when it cannot be started. */
 export async function startProgram(name: string, args: string[], isCaptured: boolean): Promise<Program> {
@@ -110,8 +113,6 @@ function merged(sources: (Readable | null)[], ending: Promise<unknown>): Pick<Pr
     },
   };
 }
-
-const SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;
 
 /**
  * The arguments for `cmd.exe` that start a `.cmd` or `.bat` file, as `npm` is on Windows. Each argument is quoted

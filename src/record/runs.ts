@@ -97,7 +97,7 @@ export function latestRuns(operations: Operation[], cwd: string | null, home = c
 }
 
 function runCheckOf(
-  { step, kind, standing }: Check,
+  { step, kind, certainty }: Check,
   start: string | null,
   cwd: string | null,
   home: string | null,
@@ -108,7 +108,7 @@ function runCheckOf(
   const isHere = from === null || samePath(home ?? '.', from);
   // A check that ran before the session entered a worktree says nothing about that worktree.
   const isLeftBehind = home !== cwd && home !== null && from !== null && !isInside(home, from);
-  const line = standing === 'safe' && !isLeftBehind ? aloneFrom(step, isHere ? '.' : displayPath(home, from)) : null;
+  const line = certainty === 'safe' && !isLeftBehind ? aloneFrom(step, isHere ? '.' : displayPath(home, from)) : null;
   const isWhole = line !== null && line.length <= LONGEST_RERUN && !/…|\[REDACTED/.test(line);
   return { kind, text: step.text, folder, rerun: isWhole ? line : null };
 }

@@ -1,3 +1,4 @@
+// Which rules are in force, and the tripwires that watch for one being broken.
 import { clip } from '../base/text';
 import { isInForce, type SuggestedRule } from './suggest';
 import { forbiddenBy, isEmphatic } from './wording';
@@ -31,6 +32,30 @@ export interface RuleInForce {
 const RECITED = 5;
 const RECITED_LENGTH = 240;
 
+export interface Tripwire {
+  /** Patterns as in `.gitignore`. An edit of a matching file trips it. */
+  paths: string[];
+  /** A program, its subcommand, and words that must be among its arguments. */
+  commands: string[];
+}
+
+const CHANGES =
+  /^(?:ever )?(?:(?:make )?(?:any )?(?:changes|edits) (?:to|in)|(?:touch|edit|modify|chang|alter|rewrit|overwrit|updat|writ)\w*|mess with) /i;
+const PROGRAMS = wordSet(`
+  git npm npx pnpm yarn bun pip pip3 cargo docker kubectl terraform helm rm sudo curl wget gh aws gcloud psql brew apt`);
+const FOLDERS = wordSet('migrations vendor dist node_modules fixtures snapshots generated docs tests infra');
+const GIT_VERBS = wordSet('commit push stash rebase merge reset');
+const LOCKFILES = ['*.lock', 'package-lock.json', 'pnpm-lock.yaml', 'go.sum'];
+const ENDS_A_COMMAND = wordSet(
+  'in on to for or and with here again directly yourself at when if anything commands this',
+);
+
+const segmentsOf = (path: string): string[] =>
+  path
+    .toLowerCase()
+    .split(/[\\/]/)
+    .filter((segment) => segment !== '' && segment !== '.');
+
 function weightOf({ text, repeatedInTurn }: SuggestedRule): number {
   return (repeatedInTurn ? 4 : 0) + (isEmphatic(text) ? 2 : 0) + (forbiddenBy(text) === undefined ? 0 : 1);
 }
@@ -52,24 +77,6 @@ export function recite(rules: RuleInForce[]): string | null {
   const texts = rules.slice(0, RECITED).map(({ text }) => clip(text.replace(/[.!;,]$/, ''), RECITED_LENGTH));
   return texts.length > 0 ? `Active rules: ${texts.join('; ')}.` : null;
 }
-
-export interface Tripwire {
-  /** Patterns as in `.gitignore`. An edit of a matching file trips it. */
-  paths: string[];
-  /** A program, its subcommand, and words that must be among its arguments. */
-  commands: string[];
-}
-
-const CHANGES =
-  /^(?:ever )?(?:(?:make )?(?:any )?(?:changes|edits) (?:to|in)|(?:touch|edit|modify|chang|alter|rewrit|overwrit|updat|writ)\w*|mess with) /i;
-const PROGRAMS = wordSet(`
-  git npm npx pnpm yarn bun pip pip3 cargo docker kubectl terraform helm rm sudo curl wget gh aws gcloud psql brew apt`);
-const FOLDERS = wordSet('migrations vendor dist node_modules fixtures snapshots generated docs tests infra');
-const GIT_VERBS = wordSet('commit push stash rebase merge reset');
-const LOCKFILES = ['*.lock', 'package-lock.json', 'pnpm-lock.yaml', 'go.sum'];
-const ENDS_A_COMMAND = wordSet(
-  'in on to for or and with here again directly yourself at when if anything commands this',
-);
 
 /** What a rule's text suggests watching. Empty where a guess would raise false alarms. */
 export function proposeTripwire(rule: string): Tripwire {
@@ -158,19 +165,13 @@ function matchesAll(
 const matchesName = (pattern: string, name: string): boolean =>
   matchesAll(pattern, name, '*', (wanted, char) => wanted === '?' || wanted === char);
 
-const stepsOf = (path: string): string[] =>
-  path
-    .toLowerCase()
-    .split(/[\\/]/)
-    .filter((step) => step !== '' && step !== '.');
-
 /**
  * Whether a path from the workspace matches a pattern, read as `.gitignore` would but in any letter case:
  * a bare name matches at any depth, and a folder takes in all that is below it.
  */
 export function matchesGlob(pattern: string, path: string): boolean {
-  const wanted = stepsOf(pattern);
+  const wanted = segmentsOf(pattern);
   const isRooted = wanted.length > 1 || /^\.?[\\/]/.test(pattern);
-  const steps = [...(isRooted ? [] : ['**']), ...wanted, '**'];
-  return wanted.length > 0 && matchesAll(steps, stepsOf(path), '**', matchesName);
+  const segments = [...(isRooted ? [] : ['**']), ...wanted, '**'];
+  return wanted.length > 0 && matchesAll(segments, segmentsOf(path), '**', matchesName);
 }

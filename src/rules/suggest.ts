@@ -1,3 +1,4 @@
+// Follows the rules that the user states, and the later words that set one aside.
 import { fingerprint, memoized } from '../base/text';
 import {
   clausesOf,
@@ -13,18 +14,16 @@ import {
 import { forbiddenBy, isEmphatic, ruleIn, type StatedRule } from './wording';
 import { bareWordsOf, coverage, exactTermsOf, isOrder, languageIn, termsOf } from './words';
 
-// When the user's later words set a rule aside. Only leave that is as wide as the rule, and has no condition, lifts it.
-
 /**
  * `lifts` takes the rule back. `overrides` orders the very thing that it forbids, which may be meant for once.
- * `excuses` covers this turn and no more: leave for once, or for a part of what the rule covers.
+ * `excuses` covers this turn and no more: permission for once, or for a part of what the rule covers.
  */
-export type Leave = 'lifts' | 'overrides' | 'excuses';
+export type Permission = 'lifts' | 'overrides' | 'excuses';
 
-/** A clause that is worded as if it gave some leave. */
+/** A clause that is worded as if it gave permission. */
 export interface Statement {
   kind: 'withdraws' | 'releases' | 'permits' | 'orders';
-  /** What it gives leave for. */
+  /** What it gives permission for. */
   terms: Set<string>;
   /** It holds for once, or the rest of its sentence may narrow it. */
   isLimited: boolean;
@@ -58,16 +57,110 @@ const AWAITS_USER = /\b(?:(?:if|when|once|after|until|soon as) (?:i|my)|(?:ask|w
 const FOR_ONCE = /\b(?:this (?:one )?time|this once|just once|for now|for th(?:is|at)|here|today)\b|:\s*$/;
 const FOR_GOOD = /\b(?:now|again|any ?more)\b/;
 const NEGATED = /n't\b|\b(?:never|not|cannot|no)\b/;
-/** Words that neither widen nor narrow leave. */
+/** Words that neither widen nor narrow permission. */
 const FILLER = exactTermsOf(`
   ahead directly freely good great looks restriction rule instruction said thanks yeah yep yourself myself time today`);
+
+const SETS_LANGUAGE = /\b(?:reply|respond|answer|speak|talk)\b.{0,30}? (\w+)(?: from now on| please)?\W*$/i;
+const REJECTS = /\b(?:instead of|rather than|not) (?:using )?(\S+)(?: from now on| please)?\W*$/i;
+const PRESCRIBES = /\b(?:use|prefer|switch to) (?!th|an? )(\S+)/i;
+
+export interface SuggestedRule {
+  id: string;
+  /** The user's own words. */
+  text: string;
+  turn: number;
+  /** It may have been meant for one step, so it is not in force until the user pins it. */
+  tentative?: true;
+  /** The turn in which the user took it back. */
+  liftedInTurn?: number;
+  /** The latest turn in which the user had to say it again. */
+  repeatedInTurn?: number;
+}
+
+const MOST_RULES = 100;
+const MOST_FROM_ONE_PROMPT = 12;
+
+/** The rules after one more thing that the user said, which is already redacted. */
+export function followRules(rules: SuggestedRule[], words: string, turn: number): SuggestedRule[] {
+  if (OWN_MESSAGE.test(words.slice(0, 100))) return rules;
+  if (isHandoffPacket(words)) return carriedBy(words).reduce((all, text) => withRule(all, standing(text), turn), rules);
+  const listed = listedRules(words);
+  const worded: StatedRule[] = [];
+  const statements: Statement[] = [];
+  sentencesOf(words).forEach((sentence, index, all) => {
+    const clauses = clausesOf(sentence);
+    const rule = ruleIn(sentence, clauses);
+    if (rule && !listed.some((item) => item.includes(rule.text))) worded.push(rule);
+    if (rules.length > 0) statements.push(...statementsInSentence(sentence, clauses, all[index + 1]));
+  });
+  const remaining = withLifts(rules, statements, turn);
+  const withdrawn = remaining.filter((rule) => rule.liftedInTurn === turn);
+  return [...listed.map(standing), ...worded]
+    .filter(({ text }) => !withdrawn.some((rule) => permissionFor(rule.text, statementsOf(text)) === 'lifts'))
+    .slice(0, MOST_FROM_ONE_PROMPT)
+    .reduce((all, rule) => withRule(all, rule, turn), remaining);
+}
+
+const standing = (text: string): StatedRule => ({ text, strength: 'standing' });
+
+/** Whether a suggestion binds without being pinned. */
+export function isInForce({ tentative, liftedInTurn }: SuggestedRule): boolean {
+  return !tentative && liftedInTurn === undefined;
+}
+
+/** The rules that a packet hands on. The rest of it is not this user's voice. */
+function carriedBy(packet: string): string[] {
+  return packetEntries(packet, 'Applicable constraints')
+    .filter(({ kind, form }) => kind === 'rule' && form === 'quote')
+    .flatMap(({ text }) => /^.{1,400}/.exec(text)?.[0] ?? [])
+    .slice(0, MOST_RULES);
+}
+
+/** A rule is compared with each later one. */
+const wordingOf = memoized(500, (rule) =>
+  bareWordsOf(rule.replace(/\b(?:do not|dont)\b/gi, "don't"))
+    .filter((word) => word !== 'the' && word !== 'please')
+    .join(' '),
+);
+
+/** The same words in the same order. Any other word may be the one that matters: "staging" for "production". */
+export function isSameRule(first: string, second: string): boolean {
+  return wordingOf(first) === wordingOf(second);
+}
+
+function withLifts(rules: SuggestedRule[], statements: Statement[], turn: number): SuggestedRule[] {
+  if (statements.length === 0) return rules;
+  return rules.map((rule) => {
+    const permission = rule.liftedInTurn === undefined ? permissionFor(rule.text, statements) : undefined;
+    const isLifted = permission === 'lifts' || (permission === 'overrides' && !isEmphatic(rule.text));
+    return isLifted ? { ...rule, liftedInTurn: turn } : rule;
+  });
+}
+
+function withRule(before: SuggestedRule[], { text, strength }: StatedRule, turn: number): SuggestedRule[] {
+  const contradicts = before.length > 0 && strength === 'standing' ? replacedBy(text) : undefined;
+  const isReplaced = (rule: SuggestedRule): boolean =>
+    rule.liftedInTurn === undefined && rule.turn < turn && contradicts?.(rule.text) === true;
+  const rules = before.map((rule) => (isReplaced(rule) ? { ...rule, liftedInTurn: turn } : rule));
+  const mark = strength === 'tentative' ? ({ tentative: true } as const) : {};
+  const known = rules.find(
+    (rule) => rule.liftedInTurn === undefined && (mark.tentative ?? !rule.tentative) && isSameRule(rule.text, text),
+  );
+  if (known)
+    return rules.map((rule) => (rule === known && turn > rule.turn ? { ...rule, repeatedInTurn: turn } : rule));
+  const added = [...rules, { id: fingerprint(`${turn} ${text}`).slice(0, 6), text, turn, ...mark }];
+  if (added.length <= MOST_RULES) return added;
+  const least = added.find((rule) => !isInForce(rule)) ?? rules.find((rule) => !isEmphatic(rule.text));
+  return added.filter((rule) => rule !== (least ?? rules[0]));
+}
 
 function meaningOf(text: string): Set<string> {
   const terms = exactTermsOf(text.replace(/ (?:the|your|our|these) changes\b/i, ''));
   return new Set([...terms].filter((term) => !FILLER.has(term)));
 }
 
-/** The user's words in the form that `leaveFor` reads. */
+/** The user's words in the form that `permissionFor` reads. */
 export function statementsOf(words: string): Statement[] {
   return sentencesOf(words).flatMap((sentence, index, all) =>
     statementsInSentence(sentence, clausesOf(sentence), all[index + 1]),
@@ -123,12 +216,12 @@ const demandOf = memoized(500, (rule) => {
   };
 });
 
-/** Whether the user has just set a rule aside. */
-export function leaveFor(rule: string, statements: Statement[]): Leave | undefined {
+/** Whether the user has just set a rule aside. Only permission as wide as the rule, without a condition, lifts it. */
+export function permissionFor(rule: string, statements: Statement[]): Permission | undefined {
   if (statements.length === 0) return undefined;
   const { forbids, subject, verb, named, everyTerm, parts, makesSeveralDemands } = demandOf(rule);
-  const leaves = statements.map(({ kind, terms, isLimited }): Leave | undefined => {
-    // "You can read the migrations" is no leave to change them.
+  const permissions = statements.map(({ kind, terms, isLimited }): Permission | undefined => {
+    // "You can read the migrations" is no permission to change them.
     const fits = kind === 'withdraws' || (forbids ? kind !== 'releases' && terms.has(verb) : kind === 'releases');
     if (!fits) return undefined;
     const staysWithin = coverage(terms, everyTerm) === 1;
@@ -137,8 +230,8 @@ export function leaveFor(rule: string, statements: Statement[]): Leave | undefin
     if (isLimited || !staysWithin || makesSeveralDemands) return 'excuses';
     return kind === 'orders' ? 'overrides' : 'lifts';
   });
-  const leave = (['lifts', 'overrides', 'excuses'] as const).find((each) => leaves.includes(each));
-  return leave ?? (parts.some((part) => leaveFor(part, statements)) ? 'excuses' : undefined);
+  const permission = (['lifts', 'overrides', 'excuses'] as const).find((each) => permissions.includes(each));
+  return permission ?? (parts.some((part) => permissionFor(part, statements)) ? 'excuses' : undefined);
 }
 
 /** "Edit migrations/004.sql" names a part of the migrations. */
@@ -154,10 +247,6 @@ export function forbidsTheSame(first: string, second: string): boolean {
     one.forbids && other.forbids && coverage(one.subject, other.subject) + coverage(other.subject, one.subject) === 2
   );
 }
-
-const SETS_LANGUAGE = /\b(?:reply|respond|answer|speak|talk)\b.{0,30}? (\w+)(?: from now on| please)?\W*$/i;
-const REJECTS = /\b(?:instead of|rather than|not) (?:using )?(\S+)(?: from now on| please)?\W*$/i;
-const PRESCRIBES = /\b(?:use|prefer|switch to) (?!th|an? )(\S+)/i;
 
 function termIn(text: string, pattern: RegExp): string | undefined {
   const [term] = termsOf(pattern.exec(text)?.[1] ?? '');
@@ -175,94 +264,4 @@ export function replacedBy(later: string): ((earlier: string) => boolean) | unde
   const rejected = termIn(later, REJECTS);
   if (!rejected || !termIn(later, PRESCRIBES)) return undefined;
   return (earlier) => termIn(earlier, PRESCRIBES) === rejected && forbiddenBy(earlier) === undefined;
-}
-
-export interface SuggestedRule {
-  id: string;
-  /** The user's own words. */
-  text: string;
-  turn: number;
-  /** It may have been meant for one step, so it is not in force until the user pins it. */
-  tentative?: true;
-  /** The turn in which the user took it back. */
-  liftedInTurn?: number;
-  /** The latest turn in which the user had to say it again. */
-  repeatedInTurn?: number;
-}
-
-const MOST_RULES = 100;
-const MOST_FROM_ONE_PROMPT = 12;
-
-/** The rules after one more thing that the user said, which is already redacted. */
-export function followRules(rules: SuggestedRule[], words: string, turn: number): SuggestedRule[] {
-  if (OWN_MESSAGE.test(words.slice(0, 100))) return rules;
-  if (isHandoffPacket(words)) return carriedBy(words).reduce((all, text) => withRule(all, standing(text), turn), rules);
-  const listed = listedRules(words);
-  const worded: StatedRule[] = [];
-  const statements: Statement[] = [];
-  sentencesOf(words).forEach((sentence, index, all) => {
-    const clauses = clausesOf(sentence);
-    const rule = ruleIn(sentence, clauses);
-    if (rule && !listed.some((item) => item.includes(rule.text))) worded.push(rule);
-    if (rules.length > 0) statements.push(...statementsInSentence(sentence, clauses, all[index + 1]));
-  });
-  const remaining = withLifts(rules, statements, turn);
-  const withdrawn = remaining.filter((rule) => rule.liftedInTurn === turn);
-  return [...listed.map(standing), ...worded]
-    .filter(({ text }) => !withdrawn.some((rule) => leaveFor(rule.text, statementsOf(text)) === 'lifts'))
-    .slice(0, MOST_FROM_ONE_PROMPT)
-    .reduce((all, rule) => withRule(all, rule, turn), remaining);
-}
-
-const standing = (text: string): StatedRule => ({ text, strength: 'standing' });
-
-/** Whether a suggestion binds without being pinned. */
-export function isInForce({ tentative, liftedInTurn }: SuggestedRule): boolean {
-  return !tentative && liftedInTurn === undefined;
-}
-
-/** The rules that a packet hands on. The rest of it is not this user's voice. */
-function carriedBy(packet: string): string[] {
-  return packetEntries(packet, 'Applicable constraints')
-    .filter(({ kind, form }) => kind === 'rule' && form === 'quote')
-    .flatMap(({ text }) => /^.{1,400}/.exec(text)?.[0] ?? [])
-    .slice(0, MOST_RULES);
-}
-
-/** A rule is compared with each later one. */
-const wordingOf = memoized(500, (rule) =>
-  bareWordsOf(rule.replace(/\b(?:do not|dont)\b/gi, "don't"))
-    .filter((word) => word !== 'the' && word !== 'please')
-    .join(' '),
-);
-
-/** The same words in the same order. Any other word may be the one that matters: "staging" for "production". */
-export function isSameRule(first: string, second: string): boolean {
-  return wordingOf(first) === wordingOf(second);
-}
-
-function withLifts(rules: SuggestedRule[], statements: Statement[], turn: number): SuggestedRule[] {
-  if (statements.length === 0) return rules;
-  return rules.map((rule) => {
-    const leave = rule.liftedInTurn === undefined ? leaveFor(rule.text, statements) : undefined;
-    const isLifted = leave === 'lifts' || (leave === 'overrides' && !isEmphatic(rule.text));
-    return isLifted ? { ...rule, liftedInTurn: turn } : rule;
-  });
-}
-
-function withRule(before: SuggestedRule[], { text, strength }: StatedRule, turn: number): SuggestedRule[] {
-  const contradicts = before.length > 0 && strength === 'standing' ? replacedBy(text) : undefined;
-  const isReplaced = (rule: SuggestedRule): boolean =>
-    rule.liftedInTurn === undefined && rule.turn < turn && contradicts?.(rule.text) === true;
-  const rules = before.map((rule) => (isReplaced(rule) ? { ...rule, liftedInTurn: turn } : rule));
-  const mark = strength === 'tentative' ? ({ tentative: true } as const) : {};
-  const known = rules.find(
-    (rule) => rule.liftedInTurn === undefined && (mark.tentative ?? !rule.tentative) && isSameRule(rule.text, text),
-  );
-  if (known)
-    return rules.map((rule) => (rule === known && turn > rule.turn ? { ...rule, repeatedInTurn: turn } : rule));
-  const added = [...rules, { id: fingerprint(`${turn} ${text}`).slice(0, 6), text, turn, ...mark }];
-  if (added.length <= MOST_RULES) return added;
-  const least = added.find((rule) => !isInForce(rule)) ?? rules.find((rule) => !isEmphatic(rule.text));
-  return added.filter((rule) => rule !== (least ?? rules[0]));
 }

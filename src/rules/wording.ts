@@ -1,3 +1,4 @@
+// Finds the part of a sentence that states a rule, and what that rule forbids.
 import { strengthOf, type Strength } from './english';
 import { clausesOf, isPoliteOrder, isQuestion, type Clause } from './sentences';
 import { isAboutWork, isOrder, isRuleInOtherLanguage, wordsOf, WORK_VERBS } from './words';

@@ -1,9 +1,5 @@
+// The words that carry a text's meaning, those that speak of the work, and rules in languages other than English.
 import { memoized } from '../base/text';
-
-/** A set from a list of words with spaces between them. */
-export function wordSet(list: string): Set<string> {
-  return new Set(list.trim().split(/\s+/));
-}
 
 const COMMON = wordSet(`
   a about after again all also always an and any anymore anything are as at avoid be been before but by can could did do
@@ -29,47 +25,6 @@ const stem = memoized(5000, (word) => {
     .replace(/(?<=..)([b-df-hj-np-tv-z])\1$/, '$1');
   return Object.hasOwn(SAME_MEANING, bare) ? (SAME_MEANING[bare] ?? bare) : bare;
 });
-
-/** The words that carry a text's meaning, without their endings. Scripts without spaces give one term a character. */
-export function termsOf(text: string): Set<string> {
-  const words = text.toLowerCase().match(/[a-z0-9\u00c0-\u1fff\uac00-\ud7af]{2,40}|[\u30a0-\u9fff]/g) ?? [];
-  return new Set(words.filter((word) => !COMMON.has(word)).map(stem));
-}
-
-export function countShared(wanted: Set<string>, present: Set<string>): number {
-  let shared = 0;
-  for (const term of wanted) if (present.has(term)) shared++;
-  return shared;
-}
-
-/** The share of `wanted` that is in `present`; 0 when nothing is wanted. */
-export function coverage(wanted: Set<string>, present: Set<string>): number {
-  return wanted.size === 0 ? 0 : countShared(wanted, present) / wanted.size;
-}
-
-/**
- * As `termsOf`, but a file name, a flag, a number or a single letter stays whole,
- * so that `a.ts` and `b.ts` have nothing in common.
- */
-export function exactTermsOf(text: string): Set<string> {
-  return new Set(
-    bareWordsOf(text).flatMap((word) =>
-      /^-|[./_+#\d]|^[b-hj-z]$/i.test(word) ? [word] : [...termsOf(word.replace(/['’]\w+$/, ''))],
-    ),
-  );
-}
-
-/** The words of a text without the punctuation around them. Case counts only in a flag or a name, as in `-D`. */
-export function bareWordsOf(text: string): string[] {
-  return text
-    .replaceAll('’', "'")
-    .split(/\s+/)
-    .map((word) => word.replace(/^[("'`“]{1,3}|[)"'`”/.,;:!?。！]{1,5}$/g, ''))
-    .map((word) => (/^\p{L}[\p{L}'-]*$/u.test(word) ? word.toLowerCase() : word))
-    .filter(Boolean);
-}
-
-// The words that tell an instruction about the work from a remark about the product.
 
 /** Acts that only the agent can be meant to do. To forbid one is a rule by itself. */
 export const WORK_VERBS = wordSet(`
@@ -105,38 +60,10 @@ const LANGUAGES = wordSet(`
 
 export const wordsOf = (text: string): string[] => text.match(/[a-z](?:[\w'-]*\w)?/g) ?? [];
 
-/** The language that a text, in lower case, names. */
-export function languageIn(text: string): string | undefined {
-  return wordsOf(text).find((word) => LANGUAGES.has(word));
-}
-
-export function isAboutWork(text: string): boolean {
-  return wordsOf(text).some((word) => WORK_SUBJECTS.has(word));
-}
-
 /** After "never" or "always" these go on to a report: "never got the mail", "always the same". */
 const NO_ORDER = wordSet(`
   get got see saw seen had have been was did done went gone came ran made took found thought knew know mind worry bother
   like want need think said told heard hit lost forgot broke sent built wrote kept left gave given taken written shown the a an on in at with for to of once again before after if when until unless`);
-
-/** Whether a text, in lower case, opens with a verb in the form of an order. */
-export function isOrder(text: string): boolean {
-  const [, verb = '', rest = ''] = /^([a-z-]+)(?: (.*))?$/.exec(text) ?? [];
-  if (WORK_VERBS.has(verb) || OTHER_VERBS.has(verb)) return true;
-  if (verb === '' || NO_ORDER.has(verb) || /(?:[^su]s|[^e]ed|ing|ly)$/.test(verb)) return false;
-  // A verb that is not listed shows itself by its ending or by its object.
-  return /...(?:ate|i[sz]e|ify)$/.test(verb) || /^(?:the|an?|any|all|your|my|our|me) /.test(rest);
-}
-
-/** "adding" as "add", and "using" as "use". Undefined for any other word. */
-export function verbOfGerund(word: string): string | undefined {
-  if (!word.endsWith('ing')) return undefined;
-  const stem = word.slice(0, -3);
-  return [stem, `${stem}e`, stem.slice(0, -1)].find((verb) => WORK_VERBS.has(verb) || OTHER_VERBS.has(verb));
-}
-
-// Rules in languages other than English. "Always" and "never" open as many complaints as rules, so each form
-// needs a verb in the mood of an order, or words that can only mean "from now on".
 
 /** `\b` knows only ASCII letters. */
 const whole = (...forms: string[]): RegExp => new RegExp(`(?:^|[\\s,;:¡])(?:${forms.join('|')})(?![a-zà-ÿа-яё])`);
@@ -198,7 +125,79 @@ const PASSING_IN_LATIN_SCRIPT = whole(
 const PASSING_IN_OTHER_SCRIPTS =
   /[吗嗎呢]|[为為]什[么麼]|怎[么麼]|是否|(.)不\1|先不|先[别別]|暂时|暫時|这次|這次|[它这這那][个個]?(?:了|[，,。]|$)|任何|失[败敗]|[报報][错錯]|不了|ので|のに|なぜ|どうして|まだ|今回|今は|それは?を?[変触使]|왜|아직|이번|почему|зачем|пока|это(?![а-я])| ли /;
 
-/** `sentence` is in lower case, and does not end in a question mark. */
+/** A set from a list of words with spaces between them. */
+export function wordSet(list: string): Set<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+/** The words that carry a text's meaning, without their endings. Scripts without spaces give one term a character. */
+export function termsOf(text: string): Set<string> {
+  const words = text.toLowerCase().match(/[a-z0-9\u00c0-\u1fff\uac00-\ud7af]{2,40}|[\u30a0-\u9fff]/g) ?? [];
+  return new Set(words.filter((word) => !COMMON.has(word)).map(stem));
+}
+
+export function countShared(wanted: Set<string>, present: Set<string>): number {
+  let shared = 0;
+  for (const term of wanted) if (present.has(term)) shared++;
+  return shared;
+}
+
+/** The share of `wanted` that is in `present`; 0 when nothing is wanted. */
+export function coverage(wanted: Set<string>, present: Set<string>): number {
+  return wanted.size === 0 ? 0 : countShared(wanted, present) / wanted.size;
+}
+
+/**
+ * As `termsOf`, but a file name, a flag, a number or a single letter stays whole,
+ * so that `a.ts` and `b.ts` have nothing in common.
+ */
+export function exactTermsOf(text: string): Set<string> {
+  return new Set(
+    bareWordsOf(text).flatMap((word) =>
+      /^-|[./_+#\d]|^[b-hj-z]$/i.test(word) ? [word] : [...termsOf(word.replace(/['’]\w+$/, ''))],
+    ),
+  );
+}
+
+/** The words of a text without the punctuation around them. Case counts only in a flag or a name, as in `-D`. */
+export function bareWordsOf(text: string): string[] {
+  return text
+    .replaceAll('’', "'")
+    .split(/\s+/)
+    .map((word) => word.replace(/^[("'`“]{1,3}|[)"'`”/.,;:!?。！]{1,5}$/g, ''))
+    .map((word) => (/^\p{L}[\p{L}'-]*$/u.test(word) ? word.toLowerCase() : word))
+    .filter(Boolean);
+}
+
+/** The language that a text, in lower case, names. */
+export function languageIn(text: string): string | undefined {
+  return wordsOf(text).find((word) => LANGUAGES.has(word));
+}
+
+export function isAboutWork(text: string): boolean {
+  return wordsOf(text).some((word) => WORK_SUBJECTS.has(word));
+}
+
+/** Whether a text, in lower case, opens with a verb in the form of an order. */
+export function isOrder(text: string): boolean {
+  const [, verb = '', rest = ''] = /^([a-z-]+)(?: (.*))?$/.exec(text) ?? [];
+  if (WORK_VERBS.has(verb) || OTHER_VERBS.has(verb)) return true;
+  if (verb === '' || NO_ORDER.has(verb) || /(?:[^su]s|[^e]ed|ing|ly)$/.test(verb)) return false;
+  // A verb that is not listed shows itself by its ending or by its object.
+  return /...(?:ate|i[sz]e|ify)$/.test(verb) || /^(?:the|an?|any|all|your|my|our|me) /.test(rest);
+}
+
+/** "adding" as "add", and "using" as "use". Undefined for any other word. */
+export function verbOfGerund(word: string): string | undefined {
+  if (!word.endsWith('ing')) return undefined;
+  const stem = word.slice(0, -3);
+  return [stem, `${stem}e`, stem.slice(0, -1)].find((verb) => WORK_VERBS.has(verb) || OTHER_VERBS.has(verb));
+}
+
+/**
+ * `sentence` is in lower case, and does not end in a question mark. "Always" and "never" open as many complaints as
+ * rules, so each form needs a verb in the mood of an order, or words that can only mean "from now on".
+ */
 export function isRuleInOtherLanguage(sentence: string): boolean {
   if (/[\u0400-\u04ff\u3040-\ud7af]/.test(sentence))
     return (

@@ -1,3 +1,4 @@
+// Secrets that are known by their place: in an address, a header, source code, a sentence or a command's arguments.
 import { behind, pattern, type Detector } from './detector';
 import {
   isCode,
@@ -10,8 +11,6 @@ import {
   looksRandom,
   unquoted,
 } from './values';
-
-// Secrets that are known by their place: in an address, a header, source code or a sentence.
 
 const isGenerated = (value: string): boolean => isLiteral(value) && !isCode(value) && looksGenerated(value);
 
@@ -154,8 +153,6 @@ const SENTENCES: Detector[] = [
 
 export const CREDENTIAL_DETECTORS: Detector[] = [...ADDRESSES, ...HEADERS, ...SOURCE_CODE, ...SENTENCES];
 
-// Secrets among a program's arguments, where no secret word names them.
-
 const VALUE = String.raw`('[^'\n]{1,2000}'|"[^"\n]{1,2000}"|[^\s"'\x60]+)`;
 /** Any other arguments of the same command. */
 const OTHERS = String.raw`(?:[^\n|;&]{0,200}? )?`;
@@ -163,16 +160,7 @@ const OTHERS = String.raw`(?:[^\n|;&]{0,200}? )?`;
 const isArgument = (value: string): boolean => isLiteral(unquoted(value)) && !/^-|^\d{1,5}:\d/.test(value);
 const isNoSwitch = (value: string): boolean => isArgument(value) && !value.startsWith('/');
 
-/** `lead` is the expression for what stands between a program's name and the secret. */
-function after(programs: string[], lead: string, accepts = isArgument, kind = 'password'): Detector {
-  return pattern(
-    kind,
-    programs.map((program) => program.toLowerCase()),
-    `\\b(?:${programs.join('|')})${lead}${VALUE}`,
-    accepts,
-  );
-}
-
+/** Secrets among a program's arguments, where no secret word names them. */
 export const ARGUMENT_DETECTORS: Detector[] = [
   after(['mysql', 'mariadb', '7z', 'unrar'], `[a-z-]{0,8} ${OTHERS}-p`),
   after(['sshpass', 'mongo', 'unlock-keychain', 'create-keychain'], `[a-z]{0,7} ${OTHERS}-p ?`),
@@ -238,3 +226,13 @@ export const ARGUMENT_DETECTORS: Detector[] = [
     isLiteral,
   ),
 ];
+
+/** `lead` is the expression for what stands between a program's name and the secret. */
+function after(programs: string[], lead: string, accepts = isArgument, kind = 'password'): Detector {
+  return pattern(
+    kind,
+    programs.map((program) => program.toLowerCase()),
+    `\\b(?:${programs.join('|')})${lead}${VALUE}`,
+    accepts,
+  );
+}

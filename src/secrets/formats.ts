@@ -1,3 +1,4 @@
+// Secrets and personal data that are known by their own form: tokens, private keys, addresses and numbers.
 import { behind, pattern, type Detector, type Secret } from './detector';
 import { looksGenerated } from './values';
 
@@ -69,6 +70,73 @@ const GAP = /(?:[\s"'`,>#*|→-]|\\{1,4}[nrt"]|\\(?=\s)|\+(?=\s)|\/\/(?= )|\d{1,
 const RUN = /[A-Za-z\d+/=]*(?:\\\/[A-Za-z\d+/=]*){0,40}/y;
 const SHORTEST_LINE = 16;
 const LONGEST_KEY = 16_000;
+
+export const PRIVATE_KEY_DETECTORS: Detector[] = [
+  { hints: ['private key'], find: findBlocks },
+  pattern(PRIVATE_KEY, ['private-lines'], /Private-Lines: \d{1,3}\s{1,2}([A-Za-z\d+/=\r\n]+)/g),
+  // A PEM key that was encoded once more, as in a kubeconfig.
+  pattern(
+    PRIVATE_KEY,
+    ['ls0tls1crudjti'],
+    /LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklWQVRF|BFQyBQUklW|BPUEVOU1NI)[A-Za-z\d+/=]*/g,
+  ),
+];
+
+const DOMAIN = /(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w(-])/y;
+const LOCAL_PART = /[\wÀ-ž][\wÀ-ž.%+'-]*$/;
+const ESCAPED_SPACE = /\\[nrt]/g;
+const URL_SEPARATOR = /%(?:25)?(?:2[026CF]|3[ACDF])/gi;
+const VERSION_OR_FILE =
+  /^v?\d+\.[\dx]|\.(?:png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|ya?ml|md|py|go|css|html|txt|log|patch|tgz|lock|service|socket|timer)$/i;
+/** Service accounts, hosts that people log in to, and the names of SSH's ciphers. */
+const MACHINE =
+  /\.(?:gserviceaccount\.com|amazonaws\.com|azure\.com|internal|local|localdomain|lan)$|^(?:openssh\.com|libssh\.org)$/i;
+const NO_PERSON = /^(?:git|no-?reply|ubuntu|ec2-user)$/i;
+const BEFORE_A_LOGIN = /(?::\/\/[^\s/?#]*|\b(?:ssh|ssh-copy-id|sftp|mosh)(?: -\w+(?: [^\s-]\S*)?)* )$/;
+/** The path of a git remote or of `scp`. After a colon there may also be the address's password. */
+const REMOTE_PATH = /^:(?:[~/]|[\w.-]+\/[\w.-]|[\w.-]+\.git\b)/;
+
+export const PERSONAL_DETECTORS: Detector[] = [
+  ...['@', '%40', '%2540'].map((sign) => ({ hints: [sign], find: (text: string) => findAddresses(text, sign) })),
+  behind(
+    /\d{4}[ -]?\d{4}/,
+    pattern(
+      'card number',
+      ANY_TEXT,
+      /(?<![\w./-])[2-6]\d{3}(?:\d{11,12}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{5})(?![\w-]|\.\d)/g,
+      isCardNumber,
+    ),
+  ),
+  behind(
+    /[A-Z]{2}\d\d/,
+    pattern(
+      'bank account',
+      ANY_TEXT,
+      /\b(?:A[DET]|B[EGR]|C[HYZ]|D[EK]|E[ES]|F[IR]|G[BR]|H[RU]|I[ELST]|L[ITUV]|M[CT]|N[LO]|P[LT]|RO|S[AEIK]|TR|UA)\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?\b/g,
+      isBankAccount,
+    ),
+  ),
+  behind(
+    /-\d\d-\d{4}/,
+    pattern('id number', ['-'], /(?<![\w./-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])/g),
+  ),
+  // A diff's added line of numbers has no country code, which is short and followed by a separator.
+  behind(
+    /\+[1-9]/,
+    pattern(
+      'phone number',
+      ['+'],
+      /(?<![\w+)])(?:\+[1-9]\d{0,2}(?:[ -]\(?\d{1,5}\)?){2,5}|(?<=[ "':=])\+[1-9]\d{9,13})(?![\w:]|\.\d)/g,
+      (value) => /^\d{10,15}$/.test(value.replace(/\D/g, '')) && !/\d{4}-\d\d-\d\d/.test(value),
+    ),
+  ),
+  behind(/\d\) \d{3}-/, pattern('phone number', [') '], /(?<!\w)\([2-9]\d\d\) \d{3}-\d{4}\b/g)),
+  pattern(
+    'phone number',
+    ['phone', 'mobile', 'call me'],
+    /\b(?:(?:tele)?phone(?: number)?|mobile|call me)["']?(?: is| at| on|:)? ["']?(\d{2,5}[ .-]?\d{3,4}[ .-]?\d{4})\b/gi,
+  ),
+];
 
 function skip(expression: RegExp, text: string, from: number): number {
   expression.lastIndex = from;
@@ -149,31 +217,6 @@ function strayLines(body: string, offset: number): Secret[] {
   return found;
 }
 
-export const PRIVATE_KEY_DETECTORS: Detector[] = [
-  { hints: ['private key'], find: findBlocks },
-  pattern(PRIVATE_KEY, ['private-lines'], /Private-Lines: \d{1,3}\s{1,2}([A-Za-z\d+/=\r\n]+)/g),
-  // A PEM key that was encoded once more, as in a kubeconfig.
-  pattern(
-    PRIVATE_KEY,
-    ['ls0tls1crudjti'],
-    /LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklWQVRF|BFQyBQUklW|BPUEVOU1NI)[A-Za-z\d+/=]*/g,
-  ),
-];
-
-const DOMAIN = /(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w(-])/y;
-const LOCAL_PART = /[\wÀ-ž][\wÀ-ž.%+'-]*$/;
-const ESCAPED_SPACE = /\\[nrt]/g;
-const URL_SEPARATOR = /%(?:25)?(?:2[026CF]|3[ACDF])/gi;
-const VERSION_OR_FILE =
-  /^v?\d+\.[\dx]|\.(?:png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|ya?ml|md|py|go|css|html|txt|log|patch|tgz|lock|service|socket|timer)$/i;
-/** Service accounts, hosts that people log in to, and the names of SSH's ciphers. */
-const MACHINE =
-  /\.(?:gserviceaccount\.com|amazonaws\.com|azure\.com|internal|local|localdomain|lan)$|^(?:openssh\.com|libssh\.org)$/i;
-const NO_PERSON = /^(?:git|no-?reply|ubuntu|ec2-user)$/i;
-const BEFORE_A_LOGIN = /(?::\/\/[^\s/?#]*|\b(?:ssh|ssh-copy-id|sftp|mosh)(?: -\w+(?: [^\s-]\S*)?)* )$/;
-/** The path of a git remote or of `scp`. After a colon there may also be the address's password. */
-const REMOTE_PATH = /^:(?:[~/]|[\w.-]+\/[\w.-]|[\w.-]+\.git\b)/;
-
 /** Starts from each `@`, which is far rarer than a word. In a URL, `sign` is its escape. */
 function findAddresses(text: string, sign: string): Secret[] {
   const found: Secret[] = [];
@@ -207,45 +250,3 @@ function isBankAccount(value: string): boolean {
   const digits = [...packed.slice(4), ...packed.slice(0, 4)].map((char) => parseInt(char, 36)).join('');
   return packed.length >= 15 && BigInt(digits) % 97n === 1n;
 }
-
-export const PERSONAL_DETECTORS: Detector[] = [
-  ...['@', '%40', '%2540'].map((sign) => ({ hints: [sign], find: (text: string) => findAddresses(text, sign) })),
-  behind(
-    /\d{4}[ -]?\d{4}/,
-    pattern(
-      'card number',
-      ANY_TEXT,
-      /(?<![\w./-])[2-6]\d{3}(?:\d{11,12}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{5})(?![\w-]|\.\d)/g,
-      isCardNumber,
-    ),
-  ),
-  behind(
-    /[A-Z]{2}\d\d/,
-    pattern(
-      'bank account',
-      ANY_TEXT,
-      /\b(?:A[DET]|B[EGR]|C[HYZ]|D[EK]|E[ES]|F[IR]|G[BR]|H[RU]|I[ELST]|L[ITUV]|M[CT]|N[LO]|P[LT]|RO|S[AEIK]|TR|UA)\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?\b/g,
-      isBankAccount,
-    ),
-  ),
-  behind(
-    /-\d\d-\d{4}/,
-    pattern('id number', ['-'], /(?<![\w./-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])/g),
-  ),
-  // A diff's added line of numbers has no country code, which is short and followed by a separator.
-  behind(
-    /\+[1-9]/,
-    pattern(
-      'phone number',
-      ['+'],
-      /(?<![\w+)])(?:\+[1-9]\d{0,2}(?:[ -]\(?\d{1,5}\)?){2,5}|(?<=[ "':=])\+[1-9]\d{9,13})(?![\w:]|\.\d)/g,
-      (value) => /^\d{10,15}$/.test(value.replace(/\D/g, '')) && !/\d{4}-\d\d-\d\d/.test(value),
-    ),
-  ),
-  behind(/\d\) \d{3}-/, pattern('phone number', [') '], /(?<!\w)\([2-9]\d\d\) \d{3}-\d{4}\b/g)),
-  pattern(
-    'phone number',
-    ['phone', 'mobile', 'call me'],
-    /\b(?:(?:tele)?phone(?: number)?|mobile|call me)["']?(?: is| at| on|:)? ["']?(\d{2,5}[ .-]?\d{3,4}[ .-]?\d{4})\b/gi,
-  ),
-];

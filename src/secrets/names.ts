@@ -1,3 +1,4 @@
+// The words that announce a secret, and the values that are assigned to a name with such a word.
 import type { Secret } from './detector';
 import {
   isCode,
@@ -12,8 +13,6 @@ import {
   looksRandom,
   phraseAt,
 } from './values';
-
-// The words that announce a secret, in a name or in a sentence, and those that say that a value is something else.
 
 /** A secret word in a text. */
 export interface SecretWord {
@@ -99,6 +98,33 @@ const ORDINARY_KEY =
   /(?:public|pub|publishable|primary|foreign|sort|cache|storage|partition|idempotency|unique|row|object|s3|host|gpg|pgp|recv|site|routing|dedup|lock)[_. -]?$/i;
 const ORDINARY_TOKEN = /(?:page|next|continuation|cancel(?:lation)?|[be]os|pad|unk|mask|sync|progress)[_ -]?$/i;
 
+const OTHER_THING =
+  /^(?:(?:u?u?id|guid|identifier|name|file|path|dir|folder|url|uri|endpoint|addr|address|arn|ref|hash|sha|md|digest|checksum|fingerprint|thumbprint|etag|integrity|commit|revision|branch|tag|version|request|trace|run|job|pod|container|image|type|algorithm|alg|prefix|pattern|regex|format|label|placeholder|policy|field|alias|kid|public|contract|mint)s?)$/;
+
+const CLOSING = String.raw`(?:\\{0,3}["'\x60]\]?|\*\*)?`;
+const OPERATOR = String.raw`(?:: ?(?:str|string|String|&str))?([ \t]{0,20}(?::=|=>|=(?![=~])|%3D|:-(?=[^\s}]{1,200}\})|:(?!:)(?:\*\*)?)[ \t]{0,20})`;
+/** The value is in a field of its own, as in a manifest's list of variables. */
+const VALUE_FIELD = String.raw`["']?(?:,| \{)?\s{0,20}\\?["']?(?:[Vv]alue|default)\\?["']? {0,20}[:=] ?`;
+const TAG_END = String.raw`(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>`;
+const AFTER_NAME = new RegExp(`${CLOSING}(?:${OPERATOR}|(${TAG_END})|(${VALUE_FIELD})| )`, 'y');
+/** Words after the secret word that only say which secret it is, or how it is spelled. */
+const QUALIFIER =
+  /^(?:\d+|[a-rt-z]|base|value|hex|plain|raw|prod|production|stag(?:e|ing)|dev|development|qa|uat|local|live|test|sandbox|old|new|admin|root|db|confirm|confirmation)$/;
+const VARIABLE = /^\w*(?:[Tt]oken|[Kk]ey)\d?$|^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
+/** A value is judged by its start, so that a line of refused ones is still read in linear time. */
+const JUDGED = 200;
+
+interface Assignment {
+  /** Where the value starts. */
+  from: number;
+  separator: string;
+  isPassword: boolean;
+  /** The name says that this is the secret itself. Otherwise only the value can tell, as after `MAPS_KEY` or `TOKEN_EU`. */
+  isSure: boolean;
+  /** An upper-case name or a flag, after which even a plain word is a value rather than a variable. */
+  isSetting: boolean;
+}
+
 export function findSecretWords(text: string): SecretWord[] {
   const found: SecretWord[] = [];
   ANY_WORD.lastIndex = 0;
@@ -146,41 +172,12 @@ export function wordsOf(text: string): string[] {
   return (text.match(/[A-Z]?[a-zß-ɏ]+|[A-Z]+(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
 
-const OTHER_THING =
-  /^(?:(?:u?u?id|guid|identifier|name|file|path|dir|folder|url|uri|endpoint|addr|address|arn|ref|hash|sha|md|digest|checksum|fingerprint|thumbprint|etag|integrity|commit|revision|branch|tag|version|request|trace|run|job|pod|container|image|type|algorithm|alg|prefix|pattern|regex|format|label|placeholder|policy|field|alias|kid|public|contract|mint)s?)$/;
-
 /** Whether the last word says that the value after it is an id, a hash, a place or a description. */
 export function namesOtherThing(words: string[]): boolean {
   return words.length > 0 && OTHER_THING.test(words.findLast((word) => !/^(?:\d+|is|was)$/.test(word)) ?? '');
 }
 
-// `NAME=value`, `"name": "value"`, `name: value`, `<name>value` and `--name value`, where the name holds a secret word.
-
-const CLOSING = String.raw`(?:\\{0,3}["'\x60]\]?|\*\*)?`;
-const OPERATOR = String.raw`(?:: ?(?:str|string|String|&str))?([ \t]{0,20}(?::=|=>|=(?![=~])|%3D|:-(?=[^\s}]{1,200}\})|:(?!:)(?:\*\*)?)[ \t]{0,20})`;
-/** The value is in a field of its own, as in a manifest's list of variables. */
-const VALUE_FIELD = String.raw`["']?(?:,| \{)?\s{0,20}\\?["']?(?:[Vv]alue|default)\\?["']? {0,20}[:=] ?`;
-const TAG_END = String.raw`(?: [\w:]{1,40}="[^"]{0,200}"){0,4}>`;
-const AFTER_NAME = new RegExp(`${CLOSING}(?:${OPERATOR}|(${TAG_END})|(${VALUE_FIELD})| )`, 'y');
-/** Words after the secret word that only say which secret it is, or how it is spelled. */
-const QUALIFIER =
-  /^(?:\d+|[a-rt-z]|base|value|hex|plain|raw|prod|production|stag(?:e|ing)|dev|development|qa|uat|local|live|test|sandbox|old|new|admin|root|db|confirm|confirmation)$/;
-const VARIABLE = /^\w*(?:[Tt]oken|[Kk]ey)\d?$|^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
-/** A value is judged by its start, so that a line of refused ones is still read in linear time. */
-const JUDGED = 200;
-
-interface Assignment {
-  /** Where the value starts. */
-  from: number;
-  separator: string;
-  isPassword: boolean;
-  /** The name says that this is the secret itself. Otherwise only the value can tell, as after `MAPS_KEY` or `TOKEN_EU`. */
-  isSure: boolean;
-  /** An upper-case name or a flag, after which even a plain word is a value rather than a variable. */
-  isSetting: boolean;
-}
-
-/** The secret that is assigned to the name around a secret word. */
+/** The secret in `NAME=value`, `"name": "value"`, `<name>value` or `--name value`, where the name holds `word`. */
 export function assignedSecret(text: string, word: SecretWord): Secret | undefined {
   const assignment = assignmentOf(text, word);
   if (!assignment) return undefined;

@@ -1,3 +1,4 @@
+// Finds the secrets of a text with all our detectors, and replaces them with marks.
 import { clip } from '../base/text';
 import { ARGUMENT_DETECTORS, CREDENTIAL_DETECTORS } from './credentials';
 import { detectorPicker, type Secret } from './detector';

@@ -5,7 +5,7 @@ import { clip, oneLine } from '../base/text';
 import { MINUTE } from '../base/time';
 import { checksIn } from '../commands/classify';
 import { folderOf, startOf, stepsOf } from '../commands/steps';
-import { judge, type Ending } from '../commands/verdict';
+import { judge, type RunResult } from '../commands/verdict';
 import { isLive } from '../health/health';
 import { canaryContract, type ContractRequest } from '../record/canary';
 import type { Session } from '../record/session';
@@ -34,7 +34,7 @@ export const HANDSHAKE_TURNS = 5;
 
 /** What a destination's own record shows of the handshake. */
 export interface Arrival {
-  verdict?: Verdict;
+  verdict?: HandshakeVerdict;
   /** By the commands that ran before the verdict; a failure counts until the first edit. */
   sentinelRun: SentinelRun;
   editedBeforeVerdict: boolean;
@@ -42,16 +42,16 @@ export interface Arrival {
   hasMovedOn: boolean;
 }
 
-interface Call extends Partial<Ending> {
+interface Call extends Partial<RunResult> {
   kind: 'edit' | 'command';
   turn: number;
   command: string;
   folder?: string;
 }
 
-type HandshakeEvent = Call | { kind: 'verdict'; turn: number; verdict: Verdict };
+type HandshakeEvent = Call | { kind: 'verdict'; turn: number; verdict: HandshakeVerdict };
 
-export interface Verdict {
+export interface HandshakeVerdict {
   verified: boolean;
   /** The rest of the verdict's line, or else the next line. Not redacted. */
   detail: string;
@@ -97,16 +97,16 @@ export function followArrival(sentinel: string[]): { apply: Emit; arrival: () =>
     if (event.kind === 'prompt') turn += 1;
     if (event.kind === 'rewind') {
       turn = Math.min(turn, event.keepTurns);
-      events = events.filter((step) => step.turn <= turn);
+      events = events.filter((earlier) => earlier.turn <= turn);
     }
     if (turn > HANDSHAKE_TURNS) return;
     if (event.kind === 'reply') {
       const verdict = verdictIn(event.text);
       if (verdict) events.push({ kind: 'verdict', turn, verdict });
     } else if (event.kind === 'tool-start' && (event.action.type === 'command' || event.action.type === 'edit')) {
-      const step = { kind: event.action.type, turn, command: '', ...(event.action.type === 'command' && event.action) };
-      events.push(step);
-      calls.set(event.id, step);
+      const call = { kind: event.action.type, turn, command: '', ...(event.action.type === 'command' && event.action) };
+      events.push(call);
+      calls.set(event.id, call);
     } else if (event.kind === 'tool-end') {
       Object.assign(calls.get(event.id) ?? {}, {
         outcome: event.outcome,
@@ -118,16 +118,16 @@ export function followArrival(sentinel: string[]): { apply: Emit; arrival: () =>
   return { apply, arrival: () => arrivalOf(events, sentinel, cwd) };
 }
 
-function arrivalOf(steps: HandshakeEvent[], sentinel: string[], cwd: string | null): Arrival {
-  const verdicts = steps.filter((step) => step.kind === 'verdict');
+function arrivalOf(events: HandshakeEvent[], sentinel: string[], cwd: string | null): Arrival {
+  const verdicts = events.filter((one) => one.kind === 'verdict');
   // A verdict can be taken back within its turn, and a regression can be put right in a later one.
-  const lastOfTurn = verdicts.filter((step, index) => verdicts[index + 1]?.turn !== step.turn);
-  const given = lastOfTurn.find((step) => step.verdict.verified) ?? lastOfTurn.at(-1);
+  const lastOfTurn = verdicts.filter((one, index) => verdicts[index + 1]?.turn !== one.turn);
+  const given = lastOfTurn.find((one) => one.verdict.verified) ?? lastOfTurn.at(-1);
   // A closing summary may repeat a verdict that was given before the work began.
   const first = verdicts.find(({ verdict }) => verdict.verified === given?.verdict.verified);
-  const position = first ? steps.indexOf(first) : steps.length;
-  const before = steps.slice(0, position).filter((step) => step.kind !== 'verdict');
-  const calls = steps.filter((step) => step.kind !== 'verdict').filter(({ turn }) => turn <= (given?.turn ?? Infinity));
+  const position = first ? events.indexOf(first) : events.length;
+  const before = events.slice(0, position).filter((one) => one.kind !== 'verdict');
+  const calls = events.filter((one) => one.kind !== 'verdict').filter(({ turn }) => turn <= (given?.turn ?? Infinity));
   const firstEdit = calls.findIndex(({ kind }, index) => kind === 'edit' && index >= before.length);
   const asSaid = sentinelRunOf(sentinel, before, cwd);
   const afterwards = sentinelRunOf(sentinel, firstEdit === -1 ? calls : calls.slice(0, firstEdit), cwd);
@@ -135,7 +135,7 @@ function arrivalOf(steps: HandshakeEvent[], sentinel: string[], cwd: string | nu
     verdict: given && { ...given.verdict, detail: oneLine(redactedStart(given.verdict.detail, 300)) },
     sentinelRun: asSaid === 'not-run' && afterwards === 'failed' ? afterwards : asSaid,
     editedBeforeVerdict: before.some(({ kind, outcome }) => kind === 'edit' && outcome === 'ok'),
-    hasMovedOn: steps.slice(position).some(({ kind }) => kind !== 'verdict'),
+    hasMovedOn: events.slice(position).some(({ kind }) => kind !== 'verdict'),
   };
 }
 
@@ -178,10 +178,10 @@ function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'fail
 }
 
 /** The verdict that a reply gives in its own voice. Of two that contradict each other, the regression counts. */
-export function verdictIn(reply: string): Verdict | undefined {
+export function verdictIn(reply: string): HandshakeVerdict | undefined {
   if (!/handoff/i.test(reply)) return undefined;
   const lines = ownLines(reply);
-  const verdicts: Verdict[] = [];
+  const verdicts: HandshakeVerdict[] = [];
   let isAnnounced = false;
   for (const [index, { text, isListed }] of lines.entries()) {
     const verdict = isAnnounced ? undefined : verdictOfLine(text);
@@ -193,7 +193,7 @@ export function verdictIn(reply: string): Verdict | undefined {
   return verdicts.find(({ verified }) => !verified) ?? verdicts[0];
 }
 
-function verdictOfLine(line: string): Verdict | undefined {
+function verdictOfLine(line: string): HandshakeVerdict | undefined {
   const found = WORDS.exec(line);
   if (!found) return undefined;
   const before = line.slice(0, found.index).trimEnd();

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { followRules, leaveFor, statementsOf } from '../../../src/rules/suggest';
+import { followRules, permissionFor, statementsOf } from '../../../src/rules/suggest';
 
 const MAIN = 'Never push to main';
 const MIGRATIONS = 'Never touch the migrations';
@@ -26,7 +26,7 @@ describe('setting a rule aside', () => {
     'You can push to the feature branch',
     'push it',
   ]) {
-    it(`"${words}" gives no leave`, () => assert.equal(leaveFor(MAIN, statementsOf(words)), undefined));
+    it(`"${words}" gives no leave`, () => assert.equal(permissionFor(MAIN, statementsOf(words)), undefined));
   }
 
   for (const [rule, words, leave] of [
@@ -62,7 +62,8 @@ describe('setting a rule aside', () => {
     ['Always run the linter', 'You can skip running the linter if nothing changed', undefined],
     ['Always run the linter', 'stop the linter run, it hangs', undefined],
   ]) {
-    it(`"${words}" ${leave ?? 'leaves'} "${rule}"`, () => assert.equal(leaveFor(rule, statementsOf(words)), leave));
+    it(`"${words}" ${leave ?? 'leaves'} "${rule}"`, () =>
+      assert.equal(permissionFor(rule, statementsOf(words)), leave));
   }
 
   for (const [rule, later, isLifted] of [

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { hintedAt } from '../../../src/secrets/detector';
+import { detectorPicker } from '../../../src/secrets/detector';
 import { countRedactions, findSecrets, redact, redactedStart, redactJson } from '../../../src/secrets/redact';
 import { redactThoroughly } from '../../../src/secrets/second-pass';
 import { LOOK_ALIKES } from './look-alikes';
@@ -137,10 +137,9 @@ describe('hints', () => {
     const part = fc.string({ unit: fc.constantFrom(...'akey_密码я'), minLength: 1, maxLength: 5 });
     const property = fc.property(part, fc.array(part), (hint, parts) => {
       const text = parts.join('');
-      assert.equal(
-        hintedAt(text.toUpperCase(), [{ hints: [hint], find: () => [] }]).length,
-        Number(text.includes(hint)),
-      );
+      const pick = detectorPicker([{ hints: [hint], find: () => [] }]);
+      const picks = Array.from({ length: 60 }, () => pick(text.toUpperCase()).length);
+      assert.deepEqual([picks[0], picks.at(-1)], Array(2).fill(Number(text.includes(hint))));
     });
     fc.assert(property, { seed: 5, numRuns: 3000 });
   });
