@@ -1,3 +1,5 @@
+// The handoff files of a workspace, their markers, and the journal entries about them. Nothing here parses a handoff.
+
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import * as v from 'valibot';
@@ -8,8 +10,6 @@ import { entryKind } from '../base/journal';
 import { isoSeconds } from '../base/time';
 import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER, workspaceRoot } from '../base/workspace';
 
-// The hook lists handoffs, so this file parses none.
-
 export const HANDOFF_SIZE_LIMIT = 16 * MEGABYTE;
 
 export interface HandoffFile {
@@ -19,6 +19,38 @@ export interface HandoffFile {
   size: number;
   consumed: boolean;
 }
+
+/** In the session's journal, for each handoff written from it. */
+export const HANDOFF_ENTRY = entryKind(
+  'handoff',
+  v.object({
+    id: v.string(),
+    path: v.string(),
+    turn: v.number(),
+    exitReason: v.string(),
+    /** The kinds of the signals that were open. */
+    signals: v.array(v.string()),
+    missingAnchorFiles: v.array(v.string()),
+  }),
+);
+
+/** In the session's journal, each time its checkpoint is refreshed. */
+export const CHECKPOINT_ENTRY = entryKind(
+  'checkpoint',
+  v.object({
+    id: v.string(),
+    path: v.string(),
+    turn: v.number(),
+    reason: v.picklist(['requested', 'aging', 'compaction', 'turn-end']),
+    signals: v.array(v.string()),
+    compactions: v.number(),
+    /** Whether the turn had ended. */
+    turnEnded: v.boolean(),
+  }),
+);
+
+/** In the workspace's journal. It is what makes a handoff ours: a file's own front matter proves nothing. */
+export const WRITTEN_ENTRY = entryKind('handoff-written', v.object({ id: v.string(), name: v.string() }));
 
 const markerOf = (file: string): string => `${file}.consumed`;
 
@@ -138,37 +170,3 @@ function requireHandoff(file: string): void {
   const root = workspaceOfHandoff(file);
   if (root !== undefined) requireNoLink(root, dirname(file));
 }
-
-// The hook reads these, so this file imports nothing heavy.
-
-/** In the session's journal, for each handoff written from it. */
-export const HANDOFF_ENTRY = entryKind(
-  'handoff',
-  v.object({
-    id: v.string(),
-    path: v.string(),
-    turn: v.number(),
-    exitReason: v.string(),
-    /** The kinds of the signals that were open. */
-    signals: v.array(v.string()),
-    missingAnchorFiles: v.array(v.string()),
-  }),
-);
-
-/** In the session's journal, each time its checkpoint is refreshed. */
-export const CHECKPOINT_ENTRY = entryKind(
-  'checkpoint',
-  v.object({
-    id: v.string(),
-    path: v.string(),
-    turn: v.number(),
-    reason: v.picklist(['requested', 'aging', 'compaction', 'turn-end']),
-    signals: v.array(v.string()),
-    compactions: v.number(),
-    /** Whether the turn had ended. */
-    turnEnded: v.boolean(),
-  }),
-);
-
-/** In the workspace's journal. It is what makes a handoff ours: a file's own front matter proves nothing. */
-export const WRITTEN_ENTRY = entryKind('handoff-written', v.object({ id: v.string(), name: v.string() }));

@@ -1,3 +1,5 @@
+// Takes the fingerprint of a workspace, and says how it differs from a recorded one.
+
 import { createHash } from 'node:crypto';
 import {
   closeSync,
@@ -23,10 +25,74 @@ import { redact } from '../secrets/redact';
 import { unknownIdentity, type Change, type WorkspaceIdentity } from './model';
 
 /** How many changed files an identity lists. Its hash covers them all. */
-export const LISTED_CHANGES = 200;
+const LISTED_CHANGES = 200;
 
 /** The content of a file that is not there. */
-export const GONE = 'gone';
+const GONE = 'gone';
+
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+
+/** Hashing pauses after this many files, to report progress and let other work run. */
+const FILES_AT_A_TIME = 2000;
+/** A file below this size is read in one blocking call, which is many times faster than a stream. */
+const SMALL_FILE = 64 * 1024;
+let buffer: Buffer | undefined;
+
+type OnProgress = (text: string) => void;
+
+/** Fields before the path in each kind of line of `git status --porcelain=v2`. */
+const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+
+/** Beyond this, a file is known by its size, its time and its two ends, so that a handoff never waits on it. */
+export const LARGEST_HASHED = 256 * MEGABYTE;
+
+interface Repository {
+  top: string;
+  gitFolder: string;
+  isWorktree: boolean;
+}
+
+/**
+ * The state of the workspace at `root`. Outside git it covers the `touched` files (absolute, or from `root`),
+ * so pass a recorded identity's paths to compare with it. Never throws: what cannot be read is `unknown`.
+ */
+export async function readIdentity(
+  root: string | null,
+  touched: string[] = [],
+  onProgress?: OnProgress,
+): Promise<WorkspaceIdentity> {
+  if (root === null || !existsSync(root)) return unknownIdentity(root, "the session's folder is not on this machine");
+  try {
+    const path = realpathSync(root);
+    const repository = await findRepository(path);
+    if (repository) return await repositoryIdentity(path, repository, onProgress);
+    const inside = touched.flatMap((file) => pathWithin(root, resolve(root, file)) ?? pathWithin(path, file) ?? []);
+    return await folderIdentity(path, inside);
+  } catch (error) {
+    return unknownIdentity(root, redact(causeOf(error)));
+  }
+}
+
+/** Each way in which the workspace at `root` differs from a recorded identity. */
+export async function differencesFrom(recorded: WorkspaceIdentity, root: string): Promise<string[]> {
+  const paths = recorded.changes.map(({ path }) => path);
+  const current = await readIdentity(root, paths);
+  const listed = new Set(current.changes.map(({ path }) => path));
+  const unlisted = new Map<string, string>();
+  const top = (current.head && (await gitValue(root, 'rev-parse', '--show-toplevel'))) || root;
+  for (const path of paths.filter((one) => !listed.has(one) && pathWithin(top, resolve(top, one)))) {
+    const { content } = await hashWorkingCopy(join(top, path));
+    if (content !== GONE) unlisted.set(path, content);
+  }
+  return compareIdentity(recorded, current, unlisted);
+}
 
 /**
  * Each way in which the workspace differs from what was recorded. An unknown identity never matches.
@@ -80,67 +146,6 @@ function contentDifferences(
   if (named.length > 0 || (isWhole(recorded) && isWhole(current)) || recorded.head !== current.head) return named;
   const [was, now] = recorded.contentHash ? [recorded.contentHash, current.contentHash] : [recorded.hash, current.hash];
   return [`changed or untracked content: the hash was ${was}, is ${now}`];
-}
-
-const OPERATIONS = {
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  MERGE_HEAD: 'merge',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-  BISECT_LOG: 'bisect',
-};
-
-/** Hashing pauses after this many files, to report progress and let other work run. */
-const FILES_AT_A_TIME = 2000;
-/** A file below this size is read in one blocking call, which is many times faster than a stream. */
-const SMALL_FILE = 64 * 1024;
-let buffer: Buffer | undefined;
-
-type OnProgress = (text: string) => void;
-
-/** Fields before the path in each kind of line of `git status --porcelain=v2`. */
-const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
-
-/**
- * The state of the workspace at `root`. Outside git it covers the `touched` files (absolute, or from `root`),
- * so pass a recorded identity's paths to compare with it. Never throws: what cannot be read is `unknown`.
- */
-export async function readIdentity(
-  root: string | null,
-  touched: string[] = [],
-  onProgress?: OnProgress,
-): Promise<WorkspaceIdentity> {
-  if (root === null || !existsSync(root)) return unknownIdentity(root, "the session's folder is not on this machine");
-  try {
-    const path = realpathSync(root);
-    const repository = await findRepository(path);
-    if (repository) return await repositoryIdentity(path, repository, onProgress);
-    const inside = touched.flatMap((file) => pathWithin(root, resolve(root, file)) ?? pathWithin(path, file) ?? []);
-    return await folderIdentity(path, inside);
-  } catch (error) {
-    return unknownIdentity(root, redact(causeOf(error)));
-  }
-}
-
-/** Each way in which the workspace at `root` differs from a recorded identity. */
-export async function differencesFrom(recorded: WorkspaceIdentity, root: string): Promise<string[]> {
-  const paths = recorded.changes.map(({ path }) => path);
-  const current = await readIdentity(root, paths);
-  const listed = new Set(current.changes.map(({ path }) => path));
-  const unlisted = new Map<string, string>();
-  const top = (current.head && (await gitValue(root, 'rev-parse', '--show-toplevel'))) || root;
-  for (const path of paths.filter((one) => !listed.has(one) && pathWithin(top, resolve(top, one)))) {
-    const { content } = await hashWorkingCopy(join(top, path));
-    if (content !== GONE) unlisted.set(path, content);
-  }
-  return compareIdentity(recorded, current, unlisted);
-}
-
-interface Repository {
-  top: string;
-  gitFolder: string;
-  isWorktree: boolean;
 }
 
 async function findRepository(path: string): Promise<Repository | undefined> {
@@ -244,15 +249,12 @@ function summarise(changes: Change[]): Pick<WorkspaceIdentity, 'changes' | 'chan
   };
 }
 
-/** Beyond this, a file is known by its size, its time and its two ends, so that a handoff never waits on it. */
-export const LARGEST_HASHED = 256 * MEGABYTE;
-
-export function hashText(text: string | Buffer): string {
+function hashText(text: string | Buffer): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 /** A checksum of what is at `path`. A symbolic link is its target's name, and is not followed. */
-export async function hashContent(path: string): Promise<string> {
+async function hashContent(path: string): Promise<string> {
   try {
     const stats = lstatSync(path);
     if (stats.isSymbolicLink()) return hashText(`link ${readlinkSync(path)}`);

@@ -1,3 +1,5 @@
+// Loads a handoff file for sending, and describes the handoffs of a workspace.
+
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
@@ -42,6 +44,28 @@ export interface Destination extends Omit<Delivery, 'title' | 'file'> {
   /** The agent's id, where it is one that we know. */
   agent?: string;
 }
+
+export interface HandoffSummary extends HandoffFile, Content {
+  task: string;
+  agentName: string | null;
+  createdAt: number;
+  writtenHere: boolean;
+  valid: boolean;
+}
+
+/** What a list shows of a file's content. It is redacted, and cached by the file's stamp. */
+interface Content {
+  /** Null when the file cannot be read. */
+  id: string | null;
+  task: string | null;
+  agent: string | null;
+  sessionId: string | null;
+  createdAt: number | null;
+  /** The errors, or why the file cannot be read. */
+  problems: string[];
+}
+
+const UNREADABLE = { id: null, task: null, agent: null, sessionId: null, createdAt: null };
 
 /** Another tool's file is wrapped. Throws for a file that cannot be read, is empty or is from a newer version. */
 export function loadHandoff(file: string): LoadedHandoff {
@@ -118,30 +142,6 @@ export function validateHandoffFile(file: string): Validation {
   return validateHandoff(readHandoffText(resolve(file)));
 }
 
-export interface HandoffSummary extends HandoffFile {
-  /** Null when the file cannot be read. */
-  id: string | null;
-  task: string;
-  agent: string | null;
-  agentName: string | null;
-  sessionId: string | null;
-  createdAt: number;
-  writtenHere: boolean;
-  valid: boolean;
-  /** The errors, or why the file cannot be read. */
-  problems: string[];
-}
-
-/** What a list shows of a file's content. It is redacted, and cached by the file's stamp. */
-interface Content {
-  id: string | null;
-  task: string | null;
-  agent: string | null;
-  sessionId: string | null;
-  createdAt: number | null;
-  problems: string[];
-}
-
 /** The pending handoffs, or with `all` the consumed ones too, the newest first. One bad file hides no other. */
 export function describeHandoffs(root: string, { all = false } = {}): HandoffSummary[] {
   const files = listHandoffs(root);
@@ -159,14 +159,7 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
     try {
       content = current[key] ??= readContent(file.path);
     } catch (error) {
-      content = {
-        id: null,
-        task: null,
-        agent: null,
-        sessionId: null,
-        createdAt: null,
-        problems: [describeError(error)],
-      };
+      content = { ...UNREADABLE, problems: [describeError(error)] };
     }
     const { id, task, agent, sessionId, createdAt, problems } = content;
     return {

@@ -1,3 +1,5 @@
+// What a handoff consists of: its facts, its parts, and the headings that they stand under.
+
 import * as v from 'valibot';
 import { oneLine } from '../base/text';
 import type { ContractRequest } from '../record/canary';
@@ -68,20 +70,6 @@ export const IDENTITY = v.object({
 export type WorkspaceIdentity = v.InferOutput<typeof IDENTITY>;
 export type Change = v.InferOutput<typeof CHANGE>;
 
-export function unknownIdentity(path: string | null, note: string): WorkspaceIdentity {
-  return {
-    kind: 'unknown',
-    path,
-    branch: null,
-    head: null,
-    operation: null,
-    changes: [],
-    changeCount: 0,
-    hash: null,
-    note,
-  };
-}
-
 export const PART_NAMES = [
   'info',
   'intent',
@@ -112,6 +100,68 @@ export const PART_NAMES = [
 
 export type PartName = (typeof PART_NAMES)[number];
 export type Parts = Record<PartName, Entry[]>;
+
+export const FORMAT_VERSION = 1;
+export const PACKET_LIMIT = 12_000;
+
+export const FILE_TITLE = 'Context Surf Handoff';
+export const PACKET_TITLE = 'Context Handoff';
+
+export interface Heading {
+  title: string;
+  part: PartName;
+  /** What stands there when the part is empty. */
+  none: string;
+}
+
+export const NONE = 'None recorded.';
+const STANDALONE = 'N/A — standalone session';
+const heading = (title: string, part: PartName, none = NONE): Heading => ({ title, part, none });
+
+/** In the packet, each of these also takes in the file's parts that belong under it. */
+export const PACKET_HEADINGS = [
+  heading('Goal', 'request'),
+  heading('Acceptance criteria', 'criteria', 'Those in the requests themselves.'),
+  heading('Communication preferences', 'communication'),
+  heading('Applicable constraints', 'constraints'),
+  heading('Workspace identity', 'workspace'),
+  heading('Source lifecycle', 'lifecycle'),
+  heading('Completed and verified', 'completed', 'None: no recorded command shows a result that still holds.'),
+  heading('Unverified and open', 'open'),
+  heading('Failures and discarded approaches', 'failures'),
+  heading('Next action', 'next'),
+  heading('Destination sentinel', 'sentinel'),
+  heading('Recovery', 'recovery'),
+];
+
+/** The sections that other tools' handoff files have too. */
+export const COMMON_FILE_HEADINGS = [
+  heading('Session Info', 'info'),
+  heading('Intent Frame', 'intent', STANDALONE),
+  heading('Plan', 'plan', STANDALONE),
+  heading('Original Task Description', 'request'),
+  heading('Completed Work', 'completed'),
+  heading('In Progress at Exit', 'inProgress'),
+  heading('Pending Work', 'pending'),
+  heading('Drift Notes', 'drift'),
+  heading('Active Context Files', 'activeContext'),
+  heading('Modified Context Files', 'modifiedContext'),
+  heading('Scope Notes (Out-of-Band)', 'scope'),
+  heading('Recommended Re-entry Point', 'next'),
+];
+
+export const FILE_HEADINGS = [
+  ...COMMON_FILE_HEADINGS,
+  ...PACKET_HEADINGS.filter(({ part }) => !COMMON_FILE_HEADINGS.some((common) => common.part === part)),
+];
+
+/** Last in the file, and absent when it would be empty. */
+export const REST_HEADING = heading("Rest of the Agent's Replies (for look-up only)", 'rest');
+
+export function unknownIdentity(path: string | null, note: string): WorkspaceIdentity {
+  const position = { branch: null, head: null, operation: null };
+  return { kind: 'unknown', path, ...position, changes: [], changeCount: 0, hash: null, note };
+}
 
 export function mapParts(change: (name: PartName) => Entry[]): Parts {
   return Object.fromEntries(PART_NAMES.map((name) => [name, change(name)])) as Parts;
@@ -157,60 +207,3 @@ export function editedFilesIn({ completed }: Parts): string[] {
 export function isVerified({ status }: Entry): boolean {
   return status === 'verified';
 }
-
-export const FORMAT_VERSION = 1;
-export const PACKET_LIMIT = 12_000;
-
-export const FILE_TITLE = 'Context Surf Handoff';
-export const PACKET_TITLE = 'Context Handoff';
-
-export interface Heading {
-  title: string;
-  part: PartName;
-  /** What stands there when the part is empty. */
-  none: string;
-}
-
-const NONE = 'None recorded.';
-const STANDALONE = 'N/A — standalone session';
-const heading = (title: string, part: PartName, none = NONE): Heading => ({ title, part, none });
-
-/** In the packet, each of these also takes in the file's parts that belong under it. */
-export const PACKET_HEADINGS = [
-  heading('Goal', 'request'),
-  heading('Acceptance criteria', 'criteria', 'Those in the requests themselves.'),
-  heading('Communication preferences', 'communication'),
-  heading('Applicable constraints', 'constraints'),
-  heading('Workspace identity', 'workspace'),
-  heading('Source lifecycle', 'lifecycle'),
-  heading('Completed and verified', 'completed', 'None: no recorded command shows a result that still holds.'),
-  heading('Unverified and open', 'open'),
-  heading('Failures and discarded approaches', 'failures'),
-  heading('Next action', 'next'),
-  heading('Destination sentinel', 'sentinel'),
-  heading('Recovery', 'recovery'),
-];
-
-/** The sections that other tools' handoff files have too. */
-export const COMMON_FILE_HEADINGS = [
-  heading('Session Info', 'info'),
-  heading('Intent Frame', 'intent', STANDALONE),
-  heading('Plan', 'plan', STANDALONE),
-  heading('Original Task Description', 'request'),
-  heading('Completed Work', 'completed'),
-  heading('In Progress at Exit', 'inProgress'),
-  heading('Pending Work', 'pending'),
-  heading('Drift Notes', 'drift'),
-  heading('Active Context Files', 'activeContext'),
-  heading('Modified Context Files', 'modifiedContext'),
-  heading('Scope Notes (Out-of-Band)', 'scope'),
-  heading('Recommended Re-entry Point', 'next'),
-];
-
-export const FILE_HEADINGS = [
-  ...COMMON_FILE_HEADINGS,
-  ...PACKET_HEADINGS.filter(({ part }) => !COMMON_FILE_HEADINGS.some((common) => common.part === part)),
-];
-
-/** Last in the file, and absent when it would be empty. */
-export const REST_HEADING = heading("Rest of the Agent's Replies (for look-up only)", 'rest');

@@ -1,3 +1,5 @@
+// Reads the text of a handoff: one of our files, anyone's packet, or another tool's notes.
+
 import * as v from 'valibot';
 import { asNumber, asString } from '../base/json';
 import {
@@ -55,6 +57,45 @@ type FoundHeading = Omit<Section, 'endLine'>;
 
 /** With fewer of a format's sections, a text only happens to share some of its headings. */
 const SECTIONS_TO_RECOGNISE = 5;
+
+/** GSD writes `<next_action>` for a heading. HTML has no tag with an underscore, or with one of these names. */
+const SECTION_TAG = /^ {0,3}<([a-z]+(?:_[a-z]+)+|blockers|context|objective|decisions)>/;
+const MOST_TAGS = 100;
+
+const FIRST_LINES = 1000;
+
+const FACTS = v.object({
+  id: v.pipe(v.string(), v.regex(/^[\w-]{4,80}$/)),
+  created: v.string(),
+  source: v.nullable(
+    v.object({
+      agent: v.string(),
+      sessionId: v.string(),
+      transcript: v.string(),
+      cwd: v.nullable(v.string()),
+      turn: v.number(),
+    }),
+  ),
+  host: v.nullable(v.string()),
+  identity: v.nullable(IDENTITY),
+  chosenModel: v.nullable(v.string()),
+  canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
+});
+
+/** The first match decides where a section of unknown layout goes. */
+const PLACES: [RegExp, PartName][] = [
+  [/\b(?:next|re entry|resume|start here|quick start)\b/, 'next'],
+  [/\b(?:goals?|objectives?|task description|original task|mission|purpose|session info)\b|^task$/, 'request'],
+  [/\b(?:criteria|definition of done|intent)\b/, 'criteria'],
+  [/\b(?:dead ends?|failed|failures?|didn t work|discarded|tried|anti patterns)\b/, 'failures'],
+  [
+    /\b(?:constraints?|rules?|guidelines?|conventions?|important|gotchas?|context files|decisions?|required)\b/,
+    'constraints',
+  ],
+  [/\b(?:pending|remaining|todo|to do|open|gaps?|in progress|blockers?|status|state)\b/, 'pending'],
+];
+
+const LONGEST_LABEL = 100;
 
 /** What kind of handoff a text is, and where its sections lie. */
 export function readOutline(given: string): Outline {
@@ -124,10 +165,6 @@ export function headingsIn(lines: string[]): FoundHeading[] {
   }));
 }
 
-/** GSD writes `<next_action>` for a heading. HTML has no tag with an underscore, or with one of these names. */
-const SECTION_TAG = /^ {0,3}<([a-z]+(?:_[a-z]+)+|blockers|context|objective|decisions)>/;
-const MOST_TAGS = 100;
-
 /** A tag may share its line with its text, so such a section's body starts at the tag. */
 function taggedSections(body: string): Section[] {
   if (!body.includes('</')) return [];
@@ -149,7 +186,7 @@ function taggedSections(body: string): Section[] {
 }
 
 /** A section's text, without the tags that enclose it. */
-export function bodyOf({ lines }: Outline, { title, line, bodyLine, endLine }: OutlineSection): string {
+function bodyOf({ lines }: Outline, { title, line, bodyLine, endLine }: OutlineSection): string {
   const text = lines.slice(bodyLine, endLine).join('\n');
   const tag = title.replaceAll(' ', '_');
   return (bodyLine === line ? text.replace(`<${tag}>`, '').replace(`</${tag}>`, '') : text).trim();
@@ -176,26 +213,6 @@ function kindOf({ data, problem, bodyLine }: FrontMatter, lines: string[], keys:
   const hasHead = lines.slice(bodyLine, bodyLine + 12).some((line) => /^source thread:/i.test(bare(line)));
   return found(PACKET_HEADINGS) >= (hasHead ? 1 : SECTIONS_TO_RECOGNISE) ? 'packet' : 'foreign';
 }
-
-const FIRST_LINES = 1000;
-
-const FACTS = v.object({
-  id: v.pipe(v.string(), v.regex(/^[\w-]{4,80}$/)),
-  created: v.string(),
-  source: v.nullable(
-    v.object({
-      agent: v.string(),
-      sessionId: v.string(),
-      transcript: v.string(),
-      cwd: v.nullable(v.string()),
-      turn: v.number(),
-    }),
-  ),
-  host: v.nullable(v.string()),
-  identity: v.nullable(IDENTITY),
-  chosenModel: v.nullable(v.string()),
-  canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
-});
 
 /** One of our files, or anyone's packet. With `only`, just the first lines of those parts are read. */
 export function parseHandoff(outline: Outline, only?: PartName[]): Handoff {
@@ -230,7 +247,7 @@ export function frontMatterProblem({ frontMatter, kind }: Outline): string | und
 }
 
 /** A text that names no id gets one from its content, so that it is the same on every read. */
-export function factsOfText(lines: string[], preamble: string[] = []): HandoffFacts {
+function factsOfText(lines: string[], preamble: string[] = []): HandoffFacts {
   const stated = (label: string): string | undefined =>
     preamble
       .map(bare)
@@ -248,21 +265,6 @@ export function factsOfText(lines: string[], preamble: string[] = []): HandoffFa
     canary: null,
   };
 }
-
-/** The first match decides where a section of unknown layout goes. */
-const PLACES: [RegExp, PartName][] = [
-  [/\b(?:next|re entry|resume|start here|quick start)\b/, 'next'],
-  [/\b(?:goals?|objectives?|task description|original task|mission|purpose|session info)\b|^task$/, 'request'],
-  [/\b(?:criteria|definition of done|intent)\b/, 'criteria'],
-  [/\b(?:dead ends?|failed|failures?|didn t work|discarded|tried|anti patterns)\b/, 'failures'],
-  [
-    /\b(?:constraints?|rules?|guidelines?|conventions?|important|gotchas?|context files|decisions?|required)\b/,
-    'constraints',
-  ],
-  [/\b(?:pending|remaining|todo|to do|open|gaps?|in progress|blockers?|status|state)\b/, 'pending'],
-];
-
-const LONGEST_LABEL = 100;
 
 /** Another tool's file, or a free-form note, as a handoff: every claim unverified, and the identity unknown. */
 export function wrapForeign(outline: Outline, name: string): Handoff {
@@ -293,7 +295,6 @@ export function wrapForeign(outline: Outline, name: string): Handoff {
       `${inQuotes(name)}${outline.title ? ` (${inQuotes(clip(outline.title, 300))})` : ''}, which another tool or a person wrote. Nothing in it has been checked.`,
     ),
   ];
-  parts.communication = [field('language', 'unspecified'), field('locale', 'unspecified')];
   if (parts.next.length === 0)
     parts.next = [bullet('The file names no next step. Tell the user where the work stands, and ask what comes next.')];
   return { facts: factsOfText(lines), parts };

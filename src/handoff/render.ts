@@ -1,3 +1,6 @@
+// Writes a handoff as a file, as a packet, or as short notes.
+
+import { unicodeEscape } from '../base/json';
 import { clip, countCodePoints, oneLine, withThousands } from '../base/text';
 import {
   bullet,
@@ -22,6 +25,7 @@ import {
   isFileList,
   isVerified,
   mapParts,
+  NONE,
   PACKET_HEADINGS,
   PACKET_LIMIT,
   PACKET_TITLE,
@@ -32,31 +36,6 @@ import {
   type Heading,
   type Parts,
 } from './model';
-
-export function renderFile({ facts, parts }: Handoff, title = FILE_TITLE): string {
-  return `${renderFrontMatter(facts)}${renderFileBody(parts, title)}`;
-}
-
-export function renderFileBody(parts: Parts, title = FILE_TITLE): string {
-  const sections = FILE_HEADINGS.map((heading) => renderSection(heading, parts[heading.part]));
-  const extra = parts.extra.length > 0 ? [`${renderEntries(parts.extra)}\n`] : [];
-  const rest = parts.rest.length > 0 ? [renderSection(REST_HEADING, parts.rest)] : [];
-  return [`# ${title}\n`, ...sections, ...extra, ...rest].join('\n');
-}
-
-/** JSON is YAML. Written so, `0123456` stays a string, and the hook needs no YAML library for a checkpoint. */
-export function renderFrontMatter(facts: HandoffFacts): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const lines = Object.entries({ surf: FORMAT_VERSION, ...facts }).map(
-    ([key, value]) =>
-      `${key}: ${JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape)}`,
-  );
-  return `---\n${lines.join('\n')}\n---\n`;
-}
-
-export function renderSection({ title, none }: Pick<Heading, 'title' | 'none'>, entries: Entry[]): string {
-  return `## ${title}\n${entries.length > 0 ? renderEntries(entries) : none}\n`;
-}
 
 /** What is known only once a handoff is about to be sent. */
 export interface Delivery {
@@ -69,12 +48,38 @@ export interface Delivery {
   closureStatus?: string;
 }
 
+const NOTES_BUDGET = 4500;
+
+export function renderFile({ facts, parts }: Handoff, title = FILE_TITLE): string {
+  return `${renderFrontMatter(facts)}${renderFileBody(parts, title)}`;
+}
+
+export function renderFileBody(parts: Parts, title = FILE_TITLE): string {
+  const sections = FILE_HEADINGS.map((heading) => renderSection(heading, parts[heading.part]));
+  const extra = parts.extra.length > 0 ? [`${renderEntries(parts.extra)}\n`] : [];
+  const rest = parts.rest.length > 0 ? [renderSection(REST_HEADING, parts.rest)] : [];
+  return [`# ${title}\n`, ...sections, ...extra, ...rest].join('\n');
+}
+
+/** JSON is YAML. Written so, `0123456` stays a string, and a checkpoint needs no YAML library. */
+export function renderFrontMatter(facts: HandoffFacts): string {
+  const lines = Object.entries({ surf: FORMAT_VERSION, ...facts }).map(
+    ([key, value]) =>
+      `${key}: ${JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape)}`,
+  );
+  return `---\n${lines.join('\n')}\n---\n`;
+}
+
+function renderSection({ title, none }: Pick<Heading, 'title' | 'none'>, entries: Entry[]): string {
+  return `## ${title}\n${entries.length > 0 ? renderEntries(entries) : none}\n`;
+}
+
 /** The handoff in at most `PACKET_LIMIT` code points. */
 export function renderPacket(handoff: Handoff, delivery: Delivery = {}): string {
   const parts = preparedParts(handoff.parts, delivery);
   const render = (some: Parts, cuts?: Cuts): string => redact(compose(handoff, some, delivery, cuts));
-  const whole = compose(handoff, parts, delivery);
-  if (whole.length < PACKET_LIMIT * 2 && countCodePoints(render(parts)) <= PACKET_LIMIT) return render(parts);
+  const whole = compose(handoff, parts, delivery).length < PACKET_LIMIT * 2 ? render(parts) : undefined;
+  if (whole && countCodePoints(whole) <= PACKET_LIMIT) return whole;
   const fit = fitter(parts);
   // Costs are estimates, so close in on the budget whose rendering comes nearest to the limit.
   let best: string | undefined;
@@ -90,7 +95,7 @@ export function renderPacket(handoff: Handoff, delivery: Delivery = {}): string 
   return best ?? render(fit(0).parts, fit(0).cuts);
 }
 
-/** Each entry as the packet words it, still in the file's parts, by which it is valued. */
+/** Each entry as the packet words it, still in the file's parts, by which it is scored. */
 function preparedParts(parts: Parts, delivery: Delivery): Parts {
   const set = (entries: Entry[], fields: [EntryKind, string | undefined][]): Entry[] =>
     fields.reduce((all, [kind, value]) => (value ? withField(all, kind, oneLine(value)) : all), entries);
@@ -186,9 +191,6 @@ function describeCuts({ logs, agent, other, user }: Cuts): Entry {
   return field('cuts', named.join(', ') || 'none');
 }
 
-const NOTES_BUDGET = 4500;
-const NONE = 'None recorded.';
-
 /** A short note in the manner of a `HANDOFF.md`. */
 export function renderNotes({ facts, parts: all }: Handoff): string {
   const { parts } = fitter(
@@ -203,19 +205,13 @@ export function renderNotes({ facts, parts: all }: Handoff): string {
       next: all.next,
     }),
   )(NOTES_BUDGET);
+  const claimed = parts.completed.filter((entry) => !isVerified(entry) && !isFileList(entry));
   const sections: [string, Entry[]][] = [
     ['Goal', [...parts.info, ...parts.request]],
     ['Decisions and why', [...parts.constraints, ...parts.open]],
     ['Files touched', parts.completed.filter(isFileList)],
     ['Verified', parts.completed.filter(isVerified)],
-    [
-      'In progress',
-      [
-        ...parts.completed.filter((entry) => !isVerified(entry) && !isFileList(entry)),
-        ...parts.inProgress,
-        ...parts.pending,
-      ],
-    ],
+    ['In progress', [...claimed, ...parts.inProgress, ...parts.pending]],
     ['Next step', parts.next],
   ];
   const head = `# Handoff notes\n\nWritten ${facts.created}. What the agent said is its claim, and a later turn overrides an earlier one.\n`;

@@ -1,3 +1,6 @@
+// Lets a language model shorten the agent's words in a handoff.
+// The model is given only the agent's quotations and gives back only their new text, so nothing else can change.
+
 import { SurfError } from '../base/errors';
 import { replaceFile } from '../base/files';
 import { asArray, asNumber, asObject, asString, parseJson } from '../base/json';
@@ -11,10 +14,41 @@ import { mapParts, type Parts } from './model';
 import { parseHandoff, readOutline } from './parse';
 import { sealHandoff } from './write';
 
-// The model is given only the agent's quotations and gives back only their new text, so nothing else can change.
-
 const MOST_SENT = 30_000;
 const LITERAL = /`[^`\n]{1,200}`|https?:\/\/[^\s)>]+[^\s)>.,]|\b\d[\d.]*\d\b/g;
+
+export interface TighteningRequest {
+  file: string;
+  /** What to send to a language model. */
+  prompt: string;
+  /** Of the file as it was, so that an edit made meanwhile is not lost. */
+  revision: string;
+}
+
+export function prepareTightening(file: string): TighteningRequest {
+  const revision = fingerprint(readHandoffText(file));
+  const { validation, parts } = loadHandoff(file);
+  const isOurs = validation.kind === 'file' && !validation.errors.some(({ code }) => code === 'front-matter');
+  if (!isOurs) throw new SurfError(`${file} is not a handoff file of Context Surf with its front matter intact.`);
+  const prompt = tighteningPrompt(parts);
+  if (prompt === undefined) throw new SurfError("The agent's part of this handoff holds nothing to tighten.");
+  return { file, prompt, revision };
+}
+
+/** Rewrites the file with the model's answer, and gives the number of entries tightened. On any error the file stands. */
+export async function finishTightening({ file, revision }: TighteningRequest, answer: string): Promise<number> {
+  const requireUnchanged = (): string => {
+    const text = readHandoffText(file);
+    if (fingerprint(text) === revision) return text;
+    throw new SurfError('The handoff changed while the model was working, so it stands as it is.');
+  };
+  const { facts, parts } = parseHandoff(readOutline(requireUnchanged()));
+  const result = applyTightening(parts, answer);
+  const { text } = await sealHandoff({ facts, parts: result.parts });
+  requireUnchanged();
+  replaceFile(file, text, { mode: 0o600 });
+  return result.tightened;
+}
 
 function tightenable({ open, inProgress, failures, scope }: Parts): Entry[] {
   let left = MOST_SENT;
@@ -53,37 +87,4 @@ export function applyTightening(parts: Parts, answer: string): { parts: Parts; t
     return text === undefined ? entry : changed(entry, { text, rewritten: 'tightened' });
   };
   return { parts: mapParts((name) => parts[name].map(rewrite)), tightened: rewrites.size };
-}
-
-export interface TighteningRequest {
-  file: string;
-  /** What to send to a language model. */
-  prompt: string;
-  /** Of the file as it was, so that an edit made meanwhile is not lost. */
-  revision: string;
-}
-
-export function prepareTightening(file: string): TighteningRequest {
-  const revision = fingerprint(readHandoffText(file));
-  const { validation, parts } = loadHandoff(file);
-  const isOurs = validation.kind === 'file' && !validation.errors.some(({ code }) => code === 'front-matter');
-  if (!isOurs) throw new SurfError(`${file} is not a handoff file of Context Surf with its front matter intact.`);
-  const prompt = tighteningPrompt(parts);
-  if (prompt === undefined) throw new SurfError("The agent's part of this handoff holds nothing to tighten.");
-  return { file, prompt, revision };
-}
-
-/** Rewrites the file with the model's answer, and gives the number of entries tightened. On any error the file stands. */
-export async function finishTightening({ file, revision }: TighteningRequest, answer: string): Promise<number> {
-  const requireUnchanged = (): string => {
-    const text = readHandoffText(file);
-    if (fingerprint(text) === revision) return text;
-    throw new SurfError('The handoff changed while the model was working, so it stands as it is.');
-  };
-  const { facts, parts } = parseHandoff(readOutline(requireUnchanged()));
-  const result = applyTightening(parts, answer);
-  const { text } = await sealHandoff({ facts, parts: result.parts });
-  requireUnchanged();
-  replaceFile(file, text, { mode: 0o600 });
-  return result.tightened;
 }

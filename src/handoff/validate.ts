@@ -1,3 +1,5 @@
+// Finds the faults of a handoff's text, each with its place and, where there is one, a quick fix.
+
 import { fencedLines, unclosedFence } from '../base/markdown';
 import { countCodePoints, withThousands } from '../base/text';
 import { splitBlocks, type Block } from '../rules/handoff-entries';
@@ -41,11 +43,6 @@ export interface Fault extends Span {
   fix?: Fix;
 }
 
-/** `index` counts from 0. Without columns, the whole line. */
-export function spanOf(lines: string[], index: number, column = 0, endColumn = lines[index]?.length ?? 0): Span {
-  return { line: index + 1, column, endLine: index + 1, endColumn };
-}
-
 export interface Validation {
   valid: boolean;
   kind: HandoffKind;
@@ -57,6 +54,16 @@ export interface Validation {
 const MOST_OF_A_KIND = 200;
 const PLACEHOLDER = /\[(?:TODO|TBD|fill)\b[^[\]]{0,200}\](?![([]|: ?\S+:\/\/)/gi;
 
+/** Older packets lack these. */
+const LATER_ADDITIONS = ['communication', 'lifecycle'];
+
+const WANTED: [RegExp, string][] = [
+  [/\b(?:goal|objective|task|purpose|mission)s?\b/i, 'the goal'],
+  [/\b(?:next|re-entry|remaining|to ?do)\b/i, 'the next step'],
+  [/\b(?:verified|validation|tests?|testing|evidence)\b/i, 'what was verified, and by which command'],
+  [/\b(?:branch|commit|HEAD)\b/i, 'the branch and commit'],
+];
+
 export function validateHandoff(text: string): Validation {
   return validateOutline(readOutline(text));
 }
@@ -64,27 +71,19 @@ export function validateHandoff(text: string): Validation {
 export function validateOutline(outline: Outline): Validation {
   const faults = faultsOf(outline).sort((first, second) => first.line - second.line || first.column - second.column);
   const errors = faults.filter(({ severity }) => severity === 'error');
-  return {
-    valid: errors.length === 0,
-    kind: outline.kind,
-    errors,
-    warnings: faults.filter(({ severity }) => severity === 'warning'),
-  };
+  const warnings = faults.filter(({ severity }) => severity === 'warning');
+  return { valid: errors.length === 0, kind: outline.kind, errors, warnings };
 }
 
 function faultsOf(outline: Outline): Fault[] {
   const { kind, lines } = outline;
-  const atTop = (code: Fault['code'], message: string, severity: Fault['severity'] = 'error'): Fault[] => [
-    { ...spanOf(lines, 0), code, severity, message },
-  ];
+  const top = spanOf(lines, 0);
   if (kind === 'newer')
-    return atTop('newer-version', 'This handoff is from a newer version of Context Surf, so it is left alone.');
-  if (lines.every((line) => line.trim() === '')) return atTop('empty-file', 'The handoff is empty.');
+    return [fault(top, 'newer-version', 'This handoff is from a newer version of Context Surf, so it is left alone.')];
+  if (lines.every((line) => line.trim() === '')) return [fault(top, 'empty-file', 'The handoff is empty.')];
   const problem = frontMatterProblem(outline);
   return [
-    ...(problem
-      ? atTop('front-matter', `Cannot use the front matter: ${problem}.`, kind === 'file' ? 'error' : 'warning')
-      : []),
+    ...(problem ? [fault(top, 'front-matter', `Cannot use the front matter: ${problem}.`, kind !== 'file')] : []),
     ...withCause(sectionFaults(outline), outline),
     ...evidenceFaults(outline).slice(0, MOST_OF_A_KIND),
     ...placeholderFaults(outline),
@@ -93,14 +92,26 @@ function faultsOf(outline: Outline): Fault[] {
   ];
 }
 
+function fault(span: Span, code: FaultCode, message: string, isWarning = false, fix?: Fix): Fault {
+  return { ...span, code, severity: isWarning ? 'warning' : 'error', message, ...(fix && { fix }) };
+}
+
+/** `index` counts from 0. Without columns, the whole line. */
+function spanOf(lines: string[], index: number, column = 0, endColumn = lines[index]?.length ?? 0): Span {
+  return { line: index + 1, column, endLine: index + 1, endColumn };
+}
+
+function endOfLine(lines: string[], index: number): Span {
+  return spanOf(lines, index, lines[index]?.length ?? 0);
+}
+
 /** A fence that is never closed hides every section after it, which is one fault and not a dozen. */
 function withCause(faults: Fault[], { lines, frontMatter }: Outline): Fault[] {
   const [missing] = faults.filter(({ code }) => code === 'missing-section');
   const fence = missing && unclosedFence(frontMatter.body);
   if (!missing || fence === undefined) return faults;
   const message = 'This code fence is never closed, so the sections after it are missing.';
-  const { code, severity } = missing;
-  return [{ ...spanOf(lines, fence + frontMatter.bodyLine), code, severity, message }];
+  return [fault(spanOf(lines, fence + frontMatter.bodyLine), missing.code, message, missing.severity === 'warning')];
 }
 
 function placeholderFaults({ lines, frontMatter, kind }: Outline): Fault[] {
@@ -114,13 +125,8 @@ function placeholderFaults({ lines, frontMatter, kind }: Outline): Fault[] {
       if (/^\[[Tt]odo \w/.test(found)) continue;
       if (faults.length === MOST_OF_A_KIND) return faults;
       const span = spanOf(lines, index, column, column + found.length);
-      faults.push({
-        ...span,
-        code: 'placeholder',
-        severity: kind === 'foreign' ? 'warning' : 'error',
-        message: 'This placeholder has not been filled in.',
-        fix: { ...span, title: 'Write "unspecified"', text: 'unspecified' },
-      });
+      const fix = { ...span, title: 'Write "unspecified"', text: 'unspecified' };
+      faults.push(fault(span, 'placeholder', 'This placeholder has not been filled in.', kind === 'foreign', fix));
     }
   }
   return faults;
@@ -158,13 +164,7 @@ function secretFaults(lines: string[]): Fault[] {
       const [from, to] = [place(start), place(end)];
       const span: Span = { ...from, endLine: to.line, endColumn: to.column };
       const fix = { ...span, title: 'Redact it', text: `[REDACTED ${kind}]` };
-      return {
-        ...span,
-        code: 'secret',
-        severity: 'error',
-        message: `This looks like a secret or personal data (${kind}).`,
-        fix,
-      };
+      return fault(span, 'secret', `This looks like a secret or personal data (${kind}).`, false, fix);
     });
 }
 
@@ -176,13 +176,10 @@ function sizeFaults({ lines, frontMatter }: Outline): Fault[] {
     (line, at) => at >= frontMatter.bodyLine && (counted += countCodePoints(line) + 1) > PACKET_LIMIT,
   );
   const message = `The packet has ${withThousands(size)} characters, and passes the limit of ${withThousands(PACKET_LIMIT)} on this line.`;
-  return [{ ...spanOf(lines, index), code: 'oversize', severity: 'error', message }];
+  return [fault(spanOf(lines, index), 'oversize', message)];
 }
 
-/** Older packets lack these. */
-const LATER_ADDITIONS = ['communication', 'lifecycle'];
-
-export function sectionFaults(outline: Outline): Fault[] {
+function sectionFaults(outline: Outline): Fault[] {
   const { kind, lines, sections } = outline;
   const present = new Map(sections.map((section) => [section.heading?.part, section]));
   const followsFormat = COMMON_FILE_HEADINGS.filter(({ part }) => present.has(part)).length >= 5;
@@ -190,32 +187,17 @@ export function sectionFaults(outline: Outline): Fault[] {
   const expected = kind === 'packet' ? PACKET_HEADINGS : kind === 'file' ? FILE_HEADINGS : COMMON_FILE_HEADINGS;
   return expected.flatMap((heading, index): Fault[] => {
     const section = present.get(heading.part);
-    const severity = kind === 'foreign' || (!section && LATER_ADDITIONS.includes(heading.part)) ? 'warning' : 'error';
+    const isWarning = kind === 'foreign' || (!section && LATER_ADDITIONS.includes(heading.part));
+    const name = `The section "${heading.title}"`;
     if (!section) {
-      const following = expected
-        .slice(index)
-        .map(({ part }) => present.get(part))
-        .find(Boolean);
-      const message = `The section "${heading.title}" is missing.`;
+      const [following] = expected.slice(index).flatMap(({ part }) => present.get(part) ?? []);
       const span = spanOf(lines, following?.line ?? Math.max(0, outline.preambleLine - 1));
-      return [{ ...span, code: 'missing-section', severity, message, fix: addSection(lines, heading, following) }];
+      return [fault(span, 'missing-section', `${name} is missing.`, isWarning, addSection(lines, heading, following))];
     }
     if (lines.slice(section.bodyLine, section.endLine).some(saysSomething)) return [];
-    const end = lines[section.bodyLine - 1]?.length ?? 0;
-    const fix = {
-      ...spanOf(lines, section.bodyLine - 1, end, end),
-      title: `Write "${filler(heading)}"`,
-      text: `\n${filler(heading)}`,
-    };
-    return [
-      {
-        ...spanOf(lines, section.line),
-        code: 'empty-section',
-        severity,
-        message: `The section "${heading.title}" is empty.`,
-        fix,
-      },
-    ];
+    const text = filler(heading);
+    const fix = { ...endOfLine(lines, section.bodyLine - 1), title: `Write "${text}"`, text: `\n${text}` };
+    return [fault(spanOf(lines, section.line), 'empty-section', `${name} is empty.`, isWarning, fix)];
   });
 }
 
@@ -233,16 +215,8 @@ function addSection(lines: string[], heading: Heading, before: OutlineSection | 
   const title = `Add the section "${heading.title}"`;
   const text = `## ${heading.title}\n${filler(heading)}\n`;
   if (before) return { ...spanOf(lines, before.line, 0, 0), title, text: `${text}\n` };
-  const end = lines.at(-1)?.length ?? 0;
-  return { ...spanOf(lines, lines.length - 1, end, end), title, text: `${end > 0 ? '\n' : ''}\n${text}` };
+  return { ...endOfLine(lines, lines.length - 1), title, text: `${lines.at(-1) ? '\n' : ''}\n${text}` };
 }
-
-const WANTED: [RegExp, string][] = [
-  [/\b(?:goal|objective|task|purpose|mission)s?\b/i, 'the goal'],
-  [/\b(?:next|re-entry|remaining|to ?do)\b/i, 'the next step'],
-  [/\b(?:verified|validation|tests?|testing|evidence)\b/i, 'what was verified, and by which command'],
-  [/\b(?:branch|commit|HEAD)\b/i, 'the branch and commit'],
-];
 
 function adviceOn({ lines, preambleLine }: Outline): Fault[] {
   const span = spanOf(lines, Math.max(0, preambleLine - 1));
@@ -252,11 +226,11 @@ function adviceOn({ lines, preambleLine }: Outline): Fault[] {
       ([, what]) => `It does not seem to state ${what}.`,
     ),
   ];
-  return messages.map((message) => ({ ...span, code: 'advice', severity: 'warning', message }));
+  return messages.map((message) => fault(span, 'advice', message, true));
 }
 
 /** `VERIFIED` without evidence, and in a packet the boundary between the verified and the rest. */
-export function evidenceFaults({ kind, lines, sections }: Outline): Fault[] {
+function evidenceFaults({ kind, lines, sections }: Outline): Fault[] {
   return sections.flatMap((section) => {
     const part = section.heading?.part;
     const holdsFacts = part === 'completed' || part === 'open';
@@ -265,21 +239,15 @@ export function evidenceFaults({ kind, lines, sections }: Outline): Fault[] {
       statusOf(lead) === 'verified' && (holdsFacts || (kind !== 'foreign' && /^[A-Z]+ ?[—–:-]/.test(bare(lead))));
     const body = lines.slice(section.bodyLine, section.endLine);
     if (kind !== 'packet' && !body.some((line) => /verified/i.test(line))) return [];
-    const blocks = splitBlocks(body).map((block) => ({
-      ...block,
-      line: block.line + section.bodyLine,
-    }));
-    const unproven = blocks.flatMap((block) => claimsIn(block, claims)).filter((claim) => !hasEvidence(claim));
-    return [
-      ...unproven.map(({ line }): Fault => ({
-        ...spanOf(lines, line),
-        code: 'no-evidence',
-        severity: kind === 'foreign' ? 'warning' : 'error',
-        message: 'VERIFIED needs "evidence:" with a command and its result.',
-        fix: markUnverified(lines, line),
-      })),
-      ...(kind === 'packet' && holdsFacts ? boundaryFaults(lines, section, blocks) : []),
-    ];
+    const blocks = splitBlocks(body).map((block) => ({ ...block, line: block.line + section.bodyLine }));
+    const message = 'VERIFIED needs "evidence:" with a command and its result.';
+    const unproven = blocks
+      .flatMap((block) => claimsIn(block, claims))
+      .filter((claim) => !hasEvidence(claim))
+      .map(({ line }) =>
+        fault(spanOf(lines, line), 'no-evidence', message, kind === 'foreign', markUnverified(lines, line)),
+      );
+    return kind === 'packet' && holdsFacts ? [...unproven, ...boundaryFaults(lines, section, blocks)] : unproven;
   });
 }
 
@@ -303,33 +271,19 @@ function hasEvidence({ lead, quote, document }: Block): boolean {
 }
 
 function boundaryFaults(lines: string[], { heading, line }: OutlineSection, blocks: Block[]): Fault[] {
-  const isOpenSection = heading?.part === 'open';
-  const fault = (at: number, message: string, fix?: Fix): Fault => ({
-    ...spanOf(lines, at),
-    code: 'no-boundary',
-    severity: 'error',
-    message,
-    fix,
-  });
-  const misplaced = isOpenSection ? blocks.filter(({ lead }) => statusOf(lead) === 'verified') : [];
+  const at = (index: number, message: string, isWarning = false, toMark = index): Fault =>
+    fault(spanOf(lines, index), 'no-boundary', message, isWarning, markUnverified(lines, toMark));
   const [first] = blocks;
-  const isMarked =
-    !first || blocks.some(({ lead }) => statusOf(lead)) || /^(?:none|nothing|n\/a)\b/i.test(bare(first.lead));
-  const message = `Nothing under "${heading?.title}" is marked VERIFIED or UNVERIFIED, so facts cannot be told from claims.`;
-  const unmarked =
-    isOpenSection || !blocks.some(({ lead }) => statusOf(lead))
-      ? []
-      : blocks.filter(({ lead }) => isBullet(lead) && !statusOf(lead));
-  return [
-    ...unmarked.map(({ line: at }): Fault => ({
-      ...fault(at, 'This line stands among the verified ones with no mark or evidence.', markUnverified(lines, at)),
-      severity: 'warning',
-    })),
-    ...misplaced.map(({ line: at }) =>
-      fault(at, 'A VERIFIED line stands among the unverified ones.', markUnverified(lines, at)),
-    ),
-    ...(isMarked ? [] : [fault(line, message, markUnverified(lines, first.line))]),
-  ];
+  if (!blocks.some(({ lead }) => statusOf(lead))) {
+    const message = `Nothing under "${heading?.title}" is marked VERIFIED or UNVERIFIED, so facts cannot be told from claims.`;
+    return !first || /^(?:none|nothing|n\/a)\b/i.test(bare(first.lead)) ? [] : [at(line, message, false, first.line)];
+  }
+  return blocks.flatMap(({ lead, line: index }) => {
+    if (heading?.part === 'open')
+      return statusOf(lead) === 'verified' ? at(index, 'A VERIFIED line stands among the unverified ones.') : [];
+    const isUnmarked = isBullet(lead) && !statusOf(lead);
+    return isUnmarked ? at(index, 'This line stands among the verified ones with no mark or evidence.', true) : [];
+  });
 }
 
 function markUnverified(lines: string[], index: number): Fix {

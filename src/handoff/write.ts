@@ -1,10 +1,11 @@
+// Gathers what a draft needs from the session and the workspace, and saves the handoff.
+
 import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import { documentsOf, keyConstraintsOf, type Anchor, type AnchorDocument, type Note } from '../anchor/anchor';
+import { documentsOf, keyConstraintsOf, type Anchor } from '../anchor/anchor';
 import { episodeOf } from '../anchor/drift';
-import { entireOf, type EntireState } from '../anchor/entire';
-import type { OpenItem } from '../anchor/plan';
+import { entireOf } from '../anchor/entire';
 import { readAnchor } from '../anchor/read-anchor';
 import { describeError } from '../base/errors';
 import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
@@ -12,14 +13,13 @@ import { displayPath } from '../base/paths';
 import { counted } from '../base/text';
 import { runsOf } from '../health/checks';
 import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
-import { describeSignal } from '../health/signal-kinds';
 import { sessionKey } from '../record/read-session';
 import { recordOf } from '../record/stored-record';
-import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
-import type { RuleInForce } from '../rules/rule';
+import { fieldValue, renderEntries, unquoted } from '../rules/handoff-entries';
 import { countRedactions } from '../secrets/redact';
 import { redactThoroughly } from '../secrets/second-pass';
 import { factsOf, openSignalKinds } from './checkpoint';
+import { openSignalNotes, type Standing } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { blankParts } from './draft/workspace';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
@@ -49,6 +49,23 @@ export interface Draft {
   warnings: string[];
 }
 
+export interface WrittenHandoff {
+  id: string;
+  path: string;
+  goal: string;
+  /** How many secrets were removed. */
+  redactions: number;
+  isSkeleton: boolean;
+  warnings: string[];
+}
+
+export const FORMATS = ['file', 'packet', 'notes'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export async function writeHandoff(request: DraftRequest): Promise<WrittenHandoff> {
+  return saveDraft(await draftHandoff(request), request);
+}
+
 /** Writes nothing. */
 export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   const { view } = request;
@@ -57,12 +74,9 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   if (health.state === 'unknown' && session.turns === 0) {
     return draftSkeleton(request, (health.reasons[0] ?? 'The session cannot be read').replace(/\.$/, ''));
   }
+  const edited = session.filesEdited.map(({ path }) => path);
   const [identity, standing, runs] = await Promise.all([
-    readIdentity(
-      workplaceOf(view).checkout,
-      session.filesEdited.map(({ path }) => path),
-      request.onProgress,
-    ),
+    readIdentity(workplaceOf(view).checkout, edited, request.onProgress),
     anchorForHandoff(view),
     runsOf(view),
   ]);
@@ -100,16 +114,34 @@ async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft>
 
 /** The file after the second pass for secrets, and the handoff as that file reads. Every other rendering starts here. */
 export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft, 'handoff' | 'text' | 'redactions'>> {
-  const text = renderFrontMatter(facts) + (await redactThoroughly(renderFileBody(parts)));
-  const handoff = parseHandoff(readOutline(text));
+  const body = renderFileBody(parts);
+  const redacted = await redactThoroughly(body);
+  const text = renderFrontMatter(facts) + redacted;
+  const handoff = redacted === body ? { facts, parts } : parseHandoff(readOutline(text));
   // The task, the criteria and the next action repeat words that stand elsewhere.
-  const counted = {
-    ...handoff.parts,
-    info: [],
-    criteria: [],
-    next: handoff.parts.next.filter(isKind('given-next')),
+  const { info, criteria, next } = handoff.parts;
+  const repeats = renderEntries([...info, ...criteria, ...next.filter(({ kind }) => kind !== 'given-next')]);
+  return { handoff, text, redactions: countRedactions(redacted) - countRedactions(repeats) };
+}
+
+export async function anchorForHandoff(view: SessionView): Promise<Standing & Pick<Anchor, 'strength' | 'problems'>> {
+  const anchor = readAnchor(view);
+  const { intent, plan, handoff } = anchor;
+  const files = [...documentsOf(anchor), ...anchor.otherFiles].filter(({ path }) => path !== null);
+  const notInstructions = new Set<unknown>([intent, plan, handoff]);
+  return {
+    ...anchor,
+    openQuestions: plan?.openQuestions.map(({ text }) => text) ?? [],
+    criteria: [intent?.fields.criteria ?? [], plan?.criteria.map(({ text }) => text) ?? []].flat(),
+    contextFiles: files.map((file) => ({
+      name: file.name,
+      keyConstraints: 'text' in file && !notInstructions.has(file) ? keyConstraintsOf(file.text) : [],
+      modified: file.changedSinceRead || file.editedBySession,
+    })),
+    missingFiles: anchor.missing,
+    driftNotes: [...openSignalNotes(view.signals), ...episodeOf(view).history],
+    entire: await entireOf(view),
   };
-  return { handoff, text, redactions: countRedactions(renderFileBody(counted)) };
 }
 
 function exitReasonOf(view: SessionView): string {
@@ -117,20 +149,6 @@ function exitReasonOf(view: SessionView): string {
   if (cutOff === 'error') return 'the last turn ended in an error';
   if (cutOff) return 'the session stopped in mid-turn';
   return view.health.state === 'thin' ? "the session's context is thin" : 'a handoff was requested';
-}
-
-export interface WrittenHandoff {
-  id: string;
-  path: string;
-  goal: string;
-  /** How many secrets were removed. */
-  redactions: number;
-  isSkeleton: boolean;
-  warnings: string[];
-}
-
-export async function writeHandoff(request: DraftRequest): Promise<WrittenHandoff> {
-  return saveDraft(await draftHandoff(request), request);
 }
 
 /** `isOurs` is false for a draft made from a file of unknown origin, which must be shown before it is sent. */
@@ -145,14 +163,8 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
     if (isOurs) appendEntry(workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
     if (source) {
       const exitReason = unquoted(fieldValue(handoff.parts.info, 'exit-reason') ?? '');
-      const entry = {
-        id,
-        path,
-        turn: source.turn,
-        exitReason,
-        signals: view ? openSignalKinds(view) : [],
-        missingAnchorFiles,
-      };
+      const signals = view ? openSignalKinds(view) : [];
+      const entry = { id, path, turn: source.turn, exitReason, signals, missingAnchorFiles };
       appendEntry(sessionJournal(view?.key ?? sessionKey(source.agent, source.sessionId)), HANDOFF_ENTRY, entry);
     }
   } catch (error) {
@@ -161,9 +173,6 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
   }
   return { id, path, goal, redactions, isSkeleton, warnings };
 }
-
-export const FORMATS = ['file', 'packet', 'notes'] as const;
-export type Format = (typeof FORMATS)[number];
 
 /** `file` is the handoff file, where one was written. A packet has the title of the source's agent. */
 export function renderAs(format: Format, handoff: Handoff, file?: string): string {
@@ -181,7 +190,7 @@ export function saveRendering(format: Exclude<Format, 'file'>, handoff: Handoff,
 }
 
 export function handoffTemplate(format: Format): string {
-  const facts = factsOf(crypto.randomUUID(), undefined, unknownIdentity(null, 'it was written by hand'));
+  const facts = factsOf(randomUUID(), undefined, unknownIdentity(null, 'it was written by hand'));
   return renderAs(format, { facts: { ...facts, host: null }, parts: blankParts() });
 }
 
@@ -192,72 +201,4 @@ export function describeRedactions(count: number): string {
 /** For a list of notes, which says nothing where nothing was removed. */
 export function redactionNotes(count: number): string[] {
   return count === 0 ? [] : [describeRedactions(count)];
-}
-
-export interface ContextFile {
-  /** Its path from the workspace, where it lies in it. */
-  name: string;
-  role: 'instructions' | 'intent' | 'plan' | 'handoff' | 'document';
-  keyConstraints: string[];
-  /** Edited by the session, or changed since the agent read it: it must be read afresh. */
-  modified: boolean;
-}
-
-/** All of it is redacted. */
-export interface HandoffAnchor {
-  strength: Anchor['strength'];
-  /** Verbatim. `path` is null for one from the chat, and `name` says where it came from. */
-  intent: AnchorDocument | null;
-  plan: AnchorDocument | null;
-  /** The open work of the plan and the todo list, in order. */
-  openItems: OpenItem[];
-  openQuestions: string[];
-  /** The success criteria of the intent frame and the plan. */
-  criteria: string[];
-  contextFiles: ContextFile[];
-  missingFiles: string[];
-  rules: RuleInForce[];
-  notes: Note[];
-  /** Each open signal with its turn and evidence, then what recovery has tried. */
-  driftNotes: string[];
-  entire: EntireState;
-  problems: string[];
-}
-
-export async function anchorForHandoff(view: SessionView): Promise<HandoffAnchor> {
-  const anchor = readAnchor(view);
-  const { strength, intent, plan, openItems, rules, notes, problems } = anchor;
-  return {
-    strength,
-    intent,
-    plan,
-    openItems,
-    openQuestions: plan?.openQuestions.map(({ text }) => text) ?? [],
-    criteria: [intent?.fields.criteria ?? [], plan?.criteria.map(({ text }) => text) ?? []].flat(),
-    contextFiles: contextFilesOf(anchor),
-    missingFiles: anchor.missing,
-    rules,
-    notes,
-    driftNotes: [
-      ...view.signals.filter(({ status }) => status === 'open').map(describeSignal),
-      ...episodeOf(view).history,
-    ],
-    entire: await entireOf(view),
-    problems,
-  };
-}
-
-function contextFilesOf(anchor: Anchor): ContextFile[] {
-  const roles = new Map<unknown, ContextFile['role']>([
-    [anchor.intent, 'intent'],
-    [anchor.plan, 'plan'],
-    [anchor.handoff, 'handoff'],
-  ]);
-  return [...documentsOf(anchor), ...anchor.otherFiles]
-    .filter(({ path }) => path !== null)
-    .map((file) => {
-      const role = roles.get(file) ?? ('text' in file ? 'instructions' : 'document');
-      const keyConstraints = role === 'instructions' && 'text' in file ? keyConstraintsOf(file.text) : [];
-      return { name: file.name, role, keyConstraints, modified: file.changedSinceRead || file.editedBySession };
-    });
 }

@@ -1,3 +1,5 @@
+// The parts that come from the anchor: intent, plan, rules, notes and context files.
+
 import { openFrameIn } from '../../anchor/intent';
 import { displayPath } from '../../base/paths';
 import { describeSignal, type Signal } from '../../health/signal-kinds';
@@ -17,6 +19,7 @@ export interface Standing {
   openItems: { text: string; status: 'pending' | 'in-progress' | 'unknown' }[];
   openQuestions: string[];
   criteria: string[];
+  /** A modified one was edited by the session, or has changed since the agent read it. */
   contextFiles: { name: string; keyConstraints: string[]; modified: boolean }[];
   missingFiles: string[];
   rules: { text: string; turn: number | null }[];
@@ -29,7 +32,7 @@ const ITEM_KINDS = { pending: 'todo', 'in-progress': 'todo-started', unknown: 'p
 const NAMED_FILES = 8;
 
 export function standingParts(standing: Standing): Partial<Parts> {
-  const { intent, plan, contextFiles, missingFiles, entire } = standing;
+  const { intent, plan, contextFiles, missingFiles } = standing;
   const noted = (wanted: NoteKind, kind: EntryKind): Entry[] =>
     standing.notes.filter((note) => note.kind === wanted).map(({ text }) => quoted(kind, text));
   const unchanged = contextFiles.filter(({ modified }) => !modified).map(({ name }) => name);
@@ -65,16 +68,15 @@ export function standingParts(standing: Standing): Partial<Parts> {
     scope: noted('scope', 'out-of-scope'),
     open: [
       ...standing.openQuestions.map((question) => quoted('plan-question', question, { status: 'unverified' })),
-      ...(entire?.session
-        ? [
-            quoted('entire-session', `${entire.note}\nFiles: ${entire.session.filesTouched.join(', ') || 'none'}`, {
-              status: 'unverified',
-              detail: code(entire.session.id),
-            }),
-          ]
-        : []),
+      ...entireEntries(standing),
     ],
   };
+}
+
+function entireEntries({ entire }: Standing): Entry[] {
+  if (!entire?.session) return [];
+  const text = `${entire.note}\nFiles: ${entire.session.filesTouched.join(', ') || 'none'}`;
+  return [quoted('entire-session', text, { status: 'unverified', detail: code(entire.session.id) })];
 }
 
 function fileLists(names: string[]): Entry[] {
@@ -108,7 +110,11 @@ export function standingOfSession(session: SessionRecord, signals: Signal[]): St
     missingFiles: [],
     rules: session.rules.filter(isInForce),
     notes: [],
-    driftNotes: signals.filter(({ status }) => status === 'open').map(describeSignal),
+    driftNotes: openSignalNotes(signals),
     entire: null,
   };
+}
+
+export function openSignalNotes(signals: Signal[]): string[] {
+  return signals.filter(({ status }) => status === 'open').map(describeSignal);
 }

@@ -1,3 +1,5 @@
+// What the session's commands prove, what they leave in doubt, and the check that a successor can repeat.
+
 import { clip } from '../../base/text';
 import { gitCall, stepsOf } from '../../commands/steps';
 import { coversRun, describeChange, isSound, type Run, type RunCheck } from '../../record/runs';
@@ -10,18 +12,29 @@ import { HEDGE, PASS_CLAIM } from './score';
 const SHOWN = 4;
 const COMMAND_LENGTH = 180;
 
-const showCommand = (command: string): string =>
-  code(
-    clip(command, COMMAND_LENGTH)
-      .trim()
-      .replace(/(?<![\\&|])\n+/g, ' ⏎ '),
-  );
+const MILESTONES: { fact: string; command: RegExp; proof: RegExp }[] = [
+  { fact: 'pull request opened', command: /^(?:gh pr|glab mr) create\b/, proof: /^https?:\/\/\S+$/ },
+  {
+    fact: 'pushed',
+    command: /^git push\b/,
+    proof: /^(?!!)(?:\* \[new \w+\]|\+? ?[\da-f]{7,}\.{2,3}[\da-f]{7,}) .* -> /,
+  },
+  { fact: 'committed', command: /^git commit\b/, proof: /^\[[^\]]{1,150} [\da-f]{7,}\] / },
+];
+
+const REWRITES_HISTORY = /\bgit (?:-C \S+ )?(?:reset|revert|rebase|commit)\b/;
+
+export interface SentinelCheck {
+  command: string;
+  run: Run;
+}
 
 function showResult({ command, exitCode, isExitHidden, wasInterrupted, verdict, quote }: Run): string {
   const exit = exitCode === null ? 'no exit code recorded' : `exit ${exitCode}`;
   const isAnothers = exitCode !== null && (isExitHidden || (verdict === 'passed' && exitCode !== 0));
   const status = wasInterrupted ? 'interrupted' : isAnothers ? 'a pipe or a later command hides its exit code' : exit;
-  return `${showCommand(command)} → ${status}${quote && `, ${code(quote)}`}`;
+  const shown = clip(command, COMMAND_LENGTH).trim();
+  return `${code(shown.replace(/(?<![\\&|])\n+/g, ' ⏎ '))} → ${status}${quote && `, ${code(quote)}`}`;
 }
 
 const isProven = (run: Run): boolean => isSound(run) && run.isProof;
@@ -67,18 +80,6 @@ function passedLater(run: Run, runs: Run[]): Run | undefined {
   return runs.slice(0, runs.indexOf(run)).find(({ verdict, checks }) => verdict === 'passed' && checks.some(isVariant));
 }
 
-const MILESTONES: { fact: string; command: RegExp; proof: RegExp }[] = [
-  { fact: 'pull request opened', command: /^(?:gh pr|glab mr) create\b/, proof: /^https?:\/\/\S+$/ },
-  {
-    fact: 'pushed',
-    command: /^git push\b/,
-    proof: /^(?!!)(?:\* \[new \w+\]|\+? ?[\da-f]{7,}\.{2,3}[\da-f]{7,}) .* -> /,
-  },
-  { fact: 'committed', command: /^git commit\b/, proof: /^\[[^\]]{1,150} [\da-f]{7,}\] / },
-];
-
-const REWRITES_HISTORY = /\bgit (?:-C \S+ )?(?:reset|revert|rebase|commit)\b/;
-
 /** The latest commit, push and pull request, where the command's own output shows it. */
 export function milestones(steps: Operation[]): Entry[] {
   const candidates = steps.flatMap(({ turn, action, output }) =>
@@ -109,18 +110,15 @@ export function milestones(steps: Operation[]): Entry[] {
   });
 }
 
-const isTest = ({ kind }: RunCheck): boolean => kind === 'test';
-
 /** The agent's latest "the tests pass", unless a recorded run bears it out. */
 export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
-  for (const { turn, text } of replies
-    .filter(({ isFinal }) => isFinal)
-    .slice(-3)
-    .toReversed()) {
+  const finals = replies.filter(({ isFinal }) => isFinal);
+  for (const { turn, text } of finals.slice(-3).toReversed()) {
     const claim = proseSentences(text).find((sentence) => PASS_CLAIM.test(sentence) && !HEDGE.test(sentence));
     if (claim === undefined) continue;
     const tests = runs.filter(
-      ({ checks, quote }) => checks.some(isTest) || /\d pass/.test(quote) || !/\btests?\b/i.test(claim),
+      ({ checks, quote }) =>
+        checks.some(({ kind }) => kind === 'test') || /\d pass/.test(quote) || !/\btests?\b/i.test(claim),
     );
     const heldThen = ({ isProof, staleBy }: Run): boolean => isProof && (!staleBy || (staleBy.turn ?? Infinity) > turn);
     if (tests.some((run) => heldThen(run) && !failedLater(run, runs))) return [];
@@ -129,11 +127,6 @@ export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
     return [quoted('unbacked-claim', claim, { status: 'unverified', turn, detail: why })];
   }
   return [];
-}
-
-export interface SentinelCheck {
-  command: string;
-  run: Run;
 }
 
 /** One focused check that passed in the session, and that is known to do nothing else. */

@@ -1,9 +1,11 @@
+// Cuts a handoff's parts to a budget, the passages with the lowest score first.
+
 import { countCodePoints } from '../../base/text';
-import { isKind, isReply, renderEntry } from '../../rules/handoff-entries';
+import { isReply, renderEntry } from '../../rules/handoff-entries';
 import { renderLine, withoutBullet, type Entry } from '../../rules/handoff-labels';
 import { mapParts, PART_NAMES, type PartName, type Parts } from '../model';
-import { asExcerpt, GAP, joinPassages, splitPassages, type Passage } from './passages';
-import { ESSENTIAL, pastedPassages, worthOfClaims, worthOfDocument, worthOfUserWords } from './score';
+import { asExcerpt, GAP, joinPassages, splitPassages, withParents, type Passage } from './passages';
+import { ESSENTIAL, pastedPassages, scoreClaims, scoreDocument, scoreUserWords } from './score';
 
 /** Characters that were cut, by what they were. */
 export interface Cuts {
@@ -14,10 +16,10 @@ export interface Cuts {
 }
 
 /**
- * What each part's first entry is worth, and how much less each later one. The user's words are worth 90 to 97,
+ * The score of each part's first entry, and how much less each later one gets. The user's words score 90 to 97,
  * so however much they typed, the first lines about the state of the work stay.
  */
-const PART_WORTH: Record<Exclude<PartName, 'rest'>, [first: number, step: number]> = {
+const PART_SCORES: Record<Exclude<PartName, 'rest'>, [first: number, step: number]> = {
   info: [ESSENTIAL, 0.2],
   communication: [ESSENTIAL, 0.2],
   workspace: [ESSENTIAL, 0.2],
@@ -42,12 +44,12 @@ const PART_WORTH: Record<Exclude<PartName, 'rest'>, [first: number, step: number
   extra: [70, 0.5],
 };
 
-/** An entry's text, divided and valued. A short line has no passages, and goes or stays whole. */
+/** An entry's text, divided and scored. A short line has no passages, and goes or stays whole. */
 interface Divided {
   entry: Entry;
   text: string;
   passages: Passage[];
-  worths: number[];
+  scores: number[];
   /** In the user's words, which passages are logs or code. */
   pasted?: boolean[];
 }
@@ -59,7 +61,7 @@ const TYPED = 87;
 const LONG_TEXT = 1000;
 const GAP_COST = GAP.length + 1;
 
-/** The parts cut to about `budget` code points, the least valuable passages first. */
+/** The parts cut to about `budget` code points. */
 export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: Cuts } {
   const lastTurn = Object.values(parts)
     .flat()
@@ -69,10 +71,10 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
   demoteRepeats(divided.get('request') ?? [], parts.constraints);
   const ranked = [...divided.values()]
     .flat()
-    .flatMap((item) => item.worths.map((worth, index) => ({ item, index, worth })))
+    .flatMap((item) => item.scores.map((score, index) => ({ item, index, score })))
     // A heading comes only with something that stands under it.
-    .filter(({ item, index, worth }) => worth > 1 || item.passages[index]?.kind !== 'heading')
-    .sort((first, second) => second.worth - first.worth);
+    .filter(({ item, index, score }) => score > 1 || item.passages[index]?.kind !== 'heading')
+    .sort((first, second) => second.score - first.score);
   return (budget) => {
     const kept = choose(ranked, budget);
     const cuts = { logs: 0, agent: 0, other: 0, user: 0 };
@@ -94,12 +96,12 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
 function demoteRepeats(request: Divided[], constraints: Entry[]): void {
   const rules = new Set(constraints.filter(({ form }) => form === 'quote').map(({ text }) => text));
   const said = new Set<string>();
-  for (const { entry, passages, worths, text: whole } of request) {
+  for (const { entry, passages, scores, text: whole } of request) {
     if (entry.speaker !== 'user' || whole.length < LONG_TEXT) continue;
     passages.forEach(({ text }, index) => {
-      const worth = worths[index] ?? 0;
-      const isRule = worth < TYPED && rules.has(withoutBullet(text));
-      if (index > 0 && (isRule || said.has(text))) worths[index] = Math.min(worth, REPEAT);
+      const score = scores[index] ?? 0;
+      const isRule = score < TYPED && rules.has(withoutBullet(text));
+      if (index > 0 && (isRule || said.has(text))) scores[index] = Math.min(score, REPEAT);
     });
     for (const { text } of passages) said.add(text);
   }
@@ -111,9 +113,7 @@ function choose(ranked: { item: Divided; index: number }[], budget: number): Map
   for (const { item, index } of ranked) {
     if (left < 20) break;
     const chosen = kept.get(item) ?? new Set<number>();
-    const needed: number[] = [];
-    for (let at: number | undefined = index; at !== undefined && !chosen.has(at); at = item.passages[at]?.parent)
-      needed.push(at);
+    const needed = withParents(item.passages, index, chosen);
     const cost = needed.reduce((sum, at) => sum + costOf(item, at, chosen), kept.has(item) ? 0 : overheadOf(item));
     if (cost > left) continue;
     left -= cost;
@@ -147,13 +147,13 @@ function turnOf({ turn }: Entry): number {
 }
 
 /** The start of the last reply says where the work stands, which no pasted brief should crowd out. */
-function worthInLastReply(end: number): number {
+function scoreInLastReply(end: number): number {
   return Math.max(99 - end / 20, end <= 600 ? 86 - end / 200 : 0);
 }
 
 function dividePart(name: PartName, entries: Entry[], lastTurn: number): Divided[] {
   if (name === 'rest') return [];
-  const [first, step] = PART_WORTH[name];
+  const [first, step] = PART_SCORES[name];
   let rank = 0;
   return entries.map((entry) => {
     const { kind, form, via } = entry;
@@ -164,36 +164,28 @@ function dividePart(name: PartName, entries: Entry[], lastTurn: number): Divided
     const recency = Math.min(1, turn / lastTurn);
     const item = { entry, text, passages };
     if (name === 'request' && form === 'quote') {
-      return {
-        ...item,
-        pasted: pastedPassages(passages),
-        worths: worthOfUserWords(text, passages, recency, entry.request !== undefined),
-      };
+      const scores = scoreUserWords(text, passages, recency, entry.request !== undefined);
+      return { ...item, scores, pasted: pastedPassages(passages) };
     }
     if (name !== 'next' && isReply(entry)) {
       const isLast = kind === 'last-reply';
-      const worths = worthOfClaims(passages, {
+      const scores = scoreClaims(passages, {
         recency,
         turnsAgo: isLast ? 0 : Math.max(0.5, lastTurn - turn),
         kind: via === 'mid-turn' || via === 'at-work' ? via : 'final',
         isCorrected: typeof entry.revisedIn === 'number',
       });
-      return {
-        ...item,
-        worths: worths.map((worth, at) => (isLast ? Math.max(worth, worthInLastReply(passages[at]?.end ?? 0)) : worth)),
-      };
+      const atLeast = (score: number, at: number): number => Math.max(score, scoreInLastReply(passages[at]?.end ?? 0));
+      return { ...item, scores: isLast ? scores.map(atLeast) : scores };
     }
     if (name === 'plan' && kind !== 'plan-file') {
-      return {
-        ...item,
-        worths: worthOfDocument(passages).map((worth, at) =>
-          at === 0 ? first - step * rank++ : worth - (isKind('earlier-plan', 'inherited-plan')(entry) ? 10 : 0),
-        ),
-      };
+      const age = kind === 'earlier-plan' || kind === 'inherited-plan' ? 10 : 0;
+      const scores = scoreDocument(passages).map((score, at) => (at === 0 ? first - step * rank++ : score - age));
+      return { ...item, scores };
     }
-    const worth = kind === 'user-criterion' ? ECHO : Math.max(30, first - step * rank++);
+    const score = kind === 'user-criterion' ? ECHO : Math.max(30, first - step * rank++);
     // A document fades faster: its file is there to be read.
     const fade = form === 'document' && name === 'plan' ? 6 : 60;
-    return { ...item, worths: passages.map(({ start }) => Math.max(15 - start / 1e4, worth - start / fade)) };
+    return { ...item, scores: passages.map(({ start }) => Math.max(15 - start / 1e4, score - start / fade)) };
   });
 }

@@ -1,3 +1,5 @@
+// What a session that began with a packet passes on from it.
+
 import { changed, entryOf, fieldValue, isKind, isReply, splitBlocks, unquoted } from '../../rules/handoff-entries';
 import { isBullet, renderLine, type Entry } from '../../rules/handoff-labels';
 import { handoffIdIn, intentFrameIn } from '../../rules/sentences';

@@ -1,3 +1,5 @@
+// Divides a text into the pieces that are kept or cut, and joins the kept ones.
+
 /** The smallest piece of a text that is kept or cut as a whole: a short line, a sentence, or a short code block. */
 export interface Passage {
   start: number;
@@ -6,6 +8,14 @@ export interface Passage {
   kind: 'prose' | 'heading' | 'code';
   /** The passage without which this one would mislead: its list's introduction, or its line's first sentence. */
   parent?: number;
+  /** The score of its wording, once it has been worked out. */
+  cueScore?: number;
+}
+
+interface Block {
+  start: number;
+  end: number;
+  isCode: boolean;
 }
 
 export const GAP = '[…]';
@@ -30,13 +40,8 @@ export function splitPassages(text: string): Passage[] {
     const parent = isHeading ? undefined : (intros.at(-1)?.index ?? heading);
     for (const [from, to] of isCode ? pieces(text, start, end, '\n') : sentencesOf(text, start, end)) {
       const kind = isCode ? 'code' : isHeading ? 'heading' : 'prose';
-      passages.push({
-        start: from,
-        end: to,
-        text: text.slice(from, to),
-        kind,
-        parent: passages.length > first ? first : parent,
-      });
+      const head = passages.length > first ? first : parent;
+      passages.push({ start: from, end: to, text: text.slice(from, to), kind, parent: head });
     }
     if (isHeading) heading = first;
     else if (line.startsWith('|'))
@@ -45,6 +50,14 @@ export function splitPassages(text: string): Passage[] {
       intros.push({ index: isItem ? first : passages.length - 1, indent });
   }
   return passages;
+}
+
+/** The passage at `index`, and those that it needs, as far as they are not chosen yet. */
+export function withParents(passages: Passage[], index: number, chosen: Set<number>): number[] {
+  const needed: number[] = [];
+  for (let at: number | undefined = index; at !== undefined && !chosen.has(at); at = passages[at]?.parent)
+    needed.push(at);
+  return needed;
 }
 
 /** The kept passages as they stood, with a mark wherever something is left out. */
@@ -83,12 +96,6 @@ export function proseSentences(text: string): string[] {
   return blocksOf(text).flatMap(({ start, end, isCode }) =>
     isCode ? [] : sentencesOf(text, start, end, 0).map(([from, to]) => text.slice(from, to).trim()),
   );
-}
-
-interface Block {
-  start: number;
-  end: number;
-  isCode: boolean;
 }
 
 /** Each line that holds something, a fenced block counting as one. */

@@ -1,19 +1,21 @@
+// Chooses from the agent's replies, and marks the claims that it later took back.
+
 import { clip } from '../../base/text';
 import { withoutCanaryLine } from '../../record/canary';
 import type { Reply } from '../../record/session';
 import { inQuotes, pasted, quoted, unquoted, type EntryFields } from '../../rules/handoff-entries';
 import { renderLine, withoutBullet, type Entry, type EntryKind } from '../../rules/handoff-labels';
 import { countShared, termsOf } from '../../rules/words';
-import { asExcerpt, joinPassages, splitPassages, type Passage } from './passages';
+import { asExcerpt, joinPassages, splitPassages, withParents, type Passage } from './passages';
 import {
   CONCESSION,
   CORRECTION,
-  cueWorth,
+  cueScore,
   DEAD_END,
   NARRATION,
   OUT_OF_SCOPE,
   REVERSAL,
-  worthOfClaims,
+  scoreClaims,
   type ClaimSetting,
 } from './score';
 
@@ -28,7 +30,7 @@ export interface Account {
 }
 
 /** What a successor is asked to read. More would fill its context, and is kept apart for look-up. */
-const ACCOUNT_BUDGET = 24_000;
+const REPLIES_BUDGET = 24_000;
 const FIRST_READ = 100_000;
 const LATEST_READ = 400_000;
 const FINDINGS_READ = 100_000;
@@ -43,6 +45,31 @@ interface Divided extends Reply {
   passages: Passage[];
   kind: ClaimSetting['kind'];
 }
+
+/** A reply in which the agent admits a mistake, or gives way to the user. */
+interface Admission {
+  /** Its place among the replies. */
+  order: number;
+  turn: number;
+  /** It comes early in its turn and shares no words with an older claim, so it concerns the turn before. */
+  concernsLastTurn: boolean;
+  /** The admission, with what follows it where it says too little alone. */
+  opening: string;
+  /** Those that take something back. */
+  sentences: { text: string; terms: Set<string> }[];
+}
+
+// How an admission is found, and matched with the claims that it takes back.
+const OPENING = 200;
+const SHORT_OPENING = 60;
+const LOOKS = /\b(?:check|look|see|verify|read)\b/;
+const SENTENCES_READ = 6;
+const EARLY_REPLIES = 3;
+const TURNS_REACHED = 3;
+const REPLIES_REACHED = 50;
+const LEAST_SHARED = 3;
+const LEAST_SHARE = 0.3;
+const QUOTED_LENGTH = 180;
 
 /**
  * The replies to draft from, without canary lines.
@@ -86,38 +113,37 @@ export function accountOf(replies: Reply[], lastTurn: number): Account {
   const admissions = admissionsIn(divided);
   const earlier = divided.slice(0, -1);
   const kept = choosePassages(earlier, lastTurn);
-  const account: Account = { lastReply: [], claims: [], deadEnds: [], outOfScope: [], rest: [] };
+  const sorted: Account = { lastReply: [], claims: [], deadEnds: [], outOfScope: [], rest: [] };
   for (const [order, reply] of earlier.entries()) {
     const chosen = kept.get(reply) ?? new Set();
-    addRest(account.rest, reply, chosen);
+    if (chosen.size < reply.passages.length) {
+      const rest = joinPassages(reply.text, reply.passages, (index) => !chosen.has(index));
+      append(sorted.rest, pasted('rest-of-replies', rest, { turn: reply.turn }), '\n\n');
+    }
     const labelOf = (indexes: Iterable<number>): EntryFields => {
       const claims = [...indexes].map((index) => reply.passages[index]?.text ?? '');
       const via = reply.kind === 'final' ? undefined : reply.kind;
-      return { turn: reply.turn, via, ...revisionOf(claims, { ...reply, order }, admissions) };
+      return { turn: reply.turn, via, ...revisionOf(claims, reply.turn, order, admissions) };
     };
     const move = (pattern: RegExp, entries: Entry[], kind: EntryKind): void => {
       const moved = paragraphsThat(pattern, reply, chosen);
       if (moved.length > 0) entries.push(quoted(kind, excerpt(reply, new Set(moved)), labelOf(moved)));
       for (const index of moved) chosen.delete(index);
     };
-    move(DEAD_END, account.deadEnds, 'reply');
-    move(OUT_OF_SCOPE, account.outOfScope, 'off-scope-reply');
+    move(DEAD_END, sorted.deadEnds, 'reply');
+    move(OUT_OF_SCOPE, sorted.outOfScope, 'off-scope-reply');
     if (chosen.size > 0)
       append(
-        account.claims,
+        sorted.claims,
         quoted('reply', excerpt(reply, chosen), { status: 'unverified', ...labelOf(chosen) }),
         '\n',
       );
   }
-  if (last)
-    account.lastReply.push(
-      quoted('last-reply', last.text, {
-        status: 'unverified',
-        turn: last.turn,
-        via: last.isFinal ? undefined : 'stopped',
-      }),
-    );
-  return account;
+  if (last) {
+    const via = last.isFinal ? undefined : 'stopped';
+    sorted.lastReply.push(quoted('last-reply', last.text, { status: 'unverified', turn: last.turn, via }));
+  }
+  return sorted;
 }
 
 /** Remarks of one turn share an entry. */
@@ -125,12 +151,6 @@ function append(entries: Entry[], entry: Entry, separator: string): void {
   const previous = entries.at(-1);
   if (previous && renderLine(previous) === renderLine(entry)) previous.text += separator + entry.text;
   else entries.push(entry);
-}
-
-function addRest(rest: Entry[], { turn, text, passages }: Divided, chosen: Set<number>): void {
-  if (chosen.size === passages.length) return;
-  const left = joinPassages(text, passages, (index) => !chosen.has(index));
-  append(rest, pasted('rest-of-replies', left, { turn }), '\n\n');
 }
 
 /** The chosen sentences of each paragraph that matches. An item of a list would mislead away from its list, and stays. */
@@ -157,33 +177,29 @@ function excerpt({ text, passages }: Divided, chosen: Set<number>): string {
 
 function readsAsFinding(passage: Passage | undefined): boolean {
   if (passage?.kind !== 'prose') return false;
-  return cueWorth(passage.text) >= MID_TURN_CUE * (NARRATION.test(passage.text) ? 2 : 1);
+  return cueScore(passage) >= MID_TURN_CUE * (NARRATION.test(passage.text) ? 2 : 1);
 }
 
 function choosePassages(replies: Divided[], lastTurn: number): Map<Divided, Set<number>> {
   const ranked = replies.flatMap((reply) => {
     const { turn, passages, kind } = reply;
-    const setting = {
-      recency: turn / Math.max(1, lastTurn),
-      turnsAgo: lastTurn - turn,
-      kind,
-      isCorrected: false,
-    };
-    return worthOfClaims(passages, setting)
-      .map((worth, index) => ({ reply, index, worth }))
+    if (kind === 'mid-turn' && !passages.some(readsAsFinding)) return [];
+    const setting = { recency: turn / Math.max(1, lastTurn), turnsAgo: lastTurn - turn, kind, isCorrected: false };
+    return scoreClaims(passages, setting)
+      .map((score, index) => ({ reply, index, score }))
       .filter(({ index }) => kind !== 'mid-turn' || readsAsFinding(passages[index]));
   });
   const kept = new Map<Divided, Set<number>>();
   const said = new Set<string>();
-  let left = ACCOUNT_BUDGET;
-  for (const { reply, index } of ranked.sort((first, second) => second.worth - first.worth)) {
+  let left = REPLIES_BUDGET;
+  for (const { reply, index } of ranked.sort((first, second) => second.score - first.score)) {
     if (left <= 0) break;
     const text = reply.passages[index]?.text ?? '';
     if (text.length > 40 && said.has(text)) continue;
     said.add(text);
     const chosen = kept.get(reply) ?? new Set();
     kept.set(reply, chosen);
-    for (let at: number | undefined = index; at !== undefined && !chosen.has(at); at = reply.passages[at]?.parent) {
+    for (const at of withParents(reply.passages, index, chosen)) {
       chosen.add(at);
       left -= reply.passages[at]?.text.length ?? 0;
     }
@@ -191,31 +207,7 @@ function choosePassages(replies: Divided[], lastTurn: number): Map<Divided, Set<
   return kept;
 }
 
-/** A reply in which the agent admits a mistake, or gives way to the user. */
-export interface Admission {
-  /** Its place among the replies. */
-  order: number;
-  turn: number;
-  /** It comes early in its turn and shares no words with an older claim, so it concerns the turn before. */
-  concernsLastTurn: boolean;
-  /** The admission, with what follows it where it says too little alone. */
-  opening: string;
-  /** Those that take something back. */
-  sentences: { text: string; terms: Set<string> }[];
-}
-
-const OPENING = 200;
-const SHORT_OPENING = 60;
-const LOOKS = /\b(?:check|look|see|verify|read)\b/;
-const SENTENCES_READ = 6;
-const EARLY_REPLIES = 3;
-const TURNS_REACHED = 3;
-const REPLIES_REACHED = 50;
-const LEAST_SHARED = 3;
-const LEAST_SHARE = 0.3;
-const QUOTED_LENGTH = 180;
-
-export function admissionsIn(replies: { turn: number; text: string; passages: Passage[] }[]): Admission[] {
+function admissionsIn(replies: Divided[]): Admission[] {
   return replies.flatMap(({ turn, text, passages }, order) => {
     if (!CORRECTION.test(text) && !CONCESSION.test(text.slice(0, OPENING))) return [];
     const prose = passages.filter(({ kind }) => kind === 'prose').map((passage) => passage.text);
@@ -246,11 +238,7 @@ export function admissionsIn(replies: { turn: number; text: string; passages: Pa
  * What a label says of claims that a later reply took back. It quotes the correction, so that no cut can part the
  * two: the sentence that shares their words, or else how the next turn gave way.
  */
-export function revisionOf(
-  claims: string[],
-  { turn, order }: { turn: number; order: number },
-  all: Admission[],
-): EntryFields {
+function revisionOf(claims: string[], turn: number, order: number, all: Admission[]): EntryFields {
   const later = all.filter((admission) => admission.order > order && admission.turn <= turn + TURNS_REACHED);
   if (later.length === 0) return {};
   const claimed = claims.filter((claim) => !CORRECTION.test(claim)).map(termsOf);

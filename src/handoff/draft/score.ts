@@ -1,6 +1,7 @@
-import { GAP, type Passage } from './passages';
+// Scores a passage for a successor, from 0 to 100. Only the order matters.
+// The phrase lists only rank and sort sentences; they prove nothing.
 
-// How people phrase the things that a successor needs. These only rank and sort sentences; they prove nothing.
+import { GAP, type Passage } from './passages';
 
 const anyOf = (...phrases: string[]): RegExp =>
   new RegExp(`\\b(?:${phrases.join('|').replaceAll("'", "['’]")})\\b`, 'i');
@@ -12,7 +13,7 @@ export const DECISION = anyOf(
   'recommend(?:ed|ation)?|safer|simpler|to avoid|on balance|by design',
 );
 
-export const OPEN_WORK = anyOf(
+const OPEN_WORK = anyOf(
   "still|not yet|haven't|hasn't|have not|has not|did not|didn't|remain(?:s|ing)?|left (?:to|as|it|the)|pending|todo|follow-?ups?",
   'open questions?|unresolved|untested|uncommitted|unpushed|not (?:committed|pushed|merged|run|tested|verified|covered|implemented)',
   'known (?:issue|limitation)s?|limitations?|caveats?|blocked|blockers?|missing|gaps?|risks?|needs? to be|temporar(?:y|ily)|dead code',
@@ -29,7 +30,7 @@ export const DEAD_END = anyOf(
   "(?:is|was)(?: not|n't) the (?:cause|problem|issue|culprit)|misdiagnos\\w+|false (?:lead|alarm)|wrong approach",
 );
 
-export const OBSTACLE = anyOf(
+const OBSTACLE = anyOf(
   "cannot|can't|couldn't|could not|unable to|not possible|no (?:direct |supported )?(?:way|path)|unsupported|not supported",
   "does(?: not|n't) (?:\\w+ )?(?:support|exist|allow|accept|expose|matter)|reject(?:s|ed)|refus(?:es|ed)|fail(?:s|ed)|enforces|forbids?|prohibits?",
   'turns? out|turned out|actually|requires',
@@ -47,7 +48,7 @@ export const REVERSAL = anyOf(
   "not|\\w+n't|no longer|never|instead|rather|actually|wrong|incorrect|remov(?:e|ed|ing)|revert(?:ed|ing)?|undo|drop(?:ped)?|better|cleaner",
 );
 
-export const RESULT = anyOf(
+const RESULT = anyOf(
   'pass(?:es|ed|ing)?|green|succe(?:eded|ssfully)|verified|confirmed|merged|pushed|committed|opened|deployed|released|fixed|created|added|removed|closed|filed|now',
 );
 
@@ -71,15 +72,13 @@ export const CRITERION = anyOf(
   'until (?:all|the|it|they)|verify that|needs? to (?:pass|work)',
 );
 
-export const STIPULATION = anyOf("must|never|always|should(?: not|n't)|do not|don't|by default");
+const STIPULATION = anyOf("must|never|always|should(?: not|n't)|do not|don't|by default");
 
-export const SPECULATION = anyOf('likely|probably|presumably|possibly|perhaps|might|I suspect|my guess|smoking gun');
+const SPECULATION = anyOf('likely|probably|presumably|possibly|perhaps|might|I suspect|my guess|smoking gun');
 
-export const WAITING = anyOf(
+const WAITING = anyOf(
   'still (?:running|returning|progressing|passing|working|waiting|active|going|in progress)|waiting (?:for|on)',
 );
-
-// What a passage is worth to a successor, from 0 to 100. Only the order matters.
 
 export const ESSENTIAL = 100;
 const PASTED_LOG = 5;
@@ -93,6 +92,29 @@ const KEY_SECTION =
   /\b(?:context|goals?|summary|problem|decisions?|constraints?|rules|requirements|criteria|acceptance|verif\w+|scope|non-goals)\b/i;
 const LOG_LINE =
   /^\s*(?:at \S+ ?\(?\S*:\d+|File "[^"]+", line \d|\[?\d{4}[-/]\d\d[-/]\d\d[T ](?:\d\d|\[?[A-Z]{4})|\[?\d\d:\d\d:\d\d|\[?(?:INFO|WARN(?:ING)?|DEBUG|ERROR|TRACE|FAIL|PASS)\b|npm (?:ERR|WARN|error)|\S+\.\w{1,4}:\d+[:\s]|[+-]{3} |@@ |diff --git|--- (?:FAIL|PASS)|=== RUN|[{}[\]],?$|"[^"]{1,60}": |[│├└┌⎿✓✗✔✖]|<\/?[a-z][^>]{0,80}>$)/;
+
+export interface ClaimSetting {
+  recency: number;
+  /** Turns between this one and the last. */
+  turnsAgo: number;
+  /** `at-work` remarks are all that is known of an unfinished last turn. */
+  kind: 'final' | 'mid-turn' | 'at-work';
+  isCorrected: boolean;
+}
+
+const CUE_SCORES: [RegExp, number][] = [
+  [CORRECTION, 26],
+  [DEAD_END, 24],
+  [DECISION, 14],
+  [OPEN_WORK, 12],
+  [OUT_OF_SCOPE, 10],
+  [OBSTACLE, 10],
+  [CONCESSION, 6],
+  [RESULT, 7],
+  [/https?:\/\/|#\d{2,}|\b[A-Z]{2,6}-\d+\b/, 6],
+  [STIPULATION, 8],
+  [/`[^`]+`/, 2],
+];
 
 export function looksPasted({ kind, text }: Pick<Passage, 'kind' | 'text'>): boolean {
   if (kind === 'code' || LOG_LINE.test(text.slice(0, 200))) return true;
@@ -116,13 +138,13 @@ function hasStructure(passages: Passage[], pasted: boolean[]): boolean {
 }
 
 /** `recency` runs from 0 for the first turn to 1 for the last. */
-export function worthOfUserWords(text: string, passages: Passage[], recency: number, isKey: boolean): number[] {
+export function scoreUserWords(text: string, passages: Passage[], recency: number, isKey: boolean): number[] {
   const pasted = pastedPassages(passages);
   const pastedLength = passages.reduce((sum, passage, index) => sum + (pasted[index] ? passage.text.length : 0), 0);
   const isDocument = text.length > TYPED_LENGTH && hasStructure(passages, pasted);
   const isMostlyLog = text.length > 1000 && pastedLength > text.length * 0.5 && !isDocument;
-  const inDocument = isDocument ? worthOfDocument(passages) : [];
-  const standing = (isKey ? 4 : 0) + recency * 3;
+  const inDocument = isDocument ? scoreDocument(passages) : [];
+  const bonus = (isKey ? 4 : 0) + recency * 3;
   let errorsKept = 0;
   return passages.map((passage, index) => {
     const depth = Math.min(passage.start, (text.length - passage.end) * 2);
@@ -130,14 +152,14 @@ export function worthOfUserWords(text: string, passages: Passage[], recency: num
       if (index === 0) return 88;
       return ERROR_LINE.test(passage.text) && passage.text.length < 300 && errorsKept++ < 3 ? 50 : PASTED_LOG;
     }
-    if (depth < (isMostlyLog ? 300 : 600)) return 90 + standing - depth / 200;
+    if (depth < (isMostlyLog ? 300 : 600)) return 90 + bonus - depth / 200;
     if (isMostlyLog) return /^\p{L}\S* (?:\S+ ){4}/u.test(passage.text) && depth < 3000 ? 55 : 15;
-    return (inDocument[index] ?? Math.max(55, 86 - depth / 400)) + standing;
+    return (inDocument[index] ?? Math.max(55, 86 - depth / 400)) + bonus;
   });
 }
 
 /** A plan or a brief that no file holds: its aims, decisions and checks count for more than its steps. */
-export function worthOfDocument(passages: Passage[]): number[] {
+export function scoreDocument(passages: Passage[]): number[] {
   let section = { start: 0, isKey: true };
   const isHeading = ({ kind, text }: Passage): boolean => kind === 'heading' && text.startsWith('#');
   const opensSection = passages.some(isHeading) ? isHeading : ({ text }: Passage) => /^\p{L}.{0,60}:$/u.test(text);
@@ -147,60 +169,41 @@ export function worthOfDocument(passages: Passage[]): number[] {
     if (kind === 'code') return section.isKey && text.length < 160 ? 60 : 20;
     const emphasis = CRITERION.test(text) || /\b(?:never|always|not|don't|only)\b/i.test(text) ? 8 : 0;
     const depth = Math.min(18, (start - section.start) / (section.isKey ? 120 : 40));
-    return (section.isKey ? 72 : 52) + Math.min(12, emphasis + cueWorth(text) / 2) - depth - Math.min(20, start / 2500);
+    return (
+      (section.isKey ? 72 : 52) + Math.min(12, emphasis + cueScore(passage) / 2) - depth - Math.min(20, start / 2500)
+    );
   });
 }
 
-export interface ClaimSetting {
-  recency: number;
-  /** Turns between this one and the last. */
-  turnsAgo: number;
-  /** `at-work` remarks are all that is known of an unfinished last turn. */
-  kind: 'final' | 'mid-turn' | 'at-work';
-  isCorrected: boolean;
+/** How strongly a passage's wording marks it as a decision, a dead end or open work. */
+export function cueScore(passage: Passage | undefined): number {
+  if (!passage) return 0;
+  return (passage.cueScore ??= CUE_SCORES.filter(([pattern]) => pattern.test(passage.text)).reduce(
+    (sum, [, score], index) => sum + score / (index + 1),
+    0,
+  ));
 }
 
-const CUE_WORTH: [RegExp, number][] = [
-  [CORRECTION, 26],
-  [DEAD_END, 24],
-  [DECISION, 14],
-  [OPEN_WORK, 12],
-  [OUT_OF_SCOPE, 10],
-  [OBSTACLE, 10],
-  [CONCESSION, 6],
-  [RESULT, 7],
-  [/https?:\/\/|#\d{2,}|\b[A-Z]{2,6}-\d+\b/, 6],
-  [STIPULATION, 8],
-  [/`[^`]+`/, 2],
-];
-
-/** How strongly a sentence's wording marks it as a decision, a dead end or open work. */
-export function cueWorth(text: string): number {
-  const found = CUE_WORTH.filter(([pattern]) => pattern.test(text)).map(([, worth]) => worth);
-  return found.reduce((sum, worth, index) => sum + worth / (index + 1), 0);
-}
-
-export function worthOfClaims(
+export function scoreClaims(
   passages: Passage[],
   { recency, turnsAgo, kind: reply, isCorrected }: ClaimSetting,
 ): number[] {
   const freshness = recency * 8 + 16 / (1 + turnsAgo);
-  const standing =
-    { final: 28 + freshness, 'at-work': 42, 'mid-turn': 14 + freshness / 2 }[reply] - (isCorrected ? 8 : 0);
+  const base = { final: 28 + freshness, 'at-work': 42, 'mid-turn': 14 + freshness / 2 }[reply] - (isCorrected ? 8 : 0);
   const length = passages.at(-1)?.end ?? 0;
   return passages.map(({ kind, text, parent, start }, index) => {
     if (kind === 'heading' || text === GAP || !/[\p{L}\p{N}]/u.test(text)) return 1;
-    if (kind === 'code') return standing - (text.length < 160 ? 0 : 18);
-    const context = parent === undefined ? 0 : cueWorth(passages[parent]?.text ?? '') / 2;
+    if (kind === 'code') return base - (text.length < 160 ? 0 : 18);
+    const context = parent === undefined ? 0 : cueScore(passages[parent]) / 2;
     // A reply opens with its answer and closes with what is left; a long one mostly explains in between.
     const place = reply !== 'final' ? 0 : index === 0 || start < 120 ? 9 : length - start < 300 ? 3 : 0;
     const idle =
-      (NARRATION.test(text) && reply !== 'mid-turn' ? 8 : 0) +
+      (reply !== 'mid-turn' && NARRATION.test(text) ? 8 : 0) +
       (WAITING.test(text) ? 14 : 0) +
-      (SPECULATION.test(text) && turnsAgo > 1 ? 8 : 0) +
+      (turnsAgo > 1 && SPECULATION.test(text) ? 8 : 0) +
       (text.startsWith('|') ? 5 : 0) +
       ((text.length < 50 ? /[:?]\**$/ : /\?$/).test(text.slice(-3)) ? 12 : 0) +
       (text.length < 25 && parent === undefined ? 12 : 0);
-    return Math.min(78, standing + cueWorth(text) + context + place - idle - text.length / 40);
+    return Math.min(78, base + cueScore(passages[index]) + context + place - idle - text.length / 40);
   });
 }

@@ -67,7 +67,7 @@ describe('anchor actions', () => {
       setIntent(box.root, 'Totals are right', (await view()).key);
       const carried = await anchorForHandoff(await view());
       assert.deepEqual([carried.strength, carried.openItems.map(({ text }) => text)], ['full', ['Totals']]);
-      assert.equal(carried.contextFiles.find(({ role }) => role === 'plan').modified, true);
+      assert.equal(carried.contextFiles.find(({ name }) => name === 'docs/plans/plan-001-cart.md').modified, true);
       assert.deepEqual(reminderOf(await view()).filesToReread, [
         '.context-surfing/intent.md',
         'docs/plans/plan-001-cart.md',
