@@ -2,6 +2,7 @@
 import { SERVER_NAME, type Connection } from '../agents/agent';
 import { thisMachine } from '../base/home';
 import { asArray, asObject, type JsonObject } from '../base/json';
+import { memoized } from '../base/text';
 import { hookCommand, namesLauncher, serverCommand } from './launchers';
 import {
   addJson,
@@ -32,8 +33,12 @@ export interface Entry {
   shown: string;
 }
 
+// A plan asks many questions of one text, and Claude Code's can be tens of megabytes.
+const jsonOf = memoized(2, parseJsonObject);
+const tomlOf = memoized(2, parseToml);
+
 export function parseSettings(file: string, text: string): JsonObject {
-  return file.endsWith('.toml') ? parseToml(text) : parseJsonObject(text);
+  return file.endsWith('.toml') ? tomlOf(text) : jsonOf(text);
 }
 
 export function hooksEntry(connection: Connection): Entry {
@@ -49,7 +54,7 @@ export function hooksEntry(connection: Connection): Entry {
       return handlers.length === events.length && events.every(isServed) ? 'current' : 'outdated';
     },
     containersIn(text) {
-      const { hooks } = parseJsonObject(text);
+      const { hooks } = jsonOf(text);
       return hooks === undefined
         ? []
         : ['hooks', ...events.filter((event) => event in asObject(hooks)).map((event) => `hooks.${event}`)];
@@ -67,7 +72,7 @@ export function hooksEntry(connection: Connection): Entry {
 
 /** A group that holds only ours counts as one with it. */
 function ourHandlers(text: string): { path: JsonPath; command: unknown }[] {
-  return Object.entries(asObject(parseJsonObject(text).hooks)).flatMap(([event, items]) =>
+  return Object.entries(asObject(jsonOf(text).hooks)).flatMap(([event, items]) =>
     asArray(items).flatMap((item, index) => {
       const group = asObject(item).hooks;
       const handlers = Array.isArray(group) ? asArray(group) : [item];

@@ -67,8 +67,13 @@ export function addJson(draft: Draft, path: string[], key: string | undefined, v
     const started = insert(draft, draft.text.length, `${/[^\r\n]$/.test(draft.text.slice(-1)) ? eol : ''}{}${eol}`);
     return addJson(started, path, key, value);
   }
+  return addBelow(draft, root, path, key, value);
+}
+
+function addBelow(draft: Draft, root: Node, path: string[], key: string | undefined, value: unknown): Draft {
   const container = nodeAt(root, path);
-  if (!container) return addJson(draft, path.slice(0, -1), path.at(-1), key === undefined ? [value] : { [key]: value });
+  if (!container)
+    return addBelow(draft, root, path.slice(0, -1), path.at(-1), key === undefined ? [value] : { [key]: value });
   if (container.type !== (key === undefined ? 'array' : 'object')) {
     throw new Error(`its "${path.join('.')}" is not ${key === undefined ? 'a list' : 'an object'}`);
   }
