@@ -14,7 +14,7 @@ import { fileTimes } from '../record/file-times';
 import { effectiveOperations, latestRuns, withFileTimes } from '../record/runs';
 import { recordOf } from '../record/stored-record';
 import { countRedactions, redact, redactJson } from '../secrets/redact';
-import { standingOfSession } from './draft/anchor';
+import { anchorOfRecord } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { fitter } from './draft/fit';
 import { CHECKPOINT_ENTRY } from './folder';
@@ -63,7 +63,7 @@ export function writeCheckpoint(
       session.cwd,
     ),
     transcript: view.file,
-    standing: standingOfSession(session, view.signals),
+    anchor: anchorOfRecord(session, view.signals),
     identity: unknownIdentity(view.root ?? session.cwd, 'a checkpoint records none'),
     healthReasons: health.reasons,
     exitReason: `none yet; this is a checkpoint at turn ${session.turns}`,

@@ -28,7 +28,7 @@ export interface HandoffFacts {
   canary: ContractRequest | null;
 }
 
-export interface HandoffSource {
+interface HandoffSource {
   agent: string;
   sessionId: string;
   transcript: string;

@@ -17,7 +17,7 @@ import { sealHandoff } from './write';
 const MOST_SENT = 30_000;
 const LITERAL = /`[^`\n]{1,200}`|https?:\/\/[^\s)>]+[^\s)>.,]|\b\d[\d.]*\d\b/g;
 
-export interface TighteningRequest {
+interface TighteningRequest {
   file: string;
   /** What to send to a language model. */
   prompt: string;

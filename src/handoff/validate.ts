@@ -8,7 +8,7 @@ import { findSecrets } from '../secrets/redact';
 import { COMMON_FILE_HEADINGS, FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT, type Heading } from './model';
 import { frontMatterProblem, readOutline, type HandoffKind, type Outline, type OutlineSection } from './parse';
 
-export type FaultCode =
+type FaultCode =
   | 'missing-section'
   | 'empty-section'
   | 'placeholder'

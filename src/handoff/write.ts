@@ -19,7 +19,7 @@ import { fieldValue, renderEntries, unquoted } from '../rules/handoff-entries';
 import { countRedactions } from '../secrets/redact';
 import { redactThoroughly } from '../secrets/second-pass';
 import { factsOf, openSignalKinds } from './checkpoint';
-import { openSignalNotes, type Standing } from './draft/anchor';
+import { openSignalNotes, type DraftAnchor } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { blankParts } from './draft/workspace';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
@@ -29,7 +29,7 @@ import { goalOf, unknownIdentity, type Handoff } from './model';
 import { parseHandoff, readOutline } from './parse';
 import { renderFile, renderFileBody, renderFrontMatter, renderNotes, renderPacket } from './render';
 
-export interface DraftRequest extends Additions {
+interface DraftRequest extends Additions {
   /** Without a session, the draft is a skeleton with the workspace's state filled in. */
   view?: SessionView;
   /** The workspace to use when there is no session, or its folder is not on this machine. */
@@ -60,7 +60,7 @@ export interface WrittenHandoff {
 }
 
 export const FORMATS = ['file', 'packet', 'notes'] as const;
-export type Format = (typeof FORMATS)[number];
+type Format = (typeof FORMATS)[number];
 
 export async function writeHandoff(request: DraftRequest): Promise<WrittenHandoff> {
   return saveDraft(await draftHandoff(request), request);
@@ -75,7 +75,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     return draftSkeleton(request, (health.reasons[0] ?? 'The session cannot be read').replace(/\.$/, ''));
   }
   const edited = session.filesEdited.map(({ path }) => path);
-  const [identity, standing, runs] = await Promise.all([
+  const [identity, anchor, runs] = await Promise.all([
     readIdentity(workplaceOf(view).checkout, edited, request.onProgress),
     anchorForHandoff(view),
     runsOf(view),
@@ -86,7 +86,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     session: recordOf(view),
     runs,
     transcript: file,
-    standing,
+    anchor,
     identity: facts.identity ?? located,
     healthReasons: health.reasons,
     exitReason: exitReasonOf(view),
@@ -96,10 +96,10 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     ...health.assessment.unsafeReasons.map((reason) => `The session is not at rest: ${reason}.`),
     ...(identity.kind === 'unknown' ? [`The workspace's identity is unknown: ${identity.note}.`] : []),
     ...view.notices,
-    ...standing.problems,
+    ...anchor.problems,
   ];
   const sealed = await sealHandoff({ facts, parts: withAdditions(parts, request) });
-  return { ...sealed, isSkeleton: false, missingAnchorFiles: standing.missingFiles, warnings };
+  return { ...sealed, isSkeleton: false, missingAnchorFiles: anchor.missingFiles, warnings };
 }
 
 async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft> {
@@ -124,7 +124,9 @@ export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft
   return { handoff, text, redactions: countRedactions(redacted) - countRedactions(repeats) };
 }
 
-export async function anchorForHandoff(view: SessionView): Promise<Standing & Pick<Anchor, 'strength' | 'problems'>> {
+export async function anchorForHandoff(
+  view: SessionView,
+): Promise<DraftAnchor & Pick<Anchor, 'strength' | 'problems'>> {
   const anchor = readAnchor(view);
   const { intent, plan, handoff } = anchor;
   const files = [...documentsOf(anchor), ...anchor.otherFiles].filter(({ path }) => path !== null);
@@ -194,7 +196,7 @@ export function handoffTemplate(format: Format): string {
   return renderAs(format, { facts: { ...facts, host: null }, parts: blankParts() });
 }
 
-export function describeRedactions(count: number): string {
+function describeRedactions(count: number): string {
   return count === 0 ? 'No secrets were found.' : `Removed ${counted(count, 'secret')}.`;
 }
 

@@ -11,8 +11,8 @@ import type { Parts } from '../model';
 
 type NoteKind = 'decision' | 'dead-end' | 'scope' | 'next-action';
 
-/** What holds for the session apart from its dialogue, redacted. */
-export interface Standing {
+/** The anchor as far as a draft needs it, redacted. */
+export interface DraftAnchor {
   intent: { text: string; name: string } | null;
   plan: { text: string; name: string; path: string | null } | null;
   /** `unknown` for a step of a plan that cannot show progress. */
@@ -31,10 +31,10 @@ export interface Standing {
 const ITEM_KINDS = { pending: 'todo', 'in-progress': 'todo-started', unknown: 'plan-step' } as const;
 const NAMED_FILES = 8;
 
-export function standingParts(standing: Standing): Partial<Parts> {
-  const { intent, plan, contextFiles, missingFiles } = standing;
+export function anchorParts(anchor: DraftAnchor): Partial<Parts> {
+  const { intent, plan, contextFiles, missingFiles } = anchor;
   const noted = (wanted: NoteKind, kind: EntryKind): Entry[] =>
-    standing.notes.filter((note) => note.kind === wanted).map(({ text }) => quoted(kind, text));
+    anchor.notes.filter((note) => note.kind === wanted).map(({ text }) => quoted(kind, text));
   const unchanged = contextFiles.filter(({ modified }) => !modified).map(({ name }) => name);
   return {
     intent: intent ? [pasted('intent', intent.text, { detail: code(intent.name) })] : [],
@@ -45,9 +45,9 @@ export function standingParts(standing: Standing): Partial<Parts> {
           }),
         ]
       : [],
-    criteria: standing.criteria.length > 0 ? [quoted('anchor-criteria', standing.criteria.join('\n'))] : [],
-    pending: standing.openItems.map(({ text, status }) => quoted(ITEM_KINDS[status], text)),
-    drift: standing.driftNotes.map((note) => quoted('drift', note)),
+    criteria: anchor.criteria.length > 0 ? [quoted('anchor-criteria', anchor.criteria.join('\n'))] : [],
+    pending: anchor.openItems.map(({ text, status }) => quoted(ITEM_KINDS[status], text)),
+    drift: anchor.driftNotes.map((note) => quoted('drift', note)),
     activeContext: [
       ...fileLists(unchanged),
       ...contextFiles
@@ -61,37 +61,37 @@ export function standingParts(standing: Standing): Partial<Parts> {
       ...missingFiles.map((name) => bullet(`${code(name)} (no longer there)`)),
     ],
     constraints: [
-      ...standing.rules.map(({ text, turn }) => quoted('rule', text, { turn: turn ?? undefined })),
+      ...anchor.rules.map(({ text, turn }) => quoted('rule', text, { turn: turn ?? undefined })),
       ...noted('decision', 'decision'),
     ],
     failures: noted('dead-end', 'dead-end'),
     scope: noted('scope', 'out-of-scope'),
     open: [
-      ...standing.openQuestions.map((question) => quoted('plan-question', question, { status: 'unverified' })),
-      ...entireEntries(standing),
+      ...anchor.openQuestions.map((question) => quoted('plan-question', question, { status: 'unverified' })),
+      ...entireEntries(anchor),
     ],
   };
 }
 
-function entireEntries({ entire }: Standing): Entry[] {
+function entireEntries({ entire }: DraftAnchor): Entry[] {
   if (!entire?.session) return [];
   const text = `${entire.note}\nFiles: ${entire.session.filesTouched.join(', ') || 'none'}`;
   return [quoted('entire-session', text, { status: 'unverified', detail: code(entire.session.id) })];
 }
 
 function fileLists(names: string[]): Entry[] {
-  return inGroups(names, NAMED_FILES).map((group) => bullet(group.map(code).join(', ')));
+  return chunked(names, NAMED_FILES).map((group) => bullet(group.map(code).join(', ')));
 }
 
 /** A long list in several entries, so that a packet can keep its start. */
-export function inGroups(names: string[], size: number): string[][] {
+export function chunked(names: string[], size: number): string[][] {
   return Array.from({ length: Math.ceil(names.length / size) }, (_, group) =>
     names.slice(group * size, (group + 1) * size),
   );
 }
 
 /** What the record shows by itself, with no file read. */
-export function standingOfSession(session: SessionRecord, signals: Signal[]): Standing {
+export function anchorOfRecord(session: SessionRecord, signals: Signal[]): DraftAnchor {
   const [plan, cwd] = [session.plans.at(-1) ?? null, session.cwd];
   const frame = openFrameIn(session.intentBlocks);
   return {

@@ -1,5 +1,7 @@
+// Drafts a handoff's parts from a session's record, with no I/O and no model.
+
 import { displayPath } from '../../base/paths';
-import { clip, counted, oneLine, withThousands } from '../../base/text';
+import { clip, counted, oneLine } from '../../base/text';
 import { isoSeconds } from '../../base/time';
 import { isOwnCall } from '../../health/health';
 import { cleaned } from '../../record/clean';
@@ -8,14 +10,12 @@ import type { RunningCall, Session, SessionRecord, UserWords } from '../../recor
 import { code, field, inQuotes, pasted, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { mapParts, type Parts, type WorkspaceIdentity } from '../model';
-import { inGroups, standingParts, type Standing } from './anchor';
+import { anchorParts, chunked, type DraftAnchor } from './anchor';
 import { doubtfulChecks, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
 import { inheritedFrom, type Inherited } from './inherited';
-import { communicationEntries } from './language';
 import { nextAction } from './next-action';
-import { GAP } from './passages';
-import { accountOf, readableReplies, repliesGap } from './replies';
-import { criteriaEntries, requestEntries, taskLine } from './request';
+import { readableReplies, repliesGap, sortReplies } from './replies';
+import { communicationEntries, criteriaEntries, requestEntries, taskLine, withinLimit } from './user-words';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */
@@ -25,12 +25,12 @@ export interface Additions {
   nextAction?: string;
 }
 
-export interface DraftInput {
+interface DraftInput {
   session: SessionRecord;
   /** The latest run of each check, held against the files on disk. */
   runs: Run[];
   transcript: string;
-  standing: Standing;
+  anchor: DraftAnchor;
   identity: WorkspaceIdentity;
   /** Why the session's health is not `ok`. */
   healthReasons: string[];
@@ -45,40 +45,35 @@ const OTHER_PLANS = 5;
 const CANARY_CONTRACT = /^Context canary\. [^]{0,900}?"CANARY TRIPPED"\.\s*/m;
 
 export function draftParts(input: DraftInput): Parts {
-  const { session, standing, runs } = input;
+  const { session, anchor, runs } = input;
   const { words, inherited } = separateInherited(session.userWords);
   const replies = readableReplies(session.replies);
-  const account = accountOf(replies, session.turns);
+  const sorted = sortReplies(replies, session.turns);
   const openItems = ['in-progress', 'pending'].flatMap((wanted) =>
-    standing.openItems.filter(({ status }) => status === wanted),
+    anchor.openItems.filter(({ status }) => status === wanted),
   );
-  const [latestFiles, ...earlierFiles] = editedFiles(session);
-  const chosenNext = standing.notes.findLast(({ kind }) => kind === 'next-action')?.text;
+  const files = editedFiles(session);
+  const operations = effectiveOperations(session);
+  const chosenNext = anchor.notes.findLast(({ kind }) => kind === 'next-action')?.text;
   const outlook = { session, words, lastReply: replies.at(-1), runs, openItems: openItems.map(({ text }) => text) };
   const drafted: Partial<Parts> = {
     info: infoEntries(input, inherited?.task ?? taskLine(words) ?? session.title ?? 'No request was recorded'),
     request: requestEntries(words, replies, inherited !== undefined),
-    completed: [
-      ...(latestFiles ? [latestFiles] : []),
-      ...verifiedChecks(runs),
-      ...milestones(effectiveOperations(session)),
-      ...earlierFiles,
-    ],
-    inProgress: [...runningEntries(session), ...account.lastReply],
-    plan: otherPlans(session, standing),
+    completed: [...files.slice(0, 1), ...verifiedChecks(runs), ...milestones(operations), ...files.slice(1)],
+    inProgress: [...runningEntries(session), ...sorted.lastReply],
+    plan: otherPlans(session, anchor),
     drift: driftEntries(input),
-    scope: account.outOfScope,
+    scope: sorted.outOfScope,
     next: [chosenNext ? quoted('recorded-next', chosenNext) : nextAction(outlook)],
     criteria: criteriaEntries(words),
-    open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...account.claims],
-    failures: account.deadEnds,
-    rest: account.rest,
+    open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...sorted.claims],
+    failures: sorted.deadEnds,
+    rest: sorted.rest,
     ...transferParts(input.identity, sentinelCheck(runs), cleaned(input.transcript)),
   };
   const carried = inherited && stillHolding(inherited.parts, input);
-  if (carried?.next.length && !chosenNext && words.length === 0 && effectiveOperations(session).length === 0)
-    drafted.next = carried.next;
-  const sources = [{ ...carried, next: [] }, standingParts(standing), drafted];
+  if (carried?.next.length && !chosenNext && words.length === 0 && operations.length === 0) drafted.next = carried.next;
+  const sources = [{ ...carried, next: [] }, anchorParts(anchor), drafted];
   return {
     ...mapParts((name) => sources.flatMap((source) => source?.[name] ?? [])),
     communication: communicationEntries(words, session.chosenModel, inherited?.parts.communication ?? []),
@@ -86,13 +81,13 @@ export function draftParts(input: DraftInput): Parts {
 }
 
 /** A packet's rules become the session's own, which lists those that the user has not lifted since. */
-function stillHolding(parts: Parts, { session, standing }: DraftInput): Parts {
-  const known = new Set([...session.rules, ...standing.rules].map(({ text }) => text));
+function stillHolding(parts: Parts, { session, anchor }: DraftInput): Parts {
+  const known = new Set([...session.rules, ...anchor.rules].map(({ text }) => text));
   const isKnown = ({ kind, text }: Entry): boolean => kind === 'rule' && known.has(text);
   return {
     ...parts,
     constraints: parts.constraints.filter((entry) => !isKnown(entry)),
-    plan: standing.plan ? [] : parts.plan,
+    plan: anchor.plan ? [] : parts.plan,
   };
 }
 
@@ -111,17 +106,16 @@ export function withAdditions(parts: Parts, { note, exitReason, nextAction }: Ad
 function separateInherited(all: UserWords[]): { words: UserWords[]; inherited?: Inherited } {
   let inherited: Inherited | undefined;
   const words = all.flatMap((said) => {
-    const { text } = said;
-    const packet = !inherited && said.turn <= 2 ? inheritedFrom(text) : undefined;
+    const packet = !inherited && said.turn <= 2 ? inheritedFrom(said.text) : undefined;
     inherited ??= packet;
-    const own = (packet?.ownWords ?? text).replace(CANARY_CONTRACT, '');
+    const own = (packet?.ownWords ?? said.text).replace(CANARY_CONTRACT, '');
     return own.trim() ? [{ ...said, text: own }] : [];
   });
   return { words: withinLimit(words), inherited };
 }
 
 /** Plans that a later one replaced still hold decisions that the user approved. */
-function otherPlans({ plans }: SessionRecord, { plan: current }: Standing): Entry[] {
+function otherPlans({ plans }: SessionRecord, { plan: current }: DraftAnchor): Entry[] {
   const titleOf = (text: string): string => text.trimStart().split('\n', 1).join('');
   const titles = new Set([titleOf(current?.text ?? '')]);
   return plans
@@ -151,7 +145,7 @@ function editedFiles({ filesEdited, cwd }: Session): Entry[] {
   const names = filesEdited
     .toReversed()
     .map(({ path, change }) => `${code(displayPath(cwd, path))}${change === 'delete' ? ' (deleted)' : ''}`);
-  return inGroups(names, FILES_A_LINE).map((group, index) =>
+  return chunked(names, FILES_A_LINE).map((group, index) =>
     field(index === 0 ? 'files-edited' : 'files-edited-earlier', group.join(', ')),
   );
 }
@@ -160,16 +154,9 @@ function runningEntries({ running }: Session): Entry[] {
   const name = (call: RunningCall): string => `${code(clip(describeCall(call), 160))} (turn ${call.turn})`;
   const list = (kind: EntryKind, calls: RunningCall[]): Entry[] =>
     calls.length > 0 ? [field(kind, calls.slice(-5).map(name).join(', '), { status: 'unverified' })] : [];
-  return [
-    ...list(
-      'running',
-      running.filter((call) => !call.background && !isOwnCall(call)),
-    ),
-    ...list(
-      'background',
-      running.filter(({ background }) => background),
-    ),
-  ];
+  const waitedFor = running.filter((call) => !call.background && !isOwnCall(call));
+  const detached = running.filter(({ background }) => background);
+  return [...list('running', waitedFor), ...list('background', detached)];
 }
 
 function describeCall({ action, name }: RunningCall): string {
@@ -183,28 +170,4 @@ function driftEntries({ healthReasons, session }: DraftInput): Entry[] {
     ...(healthReasons.length > 0 ? [field('drift-gauges', inQuotes(cleaned(healthReasons.join('; '))))] : []),
     ...(session.activity === 'failed' && session.error ? [quoted('drift-error', session.error)] : []),
   ];
-}
-
-/** At three bytes a character, and with the rest of a draft, this stays under the size of file that we read. */
-const USER_WORDS_LIMIT = 3_000_000;
-
-/** The messages, with the middle of the longest ones left out where all of them together pass the limit. */
-export function withinLimit<Said extends { text: string }>(words: Said[], limit = USER_WORDS_LIMIT): Said[] {
-  const lengths = words.map(({ text }) => text.length).sort((one, other) => one - other);
-  let left = limit;
-  const firstCut = lengths.findIndex((length, index) => {
-    if (length * (lengths.length - index) > left) return true;
-    left -= length;
-    return false;
-  });
-  if (firstCut === -1) return words;
-  const half = Math.floor(left / (lengths.length - firstCut) / 2);
-  return words.map((said) => (said.text.length > half * 2 + 1 ? { ...said, text: ends(said.text, half) } : said));
-}
-
-function ends(text: string, length: number): string {
-  const start = text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
-  const end = text.slice(text.length - length).replace(/^[\uDC00-\uDFFF]/, '');
-  const cut = withThousands(text.length - start.length - end.length);
-  return `${start}\n${GAP} (${cut} characters are only in the transcript)\n${end}`;
 }

@@ -45,7 +45,7 @@ const PART_SCORES: Record<Exclude<PartName, 'rest'>, [first: number, step: numbe
 };
 
 /** An entry's text, divided and scored. A short line has no passages, and goes or stays whole. */
-interface Divided {
+interface ScoredEntry {
   entry: Entry;
   text: string;
   passages: Passage[];
@@ -67,7 +67,7 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
     .flat()
     .filter((entry) => isReply(entry) || entry.speaker === 'user')
     .reduce((last, entry) => Math.max(last, turnOf(entry)), 1);
-  const divided = new Map(PART_NAMES.map((name) => [name, dividePart(name, parts[name], lastTurn)]));
+  const divided = new Map(PART_NAMES.map((name) => [name, scorePart(name, parts[name], lastTurn)]));
   demoteRepeats(divided.get('request') ?? [], parts.constraints);
   const ranked = [...divided.values()]
     .flat()
@@ -78,7 +78,7 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
   return (budget) => {
     const kept = choose(ranked, budget);
     const cuts = { logs: 0, agent: 0, other: 0, user: 0 };
-    const rebuild = (item: Divided): Entry[] => {
+    const rebuild = (item: ScoredEntry): Entry[] => {
       const chosen = kept.get(item);
       item.passages.forEach((passage, index) => {
         if (!chosen?.has(index)) cuts[item.pasted?.[index] ? 'logs' : ownerOf(item.entry)] += passage.text.length;
@@ -93,7 +93,7 @@ export function fitter(parts: Parts): (budget: number) => { parts: Parts; cuts: 
 }
 
 /** A brief that was pasted twice is carried once, and so is a rule from deep inside it. */
-function demoteRepeats(request: Divided[], constraints: Entry[]): void {
+function demoteRepeats(request: ScoredEntry[], constraints: Entry[]): void {
   const rules = new Set(constraints.filter(({ form }) => form === 'quote').map(({ text }) => text));
   const said = new Set<string>();
   for (const { entry, passages, scores, text: whole } of request) {
@@ -107,8 +107,8 @@ function demoteRepeats(request: Divided[], constraints: Entry[]): void {
   }
 }
 
-function choose(ranked: { item: Divided; index: number }[], budget: number): Map<Divided, Set<number>> {
-  const kept = new Map<Divided, Set<number>>();
+function choose(ranked: { item: ScoredEntry; index: number }[], budget: number): Map<ScoredEntry, Set<number>> {
+  const kept = new Map<ScoredEntry, Set<number>>();
   let left = budget;
   for (const { item, index } of ranked) {
     if (left < 20) break;
@@ -123,7 +123,7 @@ function choose(ranked: { item: Divided; index: number }[], budget: number): Map
   return kept;
 }
 
-function costOf({ passages }: Divided, index: number, chosen: Set<number>): number {
+function costOf({ passages }: ScoredEntry, index: number, chosen: Set<number>): number {
   const text = passages[index]?.text ?? '';
   const opensGap = passages.length > 1 && !chosen.has(index - 1) && !chosen.has(index + 1);
   return countCodePoints(text) + 3 * text.split('\n').length + (opensGap ? GAP_COST : 0);
@@ -134,7 +134,7 @@ function withText(entry: Entry, text: string): Entry {
   return entry.form === 'line' ? { ...entry, written: text } : { ...entry, text };
 }
 
-function overheadOf({ entry }: Divided): number {
+function overheadOf({ entry }: ScoredEntry): number {
   return countCodePoints(renderEntry(withText(entry, '')));
 }
 
@@ -151,7 +151,7 @@ function scoreInLastReply(end: number): number {
   return Math.max(99 - end / 20, end <= 600 ? 86 - end / 200 : 0);
 }
 
-function dividePart(name: PartName, entries: Entry[], lastTurn: number): Divided[] {
+function scorePart(name: PartName, entries: Entry[], lastTurn: number): ScoredEntry[] {
   if (name === 'rest') return [];
   const [first, step] = PART_SCORES[name];
   let rank = 0;

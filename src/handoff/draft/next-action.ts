@@ -1,3 +1,5 @@
+// Chooses the one action that a successor starts with.
+
 import type { Run } from '../../record/runs';
 import type { Reply, Session, UserWords } from '../../record/session';
 import { requestsIn } from '../../record/task';
@@ -6,7 +8,7 @@ import type { Entry } from '../../rules/handoff-labels';
 import { proseSentences } from './passages';
 import { NEXT_STEP } from './score';
 
-export interface Outlook {
+interface NextActionInput {
   session: Session;
   words: UserWords[];
   lastReply: Reply | undefined;
@@ -16,17 +18,17 @@ export interface Outlook {
 }
 
 /** One concrete action: the first of these that the session gives a reason for. */
-export function nextAction(outlook: Outlook): Entry {
-  if (outlook.words.length === 0 && !outlook.lastReply)
+export function nextAction(input: NextActionInput): Entry {
+  if (input.words.length === 0 && !input.lastReply)
     return bullet('No new request is recorded. Ask the user what comes next.');
   return (
-    unfinishedRequest(outlook) ??
-    openQuestion(outlook) ??
-    openChoice(outlook) ??
-    failingCheck(outlook) ??
-    openItem(outlook) ??
-    proposedStep(outlook) ??
-    staleCheck(outlook) ??
+    unfinishedRequest(input) ??
+    openQuestion(input) ??
+    openChoice(input) ??
+    failingCheck(input) ??
+    openItem(input) ??
+    proposedStep(input) ??
+    staleCheck(input) ??
     bullet(
       'The agent answered the latest request and named no further step. Tell the user where the work stands, and ask what comes next.',
     )
@@ -38,7 +40,7 @@ function instruction(detail: string, words: string): Entry {
   return quoted('text', words, { detail });
 }
 
-function unfinishedRequest({ session, words, lastReply, openItems }: Outlook): Entry | undefined {
+function unfinishedRequest({ session, words, lastReply, openItems }: NextActionInput): Entry | undefined {
   const isAnswered = lastReply?.turn === session.turns && lastReply.isFinal;
   const wasStopped = session.activity === 'interrupted' || session.activity === 'failed';
   if (words.length === 0 || (isAnswered && !wasStopped)) return undefined;
@@ -54,17 +56,17 @@ function unfinishedRequest({ session, words, lastReply, openItems }: Outlook): E
       : `Finish the user's ${which}, which has no final reply. See first what is already done`;
   if (openItems[0]) return instruction(`${lead}. The next open item is`, openItems[0]);
   // "Continue" names no action.
-  const telling = said?.via === 'prompt' ? request : said;
-  const label = telling === said ? 'Their last words' : `Their latest request, in turn ${telling?.turn}`;
-  return telling && telling.text.length <= 300 ? instruction(`${lead}. ${label}`, telling.text) : bullet(`${lead}.`);
+  const latest = said?.via === 'prompt' ? request : said;
+  const label = latest === said ? 'Their last words' : `Their latest request, in turn ${latest?.turn}`;
+  return latest && latest.text.length <= 300 ? instruction(`${lead}. ${label}`, latest.text) : bullet(`${lead}.`);
 }
 
-function closingSentences({ lastReply }: Outlook): string[] {
+function closingSentences({ lastReply }: NextActionInput): string[] {
   return proseSentences(lastReply?.text.slice(-3000) ?? '');
 }
 
-function openQuestion(outlook: Outlook): Entry | undefined {
-  const question = closingSentences(outlook)
+function openQuestion(input: NextActionInput): Entry | undefined {
+  const question = closingSentences(input)
     .slice(-5)
     .findLast((sentence) => /[?？][*_)]*$/.test(sentence));
   return question
@@ -72,8 +74,8 @@ function openQuestion(outlook: Outlook): Entry | undefined {
     : undefined;
 }
 
-function openChoice(outlook: Outlook): Entry | undefined {
-  const sentences = closingSentences(outlook);
+function openChoice(input: NextActionInput): Entry | undefined {
+  const sentences = closingSentences(input);
   const offersChoice = sentences.some((sentence) => /^[#*\s]{0,6}(?:\w+ ){0,4}options\W{0,4}$/i.test(sentence));
   return offersChoice
     ? bullet("Ask the user which of the options in the agent's last reply to take, then carry it out.")
@@ -86,19 +88,19 @@ function rerunOf({ checks }: Run): string | undefined {
   return lines.every((line) => line !== null) ? lines.map(code).join(' and ') : undefined;
 }
 
-function failingCheck({ runs: [run], session }: Outlook): Entry | undefined {
+function failingCheck({ runs: [run], session }: NextActionInput): Entry | undefined {
   if (!run || run.turn < session.turns || run.verdict !== 'failed') return undefined;
   const again = rerunOf(run);
   const lead = again ? `Run ${again} again: it failed` : 'The latest check, listed as unverified, failed';
   return bullet(`${lead} in turn ${run.turn}. Fix the cause, unless the agent's last reply explains it.`);
 }
 
-function openItem({ openItems: [item] }: Outlook): Entry | undefined {
+function openItem({ openItems: [item] }: NextActionInput): Entry | undefined {
   return item ? instruction('Take up the first open item, unless the last reply shows it done', item) : undefined;
 }
 
-function proposedStep(outlook: Outlook): Entry | undefined {
-  const sentences = closingSentences(outlook).slice(-8);
+function proposedStep(input: NextActionInput): Entry | undefined {
+  const sentences = closingSentences(input).slice(-8);
   const at = sentences.findLastIndex((sentence) => NEXT_STEP.test(sentence));
   if (at === -1) return undefined;
   const introduces = /^#|:\**$|\*\*$/.test(sentences[at] ?? '');
@@ -108,7 +110,7 @@ function proposedStep(outlook: Outlook): Entry | undefined {
   );
 }
 
-function staleCheck({ runs: [run] }: Outlook): Entry | undefined {
+function staleCheck({ runs: [run] }: NextActionInput): Entry | undefined {
   if (!run?.staleBy) return undefined;
   const check = rerunOf(run) ?? "the project's tests";
   const changed = run.staleBy.isCertain ? 'changed' : 'may have changed';

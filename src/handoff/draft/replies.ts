@@ -16,11 +16,11 @@ import {
   OUT_OF_SCOPE,
   REVERSAL,
   scoreClaims,
-  type ClaimSetting,
+  type ClaimContext,
 } from './score';
 
 /** What the agent said, sorted by what it is to a successor. */
-export interface Account {
+interface SortedReplies {
   lastReply: Entry[];
   claims: Entry[];
   deadEnds: Entry[];
@@ -41,9 +41,9 @@ const REMARKS_AT_WORK = 10;
 /** Some agents link each file that they name to its absolute path, which says nothing more. */
 const LINK_TO_FILE = /\[([^[\]\n]{1,200})\]\((?:\/|file:|[A-Z]:\\)[^()\s]{1,400}\)/g;
 
-interface Divided extends Reply {
+interface SplitReply extends Reply {
   passages: Passage[];
-  kind: ClaimSetting['kind'];
+  kind: ClaimContext['kind'];
 }
 
 /** A reply in which the agent admits a mistake, or gives way to the user. */
@@ -101,11 +101,11 @@ export function repliesGap(replies: Reply[]): string[] {
     : [];
 }
 
-export function accountOf(replies: Reply[], lastTurn: number): Account {
+export function sortReplies(replies: Reply[], lastTurn: number): SortedReplies {
   const last = replies.at(-1);
   const isAtWork = (reply: Reply, index: number): boolean =>
     !last?.isFinal && reply.turn === last?.turn && index >= replies.length - REMARKS_AT_WORK;
-  const divided = replies.map((reply, index): Divided => ({
+  const divided = replies.map((reply, index): SplitReply => ({
     ...reply,
     passages: splitPassages(reply.text),
     kind: reply.isFinal ? 'final' : isAtWork(reply, index) ? 'at-work' : 'mid-turn',
@@ -113,7 +113,7 @@ export function accountOf(replies: Reply[], lastTurn: number): Account {
   const admissions = admissionsIn(divided);
   const earlier = divided.slice(0, -1);
   const kept = choosePassages(earlier, lastTurn);
-  const sorted: Account = { lastReply: [], claims: [], deadEnds: [], outOfScope: [], rest: [] };
+  const sorted: SortedReplies = { lastReply: [], claims: [], deadEnds: [], outOfScope: [], rest: [] };
   for (const [order, reply] of earlier.entries()) {
     const chosen = kept.get(reply) ?? new Set();
     if (chosen.size < reply.passages.length) {
@@ -154,7 +154,7 @@ function append(entries: Entry[], entry: Entry, separator: string): void {
 }
 
 /** The chosen sentences of each paragraph that matches. An item of a list would mislead away from its list, and stays. */
-function paragraphsThat(pattern: RegExp, { text, passages }: Divided, chosen: Set<number>): number[] {
+function paragraphsThat(pattern: RegExp, { text, passages }: SplitReply, chosen: Set<number>): number[] {
   const paragraphs = new Map<number, number[]>();
   let first = 0;
   passages.forEach(({ start }, index) => {
@@ -171,7 +171,7 @@ function paragraphsThat(pattern: RegExp, { text, passages }: Divided, chosen: Se
   });
 }
 
-function excerpt({ text, passages }: Divided, chosen: Set<number>): string {
+function excerpt({ text, passages }: SplitReply, chosen: Set<number>): string {
   return asExcerpt(joinPassages(text, passages, (index) => chosen.has(index)));
 }
 
@@ -180,7 +180,7 @@ function readsAsFinding(passage: Passage | undefined): boolean {
   return cueScore(passage) >= MID_TURN_CUE * (NARRATION.test(passage.text) ? 2 : 1);
 }
 
-function choosePassages(replies: Divided[], lastTurn: number): Map<Divided, Set<number>> {
+function choosePassages(replies: SplitReply[], lastTurn: number): Map<SplitReply, Set<number>> {
   const ranked = replies.flatMap((reply) => {
     const { turn, passages, kind } = reply;
     if (kind === 'mid-turn' && !passages.some(readsAsFinding)) return [];
@@ -189,7 +189,7 @@ function choosePassages(replies: Divided[], lastTurn: number): Map<Divided, Set<
       .map((score, index) => ({ reply, index, score }))
       .filter(({ index }) => kind !== 'mid-turn' || readsAsFinding(passages[index]));
   });
-  const kept = new Map<Divided, Set<number>>();
+  const kept = new Map<SplitReply, Set<number>>();
   const said = new Set<string>();
   let left = REPLIES_BUDGET;
   for (const { reply, index } of ranked.sort((first, second) => second.score - first.score)) {
@@ -207,19 +207,19 @@ function choosePassages(replies: Divided[], lastTurn: number): Map<Divided, Set<
   return kept;
 }
 
-function admissionsIn(replies: Divided[]): Admission[] {
+function admissionsIn(replies: SplitReply[]): Admission[] {
   return replies.flatMap(({ turn, text, passages }, order) => {
     if (!CORRECTION.test(text) && !CONCESSION.test(text.slice(0, OPENING))) return [];
     const prose = passages.filter(({ kind }) => kind === 'prose').map((passage) => passage.text);
     const first = prose.findIndex((sentence) => CORRECTION.test(sentence) || CONCESSION.test(sentence));
     if (first === -1) return [];
-    const telling = prose
+    const stated = prose
       .slice(first, first + SENTENCES_READ)
       .filter((sentence) => !/^\s*\||\?$/.test(sentence) && !(NARRATION.test(sentence) && LOOKS.test(sentence)))
       .map(withoutBullet);
-    const opening = telling.reduce((all, sentence) => (all.length < SHORT_OPENING ? `${all} ${sentence}` : all), '');
+    const opening = stated.reduce((all, sentence) => (all.length < SHORT_OPENING ? `${all} ${sentence}` : all), '');
     // The other sentences often restate what still holds.
-    const sentences = telling
+    const sentences = stated
       .filter((sentence) => REVERSAL.test(sentence) || CORRECTION.test(sentence))
       .map((sentence) => ({ text: sentence, terms: termsOf(sentence) }));
     const concernsOlder = (): boolean =>

@@ -93,7 +93,7 @@ const KEY_SECTION =
 const LOG_LINE =
   /^\s*(?:at \S+ ?\(?\S*:\d+|File "[^"]+", line \d|\[?\d{4}[-/]\d\d[-/]\d\d[T ](?:\d\d|\[?[A-Z]{4})|\[?\d\d:\d\d:\d\d|\[?(?:INFO|WARN(?:ING)?|DEBUG|ERROR|TRACE|FAIL|PASS)\b|npm (?:ERR|WARN|error)|\S+\.\w{1,4}:\d+[:\s]|[+-]{3} |@@ |diff --git|--- (?:FAIL|PASS)|=== RUN|[{}[\]],?$|"[^"]{1,60}": |[│├└┌⎿✓✗✔✖]|<\/?[a-z][^>]{0,80}>$)/;
 
-export interface ClaimSetting {
+export interface ClaimContext {
   recency: number;
   /** Turns between this one and the last. */
   turnsAgo: number;
@@ -186,7 +186,7 @@ export function cueScore(passage: Passage | undefined): number {
 
 export function scoreClaims(
   passages: Passage[],
-  { recency, turnsAgo, kind: reply, isCorrected }: ClaimSetting,
+  { recency, turnsAgo, kind: reply, isCorrected }: ClaimContext,
 ): number[] {
   const freshness = recency * 8 + 16 / (1 + turnsAgo);
   const base = { final: 28 + freshness, 'at-work': 42, 'mid-turn': 14 + freshness / 2 }[reply] - (isCorrected ? 8 : 0);

@@ -1,4 +1,4 @@
-import { standingOfSession } from '../../../src/handoff/draft/anchor';
+import { anchorOfRecord } from '../../../src/handoff/draft/anchor';
 import { draftParts } from '../../../src/handoff/draft/draft';
 import { unknownIdentity } from '../../../src/handoff/model';
 import { effectiveOperations, latestRuns } from '../../../src/record/runs';
@@ -32,13 +32,13 @@ export const run = (command, output = '12 passing', exitCode = 0) =>
   call({ type: 'command', command }, { outcome: exitCode ? 'failed' : 'ok', exitCode, output });
 
 /** The handoff of a session with these events. */
-export function draft(events, standing = {}) {
+export function draft(events, anchor = {}) {
   const session = sessionFrom({ kind: 'meta', cwd: '/shop' }, events);
   const parts = draftParts({
     session,
     runs: latestRuns(effectiveOperations(session), session.cwd),
     transcript: FACTS.source.transcript,
-    standing: { ...standingOfSession(session, []), ...standing },
+    anchor: { ...anchorOfRecord(session, []), ...anchor },
     identity: FACTS.identity,
     healthReasons: [],
     exitReason: 'a test',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { withinLimit } from '../../../src/handoff/draft/draft';
+import { withinLimit } from '../../../src/handoff/draft/user-words';
 import { parseHandoff, readOutline } from '../../../src/handoff/parse';
 import { renderFile, renderPacket } from '../../../src/handoff/render';
 import { validateHandoff } from '../../../src/handoff/validate';
