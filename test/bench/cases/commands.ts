@@ -42,7 +42,7 @@ const commandsFor = ({ id, turns }, handoff) => ({
 const toolsFor = ({ turns }, file) => ({
   surf_status: [{}, new RegExp(`^t${turns} · ctx`)],
   surf_anchor_check: [{ action: 'fix the cart total' }, /^These lines of the anchor bear on the action/m],
-  surf_validate_handoff: [{ file }, /is valid: 0 errors/],
+  surf_validate_handoff: [{ file }, /\bvalid: 0 errors/i],
   surf_verify_handoff: [{ file }, /^HANDOFF VERIFIED/],
   surf_finish: [{}, /^(?:Open plan items|Stale checks):/m],
   surf_add_note: [{ kind: 'decision', text: 'Totals are in cents.' }, /^Recorded a decision note/m],

@@ -27,6 +27,8 @@ const HANDOFFS = 500;
 const UNTRACKED = 100_000;
 /** Two runs of the same work differ by this much. */
 const NO_SLOWER = 1.1;
+/** Into a pipe, progress is written only every three seconds. */
+const LONGEST_SILENCE = 4000;
 
 /** Times `handoff write`, and checks that the file has the session's latest prompt. */
 function timeWrite(box, { file }, prompt) {
@@ -130,6 +132,6 @@ export function untracked(box) {
       ['`git status` and `git hash-object`', git.ms],
       3,
     ),
-    { work: '… its progress', measured: `${progress.length} lines`, target: 'shown', holds: progress.length > 0 },
+    { work: '… its progress', measured: `${progress.length} lines`, target: `shown within ${ms(LONGEST_SILENCE)}`, holds: progress.length > 0 || handoff.ms < LONGEST_SILENCE },
   ];
 }

@@ -43,7 +43,7 @@ function writeOtherSessions(box, count) {
 export function find(box) {
   writeOwnSessions(box);
   writeOtherSessions(box, 5000 - SHOWN);
-  const expect = { test: (stdout) => stdout.match(/^t\d+ · ctx (?:ok|aging|thin)/gm)?.length === SHOWN };
+  const expect = { test: (stdout) => stdout.match(/^ *t\d+ · ctx (?:ok|aging|thin)/gm)?.length === SHOWN };
   const status = () => timeNode(box, surf('status'), { expect });
   const first = status();
   race(8, { status });
