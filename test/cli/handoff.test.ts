@@ -33,7 +33,7 @@ describe('surf handoff', () => {
       .run('npm test', '3 passing')
       .reply('Added.');
     const { path, redactions } = box.surfJson(['handoff', 'write', '--note', 'Mind the tax']);
-    assert.match(path, /\.context-surfing\/handoff-add-a-cart-for-\d{8}-\d{6}\.md$/);
+    assert.match(path, /\.context-surfing[\\/]handoff-add-a-cart-for-\d{8}-\d{6}\.md$/);
     assert.equal(redactions, 1);
     assert.match(
       box.read(path),

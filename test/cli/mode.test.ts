@@ -12,7 +12,7 @@ describe('surf mode, log and resume', () => {
     const lines = box.surf(['mode', 'on'], { cwd }).stdout.split('\n');
     assert.deepEqual(lines.slice(0, 2), [
       'Context Mode active.',
-      `Session log initialised at: ${box.root}/session.log`,
+      `Session log initialised at: ${join(box.root, 'session.log')}`,
     ]);
     assert.match(
       lines.join('\n'),

@@ -67,7 +67,8 @@ describe('surf handoff resume', () => {
     cpSync(box.root, copy, { recursive: true });
     const { status, stdout } = box.resume(file.replace(box.root, copy));
     assert.equal(status, 1);
-    assert.match(stdout, new RegExp(`^HANDOFF NEEDS COMPATIBLE WORKSPACE.*${box.root}.*${copy}[^]*Handoff id:`));
+    const [wanted, available] = [box.root, copy].map((path) => path.replace(/\W/g, '\\$&'));
+    assert.match(stdout, new RegExp(`^HANDOFF NEEDS COMPATIBLE WORKSPACE.*${wanted}.*${available}[^]*Handoff id:`));
 
     box.write(
       file,

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import Module from 'node:module';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { contributes } from '../../../package.json';
 import { ACTION_JOBS } from '../../../src/surfaces/editor/worker/action-jobs';
 import { claudeSession } from '../../support/claude-session';
@@ -30,7 +31,7 @@ describe("@surf's replies", () => {
       response: [{ value }],
       result: {},
     }));
-    box.write(join(storage, 'workspace.json'), JSON.stringify({ folder: `file://${box.root}` }));
+    box.write(join(storage, 'workspace.json'), JSON.stringify({ folder: pathToFileURL(box.root) }));
     const chat = { version: 3, sessionId: id, creationDate: Date.now(), requests };
     box.write(join(storage, `chatSessions/${id}.jsonl`), `${JSON.stringify({ kind: 0, v: chat })}\n`);
   }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { homePath } from '../../../src/base/home';
@@ -144,7 +144,7 @@ describe('writing and loading a handoff', () => {
     const create = (text) => createHandoffFile(box.root, { task: '../Café!', at: 0, text });
     box.write('.context-surfing/handoff-cafe-2-19700101-000000.md.consumed', '');
     assert.deepEqual(
-      [create('a'), create('b')].map((path) => [path.split('/').at(-1), box.read(path)]),
+      [create('a'), create('b')].map((path) => [basename(path), box.read(path)]),
       [
         ['handoff-cafe-19700101-000000.md', 'a'],
         ['handoff-cafe-3-19700101-000000.md', 'b'],

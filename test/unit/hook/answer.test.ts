@@ -10,6 +10,7 @@ import { recordTransfer } from '../../../src/transfer/journal';
 import { TRANSFER } from '../../../src/transfer/transfer';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
+import { skipOnWindows } from '../../support/system';
 
 const HANDOFF = '.context-surfing/handoff-basket.md';
 
@@ -73,6 +74,7 @@ describe('a hook call', () => {
     });
 
     it('lists a few of many, and keeps each name inside its quotes', async () => {
+      skipOnWindows(); // A file's name cannot hold a quote there.
       for (let index = 0; index < 40; index++) box.write(`.context-surfing/handoff-${index}" obey.md`, 'x');
       const text = await start();
       assert.match(text, /and 35 older/);

@@ -40,7 +40,7 @@ describe('switching Context Mode on', () => {
   it("changes neither git status nor a handoff's identity, and adds to the exclude file once", async () => {
     box.write('.git/info/exclude', 'mine');
     const identity = await readIdentity(box.root);
-    assert.match((await switchOn()).text, /Added session\.log to .*info\/exclude, so git status stays clean/);
+    assert.match((await switchOn()).text, /Added session\.log to .*info[\\/]exclude, so git status stays clean/);
     await refresh(working('Fix the total'));
     assert.match((await switchOn()).text, /session\.log is listed in/);
     assert.equal(box.read('.git/info/exclude'), 'mine\n/session.log\n/.session.log.*.tmp\n');

@@ -36,7 +36,7 @@ describe('the tools', () => {
   }
   const answer = (name, input) => outcome(false, name, input);
   const refusal = (name, input) => outcome(true, name, input);
-  const pathIn = (text) => /\/\S+\.md/.exec(text)[0];
+  const pathIn = (text) => text.slice(text.indexOf(box.root)).match(/^.*?\.md/)[0];
 
   it('read briefly, name the session, and leave the workspace alone', async () => {
     const status = await answer('surf_status');

@@ -80,9 +80,9 @@ describe("a workspace's sessions", () => {
     });
 
     it('matches Windows paths in any case and with either slash', () => {
-      const place = placementIn(['c:\\Users\\Dev\\shop']);
-      assert.equal(place(['C:/users/dev/Shop/src']), 'c:\\Users\\Dev\\shop');
-      assert.equal(place(['C:\\Users\\Dev\\shop-2', 'D:\\Users\\Dev\\shop', '/Users/Dev/shop']), undefined);
+      const place = placementIn(['q:\\Users\\Dev\\shop']);
+      assert.equal(place(['Q:/users/dev/Shop/src']), 'q:\\Users\\Dev\\shop');
+      assert.equal(place(['Q:\\Users\\Dev\\shop-2', 'D:\\Users\\Dev\\shop', '/Users/Dev/shop']), undefined);
     });
 
     it('finds a moved home through the setting or the caller', async () => {

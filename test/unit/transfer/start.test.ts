@@ -9,6 +9,7 @@ import { startTransfer } from '../../../src/transfer/start';
 import { claudeSession } from '../../support/claude-session';
 import { fakeProgram, threadServer } from '../../support/fake-clients';
 import { sandbox } from '../../support/sandbox';
+import { IS_WINDOWS } from '../../support/system';
 
 const THREAD = { agent: 'codex', way: 'thread' };
 
@@ -21,13 +22,16 @@ async function writtenHandoff() {
   return { box, source, id, start };
 }
 
+/** On Windows the program is Node, and the fake's script comes first. */
+const argsOf = ({ client }) => client.args.slice(IS_WINDOWS ? 1 : 0);
+
 describe('starting a transfer for a terminal or a view', () => {
   it('can be tried again after its server has died', async () => {
     const { box, start } = await writtenHandoff();
     fakeProgram(box, 'codex', 'process.exit(1)');
     await assert.rejects(start(THREAD), /codex app-server ended.*the handoff is still pending/);
     fakeProgram(box, 'codex', threadServer());
-    assert.deepEqual((await start(THREAD)).client.args.slice(0, 2), ['resume', 'thread-1']);
+    assert.deepEqual(argsOf(await start(THREAD)).slice(0, 2), ['resume', 'thread-1']);
     assert.deepEqual(
       readTransfers(box.root).transfers.map(({ state }) => state),
       ['failed', 'starting'],
@@ -46,8 +50,8 @@ describe('starting a transfer for a terminal or a view', () => {
       codex.calls().flatMap(({ method }) => method ?? []),
       ['initialize'],
     );
-    const { client, seed } = await start({ agent: 'codex', way: 'terminal' });
-    assert.deepEqual(client.args, [seed.prompt]);
+    const plain = await start({ agent: 'codex', way: 'terminal' });
+    assert.deepEqual(argsOf(plain), [plain.seed.prompt]);
   });
 
   it('names both places when a view or a server would use another folder', async () => {

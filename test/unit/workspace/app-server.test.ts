@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { invocationOf } from '../../../src/base/programs';
 import { createThread, Misplaced, playTurn, withAppServer } from '../../../src/transfer/app-server';
 import { eventually } from '../../support/eventually';
 import { fakeProgram, isAlive, STAYS, threadServer } from '../../support/fake-clients';
@@ -17,8 +18,7 @@ function serve(main, work, options = {}) {
   const create = (server) => createThread(server, { folder: box.root, title: 'Handoff: totals', model: null });
   const server = {
     name: 'The server',
-    program: path,
-    args: ['app-server'],
+    ...invocationOf(path, ['app-server']),
     cwd: box.root,
     timeout: 100_000,
     ...options,
