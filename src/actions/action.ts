@@ -43,8 +43,9 @@ export interface ToolArgument {
 }
 
 /** A command of `@surf`. Actions may share a name: the first whose `parse` takes the words is run. */
-export interface SlashCommand<Input = unknown> {
+interface SlashCommand<Input = unknown> {
   name: string;
+  /** One of the actions that share a name has it. */
   description?: string;
   /** The input for the words that follow the command. Without it, they are ignored. */
   parse?(words: string, isTrusted: boolean): Input | undefined;

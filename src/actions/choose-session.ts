@@ -8,7 +8,7 @@ import type { SessionView } from '../health/session-view';
 import { sessionInFile, workspaceSessions } from '../health/sessions';
 import { isSuperseded, transferAwayFrom } from '../transfer/journal';
 
-export interface SessionRequest {
+interface SessionRequest {
   cwd: string;
   /** An id, `agent:id`, or the start of either. */
   sessionId?: string;

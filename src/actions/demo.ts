@@ -21,7 +21,7 @@ import { defineAction, terminalOf } from './action';
 import { block, reportText } from './report';
 import { statusReport } from './status';
 
-export interface PlayedScene {
+interface PlayedScene {
   /** What happens in this turn, in a few words. */
   note: string;
   view: SessionView;
@@ -59,13 +59,13 @@ const SCRIPT = v.object({
   scenes: v.array(v.object({ lines: v.number(), files: FILES, note: v.string() })),
 });
 
-export interface Scene {
+interface Scene {
   records: string[];
   files: Record<string, string>;
   note: string;
 }
 
-export interface Recording {
+interface Recording {
   recordedIn: string;
   /** The project before the session. */
   files: Record<string, string>;
@@ -145,7 +145,7 @@ export function clearStage({ folder }: Stage): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
-export function writeProjectFiles(root: string, files: Record<string, string>): void {
+function writeProjectFiles(root: string, files: Record<string, string>): void {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), text);
@@ -167,7 +167,7 @@ async function commitAll(root: string): Promise<void> {
   await git(root, ...NEUTRAL.flatMap((setting) => ['-c', setting]), 'commit', '--message', 'Add the cart');
 }
 
-export function loadRecording(packageFolder: string): Recording {
+function loadRecording(packageFolder: string): Recording {
   const folder = join(packageFolder, 'media', 'demo');
   const script = v.safeParse(SCRIPT, parseJson(readText(join(folder, 'script.json'))));
   if (!script.success) throw new SurfError(`The demo in ${folder} is damaged. Install Context Surf again.`);

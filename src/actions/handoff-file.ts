@@ -13,7 +13,7 @@ import { firstHandoffs, handoffNamed, nonePendingReport, pendingHandoffs, resume
 import { field } from './input';
 import { block, commandOffer, fileItem, type Block, type Item } from './report';
 
-const FAULTS_FOR_A_MODEL = 10;
+const MOST_FAULTS_IN_CHAT = 10;
 
 const TEMPLATE = defineAction({
   name: 'handoff template',
@@ -124,7 +124,7 @@ function faultItems({ errors, warnings }: Validation, path: string | undefined):
 
 /** The file, and as many of its faults as a conversation has room for. */
 function firstFaults(validation: Validation, path: string | undefined): Block[] {
-  const faults = faultItems(validation, path).slice(0, FAULTS_FOR_A_MODEL);
+  const faults = faultItems(validation, path).slice(0, MOST_FAULTS_IN_CHAT);
   return block.lines(faults.length === 0 && path !== undefined ? [fileItem(path, path)] : faults);
 }
 

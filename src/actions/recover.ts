@@ -1,7 +1,7 @@
 // Recovery from drift, one step at a time. Only the words on how to go on differ between the surfaces.
 import { buffer } from 'node:stream/consumers';
 import { currentSignals, recordEvent } from '../anchor/drift';
-import { folderOf } from '../anchor/edit-anchor';
+import { folderOf } from '../anchor/edit';
 import {
   coldReviewBrief,
   recoveryOf,

@@ -10,7 +10,7 @@ import {
   proposedTripwire,
   saveRule,
   setTripwire,
-} from '../anchor/edit-rules';
+} from '../anchor/edit';
 import { SurfError } from '../base/errors';
 import type { SessionView } from '../health/session-view';
 import { describeTripwire, isEmptyTripwire, proposeTripwire, type PinnedRule } from '../rules/rule';

@@ -1,6 +1,5 @@
 // Reporting, confirming, dismissing and logging the signals of drift.
-import { confirmSignal, currentSignals, dismissSignal, reportSignal } from '../anchor/drift';
-import { logLearning } from '../anchor/learnings';
+import { confirmSignal, currentSignals, dismissSignal, logLearning, reportSignal } from '../anchor/drift';
 import type { SessionView } from '../health/session-view';
 import { describeSignal, NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
 import { defineAction, type Context, type Result } from './action';

@@ -1,6 +1,7 @@
 // Every action, in the order of `surf --help`. All surfaces are made from this table.
 import type { Action } from './action';
-import { ANCHOR_ACTIONS } from './anchor';
+import { ANCHOR_ACTIONS, SHOW_ANCHOR } from './anchor';
+import { ANCHOR_CHECK_ACTIONS } from './anchor-check';
 import { ARCHIVE_ACTIONS } from './archive';
 import { ASSESS } from './assess';
 import { CANARY_ACTIONS } from './canary';
@@ -32,9 +33,17 @@ export const ACTION_GROUPS = {
     ...TRANSFER_ACTIONS,
     ...ARCHIVE_ACTIONS,
   ],
-  Anchor: [...ANCHOR_ACTIONS, ...RULE_ACTIONS, ...SIGNAL_ACTIONS, RECOVER, FINISH],
+  Anchor: [
+    SHOW_ANCHOR,
+    ...ANCHOR_CHECK_ACTIONS,
+    ...ANCHOR_ACTIONS,
+    ...RULE_ACTIONS,
+    ...SIGNAL_ACTIONS,
+    RECOVER,
+    FINISH,
+  ],
   Mode: [...MODE_ACTIONS, ...OUTPUT_ACTIONS],
-  Agents: [...INSTALL_ACTIONS],
+  Agents: INSTALL_ACTIONS,
 };
 
 export const ACTIONS: Action[] = Object.values(ACTION_GROUPS).flat();

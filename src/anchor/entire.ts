@@ -1,3 +1,4 @@
+// Reads what Entire CLI has recorded about a session.
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describeError, SurfError } from '../base/errors';
@@ -23,10 +24,10 @@ const NOT_COVERED =
 /** The second overrides the first. */
 const SETTINGS_FILES = ['.entire/settings.json', '.entire/settings.local.json'];
 
-export const withoutEntire = (note: string): EntireState => ({ session: null, note });
+const withoutEntire = (note: string): EntireState => ({ session: null, note });
 
 /** Never rejects. */
-export async function readEntire(root: string, sessionId: string): Promise<EntireState> {
+async function readEntire(root: string, sessionId: string): Promise<EntireState> {
   try {
     const obstacle = obstacleIn(root);
     return obstacle ? withoutEntire(obstacle) : await readState(root, sessionId);

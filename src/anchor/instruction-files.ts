@@ -1,3 +1,4 @@
+// Finds and reads the instruction files that an agent loads for a session.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -10,11 +11,7 @@ import { displayPath, isInside, pathWithin } from '../base/paths';
 import { realPath, staysInside } from '../base/workspace';
 import { matchesGlob } from '../rules/rule';
 
-const LARGEST_DOCUMENT = MEGABYTE / 2;
-const MOST_FILES = 60;
-const DEEPEST_IMPORT = 5;
-
-export interface InstructionSearch {
+interface InstructionSearch {
   root: string;
   /** The session's folder, at or below `root`. */
   cwd: string;
@@ -24,12 +21,18 @@ export interface InstructionSearch {
   touched: string[];
 }
 
-export interface InstructionFiles {
+interface InstructionFiles {
   files: { path: string; text: string }[];
   problems: string[];
   /** Where a file would count if it appeared. */
   watch: string[];
 }
+
+type RuleFolder = NonNullable<Instructions['ruleFolder']>;
+
+const LARGEST_DOCUMENT = MEGABYTE / 2;
+const MOST_FILES = 60;
+const DEEPEST_IMPORT = 5;
 
 /** A document of the workspace. A cloned repository must not be able to show us a file from outside it. */
 export function readWorkspaceDocument(root: string, path: string): string {
@@ -116,8 +119,6 @@ function importedBy(file: string, text: string): string[] {
     )
     .filter((path) => /\.md$/i.test(path) || (existsSync(path) && statSync(path).isFile()));
 }
-
-type RuleFolder = NonNullable<Instructions['ruleFolder']>;
 
 function filesIn(root: string, { path, suffix }: RuleFolder): string[] {
   const walk = (folder: string): string[] =>

@@ -1,4 +1,17 @@
-import type { Said } from '../record/task';
+// Parses and renders intent frames, and finds the one that is open in a chat.
+import type { Said } from './anchor';
+
+export type IntentFields = Partial<Record<keyof typeof INTENT_FIELDS, string>>;
+
+interface Block extends Said {
+  /** It came in a packet, and is a frame whatever its heading. */
+  handed?: true;
+}
+
+interface ChatFrame extends Block {
+  /** The latest `Intent Check` that questions its scope. */
+  check: string | null;
+}
 
 export const INTENT_FIELDS = {
   outcome: 'Outcome',
@@ -7,8 +20,6 @@ export const INTENT_FIELDS = {
   criteria: 'Success criteria',
   complexity: 'Estimated complexity',
 } as const;
-
-export type IntentFields = Partial<Record<keyof typeof INTENT_FIELDS, string>>;
 
 const FIELD_KEYS = Object.keys(INTENT_FIELDS) as (keyof IntentFields)[];
 
@@ -35,16 +46,6 @@ export function parseIntent(text: string): IntentFields {
 export function renderIntent(fields: IntentFields): string {
   const lines = FIELD_KEYS.flatMap((key) => (fields[key] ? [`**${INTENT_FIELDS[key]}:** ${fields[key]}`] : []));
   return ['## Intent Frame #1', ...lines].join('\n\n');
-}
-
-interface Block extends Said {
-  /** It came in a packet, and is a frame whatever its heading. */
-  handed?: true;
-}
-
-export interface ChatFrame extends Block {
-  /** The latest `Intent Check` that questions its scope. */
-  check: string | null;
 }
 
 /** The latest frame of the chat that no resolution has closed. */

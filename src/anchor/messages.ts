@@ -1,12 +1,19 @@
+// The anchor in words. A message for an agent starts with "Context Surf", so that it is not taken for the user's own.
 import { clip, counted, fenced, oneLine } from '../base/text';
 import { changedFilesOf, keyConstraintsOf, type Anchor, type PlanSource } from './anchor';
+import type { Lost } from './check';
 import type { EntireState } from './entire';
-import type { Lost } from './lost';
-
-// What the user sends to an agent. Each starts with "Context Surf", so that it is not mistaken for the user's own words.
 
 const LONGEST_QUOTE = 4000;
 const MOST_ITEMS = 30;
+
+export const PLAN_SOURCES: Record<PlanSource, string> = {
+  chosen: ', chosen by you',
+  written: ', written by this session',
+  read: ', read by this session',
+  'plan-mode': '',
+  todos: '',
+};
 
 /** Each item on one line, and a count in place of those beyond `most`. */
 export function shortList(items: string[], most = MOST_ITEMS): string[] {
@@ -85,14 +92,6 @@ export function lostMessage(lost: Lost): string {
     'Context Surf: the summary of this session left these out. Take them into account, and do not redo what is done.';
   return [opening, ...lostLists(lost)].join('\n\n');
 }
-
-export const PLAN_SOURCES: Record<PlanSource, string> = {
-  chosen: ', chosen by you',
-  written: ', written by this session',
-  read: ', read by this session',
-  'plan-mode': '',
-  todos: '',
-};
 
 export function planProgress({ items, hasCheckboxes }: NonNullable<Anchor['plan']>): string {
   const done = items.filter((item) => item.done).length;

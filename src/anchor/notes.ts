@@ -1,3 +1,4 @@
+// What the user records for a session's anchor: notes, and the choice of a plan.
 import * as v from 'valibot';
 import { SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';

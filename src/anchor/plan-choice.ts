@@ -1,7 +1,8 @@
+// Decides which plan a session follows.
 import { baseName, isInside, pathWithin, resolvePath } from '../base/paths';
 import type { FileTouch, SessionRecord } from '../record/session';
 
-export type PlanChoice =
+type PlanChoice =
   | { from: 'chosen' | 'written' | 'read'; path: string }
   | { from: 'plan-mode' }
   /** With several candidates, the session read them all and nothing says which one it follows. */

@@ -1,11 +1,11 @@
+// Reads a plan, in Markdown or in GSD's tags, and works out its open work.
 import type { Todo } from '../agents/events';
 import { asString } from '../base/json';
 import { fencedLines, readFrontMatter, readSections, type Section } from '../base/markdown';
-import { memoized } from '../base/text';
+import { memoized, oneLine } from '../base/text';
 import { coverage, termsOf } from '../rules/words';
-import { readTaggedPlan } from './tagged-plan';
 
-export interface PlanItem {
+interface PlanItem {
   text: string;
   /** From 1. */
   line: number;
@@ -28,6 +28,45 @@ export interface Plan {
 
 type Topic = 'questions' | 'criteria' | 'excluded' | 'steps' | 'other';
 
+interface ListLine extends PlanItem {
+  topic: Topic;
+  isBox: boolean;
+  isStep: boolean;
+}
+
+interface Nesting {
+  indent: number;
+  number: string | undefined;
+}
+
+export interface OpenItem {
+  text: string;
+  /** Its line in the plan; null for an item of the agent's todo list. */
+  line: number | null;
+  /** `unknown` for a step of a plan without checkboxes. */
+  status: 'pending' | 'in-progress' | 'unknown';
+}
+
+interface TaggedItem {
+  text: string;
+  /** From 0. */
+  line: number;
+  done: boolean;
+}
+
+interface TaggedPlan {
+  title: string | null;
+  tasks: TaggedItem[];
+  /** Its `<verification>` and `<success_criteria>`. Their checkboxes are never ticked, and are not the work. */
+  criteria: TaggedItem[];
+}
+
+interface Element {
+  text: string;
+  /** Where its opening tag stands, from 0. */
+  line: number;
+}
+
 const TOPICS: [Topic, RegExp][] = [
   ['questions', /^(?:open |unresolved |outstanding |remaining )?questions\b|^open decisions/],
   ['criteria', /^(?:success|acceptance|exit) criteria|^definition of done|^done when/],
@@ -44,11 +83,19 @@ const STAGE = /^[*_]{0,2}(?:phase|step|wave|stage|task|milestone|slice) \d/i;
 const MARKED_DONE = /✅|✔|^~~|\bDONE\b|[([](?:[Dd]one|[Cc]ompleted?)[)\]]/;
 const FINISHED = /^(?:completed?|done|shipped|implemented|finished)\b/i;
 
-interface ListLine extends PlanItem {
-  topic: Topic;
-  isBox: boolean;
-  isStep: boolean;
-}
+const MOST_COMPARED = 200;
+
+/** Each item is compared with each todo, which seldom repeats the item's number. */
+const termsOfItem = memoized(500, (text) => termsOf(text.replace(NUMBERING, '').replace(/^task \d+:/i, '')));
+
+const LONGEST_NAME = 300;
+/** A task's name, or what stands for it in a checkpoint. The `<name>` of a decision's option is not the task's. */
+const NAMING_TAGS: [tag: string, label: string][] = [
+  ['name', ''],
+  ['decision', 'Decide: '],
+  ['what-built', 'Have the user verify: '],
+  ['action', ''],
+];
 
 /** `isKnownFinished` is for a plan whose end is recorded outside it. */
 export function parsePlan(text: string, isKnownFinished = false): Plan {
@@ -140,11 +187,6 @@ function listLines(lines: string[], sections: Section[], topics: Topic[], fenced
   return items;
 }
 
-interface Nesting {
-  indent: number;
-  number: string | undefined;
-}
-
 /** Kiro nests by indenting, or only by numbering: 2.1 belongs to 2. */
 function isUnder(parent: Nesting | undefined, { indent, number }: Nesting): boolean {
   return parent !== undefined && (indent > parent.indent || number?.startsWith(`${parent.number}.`) === true);
@@ -176,19 +218,6 @@ export function todosAsPlan(todos: Todo[]): string {
     .join('\n');
 }
 
-export interface OpenItem {
-  text: string;
-  /** Its line in the plan; null for an item of the agent's todo list. */
-  line: number | null;
-  /** `unknown` for a step of a plan without checkboxes. */
-  status: 'pending' | 'in-progress' | 'unknown';
-}
-
-const MOST_COMPARED = 200;
-
-/** Each item is compared with each todo, which seldom repeats the item's number. */
-const termsOfItem = memoized(500, (text) => termsOf(text.replace(NUMBERING, '').replace(/^task \d+:/i, '')));
-
 function saysTheSame(first: string, second: string): boolean {
   const [one, other] = [termsOfItem(first), termsOfItem(second)];
   return first === second || Math.min(coverage(one, other), coverage(other, one)) >= 0.8;
@@ -214,4 +243,67 @@ export function openWork(plan: Plan | null, todos: Todo[]): OpenItem[] {
       status === 'pending' || status === 'in-progress' ? [{ text, line: null, status }] : [],
     );
   return [...planned, ...others];
+}
+
+/**
+ * GSD writes a plan in tags. They only look like XML: their text holds `<` and `&` unescaped, so no XML parser reads it.
+ * Undefined for a text without a `<task>`, or the `<feature>` that a test-first plan has in its place.
+ */
+function readTaggedPlan(lines: string[]): TaggedPlan | undefined {
+  const text = withoutComments(lines.join('\n'));
+  const tasks = elementsOf(text, 'task');
+  const work = tasks.length > 0 ? tasks : elementsOf(text, 'feature');
+  if (work.length === 0) return undefined;
+  return {
+    title: firstLineOf(elementsOf(text, 'objective')[0]?.text ?? '') ?? null,
+    tasks: work.map(({ text: body, line }, index) => ({
+      text: nameOf(body) ?? `Task ${index + 1}`,
+      line,
+      done: false,
+    })),
+    criteria: ['verification', 'success_criteria'].flatMap((tag) => elementsOf(text, tag)).flatMap(criteriaIn),
+  };
+}
+
+/** The lines keep their numbers. */
+function withoutComments(text: string): string {
+  return text.replace(/^[ \t]{0,8}<!--[^]*?(?:-->|(?![^]))/gm, (comment) => comment.replace(/[^\n]/g, ''));
+}
+
+/** The elements whose tag opens a line or follows another tag. One that is never closed ends where the next begins. */
+function elementsOf(text: string, tag: string): Element[] {
+  const opening = new RegExp(`(?<=(?:^|>)[ \\t]{0,12})<${tag}(?:\\s[^<>]{0,300})?>`, 'gm');
+  const found = [...text.matchAll(opening)];
+  let [line, counted] = [0, 0];
+  return found.map((match, index) => {
+    line += text.slice(counted, match.index).split('\n').length - 1;
+    counted = match.index;
+    const [body = ''] = text.slice(match.index + match[0].length, found[index + 1]?.index).split(`</${tag}>`, 1);
+    return { text: body, line };
+  });
+}
+
+function nameOf(task: string): string | undefined {
+  const [own = ''] = task.split('<options>', 1);
+  const names = NAMING_TAGS.flatMap(([tag, label]) => {
+    const body = elementsOf(own, tag)[0]?.text ?? '';
+    const name = tag === 'name' ? oneLine(body.slice(0, LONGEST_NAME)) : firstLineOf(body);
+    return name ? [`${label}${name}`] : [];
+  });
+  return names[0];
+}
+
+function firstLineOf(text: string): string | undefined {
+  return /\S.*/.exec(text)?.[0].slice(0, LONGEST_NAME).trim();
+}
+
+/** The items of its list, or each of its lines where it has none. */
+function criteriaIn({ text, line }: Element): TaggedItem[] {
+  const lines = text.split('\n').map((content, offset) => {
+    const [marker = '', box] = /^(?:[-*+]|\d{1,3}[.)]) +(?:\[(.)\] *)?/.exec(content.trim()) ?? [];
+    const item = { text: content.trim().slice(marker.length), line: line + offset, done: box === 'x' || box === 'X' };
+    return { item, isListed: marker !== '' };
+  });
+  const hasList = lines.some(({ isListed }) => isListed);
+  return lines.filter(({ item, isListed }) => item.text !== '' && isListed === hasList).map(({ item }) => item);
 }

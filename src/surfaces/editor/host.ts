@@ -20,7 +20,7 @@ import { userSettings, workspaceFileSettings, workspaceRoots } from './workspace
 const MIRRORED = 'mirroredSettings';
 
 /** What an action is run on, and how its run is watched. */
-export interface ActionTarget {
+interface ActionTarget {
   view?: SessionView;
   /** The one folder that is meant. Without it, all are. */
   root?: string;

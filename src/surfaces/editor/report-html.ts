@@ -31,7 +31,7 @@ export interface Button {
 }
 
 /** What a page has besides its report. */
-export interface PageParts {
+interface PageParts {
   /** What it is about, such as a session. */
   subject?: string;
   /** The first one is the suggested one. */

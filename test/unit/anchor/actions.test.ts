@@ -5,21 +5,21 @@ import { finishReport } from '../../../src/actions/finish';
 import { takeStep } from '../../../src/actions/recover';
 import { reportText } from '../../../src/actions/report';
 import { AGENTS, instructionsFor } from '../../../src/agents/list';
-import { checkAgainstAnchor } from '../../../src/anchor/check';
-import { confirmSignal, dismissSignal, reportSignal } from '../../../src/anchor/drift';
-import { choosePlan, planCandidates, setIntent } from '../../../src/anchor/edit-anchor';
+import { checkAgainstAnchor, whatWasLost } from '../../../src/anchor/check';
+import { confirmSignal, dismissSignal, logLearning, reportSignal } from '../../../src/anchor/drift';
 import {
   addRule,
+  choosePlan,
   dismissRule,
   editRule,
   listRules,
   pinRule,
+  planCandidates,
   proposedTripwire,
+  setIntent,
   setTripwire,
-} from '../../../src/anchor/edit-rules';
+} from '../../../src/anchor/edit';
 import { finishSession } from '../../../src/anchor/finish';
-import { logLearning } from '../../../src/anchor/learnings';
-import { whatWasLost } from '../../../src/anchor/lost';
 import { readAnchor } from '../../../src/anchor/read-anchor';
 import { recoveryOf, reportOutcome, submitReview } from '../../../src/anchor/recovery';
 import { recitalOf, reminderOf } from '../../../src/anchor/reminder';

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { keyConstraintsOf } from '../../../src/anchor/anchor';
 import { checkAction, checkQuote } from '../../../src/anchor/check';
-import { parseReview } from '../../../src/anchor/cold-review';
+import { learningEntry } from '../../../src/anchor/drift';
 import { importsIn } from '../../../src/anchor/instruction-files';
 import { openFrameIn, parseIntent } from '../../../src/anchor/intent';
-import { learningEntry } from '../../../src/anchor/learnings';
 import { openWork, parsePlan } from '../../../src/anchor/plan';
+import { parseReview } from '../../../src/anchor/recovery';
 
 const open = (text, todos = []) => openWork(parsePlan(text), todos).map((item) => item.text);
 const asLines = (text) => [

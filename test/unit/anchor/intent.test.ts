@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
-import { setIntent } from '../../../src/anchor/edit-anchor';
+import { setIntent } from '../../../src/anchor/edit';
 import { reanchorMessage } from '../../../src/anchor/messages';
 import { intentFieldsToEdit, readAnchor } from '../../../src/anchor/read-anchor';
 import { reminderOf } from '../../../src/anchor/reminder';

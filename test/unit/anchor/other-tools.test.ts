@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { planCandidates } from '../../../src/anchor/edit-anchor';
+import { planCandidates } from '../../../src/anchor/edit';
 import { planProgress } from '../../../src/anchor/messages';
 import { openWork, parsePlan } from '../../../src/anchor/plan';
 import { readAnchor } from '../../../src/anchor/read-anchor';

@@ -6,7 +6,7 @@ import { statusReport } from '../../../actions/status';
 import { ACTIONS } from '../../../actions/table';
 import { runTool, TOOLS, type ToolAnswer } from '../../../actions/tools';
 import type { Caller } from '../../../agents/agent';
-import { whatWasLost } from '../../../anchor/lost';
+import { whatWasLost } from '../../../anchor/check';
 import { readAnchor } from '../../../anchor/read-anchor';
 import { SurfError } from '../../../base/errors';
 import { clip, fenced } from '../../../base/text';
@@ -43,7 +43,7 @@ export interface ChatReply extends Pick<Result, 'report' | 'modelPrompt'> {
 }
 
 /** What the host must know of an action in order to ask for its input. */
-export interface ActionCall {
+interface ActionCall {
   name: string;
   input: Record<string, unknown>;
   writes: boolean;

@@ -1,7 +1,7 @@
 // Builds the rows of the Anchor view, in a worker thread.
 import { documentsOf, type Anchor, type AnchorDocument } from '../../../anchor/anchor';
 import { currentSignals } from '../../../anchor/drift';
-import { listRules } from '../../../anchor/edit-rules';
+import { listRules } from '../../../anchor/edit';
 import { entireOf, type EntireState } from '../../../anchor/entire';
 import { INTENT_FIELDS, type IntentFields } from '../../../anchor/intent';
 import { entireText, noIntentText, PLAN_SOURCES, planProgress } from '../../../anchor/messages';

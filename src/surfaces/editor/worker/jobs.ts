@@ -6,7 +6,7 @@ import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/d
 import type { Agent } from '../../../agents/agent';
 import { AGENTS } from '../../../agents/list';
 import { currentSignals } from '../../../anchor/drift';
-import { proposedTripwire } from '../../../anchor/edit-rules';
+import { proposedTripwire } from '../../../anchor/edit';
 import { intentFieldsToEdit } from '../../../anchor/read-anchor';
 import { describeError, SurfError } from '../../../base/errors';
 import { claimOnce, journalPath, sessionJournal } from '../../../base/journal';

@@ -1,11 +1,15 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+// The user's changes to an anchor: its intent frame, its plan, and its rules with their tripwires.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { instructionsFor } from '../agents/list';
 import { SurfError } from '../base/errors';
-import { appendEntry } from '../base/journal';
-import { displayPath } from '../base/paths';
+import { readTextIfPresent, replaceFile } from '../base/files';
+import { ownFilePath } from '../base/git';
+import { appendEntry, sessionJournal } from '../base/journal';
+import { displayPath, pathWithin } from '../base/paths';
 import { fingerprint, oneLine } from '../base/text';
 import { readMarkedBlock, writeMarkedBlock } from '../base/users-file';
+import { realPath, staysInside } from '../base/workspace';
 import { openRuleBook, PIN, pinsIn, RULE_DISMISSAL, rulesIn, type Pin } from '../health/pinned-rules';
 import type { SessionView } from '../health/session-view';
 import { recordOf } from '../record/stored-record';
@@ -20,18 +24,88 @@ import {
   type Tripwire,
 } from '../rules/rule';
 import { isSameRule } from '../rules/suggest';
-import { folderOf } from './edit-anchor';
 import { readWorkspaceDocument } from './instruction-files';
-import { checkedText } from './notes';
+import { parseIntent, renderIntent, type IntentFields } from './intent';
+import { checkedText, PLAN_CHOICE } from './notes';
+import { isPlanPath } from './plan-choice';
+import { INTENT_FILES, recordIntent } from './saved-intent';
 
-const LONGEST_RULE = 400;
-const MOST_PATTERNS = 20;
-const BLOCK = 'rules';
-
-export interface RuleList extends Rules {
+interface RuleList extends Rules {
   recital: string | null;
   /** Why some pinned rules cannot be read. */
   problem: string | null;
+}
+
+interface RuleSaving {
+  path: string;
+  /** Its path from the workspace. */
+  name: string;
+  creates: boolean;
+  /** The file already says so, and will not change. */
+  present: boolean;
+  /** The line that is added, and our whole section with it. */
+  line: string;
+  section: string;
+}
+
+const PLAN_FOLDERS = ['', 'docs', 'docs/plans', 'plans', '.claude/plans', '.cursor/plans'];
+/** Kiro and GSD keep a folder in these for each piece of work. */
+const PARENTS_OF_PLAN_FOLDERS = ['.kiro/specs', '.planning/phases', '.planning/quick'];
+const LONGEST_INTENT = 20_000;
+
+const LONGEST_RULE = 400;
+const MOST_PATTERNS = 20;
+const RULES_BLOCK = 'rules';
+
+export function folderOf({ root, session }: SessionView): string {
+  if (root === null) throw new SurfError(`The session's folder (${session.cwd ?? 'unknown'}) is not on this machine.`);
+  return root;
+}
+
+/**
+ * Saves the intent frame: its fields, a whole frame, or a sentence that becomes its outcome. The one before is kept
+ * beside it. It binds the session with the key `session`, or with null the next one that is prompted.
+ */
+export function setIntent(
+  root: string,
+  intent: IntentFields | string,
+  session: string | null,
+): { file: string; text: string; session: string | null } {
+  const fields = typeof intent === 'string' ? { outcome: intent.trim() } : intent;
+  if (!fields.outcome?.trim()) throw new SurfError('An intent frame needs an outcome.');
+  const isFrame = typeof intent === 'string' && parseIntent(intent).outcome !== undefined;
+  const text = `${checkedText(isFrame ? intent : renderIntent(fields), 'The intent frame', LONGEST_INTENT)}\n`;
+  const file = ownFilePath(root, basename(INTENT_FILES[0]));
+  const previous = staysInside(root, file) ? readTextIfPresent(file) : undefined;
+  if (previous && previous !== text) replaceFile(ownFilePath(root, 'intent.previous.md'), previous);
+  replaceFile(file, text);
+  recordIntent(root, session, text);
+  return { file, text, session };
+}
+
+/** Makes a file of the workspace this session's plan. With null, the plan is again the one that it read or wrote. */
+export function choosePlan(view: SessionView, file: string | null): { path: string | null } {
+  const path = file === null ? null : realPath(resolve(folderOf(view), file));
+  // A file that cannot be read is refused now, rather than on every look at the anchor.
+  if (path !== null) readWorkspaceDocument(folderOf(view), path);
+  appendEntry(sessionJournal(view.key), PLAN_CHOICE, { path });
+  return { path };
+}
+
+/** Plans to choose from, as paths from the workspace: the session's own first, then those in the usual folders. */
+export function planCandidates(view: SessionView): string[] {
+  const root = folderOf(view);
+  const touched = [...view.session.filesEdited, ...recordOf(view).documentsRead].flatMap(
+    ({ path }) => pathWithin(root, path) ?? [],
+  );
+  const kindOf = (path: string): ReturnType<typeof statSync> =>
+    staysInside(root, join(root, path)) ? statSync(join(root, path), { throwIfNoEntry: false }) : undefined;
+  const contentsOf = (folder: string): string[] =>
+    kindOf(folder)?.isDirectory()
+      ? readdirSync(join(root, folder)).map((name) => (folder ? `${folder}/${name}` : name))
+      : [];
+  const nearby = [...PLAN_FOLDERS, ...PARENTS_OF_PLAN_FOLDERS.flatMap(contentsOf)].flatMap(contentsOf);
+  return [...new Set([...touched, ...nearby])].filter((path) => isPlanPath(path) && kindOf(path)?.isFile());
 }
 
 export function listRules(view: SessionView): RuleList {
@@ -111,18 +185,6 @@ export function setTripwire(view: SessionView, id: string, tripwire: Tripwire | 
   });
 }
 
-export interface RuleSaving {
-  path: string;
-  /** Its path from the workspace. */
-  name: string;
-  creates: boolean;
-  /** The file already says so, and will not change. */
-  present: boolean;
-  /** The line that is added, and our whole section with it. */
-  line: string;
-  section: string;
-}
-
 /** What `saveRule` would write, into `file` or the agent's own instruction file. */
 export function previewRuleSave(view: SessionView, id: string, file?: string): RuleSaving {
   const root = folderOf(view);
@@ -132,12 +194,12 @@ export function previewRuleSave(view: SessionView, id: string, file?: string): R
   const creates = !existsSync(path);
   const present = !creates && readWorkspaceDocument(root, path).includes(text);
   const line = `- ${text}`;
-  const section = `${readMarkedBlock(path, BLOCK) ?? '## Standing rules\n'}\n${line}`;
+  const section = `${readMarkedBlock(path, RULES_BLOCK) ?? '## Standing rules\n'}\n${line}`;
   return { path, name: displayPath(root, path), creates, present, line, section };
 }
 
 export function saveRule(view: SessionView, id: string, file?: string): RuleSaving {
   const saving = previewRuleSave(view, id, file);
-  if (!saving.present) writeMarkedBlock(folderOf(view), saving.path, BLOCK, saving.section);
+  if (!saving.present) writeMarkedBlock(folderOf(view), saving.path, RULES_BLOCK, saving.section);
   return saving;
 }
