@@ -69,7 +69,7 @@ const GUIDANCE: Partial<Record<Step, { cli?: string; tool?: string; buttons?: st
   'ask-user': {
     cli: 'Can you bring the two back together? Answer with surf recover --resolved, --failed or --goal-changed.',
     tool: 'Show the user both lists, and ask whether they can be brought back together. Call surf_recover with their answer as the outcome: "resolved", "failed" or "goal-changed".',
-    buttons: 'Can you bring the two back together? If not, the next step is a handoff.',
+    buttons: 'Can you bring the work back to the plan? If not, the next step is a handoff.',
   },
   exit: { cli: 'surf recover writes the handoff.' },
   remedy: {

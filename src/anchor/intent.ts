@@ -1,5 +1,5 @@
 // Parses and renders intent frames, and finds the one that is open in a chat.
-import type { Said } from './anchor';
+import type { Said } from '../record/task';
 
 export type IntentFields = Partial<Record<keyof typeof INTENT_FIELDS, string>>;
 

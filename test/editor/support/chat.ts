@@ -35,5 +35,7 @@ export async function follow(label, pattern) {
     await execute('notifications.hideToasts');
     await page.locator('.interactive-input-followups').getByText(label).click({ timeout: 10_000 });
   }, RUN.patience);
+  // A resting pointer would open the tooltip of the next follow-up, which covers the others.
+  await page.mouse.move(0, 0);
   return answered(pattern);
 }
