@@ -1,6 +1,6 @@
 // Takes the fingerprint of a workspace, and says how it differs from a recorded one.
 
-import { createHash } from 'node:crypto';
+import { createHash, hash as hashAtOnce } from 'node:crypto';
 import {
   closeSync,
   createReadStream,
@@ -47,8 +47,8 @@ let buffer: Buffer | undefined;
 
 type OnProgress = (text: string) => void;
 
-/** Fields before the path in each kind of line of `git status --porcelain=v2`. */
-const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+/** A line of `git status --porcelain=v2`: its fields, which hold the modes and the staged content's hash, and its path. */
+const STATUS_LINE = /^(\?|1 (..)(?: \S+){6}|u (..)(?: \S+){8}) (.*?)\/?$/s;
 
 /** Beyond this, a file is known by its size, its time and its two ends, so that a handoff never waits on it. */
 export const LARGEST_HASHED = 256 * MEGABYTE;
@@ -192,23 +192,20 @@ function rebasedBranch(gitFolder: string): string | undefined {
 
 async function changesIn(top: string, onProgress?: OnProgress): Promise<Change[]> {
   const options = ['--porcelain=v2', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=none'];
-  const status = await git(top, 'status', ...options);
-  if (!status.ok) throw new SurfError(`git status failed: ${status.stderr.split('\n')[0]}`);
+  const listing = await git(top, 'status', ...options);
+  if (!listing.ok) throw new SurfError(`git status failed: ${listing.stderr.split('\n')[0]}`);
   const changes: Change[] = [];
-  const entries = status.stdout.split('\0').slice(0, -1);
+  const entries = listing.stdout.split('\0').slice(0, -1);
   for (const [index, entry] of entries.entries()) {
     if (entries.length > FILES_AT_A_TIME && index % FILES_AT_A_TIME === 0) {
       onProgress?.(`Reading changed files: ${withThousands(index)} of ${withThousands(entries.length)}`);
       await setImmediate();
     }
-    const fields = entry.split(' ');
-    const count = FIELDS[fields[0] ?? ''];
-    const path = fields.slice(count).join(' ').replace(/\/$/, '');
-    if (count === undefined || path.split('/').includes(SURFING_FOLDER)) continue;
-    // The fields hold the modes and the staged content's own hash.
-    const { state, content } = await hashWorkingCopy(join(top, path));
-    const hash = hashText(`${fields.slice(0, count).join(' ')} ${state}`);
-    changes.push({ path, status: count === 1 ? '??' : (fields[1] ?? '').replaceAll('.', ' '), hash, content });
+    const [, fields, changed, unmerged, path] = STATUS_LINE.exec(entry) ?? [];
+    if (path === undefined || `/${path}/`.includes(`/${SURFING_FOLDER}/`)) continue;
+    const { state, content } = await hashWorkingCopy(`${top}/${path}`);
+    const status = (changed ?? unmerged)?.replaceAll('.', ' ') ?? '??';
+    changes.push({ path, status, hash: hashText(`${fields} ${state}`), content });
   }
   return changes;
 }
@@ -244,13 +241,13 @@ function summarise(changes: Change[]): Pick<WorkspaceIdentity, 'changes' | 'chan
   return {
     changes: listed.slice(0, LISTED_CHANGES).map((change) => ({ ...change, path: redact(change.path) })),
     changeCount: work.length,
-    hash: hashText(JSON.stringify(sorted, ['path', 'status', 'hash'])),
+    hash: hashText(JSON.stringify(sorted.map(({ path, status, hash }) => ({ path, status, hash })))),
     contentHash: hashText(JSON.stringify([...new Map(work.map(({ path, content }) => [path, content]))])),
   };
 }
 
 function hashText(text: string | Buffer): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return hashAtOnce('sha256', text).slice(0, 16);
 }
 
 /** A checksum of what is at `path`. A symbolic link is its target's name, and is not followed. */

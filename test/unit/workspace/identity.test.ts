@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareIdentity, differencesFrom, LARGEST_HASHED, readIdentity } from '../../../src/handoff/identity';
@@ -18,6 +19,21 @@ describe("a workspace's identity", () => {
     const index = readFileSync(join(box.root, '.git/index'));
     assert.deepEqual(await differencesAfter(box, () => box.write('.context-surfing/handoff-a.md', 'x')), []);
     assert.deepEqual(readFileSync(join(box.root, '.git/index')), index);
+  });
+
+  it('knows small and large files by the same checksum, and reports progress only for many', async () => {
+    const box = sandbox().initRepository();
+    const texts = { 'a.txt': '', 'b.txt': 'x'.repeat(65_535), 'c.txt': 'x'.repeat(65_536) };
+    for (const [name, text] of Object.entries(texts)) box.write(name, text);
+    const progress = [];
+    const { changes } = await readIdentity(box.root, [], (text) => progress.push(text));
+    assert.deepEqual(
+      changes.map(({ content }) => content),
+      Object.values(texts).map((text) => createHash('sha256').update(text).digest('hex').slice(0, 16)),
+    );
+    for (let index = 0; index < 2000; index++) box.write(`data/${index}.txt`, 'x');
+    await readIdentity(box.root, [], (text) => progress.push(text));
+    assert.deepEqual(progress, ['Reading changed files: 0 of 2,003', 'Reading changed files: 2,000 of 2,003']);
   });
 
   it('names changed, staged and untracked content', async () => {
