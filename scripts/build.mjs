@@ -1,15 +1,22 @@
 // Bundles each src/surfaces/**/main.ts into dist/**/main.js.
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 /** The bundles that start anew for every use, each with its commands that have a bundle of their own. */
-const LAUNCHED = { cli: ['status'], hook: [] };
+const LAUNCHED = { cli: ['status'] };
 
 const entries = readdirSync('src', { recursive: true })
   .filter((file) => /^(?:\w+-)?main\.ts$/.test(basename(file)))
   .map((file) => join('src', file));
+/** The hook loads these only when it needs them: its full call, and the code of the one agent that calls it. */
+const hookParts = [
+  { in: 'src/surfaces/hook/answer.ts', out: 'hook/answer' },
+  ...readdirSync('src/agents')
+    .filter((id) => existsSync(`src/agents/${id}/agent.ts`))
+    .map((id) => ({ in: `src/agents/${id}/agent.ts`, out: `hook/agents/${id}` })),
+];
 const runsInPage = (entry) => entry.startsWith(join('src', 'surfaces', 'webview'));
 const digestOf = (text) => createHash('sha256').update(text).digest('hex').slice(0, 12);
 
@@ -56,7 +63,7 @@ const intoDist = { outbase: 'src/surfaces', outdir: 'dist' };
 
 /** Changes with any code that fills the read cache, and so retires the entries of other builds. */
 async function readCodeDigest() {
-  const entryPoints = ['src/record/stored-record.ts', 'src/record/catalogue.ts'];
+  const entryPoints = ['src/record/stored-record.ts', 'src/record/catalogue.ts', 'src/surfaces/hook/answer.ts'];
   const { outputFiles } = await build({ ...forNode, outdir: 'dist', entryPoints, write: false });
   return digestOf(outputFiles.map((file) => file.text).join());
 }
@@ -95,7 +102,12 @@ async function addLauncher([name, commands]) {
 rmSync('dist', { recursive: true, force: true });
 const define = { READ_CODE_DIGEST: JSON.stringify(await readCodeDigest()) };
 await Promise.all([
-  build({ ...forNode, ...intoDist, entryPoints: entries.filter((entry) => !runsInPage(entry)), define }),
+  build({
+    ...forNode,
+    ...intoDist,
+    entryPoints: [...entries.filter((entry) => !runsInPage(entry)), ...hookParts],
+    define,
+  }),
   build({ ...shared, ...intoDist, entryPoints: entries.filter(runsInPage), platform: 'browser', format: 'iife' }),
 ]);
 await Promise.all(Object.entries(LAUNCHED).map(addLauncher));

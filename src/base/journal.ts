@@ -1,6 +1,6 @@
 // Journals are append-only, because several processes write at once and a read-modify-write would lose updates.
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { appendFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { redactJson } from '../secrets/redact';
 import { causeOf, errorCode, SurfError } from './errors';
@@ -54,9 +54,18 @@ export function appendEntry<Data>(id: JournalId, kind: EntryKind<Data>, data: Da
   }
 }
 
+/** Every journal of one scope. */
+export function* journalsOf(scope: JournalId['scope']): Iterable<Journal> {
+  const folder = homePath('journal', scope);
+  for (const name of readdirSync(folder)) if (name.endsWith('.jsonl')) yield readJournalFile(join(folder, name));
+}
+
 /** Never throws. A damaged line is passed over. The result is shared, and must not be changed. */
 export function readJournal(id: JournalId): Journal {
-  const path = journalPath(id);
+  return readJournalFile(journalPath(id));
+}
+
+function readJournalFile(path: string): Journal {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return { lines: [] };

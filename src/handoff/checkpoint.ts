@@ -1,3 +1,4 @@
+// A session's one checkpoint: a short handoff from its record alone. The hook writes it, so it starts no program.
 import { hostname } from 'node:os';
 import { basename, join } from 'node:path';
 import { SurfError } from '../base/errors';
@@ -20,9 +21,6 @@ import { fitter } from './draft/fit';
 import { CHECKPOINT_ENTRY } from './folder';
 import { unknownIdentity, type HandoffFacts, type WorkspaceIdentity } from './model';
 import { renderFileBody, renderFrontMatter } from './render';
-
-// The hook runs this, so it reads no transcript, takes no workspace identity, and imports no Markdown, YAML or
-// secretlint library.
 
 export const CHECKPOINT_FOLDER = 'checkpoints';
 const CHECKPOINT_BUDGET = 9000;
@@ -92,12 +90,15 @@ export function writeCheckpoint(
  * Calling it again changes nothing. Undefined when none was due.
  */
 export function refreshCheckpointIfDue(view: SessionView, settings: Settings): Checkpoint | undefined {
-  const reason = settings['checkpoints.automatic'] && view.live && view.root !== null ? reasonDue(view) : undefined;
+  const reason = checkpointDue(view, settings);
   return reason && writeCheckpoint(view, { reason });
 }
 
-function reasonDue({ key, session, health }: SessionView): Reason | undefined {
-  if (health.state === 'unknown') return undefined;
+export function checkpointDue(
+  { key, session, health, live, root }: SessionView,
+  settings: Settings,
+): Reason | undefined {
+  if (!settings['checkpoints.automatic'] || !live || root === null || health.state === 'unknown') return undefined;
   const written = entriesOf(readJournal(sessionJournal(key)), CHECKPOINT_ENTRY);
   const last = written.at(-1);
   if (session.compactionCount > (last?.compactions ?? 0)) return 'compaction';

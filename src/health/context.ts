@@ -47,10 +47,7 @@ const SILENCE = { requests: 20, fewRequests: 3, characters: 80_000 };
 
 export function measureContext(session: Session, { windows, setup = {}, setting, reported }: ContextSources): Context {
   const { model, peakTokens, unmeasured } = session;
-  const hasStopped =
-    unmeasured.requests >= SILENCE.requests ||
-    (unmeasured.requests >= SILENCE.fewRequests && unmeasured.characters >= SILENCE.characters);
-  const [tokens, stoppedAt] = hasStopped ? [null, session.tokens] : [session.tokens, null];
+  const [tokens, stoppedAt] = hasStopped(unmeasured) ? [null, session.tokens] : [session.tokens, null];
   const sources: [number | null | undefined, LimitSource][] = [
     [setting, 'setting'],
     [session.statedLimit, 'transcript'],
@@ -88,6 +85,10 @@ export function measureContext(session: Session, { windows, setup = {}, setting,
   return { ...context, ratio: tokens === null ? null : shareOf(tokens, context) };
 }
 
+export function hasStopped({ requests, characters }: Session['unmeasured']): boolean {
+  return requests >= SILENCE.requests || (requests >= SILENCE.fewRequests && characters >= SILENCE.characters);
+}
+
 /** What the agent's own meter reads at this usage. */
 export function shareOf(tokens: number, { scale, floor }: Pick<Context, 'scale' | 'floor'>): number | null {
   return scale === null ? null : Math.max(0, tokens - floor) / (scale - floor);
@@ -110,4 +111,22 @@ export function contextLevels({ scale, floor, compactsAt }: Context, thresholds:
   // An agent that compacts before its meter gets that far works in a smaller window than the meter shows.
   const early = compactsAt <= aging ? compactsAt * thresholds.checkpointRatio : aging;
   return { aging: Math.min(early, nearCompaction * LATEST_AGING), full, nearCompaction };
+}
+
+/** Every usage at which the state, the window or the meter can change. */
+export function turningPoints(context: Context, thresholds: Thresholds): number[] {
+  const { limit, scale, floor, compactsAt } = context;
+  const levels = contextLevels(context, thresholds);
+  if (limit === null || scale === null || levels === null) return [];
+  const checkpoint = floor + thresholds.checkpointRatio * (scale - floor);
+  const points = [
+    checkpoint,
+    levels.aging,
+    levels.full,
+    levels.nearCompaction,
+    limit,
+    (compactsAt ?? scale) * OUTLIVED,
+  ];
+  // A token's room on either side covers rounding.
+  return points.flatMap((point) => [point - 1, point + 1]);
 }

@@ -1,12 +1,12 @@
-import { parse, type ParseError } from 'jsonc-parser';
+// Joins a session's summary with its journal and the settings. Every surface shows this view, so all agree.
 import * as v from 'valibot';
 import type { AgentSetup } from '../agents/agent';
 import { describeError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
-import { asObject, type JsonObject } from '../base/json';
+import type { JsonObject } from '../base/json';
 import { samePath } from '../base/paths';
-import type { Settings } from '../base/settings';
+import { parseJsonc, type Settings } from '../base/settings';
 import { MINUTE, SECOND } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
 import { afterTurn, withUsersName } from '../record/canary';
@@ -29,6 +29,8 @@ export interface SessionView {
   root: string | null;
   modifiedAt: number;
   live: boolean;
+  /** Only the context figure is known so far. The state is `unknown`, and the counts say nothing. */
+  isTailOnly?: true;
   session: Session;
   health: Health;
   /** Every signal, the dismissed and resolved ones too. */
@@ -78,8 +80,11 @@ export function viewSession(
     root,
     modifiedAt,
     live: isLive(session, now),
+    ...(tracked.isTailOnly && { isTailOnly: true }),
     session,
-    health,
+    health: tracked.isTailOnly
+      ? { ...health, nextStep: 'The rest is read by surf status, and by the editor in a moment.' }
+      : health,
     signals,
     notices: [...(journal.problem ? [journal.problem] : []), ...problems],
   };
@@ -176,11 +181,9 @@ export function readAgentSetup(
   const onFault = (path: string): void =>
     void problems.push(`${path} does not parse. The context figure goes without it.`);
   const json = (path: string): JsonObject => {
-    const errors: ParseError[] = [];
-    const value: unknown = parse(text(path) ?? '', errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (errors.length === 0) return asObject(value);
-    onFault(path);
-    return {};
+    const { values, fault } = parseJsonc(text(path) ?? '');
+    if (fault) onFault(path);
+    return values;
   };
   return { setup: agent.windows.readSetup({ home, cwd: session.cwd, env, text, json, onFault }), problems };
 }

@@ -6,10 +6,10 @@ import type { SessionView } from './session-view';
 export const WEAK_EVIDENCE = 'A live canary is weak evidence of health: it shows only that one instruction survives.';
 
 /** `Julius · t14 · ctx ok · 42%`. The turn is the canary's while it can be trusted, and otherwise our own count. */
-export function statusLine({ session: { canary, turns }, health }: SessionView): string {
-  if (health.state === 'unknown') return 'ctx ?';
-  const turn = canary.state === 'alive' && canary.counter !== null ? canary.counter : turns;
+export function statusLine({ session: { canary, turns }, health, isTailOnly }: SessionView): string {
   const { ratio } = health.context;
+  if (health.state === 'unknown') return isTailOnly && ratio !== null ? `t? · ctx ? · ${percent(ratio)}` : 'ctx ?';
+  const turn = canary.state === 'alive' && canary.counter !== null ? canary.counter : turns;
   return [canary.name, `t${turn}`, `ctx ${health.state}`, ratio === null ? null : percent(ratio)]
     .filter(Boolean)
     .join(' · ');
@@ -18,6 +18,12 @@ export function statusLine({ session: { canary, turns }, health }: SessionView):
 /** Each gauge as a label and its reading, in plain text. */
 export function gauges(view: SessionView): [string, string][] {
   const { session, health, signals } = view;
+  if (view.isTailOnly)
+    return [
+      ['Context', describeContext(view)],
+      ['Compactions', 'unknown'],
+      ['Tool calls', 'unknown'],
+    ];
   if (health.state === 'unknown') return [];
   const open = signals.filter((signal) => signal.status === 'open');
   return [

@@ -1,11 +1,14 @@
 import type { HookCall, HookDialect } from '../agents/hook-dialect';
+import { stampIfReadable } from '../agents/sessions';
+import { MEGABYTE } from '../base/files';
 import { claimOnce, sessionJournal } from '../base/journal';
 import type { Settings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
 import { canaryContract } from '../record/canary';
+import { readRecord } from '../record/stored-record';
 
 /** What the steps of one hook call share. */
-export interface Firing {
+export interface HookContext {
   call: HookCall;
   dialect: HookDialect;
   /** The session's key, known even before its transcript exists. */
@@ -16,10 +19,27 @@ export interface Firing {
   /** Undefined while the transcript is missing, unreadable or not yet read to its end. */
   view: SessionView | undefined;
   now: number;
+  /** Set once `hasRecord` has been asked. */
+  hasRecord?: boolean;
+}
+
+/** With Node's start and the rest of the call, this keeps a first call on a huge transcript under a second. */
+const READ_BUDGET_MS = 450;
+/** Below this size only a busy machine uses up the budget, which is no reason to lose a message. */
+const ALWAYS_READ = 2 * MEGABYTE;
+
+export function readBudgetFor(transcript: string): number | undefined {
+  return (stampIfReadable(transcript)?.size ?? 0) > ALWAYS_READ ? READ_BUDGET_MS : undefined;
+}
+
+/** Whether the session's record is ready. A long one is made over several calls, so that the agent never waits long. */
+export function hasRecord(hook: HookContext): boolean {
+  const file = hook.view?.file;
+  return (hook.hasRecord ??= file !== undefined && readRecord(file, readBudgetFor(file)) !== undefined);
 }
 
 /** True for one hook call of the session, however many fire at once. */
-export function isFirstToSay({ key }: Firing, ...name: (string | number | null | undefined)[]): boolean {
+export function isFirstToSay({ key }: HookContext, ...name: (string | number | null | undefined)[]): boolean {
   return claimOnce(sessionJournal(key), ['hook', ...name].join(':'));
 }
 

@@ -5,35 +5,40 @@ import { sessionJournal } from '../base/journal';
 import { parentProcess } from '../base/programs';
 import { describeAge } from '../base/time';
 import { surfProgram } from '../install/launchers';
+import { condenseFinished } from '../output/deliver';
 import { recordOf } from '../record/stored-record';
 import { surfRunHint } from './activation';
-import { isFirstToSay, withoutCanary, type Firing } from './hook-context';
-import { modeSessions, recordEnd, recordHost, recordTranscript } from './journal';
+import { hasRecord, isFirstToSay, withoutCanary, type HookContext } from './hook-context';
+import { isModeOn, modeSessions, recordEnd, recordHost, recordTranscript } from './journal';
 import { takeOverWork } from './predecessor';
 import { CARRY_ON, openTasks, resumeText, type SessionLog } from './session-log';
 import { completeLog, logOf, refreshLog } from './write-log';
 
 /** A hook call in a workspace whose mode is on. */
-export type ModeFiring = Firing & { root: string };
+type ModeContext = HookContext & { root: string };
 
 export type StartCause = 'clear' | 'resume' | 'compaction' | 'other';
 
-/** Shorter output is never condensed, so the condenser is not loaded for it. */
+/** Shorter output is never condensed, and is not worth a claim in the journal. */
 const SHORT = 300;
 
-export function condenseInHook(firing: ModeFiring, finished: FinishedCommand): string | undefined {
-  const { root, key, settings, view } = firing;
+export function isInMode(hook: HookContext): hook is ModeContext {
+  return hook.root !== null && isModeOn(hook.root);
+}
+
+/** What replaces a command's output, or undefined to leave it. Called for subagents too, and by each of two installs. */
+export function condenseInHook(hook: ModeContext, finished: FinishedCommand): string | undefined {
+  const { root, key, settings, view } = hook;
   if (finished.output.length < SHORT && !finished.savedTo) return undefined;
   // An agent's ids can repeat, so a second install is only kept from counting the saving again.
-  const isFirst = isFirstToSay(firing, 'condense', finished.id, view?.session.toolCalls);
+  const isFirst = isFirstToSay(hook, 'condense', finished.id, view?.session.toolCalls);
   const journal = isFirst ? sessionJournal(key) : null;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the unit tests' loader cannot follow `import()`
-  const { condenseFinished } = require('../output/deliver') as typeof import('../output/deliver');
   return condenseFinished({ command: finished.command, root, filter: settings['output.filter'], journal }, finished);
 }
 
 /** Records what a later session needs to know of this one, and refreshes the log. */
-export function followSession({ call, key, root, settings, view }: ModeFiring): void {
+export function keepSessionLog(hook: ModeContext): void {
+  const { call, key, root, settings, view } = hook;
   const record = modeSessions(root).get(key);
   // An agent can name a transcript that is not the session's, so one that was read has the last word.
   if (record?.transcript === undefined && call.transcript) recordTranscript(root, key, call.transcript);
@@ -45,19 +50,20 @@ export function followSession({ call, key, root, settings, view }: ModeFiring): 
   if (isNews) recordHost(root, key, { process, isSure });
   if (isReopened) recordEnd(root, key, null);
   if (call.event === 'session-end') recordEnd(root, key, call.cause === 'clear' ? 'clear' : 'exit');
-  if (view) refreshLog(root, view, settings);
+  if (view && hasRecord(hook)) refreshLog(root, view, settings);
 }
 
-export async function textForStart(firing: ModeFiring, after: StartCause): Promise<string | undefined> {
-  const { root, key, dialect, settings, now } = firing;
+/** For a session that starts or has compacted, unless a handoff is pending or the session is one's destination. */
+export function textForStart(hook: ModeContext, after: StartCause): string | undefined {
+  const { root, key, dialect, settings, now } = hook;
   // A session that is opened again still has its history.
   if (after === 'resume') return undefined;
   const hint = surfRunHint(dialect.replacesOutput, surfProgram());
   if (after === 'compaction') {
-    const log = workInHand(firing);
+    const log = workInHand(hook);
     return log && textOf(log, 'This session was compacted.', hint);
   }
-  const taken = await takeOverWork({ root, key, process: parentProcess(), afterClear: after === 'clear', now });
+  const taken = takeOverWork({ root, key, process: parentProcess(), afterClear: after === 'clear', now });
   if (!taken) return hint;
   try {
     completeLog(root, taken.log, settings);
@@ -73,8 +79,9 @@ export async function textForStart(firing: ModeFiring, after: StartCause): Promi
   );
 }
 
-function workInHand({ call, key, root, view }: ModeFiring): SessionLog | undefined {
-  if (!view) return undefined;
+function workInHand(hook: ModeContext): SessionLog | undefined {
+  const { call, key, root, view } = hook;
+  if (!view || !hasRecord(hook)) return undefined;
   const log = logOf(root, key, recordOf(view), modeSessions(root).get(key));
   // At a prompt, the turn that is open is the new one.
   const isMidTurn = call.event !== 'prompt' && view.session.activity === 'working';

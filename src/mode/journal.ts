@@ -39,7 +39,7 @@ export interface ModeSession {
   resumed?: { from: string; tasks: string[]; order: number; at: number };
 }
 
-function modeJournal(root: string): JournalId {
+export function modeJournal(root: string): JournalId {
   return { scope: 'workspaces', key: `mode:${root}` };
 }
 

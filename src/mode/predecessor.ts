@@ -45,9 +45,9 @@ interface Judged {
 }
 
 /** The unfinished work that a starting session should carry on, which from now on is its own. It can be asked twice. */
-export async function takeOverWork(newcomer: Newcomer): Promise<Predecessor | undefined> {
+export function takeOverWork(newcomer: Newcomer): Predecessor | undefined {
   const { root } = newcomer;
-  const judged = await judgeEarlier(newcomer);
+  const judged = judgeEarlier(newcomer);
   const latest = latestOf(judged, newcomer);
   if (latest?.fate !== 'cleared' && latest?.fate !== 'crashed') return undefined;
   // Two clears in a row leave the work with the session before them.
@@ -87,7 +87,7 @@ function latestOf(judged: Judged[], { afterClear, now }: Newcomer): Judged | und
   return latestFirst.find(({ fate, session }) => fate !== 'live' && session.turns > 0);
 }
 
-async function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): Promise<Judged[]> {
+function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): Judged[] {
   const records = [...modeSessions(root).values()].filter((record) => record.key !== key);
   const recent = records
     .map((record) => ({ record, at: Math.max(record.at, writtenAt(record.transcript)) }))

@@ -29,6 +29,10 @@ export function writeCache(name: string, value: unknown): void {
   }
 }
 
+export function removeCache(name: string): void {
+  rmSync(homePath('cache', FOLDER, name), { force: true });
+}
+
 /** ASCII is read back without decoding. */
 function asciiJson(value: unknown): string {
   return JSON.stringify(value).replace(/[\u0080-\uffff]/g, unicodeEscape);
@@ -36,7 +40,7 @@ function asciiJson(value: unknown): string {
 
 /** Removes the entries, and other versions' folders, that nothing has written for a month. */
 export function pruneCache(now: number): void {
-  for (const folder of [homePath('cache', FOLDER), homePath('cache')]) {
+  for (const folder of [homePath('cache', FOLDER), homePath('cache', 'prompts'), homePath('cache')]) {
     try {
       for (const path of readdirSync(folder).map((name) => join(folder, name))) {
         if (now - statSync(path).mtimeMs > KEPT_FOR) rmSync(path, { recursive: true, force: true });

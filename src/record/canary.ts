@@ -88,6 +88,11 @@ function afterOpening(canary: Canary, text: string, reply: string, turn: number)
   return { ...canary, latest, uncounted: canary.uncounted + 1 };
 }
 
+/** False for a reply that can neither start, trip nor re-judge a canary before its turn ends. */
+export function mayMoveCanary(reply: string): boolean {
+  return /ctx|tripped/i.test(reply.slice(0, 1200));
+}
+
 /** Text that a tool call follows was no final reply, and need not carry the line. */
 export function afterToolCall(canary: Canary): Canary {
   if (canary.unasked) return { ...canary, unasked: afterToolCall(canary.unasked) };

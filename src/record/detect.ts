@@ -19,9 +19,7 @@ const LAST_CHARACTERS = 2000;
 /** Counts a check's failures in a turn, and closes the signal once the check passes. */
 export function detectFailingCommand(state: FoldState, command: string, result: ToolResult, at: number | null): void {
   const { session, failures } = state;
-  const isWatching = Object.keys(failures).length > 0 || session.detections.some(({ awaits }) => awaits?.length);
-  const mayHaveFailed = result.outcome === 'failed' || /fail|error/i.test(result.output?.slice(-LAST_CHARACTERS) ?? '');
-  const checks = isWatching || mayHaveFailed ? checksIn(command).map(({ step }) => step.text) : [];
+  const checks = isWatchingChecks(state) || mayHaveFailed(result) ? checksIn(command).map(({ step }) => step.text) : [];
   if (checks.length === 0) return;
   const { verdict } = judge(command, result);
   const key = fingerprint(checks.join(' && '));
@@ -36,6 +34,22 @@ export function detectFailingCommand(state: FoldState, command: string, result: 
   if (count !== FAILURES_IN_A_TURN) return;
   const evidence = `${clip(oneLine(cleanText(command, LENGTH.command)), 120)} failed ${count} times in one turn`;
   record(state, { kind: 'failing-command', at, evidence, awaits: checks.map((check) => cleanLine(check)) }, key);
+}
+
+export function isWatchingChecks({ session, failures }: FoldState): boolean {
+  return Object.keys(failures).length > 0 || session.detections.some(({ awaits }) => awaits?.length);
+}
+
+export function mayHaveFailed({ outcome, output = '' }: ToolResult): boolean {
+  return outcome === 'failed' || /fail|error/i.test(output.slice(-LAST_CHARACTERS));
+}
+
+/** How many more failed checks, and edits that miss their text, surely raise no signal. */
+export function failuresLeft({ failures, editMisses }: FoldState): { commands: number; edits: number } {
+  return {
+    commands: FAILURES_IN_A_TURN - 1 - Math.max(0, ...Object.values(failures)),
+    edits: EDIT_MISSES - 1 - editMisses.length,
+  };
 }
 
 function afterPass(detection: Detection, passed: string[]): Detection {

@@ -7,11 +7,13 @@ import {
   openSession,
   placeOf,
   stampIfReadable,
+  tailOf,
   type Cursor,
   type Progress,
   type SessionReader,
 } from '../agents/sessions';
 import { causeOf, SurfError } from '../base/errors';
+import { MEGABYTE } from '../base/files';
 import { fingerprint } from '../base/text';
 import { SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
@@ -23,6 +25,9 @@ import { emptySession, emptyState, type FoldState } from './fold-state';
 import type { Session } from './session';
 
 const SAVE_EVERY = 10 * SECOND;
+/** A shorter transcript is read whole in about the time that a person notices. */
+const LONG_TRANSCRIPT = 8 * MEGABYTE;
+const NOT_READ_YET = 'The transcript has not been read to its end yet.';
 
 /** A transcript, and what reading it gave. */
 export interface TrackedSession {
@@ -37,6 +42,8 @@ export interface TrackedSession {
   problem?: string;
   /** The time ran out before the file's end. There is a `problem` too, as the session is not the current one. */
   partial?: boolean;
+  /** Only its last records were read, so all that is known is the context figure. It is `partial` too. */
+  isTailOnly?: boolean;
   /** The `problem` is only that nothing has been written yet. */
   isBlank?: boolean;
   /** What was passed over. */
@@ -66,6 +73,8 @@ export interface ReadOptions {
   /** Whose transcript it should be. A file that cannot be read is then a `problem`, not an error. */
   agent?: Agent;
   memory?: ReadMemory;
+  /** Of a long transcript that was never read, read only the tail. */
+  tailFirst?: boolean;
 }
 
 /** A session's summary. Throws a `SurfError` when the file is missing, or is no transcript and in no agent's folder. */
@@ -74,12 +83,14 @@ export function readSession(path: string, options: ReadOptions = {}): TrackedSes
   const place = realPath(file);
   try {
     const reading = options.memory?.get(place) ?? openReading(place, readCache<SavedReading>(fingerprint(place)));
+    const tail = options.tailFirst && isFarBehind(place, reading) ? readTail(file) : undefined;
+    if (tail) return tail;
     options.memory?.delete(place);
     const { agent, stamp, isComplete, isSaveDue, notices = [], doubt } = readOn(reading, options.budgetMs, file);
     options.memory?.set(place, reading);
     if (isSaveDue) saveSummary(place, savedForm(reading));
     const tracked = { ...identify(file, agent, stateSoFar(reading).session), modifiedAt: stamp.modifiedAt, notices };
-    if (!isComplete) return { ...tracked, partial: true, problem: 'The transcript has not been read to its end yet.' };
+    if (!isComplete) return { ...tracked, partial: true, problem: NOT_READ_YET };
     return doubt ? { ...tracked, problem: redact(`Cannot read ${file}: ${doubt}.`) } : tracked;
   } catch (error) {
     const stamp = stampIfReadable(place);
@@ -88,6 +99,37 @@ export function readSession(path: string, options: ReadOptions = {}): TrackedSes
     const isBlank = error.cause instanceof NothingWritten;
     return { ...identify(file, agent, emptySession()), modifiedAt: stamp.modifiedAt, problem: error.message, isBlank };
   }
+}
+
+function isFarBehind(place: string, { reader }: SessionReading): boolean {
+  const cursor = reader.cursor();
+  const read = cursor?.result.isComplete ? cursor.stamp.size : 0;
+  return (stampIfReadable(place)?.size ?? 0) - read > LONG_TRANSCRIPT;
+}
+
+/** Undefined where the last records do not settle the context figure. */
+function readTail(file: string): TrackedSession | undefined {
+  const tail = tailOf(file);
+  if (!tail) return undefined;
+  const fold = startFold();
+  // Calls and texts would only be redacted and then dropped.
+  for (const event of tail.events) if (!/^(?:prompt|user-words|reply|tool-)/.test(event.kind)) fold.apply(event);
+  const { sessionId, cwd, subagent, model, chosenModel, tokens, peakTokens, statedLimit, compactsAt, lastActivityAt } =
+    fold.save().session;
+  const known = {
+    sessionId,
+    cwd,
+    subagent,
+    model,
+    chosenModel,
+    tokens,
+    peakTokens,
+    statedLimit,
+    compactsAt,
+    lastActivityAt,
+  };
+  const tracked = identify(file, tail.agent, { ...emptySession(), ...known });
+  return { ...tracked, modifiedAt: tail.stamp.modifiedAt, problem: NOT_READ_YET, partial: true, isTailOnly: true };
 }
 
 export function openReading(place: string, saved?: SavedReading, startState = () => emptyState()): SessionReading {

@@ -1,9 +1,9 @@
 // Each session's record, kept in our home folder. It is made when something first needs it, carried on from where
 // it stopped, and can always be made again from the transcript.
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { placeOf } from '../agents/sessions';
+import { placeOf, sessionExists } from '../agents/sessions';
 import { makeFolder, replaceFile } from '../base/files';
 import { homePath } from '../base/home';
 import { asObject, parseJson } from '../base/json';
@@ -11,7 +11,7 @@ import { clip, fingerprint } from '../base/text';
 import { realPath } from '../base/workspace';
 import { followRules, type SuggestedRule } from '../rules/suggest';
 import { redact } from '../secrets/redact';
-import { BUILD } from './cache';
+import { BUILD, removeCache } from './cache';
 import { LENGTH } from './clean';
 import { emptyState } from './fold-state';
 import { emptyHistory } from './history';
@@ -196,6 +196,12 @@ export function storedRecords(): StoredRecord[] {
         : [];
     }),
   );
+}
+
+/** Its summary goes with it. */
+export function removeRecord({ path, transcript }: StoredRecord): void {
+  rmSync(path, { force: true });
+  if (!sessionExists(transcript)) removeCache(fingerprint(transcript));
 }
 
 function namesIn(folder: string): string[] {

@@ -37,7 +37,7 @@ describe('the .vsix', () => {
     const others = [
       'dist/cli/bundle.js',
       'dist/cli/status-bundle.js',
-      'dist/hook/bundle.js',
+      'dist/hook/answer.js',
       'dist/package.json',
       'media/demo/session.jsonl',
     ];

@@ -1,48 +1,68 @@
-import { existsSync, statSync } from 'node:fs';
+// A full hook call: it judges the session, says what is due, and keeps the checkpoint and the session log.
+import { existsSync } from 'node:fs';
 import { readHookCall, type HookCall, type HookDialect } from '../../agents/hook-dialect';
 import { agentById, dialectOf } from '../../agents/list';
+import { sessionExists } from '../../agents/sessions';
 import { describeError, SurfError } from '../../base/errors';
-import { MEGABYTE } from '../../base/files';
 import { logFault, thisMachine } from '../../base/home';
 import { appendEntry, entriesOf, readJournal, sessionJournal } from '../../base/journal';
 import { isObject, parseJson, type JsonObject } from '../../base/json';
 import { loadSettings } from '../../base/settings';
 import { plainText } from '../../base/text';
 import { workspaceRoot } from '../../base/workspace';
+import { checkpointDue, writeCheckpoint } from '../../handoff/checkpoint';
+import { removeExpired } from '../../handoff/expiry';
 import { ENVIRONMENT_ENTRY, isEndRecorded, recordPresence, viewSession, WINDOW_ENTRY } from '../../health/session-view';
-import { noteHookRan } from '../../install/launchers';
-import type { Firing } from '../../mode/hook-context';
-import { readSession, sessionKey, type TrackedSession } from '../../record/read-session';
+import { noteHookRan, surfProgram } from '../../install/launchers';
+import { hasRecord, readBudgetFor, type HookContext } from '../../mode/hook-context';
+import { condenseInHook, isInMode, keepSessionLog } from '../../mode/in-hook';
+import { readCache, writeCache } from '../../record/cache';
+import {
+  readSession,
+  sessionKey,
+  type ReadMemory,
+  type SessionReading,
+  type TrackedSession,
+} from '../../record/read-session';
 import type { Session } from '../../record/session';
 import { redact } from '../../secrets/redact';
 import { takeSourceWarning } from '../../transfer/journal';
-import { condensedOutput, keepSessionLog } from './context-mode';
 import { greeting } from './greeting';
 import { healthMessage } from './health-message';
-
-/** With Node's start and the rest of the call, this keeps a first call on a huge transcript under a second. */
-const READ_BUDGET_MS = 450;
-/** Below this size only a busy machine uses up the budget, which is no reason to lose a message. */
-const ALWAYS_READ = 2 * MEGABYTE;
+import { limitsName, type QuietLimits } from './quick';
+import { quietLimitsOf } from './quiet-limits';
 
 /**
  * What to print for one hook call, or undefined for silence. Input that cannot be understood throws.
  * `installedFor` is the agent whose settings named the hook.
  */
-export async function answerHook(input: string, installedFor?: string): Promise<JsonObject | undefined> {
+export function answerHook(input: string, installedFor?: string): JsonObject | undefined {
   const payload = parsePayload(input);
   const dialect = dialectOf(payload, installedFor);
   if (!dialect) throw new SurfError('the input is from no agent that Context Surf knows');
   const call = readHookCall(dialect, payload, () => agentById(dialect.agent)?.homes(thisMachine()) ?? []);
   if (typeof call === 'string') throw new SurfError(call);
-  await attempt(() => noteHookRan(dialect.agent));
+  attempt(() => noteHookRan(dialect.agent));
   if (call.subagent && !call.command) return undefined;
 
-  const firing = await gather(call, dialect);
+  const memory: ReadMemory = new Map();
+  const hook = gather(call, dialect, memory);
   const { command } = call;
-  const output = command && (await attempt(() => condensedOutput(firing, command)));
-  const context = call.subagent ? '' : await actOnSession(firing);
+  const output = command && attempt(() => (isInMode(hook) ? condenseInHook(hook, command) : undefined));
+  const context = call.subagent ? '' : actOnSession(hook);
+  if (!call.subagent) attempt(() => saveLimits(limitsName(payload, installedFor), hook, [...memory.values()][0]));
+  if (call.event === 'session-start') attempt(removeExpired);
   return context || output ? dialect.answer({ context: context || undefined, output }, call, payload) : undefined;
+}
+
+function saveLimits(name: string, hook: HookContext, reading: SessionReading | undefined): void {
+  const before = readCache<QuietLimits | null>(name);
+  const limits = quietLimitsOf(hook, reading, before);
+  if (limits ?? before) writeCache(name, limits);
+}
+
+export function logHookFault(error: unknown): void {
+  logFault('hook', describeError(error));
 }
 
 /** The parser's own message would quote the input, which can hold secrets. */
@@ -53,24 +73,31 @@ function parsePayload(input: string): JsonObject {
   throw new SurfError(`the input (${input.length} characters) is cut off, or no JSON object`);
 }
 
-async function gather(call: HookCall, dialect: HookDialect): Promise<Firing> {
-  const read = await attempt(() => readTranscript(call, dialect));
+function gather(call: HookCall, dialect: HookDialect, memory: ReadMemory): HookContext {
+  const read = attempt(() => readTranscript(call, dialect, memory));
   const tracked = read?.problem === undefined ? read : undefined;
   // The session belongs where it started, wherever its shell has gone since.
   const folder = [read?.session.cwd, call.cwd].find((path) => path && existsSync(path));
   const root = folder ? workspaceRoot(folder) : null;
   const { settings } = loadSettings(root);
   const key = tracked?.key ?? sessionKey(dialect.agent, call.sessionId);
-  if (!call.subagent) await attempt(() => recordReports(key, call, dialect, tracked));
+  if (!call.subagent) attempt(() => recordReports(key, call, dialect, tracked));
   const reported = tracked && { ...tracked, session: asReported(tracked.session, call, dialect) };
-  const view = reported && (await attempt(() => viewSession(reported, root, settings)));
+  const view = reported && attempt(() => viewSession(reported, root, settings));
   return { call, dialect, key, root, settings, view, now: Date.now() };
 }
 
-async function readTranscript({ transcript }: HookCall, dialect: HookDialect): Promise<TrackedSession | undefined> {
-  if (transcript === null || !existsSync(transcript)) return undefined;
-  const budgetMs = statSync(transcript).size > ALWAYS_READ ? READ_BUDGET_MS : undefined;
-  const tracked = await readSession(transcript, { budgetMs, agent: agentById(dialect.agent) });
+function readTranscript(
+  { transcript }: HookCall,
+  dialect: HookDialect,
+  memory: ReadMemory,
+): TrackedSession | undefined {
+  if (transcript === null || !sessionExists(transcript)) return undefined;
+  const tracked = readSession(transcript, {
+    budgetMs: readBudgetFor(transcript),
+    memory,
+    agent: agentById(dialect.agent),
+  });
   if (tracked.problem && !tracked.partial && !tracked.isBlank) logFault('hook', tracked.problem);
   return tracked;
 }
@@ -98,43 +125,42 @@ function recordReports(
   if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null);
 }
 
-async function actOnSession(firing: Firing): Promise<string> {
-  const health = await attempt(() => healthMessage(firing));
+function actOnSession(hook: HookContext): string {
+  const health = attempt(() => healthMessage(hook));
   const messages = [
     health?.text,
-    await attempt(() => sourceWarning(firing)),
-    await attempt(() => greeting(firing, health?.isHealthCheck ?? false)),
+    attempt(() => sourceWarning(hook)),
+    attempt(() => greeting(hook, health?.isHealthCheck ?? false)),
   ];
-  if (messages.some((text) => text?.includes('(surf '))) messages.push(await attempt(whereSurfIs));
-  if (firing.call.event !== 'tool' || health) await attempt(() => refreshCheckpoint(firing));
-  await attempt(() => keepSessionLog(firing));
-  return fitBytes(redact(plainText(messages.filter(Boolean).join('\n\n'))), firing.dialect.sizeCap);
+  if (messages.some((text) => text?.includes('(surf '))) messages.push(attempt(whereSurfIs));
+  if (hook.call.event !== 'tool' || health) attempt(() => refreshCheckpoint(hook));
+  attempt(() => isInMode(hook) && keepSessionLog(hook));
+  return fitBytes(redact(plainText(messages.filter(Boolean).join('\n\n'))), hook.dialect.sizeCap);
 }
 
-/** Loaded on use, since most calls follow a tool and need none. Of the editor and the hook, the second finds nothing due. */
-function refreshCheckpoint({ view, settings }: Firing): void {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the unit tests' loader cannot follow `import()`
-  const checkpoints = require('../../handoff/checkpoint') as typeof import('../../handoff/checkpoint');
-  if (view) checkpoints.refreshCheckpointIfDue(view, settings);
+/** The editor and the hook both checkpoint; whichever runs second skips it. */
+function refreshCheckpoint(hook: HookContext): void {
+  const { view, settings } = hook;
+  const reason = view && checkpointDue(view, settings);
+  if (reason && hasRecord(hook)) writeCheckpoint(view, { reason });
 }
 
 function whereSurfIs(): string | undefined {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the unit tests' loader cannot follow `import()`
-  const program = (require('../../install/launchers') as typeof import('../../install/launchers')).surfProgram();
+  const program = surfProgram();
   return program === 'surf' ? undefined : `surf is not on the PATH here. Run it as ${program}`;
 }
 
-function sourceWarning({ call, root, view }: Firing): string | undefined {
+function sourceWarning({ call, root, view }: HookContext): string | undefined {
   const warning = call.heard && view && root !== null ? takeSourceWarning(root, view) : undefined;
   return warning && `Context Surf: this session is the source of a handoff. ${warning} Tell the user.`;
 }
 
 /** One step that fails must not silence the others. */
-async function attempt<Result>(step: () => Result | Promise<Result>): Promise<Result | undefined> {
+function attempt<Result>(step: () => Result): Result | undefined {
   try {
-    return await step();
+    return step();
   } catch (error) {
-    logFault('hook', describeError(error));
+    logHookFault(error);
     return undefined;
   }
 }

@@ -1,3 +1,4 @@
+// What a session is told when it starts.
 import * as v from 'valibot';
 import type { HookCall } from '../../agents/hook-dialect';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, workspaceJournal } from '../../base/journal';
@@ -5,43 +6,47 @@ import { baseName, displayPath } from '../../base/paths';
 import { counted } from '../../base/text';
 import { describeAge } from '../../base/time';
 import { pendingHandoffs, WRITTEN_ENTRY, type HandoffFile } from '../../handoff/folder';
-import { isFirstToSay, type Firing } from '../../mode/hook-context';
+import { isFirstToSay, type HookContext } from '../../mode/hook-context';
+import { isInMode, textForStart, type StartCause } from '../../mode/in-hook';
 import { handoffIdIn } from '../../rules/sentences';
 import { handoffReceivedBy, readTransfers } from '../../transfer/journal';
 import { isUnderWay, type Transfer } from '../../transfer/transfer';
-import { resumeText } from './context-mode';
 
 /** A session's start whose greeting waits for the first prompt. */
 const PUT_OFF = entryKind('greeting-put-off', v.object({ cause: v.picklist(['clear', 'resume', 'other']) }));
 
 /** What a session is told when it starts or has compacted: the pending handoffs, or else Context Mode's resume text. */
-export async function greeting(firing: Firing, hasCompacted: boolean): Promise<string | undefined> {
-  const cause = causeOfStart(firing);
-  if (cause === undefined) return hasCompacted ? afterCompaction(firing) : undefined;
-  const { others, isDestination } = pendingFor(firing);
+export function greeting(hook: HookContext, hasCompacted: boolean): string | undefined {
+  const cause = causeOfStart(hook);
+  if (cause === undefined) return hasCompacted ? afterCompaction(hook) : undefined;
+  const { others, isDestination } = pendingFor(hook);
   const resumes = others.length === 0 && !isDestination;
-  const text = resumes ? await resumeText(firing, cause) : others.length > 0 && announcementText(others, firing);
-  const turns = cause === 'resume' ? firing.view?.session.turns : 0;
-  return text && isFirstToSay(firing, 'greeting', cause, turns, others[0]?.name) ? text : undefined;
+  const text = resumes ? resumeText(hook, cause) : others.length > 0 && announcementText(others, hook);
+  const turns = cause === 'resume' ? hook.view?.session.turns : 0;
+  return text && isFirstToSay(hook, 'greeting', cause, turns, others[0]?.name) ? text : undefined;
+}
+
+function resumeText(hook: HookContext, after: StartCause): string | undefined {
+  return isInMode(hook) ? textForStart(hook, after) : undefined;
 }
 
 /** Handoffs are announced again only where they displace a resume text. */
-async function afterCompaction(firing: Firing): Promise<string | undefined> {
-  const text = await resumeText(firing, 'compaction');
-  const others = text ? pendingFor(firing).others : [];
-  return others.length > 0 ? announcementText(others, firing) : text;
+function afterCompaction(hook: HookContext): string | undefined {
+  const text = resumeText(hook, 'compaction');
+  const others = text ? pendingFor(hook).others : [];
+  return others.length > 0 ? announcementText(others, hook) : text;
 }
 
 /** Defined when this call is the one to greet the session. */
-function causeOfStart(firing: Firing): HookCall['cause'] | undefined {
-  const { call, key } = firing;
+function causeOfStart(hook: HookContext): HookCall['cause'] | undefined {
+  const { call, key } = hook;
   if (call.event === 'session-start') {
-    if (call.heard && (call.prompt !== null || !awaitsDestination(firing))) return call.cause;
+    if (call.heard && (call.prompt !== null || !awaitsDestination(hook))) return call.cause;
     appendEntry(sessionJournal(key), PUT_OFF, { cause: call.cause });
   }
   if (call.event !== 'prompt') return undefined;
   const start = entriesOf(readJournal(sessionJournal(key)), PUT_OFF).at(-1);
-  return start && isFirstToSay(firing, 'put-off', start.at) ? start.cause : undefined;
+  return start && isFirstToSay(hook, 'put-off', start.at) ? start.cause : undefined;
 }
 
 const MOST_LISTED = 5;
@@ -52,7 +57,7 @@ export interface Pending {
   isDestination: boolean;
 }
 
-export function pendingFor({ call, key, root, view }: Firing): Pending {
+export function pendingFor({ call, key, root, view }: HookContext): Pending {
   if (root === null) return { others: [], isDestination: false };
   const prompts = [call.prompt, view?.session.prompts[0]?.text].filter((text) => typeof text === 'string');
   const id = handoffIdIn(call.prompt ?? '') ?? handoffReceivedBy(root, { key, session: view?.session });
@@ -71,14 +76,14 @@ function nameOfHandoff(root: string, id: string): string | undefined {
 }
 
 /** Whether a handoff has left for a session that only its first prompt will identify. */
-export function awaitsDestination({ root }: Firing): boolean {
+export function awaitsDestination({ root }: HookContext): boolean {
   const isOpen = (transfer: Transfer): boolean =>
     transfer.destination === null && transfer.givenId === null && (transfer.state === 'copied' || isUnderWay(transfer));
   return root !== null && readTransfers(root).transfers.some(isOpen);
 }
 
 /** Paths and ages only: a cloned repository can ship a handoff, so nothing that one holds is quoted. */
-export function announcementText(handoffs: HandoffFile[], { call, now }: Firing): string {
+export function announcementText(handoffs: HandoffFile[], { call, now }: HookContext): string {
   // A file's name is the repository's text too. In quotes it cannot start a line of its own.
   const line = ({ path, modifiedAt }: HandoffFile): string =>
     `- ${JSON.stringify(displayPath(call.cwd, path))}, written ${describeAge(modifiedAt, now)}`;

@@ -1,21 +1,23 @@
+// What a session is told about its health, and when.
 import * as v from 'valibot';
 import { reminderOf, rulesInForce } from '../../anchor/reminder';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '../../base/journal';
 import { clip, counted, oneLine } from '../../base/text';
 import type { SessionView } from '../../health/session-view';
-import { isFirstToSay, withoutCanary, type Firing } from '../../mode/hook-context';
+import { hasRecord, isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
 import { recite } from '../../rules/rule';
 import { hasReminder } from '../../transfer/journal';
+import { isFirstAtPrompt } from './quick';
 
 /** Each change between `ok` and worse, so that a session that recovers is warned again when it next declines. */
 const CONDITION = entryKind('hook-condition', v.object({ isOk: v.boolean(), spell: v.number() }));
 
 /** At most one of: the health check, a change of state, the reminder. */
-export function healthMessage(firing: Firing): { text: string; isHealthCheck?: true } | undefined {
-  const { call, view } = firing;
+export function healthMessage(hook: HookContext): { text: string; isHealthCheck?: true } | undefined {
+  const { call, view } = hook;
   if (!call.heard) return undefined;
   if (!view) {
-    const isDue = call.event === 'compaction' && isFirstToSay(firing, 'unmeasured', call.promptId);
+    const isDue = call.event === 'compaction' && isFirstToSay(hook, 'unmeasured', call.promptId);
     return isDue ? { text: UNMEASURED_HEALTH_CHECK } : undefined;
   }
   const { compactionCount, turns } = view.session;
@@ -23,13 +25,14 @@ export function healthMessage(firing: Firing): { text: string; isHealthCheck?: t
   if (compactionCount === 0 && view.health.state === 'ok') return undefined;
   // Were two installs both to go on, one could send the health check and the other the reminder.
   const isPrompt = call.event === 'prompt';
-  if (isPrompt && !isFirstToSay(firing, 'prompt', call.promptId, turns, compactionCount, call.prompt)) return undefined;
+  if (isPrompt && !isFirstAtPrompt(hook.key, call, turns, compactionCount)) return undefined;
 
   // The transcript tells of a compaction where the agent has no event for it.
-  const hasCompacted = compactionCount > 0 && isFirstToSay(firing, 'health-check', compactionCount);
-  const hasDeclined = claimDecline(firing, view, spell);
-  if (hasCompacted) return { text: healthCheckText(view), isHealthCheck: true };
-  if (hasDeclined) return { text: stateText(view) };
+  const hasCompacted = compactionCount > 0 && isFirstToSay(hook, 'health-check', compactionCount);
+  const hasDeclined = claimDecline(hook, view, spell);
+  if (hasCompacted)
+    return { text: hasRecord(hook) ? healthCheckText(view) : UNMEASURED_HEALTH_CHECK, isHealthCheck: true };
+  if (hasDeclined) return { text: stateText(view, hasRecord(hook) ? recitalWithoutCanary(view) : null) };
   return isPrompt && hasReminder(view) ? { text: reminderText(view) } : undefined;
 }
 
@@ -45,11 +48,11 @@ function trackCondition({ key, health }: SessionView): number {
 }
 
 /** Whether this call is the first to see the state, or under the strict policy the zone. Milder ones count as said. */
-function claimDecline(firing: Firing, { health, session }: SessionView, spell: number): boolean {
+function claimDecline(hook: HookContext, { health, session }: SessionView, spell: number): boolean {
   const states = { ok: [], unknown: [], aging: ['aging'], thin: ['thin', 'aging'] }[health.state];
   const zones = { green: [], yellow: ['yellow'], red: ['red', 'yellow'] }[health.zone];
-  const ladders = firing.settings['zones.policy'] === 'strict' ? [states, zones] : [states];
-  const claim = (level: string): boolean => isFirstToSay(firing, level, session.compactionCount, spell);
+  const ladders = hook.settings['zones.policy'] === 'strict' ? [states, zones] : [states];
+  const claim = (level: string): boolean => isFirstToSay(hook, level, session.compactionCount, spell);
   return ladders.map((levels) => levels.map(claim)[0] ?? false).includes(true);
 }
 
@@ -91,12 +94,12 @@ export function healthCheckText(view: SessionView): string {
   );
 }
 
-export function stateText(view: SessionView): string {
+export function stateText(view: SessionView, recital: string | null): string {
   const state = view.health.state === 'thin' ? 'thin' : 'aging';
   return lines(
     `Context Surf: this session is ${state} (${reasonsOf(view)}).`,
     `${ADVICE[state]} ${DEFERENCE}`,
-    recitalWithoutCanary(view),
+    recital,
   );
 }
 

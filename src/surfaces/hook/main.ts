@@ -1,10 +1,13 @@
+// The agents' hook. It starts on every tool call, so it holds only the quick answer, and loads the rest on demand.
+// It reads and writes the descriptors directly, as setting up Node's streams would cost several milliseconds.
 import { readSync, writeSync } from 'node:fs';
-import { describeError, errorCode } from '../../base/errors';
+import { createRequire } from 'node:module';
+import type { Agent } from '../../agents/agent';
+import { errorCode } from '../../base/errors';
 import { decodeText, MEGABYTE } from '../../base/files';
-import { logFault } from '../../base/home';
-import { answerHook } from './answer';
-
-// It reads and writes the descriptors directly: setting up Node's streams would cost several milliseconds.
+import { asObject, parseJson, type JsonObject } from '../../base/json';
+import type * as Full from './answer';
+import { answerQuickly } from './quick';
 
 const LARGEST_INPUT = 32 * MEGABYTE;
 const PATIENCE_MS = 5000;
@@ -39,18 +42,28 @@ function print(text: string): void {
   for (let done = 0; done < bytes.length;) done += patiently(() => writeSync(1, bytes, done));
 }
 
-function giveUp(error: unknown): void {
-  logFault('hook', describeError(error));
+// The build makes these bundles beside this one.
+const loadBundle = createRequire(__filename);
+const loadFull = (): typeof Full => loadBundle('./answer.js') as typeof Full;
+const loadAgent = (id: string): Agent =>
+  Object.values(loadBundle(`./agents/${id}.js`) as Record<string, Agent>)[0] as Agent;
+
+function answer(input: string, installedFor: string | undefined): JsonObject | undefined {
+  try {
+    const quick = answerQuickly(asObject(parseJson(input)), installedFor, loadAgent);
+    if (quick) return quick.answer;
+  } catch {
+    // The full call meets the same fault, and names it.
+  }
+  return loadFull().answerHook(input, installedFor);
 }
 
-async function main(): Promise<void> {
-  const answer = await answerHook(readInput(), process.argv[2]);
-  if (answer) print(`${JSON.stringify(answer)}\n`);
+try {
+  const output = answer(readInput(), process.argv[2]);
+  if (output) print(`${JSON.stringify(output)}\n`);
+} catch (error) {
+  loadFull().logHookFault(error);
+} finally {
+  // Any exit code but 0 shows the user an error, or blocks the agent. An orderly shutdown would keep it waiting.
+  process.exit(0);
 }
-
-// Any exit code but 0 shows the user an error, or blocks the agent.
-process.on('uncaughtException', giveUp);
-// The answer is written by now, and an orderly shutdown would only keep the agent waiting.
-void main()
-  .catch(giveUp)
-  .finally(() => process.exit(0));

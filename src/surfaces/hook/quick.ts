@@ -1,0 +1,185 @@
+// Answers the calls at which there is nothing new to say, which are nearly all, without judging the session again.
+// A full call leaves `QuietLimits` behind. While the transcript's new events stay within them, health cannot change.
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Agent } from '../../agents/agent';
+import type { SessionEvent } from '../../agents/events';
+import { readHookCall, type HookCall } from '../../agents/hook-dialect';
+import { sameStamp } from '../../agents/loader';
+import type { Cursor } from '../../agents/sessions';
+import { errorCode } from '../../base/errors';
+import { ensureHomeFolder, thisMachine } from '../../base/home';
+import type { JsonObject } from '../../base/json';
+import { fingerprint } from '../../base/text';
+import { MINUTE } from '../../base/time';
+import { hasStopped } from '../../health/context';
+import { noteHookRan } from '../../install/launchers';
+import { readCache } from '../../record/cache';
+import { mayMoveCanary, requestedName } from '../../record/canary';
+import { frustratedSentence, mayHaveFailed } from '../../record/detect';
+import type { Session } from '../../record/session';
+
+/** Each quick call reads all that is new since the last full one, so that is kept short. */
+const MOST_NEW_BYTES = 256 * 1024;
+/** What has no stamp, such as the agent's own settings and the passing of time, is looked at again after this long. */
+const VALID_FOR = 5 * MINUTE;
+
+/** What may happen in a session before the hook could have something to say. */
+export interface EventLimits extends Pick<Session, 'model' | 'cwd' | 'statedLimit' | 'compactsAt' | 'unmeasured'> {
+  /** A request's size may be from the first up to the second. */
+  tokens: [number, number];
+  calls: number;
+  failures: number;
+  editMisses: number;
+  /** A check has failed, so any later result may be another failure. */
+  isFailing: boolean;
+  hasCanary: boolean;
+  /** The canary has a warning or a signal is open, which a reply or a new turn can end. */
+  mayRecover: boolean;
+}
+
+export interface QuietLimits {
+  at: number;
+  key: string;
+  place: string;
+  cursor: Cursor;
+  /** The journals and settings that the answer depended on, with their stamps. */
+  files: Record<string, string>;
+  window: number | undefined;
+  events: EventLimits;
+  /** The state, zone and compactions that the session has been told of. */
+  told: string;
+  hasHadPrompt: boolean;
+  /** Null where the next prompt needs a full call. */
+  prompt: {
+    turns: number;
+    compactions: number;
+    reminder: string | null;
+    /** Whether the session is one that gets checkpoints, and if so whether its last turn's end has one. */
+    checkpoint: 'none' | 'in-turn' | 'at-turn-end';
+  } | null;
+}
+
+export function limitsName({ session_id, transcript_path }: JsonObject, installedFor: string | undefined): string {
+  return `hook-${fingerprint(JSON.stringify([session_id, transcript_path, installedFor]))}`;
+}
+
+export function stampText(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
+}
+
+/** Undefined when the call needs the full treatment. It loads the code of one agent, and no other. */
+export function answerQuickly(
+  payload: JsonObject,
+  installedFor: string | undefined,
+  loadAgent: (id: string) => Agent,
+): { answer?: JsonObject } | undefined {
+  const limits = readCache<QuietLimits | null>(limitsName(payload, installedFor));
+  if (!limits || Math.abs(Date.now() - limits.at) > VALID_FOR) return undefined;
+  if (Object.entries(limits.files).some(([path, stamp]) => stampText(path) !== stamp)) return undefined;
+  const agent = loadAgent(limits.cursor.agent);
+  const dialect = agent.hooks && { ...agent.hooks, agent: agent.id };
+  const call = dialect && readHookCall(dialect, payload, () => agent.homes(thisMachine()));
+  if (!dialect || typeof call !== 'object') return undefined;
+  const isUsual = call.event === 'tool' || (call.event === 'prompt' && call.heard);
+  if (!isUsual || (call.window !== undefined && call.window !== limits.window)) return undefined;
+
+  const events = call.subagent ? [] : newEvents(agent, limits);
+  if (!events || !staysWithin(limits.events, events)) return undefined;
+  const context = call.event === 'prompt' && !call.subagent ? reminderAt(call, limits, events) : null;
+  if (context === undefined) return undefined;
+  noteHookRan(agent.id);
+  return context === null ? {} : { answer: dialect.answer({ context }, call, payload) };
+}
+
+/** Undefined when the session was rewritten, has grown too much or is in doubt. */
+function newEvents({ loader, name }: Agent, { place, cursor }: QuietLimits): SessionEvent[] | undefined {
+  const stamp = loader.stamp(place);
+  if (sameStamp(stamp, cursor.stamp)) return [];
+  if (stamp.size - cursor.stamp.size > MOST_NEW_BYTES) return undefined;
+  const events: SessionEvent[] = [];
+  let hasStartedOver = false;
+  const reading = loader.open(place, cursor.reading);
+  const result = reading.read({
+    stamp,
+    agentName: name,
+    homes: () => [],
+    emit: (event) => events.push(event),
+    startOver: () => (hasStartedOver = true),
+  });
+  return !result?.isComplete || result.doubt || hasStartedOver ? undefined : [...events, ...(reading.held?.() ?? [])];
+}
+
+/** True only if these events cannot change the session's state or zone. Doubt is false. */
+export function staysWithin(limits: EventLimits, events: SessionEvent[]): boolean {
+  const left = { ...limits };
+  return events.every((event) => isRoutine(event, left));
+}
+
+/** It takes what the event uses up off `left`. */
+function isRoutine(event: SessionEvent, left: EventLimits): boolean {
+  const isStillMeasured = (requests: number, characters: number): boolean => {
+    const before = left.unmeasured;
+    left.unmeasured = { requests: before.requests + requests, characters: before.characters + characters };
+    return left.tokens[1] === 0 || !hasStopped(left.unmeasured);
+  };
+  switch (event.kind) {
+    case 'usage': {
+      const { tokens, limit = left.statedLimit, compactsAt = left.compactsAt } = event;
+      if (tokens) left.unmeasured = { requests: 0, characters: 0 };
+      const isInRange = !tokens || (tokens >= left.tokens[0] && tokens < left.tokens[1]);
+      return isInRange && limit === left.statedLimit && compactsAt === left.compactsAt;
+    }
+    case 'tool-start':
+      return (event.uncounted === true || --left.calls >= 0) && isStillMeasured(1, 0);
+    case 'tool-end':
+      left.isFailing ||= mayHaveFailed(event);
+      if (left.isFailing && --left.failures < 0) return false;
+      if (event.textNotFound && --left.editMisses < 0) return false;
+      return event.outcome !== 'background' && isStillMeasured(0, event.size ?? 0);
+    case 'reply':
+      return !left.mayRecover && !mayMoveCanary(event.text) && isStillMeasured(1, 0);
+    case 'prompt':
+    case 'user-words':
+      if (event.kind === 'prompt' && (left.hasCanary || left.mayRecover)) return false;
+      return !frustratedSentence(event.text) && !requestedName(event.text) && isStillMeasured(0, event.text.length);
+    case 'turn-end':
+      return !left.hasCanary;
+    case 'model':
+      return event.model === left.model;
+    case 'meta':
+      return (event.cwd ?? left.cwd) === left.cwd;
+    case 'todos':
+    case 'plan':
+      return true;
+    case 'compaction':
+    case 'summary':
+    case 'rewind':
+    case 'closed':
+      return false;
+  }
+}
+
+/** The reminder to send with a prompt, null for none, or undefined when a checkpoint may be due. */
+function reminderAt(call: HookCall, { key, prompt }: QuietLimits, events: SessionEvent[]): string | null | undefined {
+  if (!prompt) return undefined;
+  const turns = events.filter(({ kind }) => kind === 'prompt').length;
+  const last = events.findLast(({ kind }) => kind === 'prompt' || kind === 'turn-end');
+  const hasCheckpoint = last?.kind === 'prompt' || (prompt.checkpoint === 'at-turn-end' && turns === 0);
+  if (prompt.checkpoint !== 'none' && !hasCheckpoint) return undefined;
+  if (prompt.reminder === null) return null;
+  return isFirstAtPrompt(key, call, prompt.turns + turns, prompt.compactions) ? prompt.reminder : null;
+}
+
+/** True for one of the installs that fire for a prompt. It leaves the journals alone, so their stamps still hold. */
+export function isFirstAtPrompt(key: string, call: HookCall, turns: number, compactions: number): boolean {
+  const name = fingerprint(JSON.stringify([key, call.promptId, turns, compactions, call.prompt]));
+  try {
+    writeFileSync(join(ensureHomeFolder('cache', 'prompts'), name), '', { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}

@@ -1,0 +1,99 @@
+// Works out, at the end of a full call, how long the next calls may be answered quickly.
+import { join } from 'node:path';
+import { homePath } from '../../base/home';
+import { journalPath, sessionJournal } from '../../base/journal';
+import { realPath } from '../../base/workspace';
+import { turningPoints } from '../../health/context';
+import type { Policy } from '../../health/health';
+import { openRuleBook, pinsIn } from '../../health/pinned-rules';
+import { policyOf, type SessionView } from '../../health/session-view';
+import type { HookContext } from '../../mode/hook-context';
+import { isModeOn, modeJournal } from '../../mode/journal';
+import { failuresLeft, isWatchingChecks } from '../../record/detect';
+import type { FoldState } from '../../record/fold-state';
+import { stateSoFar, type SessionReading } from '../../record/read-session';
+import { hasReminder, transferAwayFrom, transferJournal } from '../../transfer/journal';
+import { reminderText } from './health-message';
+import { stampText, type EventLimits, type QuietLimits } from './quick';
+
+/** Null where each call needs a full look: Context Mode, a tripwire and a handed-off session all follow every action. */
+export function quietLimitsOf(
+  { call, key, root, settings, view, now }: HookContext,
+  reading: SessionReading | undefined,
+  before: QuietLimits | null | undefined,
+): QuietLimits | null {
+  const cursor = reading?.reader.cursor();
+  if (!view || !reading || !cursor || call.transcript === null) return null;
+  const book = openRuleBook(view);
+  const isFollowed = root !== null && (isModeOn(root) || transferAwayFrom(root, key) !== undefined);
+  if (isFollowed || pinsIn(book).some(({ tripwire }) => tripwire)) return null;
+
+  const { session, health } = view;
+  const told = [health.state, health.zone, session.compactionCount].join();
+  // The agent hears nothing at a turn's end, so what changed there is still to be said.
+  const isTold = call.heard
+    ? call.event === 'tool' || call.event === 'prompt'
+    : call.event === 'turn-end' && before?.told === told;
+  if (!isTold) return null;
+
+  const journals = [sessionJournal(key), book.id, ...(root === null ? [] : [modeJournal(root), transferJournal(root)])];
+  const files = [
+    ...journals.map(journalPath),
+    homePath('settings.json'),
+    ...(root === null ? [] : [join(root, '.vscode', 'settings.json')]),
+  ];
+  const prompt: QuietLimits['prompt'] = {
+    turns: session.turns,
+    compactions: session.compactionCount,
+    reminder: hasReminder(view) ? reminderText(view) : null,
+    checkpoint: health.state === 'ok' ? 'none' : call.event === 'turn-end' ? 'at-turn-end' : 'in-turn',
+  };
+  // Until a prompt has had a full call, a greeting may wait for one. Work that runs changes the reminder's words.
+  const hasHadPrompt = call.event === 'prompt' || before?.hasHadPrompt === true;
+  return {
+    at: now,
+    key,
+    place: realPath(view.file),
+    cursor,
+    files: Object.fromEntries(files.map((path) => [path, stampText(path)])),
+    window: call.window ?? before?.window,
+    events: eventLimitsOf(view, stateSoFar(reading), policyOf(settings)),
+    told,
+    hasHadPrompt,
+    prompt: hasHadPrompt && health.assessment.unsafeReasons.length === 0 ? prompt : null,
+  };
+}
+
+export function eventLimitsOf(
+  { health: { context }, signals }: Pick<SessionView, 'health' | 'signals'>,
+  state: FoldState,
+  { thresholds, zones }: Policy,
+): EventLimits {
+  const { model, cwd, statedLimit, compactsAt, unmeasured, canary, toolCallsSinceCompaction: calls } = state.session;
+  const { tokens } = context;
+  const points = turningPoints(context, thresholds);
+  const lastOfZone = [zones.greenUpTo, zones.yellowUpTo].find((most) => calls <= most);
+  const open = signals.filter(({ status }) => status === 'open');
+  const awaitsPass = open.some(({ kind }) => kind === 'failing-command');
+  const untilSignal = failuresLeft(state);
+  return {
+    model,
+    cwd,
+    statedLimit,
+    compactsAt,
+    unmeasured,
+    tokens:
+      tokens === null
+        ? [0, 0]
+        : [
+            Math.max(0, ...points.filter((point) => point <= tokens)),
+            Math.min(Number.MAX_SAFE_INTEGER, ...points.filter((point) => point > tokens)),
+          ],
+    calls: (lastOfZone ?? Number.MAX_SAFE_INTEGER) - calls,
+    failures: awaitsPass ? 0 : untilSignal.commands,
+    editMisses: untilSignal.edits,
+    isFailing: isWatchingChecks(state),
+    hasCanary: canary.state !== 'absent' || canary.awaitedName !== null || canary.unasked !== undefined,
+    mayRecover: canary.state === 'warning' || open.length > 0,
+  };
+}

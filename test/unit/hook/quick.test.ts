@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import fc from 'fast-check';
+import { agentById } from '../../../src/agents/list';
+import { reportSignal } from '../../../src/anchor/drift';
+import { viewOfFile } from '../../../src/health/sessions';
+import { answerHook } from '../../../src/surfaces/hook/answer';
+import { answerQuickly } from '../../../src/surfaces/hook/quick';
+import { claudeSession } from '../../support/claude-session';
+import { PROJECT, sandbox } from '../../support/sandbox';
+
+const payloadOf = (box, { id, file }, event, fields) => ({
+  hook_event_name: event,
+  session_id: id,
+  transcript_path: file,
+  cwd: box.root,
+  ...fields,
+});
+
+describe("the hook's quick answer", () => {
+  const home = process.env.SURF_HOME;
+  afterEach(() => (home === undefined ? delete process.env.SURF_HOME : (process.env.SURF_HOME = home)));
+
+  const tool = (act) => (session, fire) => (act(session), fire('PostToolUse'));
+  const times = (count, step) => (session, fire) => Array.from({ length: count }, () => step(session, fire));
+  const nextTurn = (reply, prompt, isStopped, isWrittenFirst) => (session, fire) => {
+    session.reply(reply);
+    if (isStopped) fire('Stop');
+    if (isWrittenFirst) session.prompt(prompt);
+    fire('UserPromptSubmit', { prompt });
+    if (!isWrittenFirst) session.prompt(prompt);
+  };
+  const said = fc.constantFrom('Done.', 'Done.', 'Done.', 'Ann · t1 · ctx ok', 'Ann · t2 · ctx thin', 'CANARY TRIPPED');
+  const asked = fc.constantFrom('Add the totals.', 'Go on.', 'Now the coupons.', 'I told you to stop.');
+  const step = fc.oneof(
+    fc.integer({ min: 1, max: 5 }).map((count) =>
+      times(
+        count,
+        tool((session) => session.read('a.js')),
+      ),
+    ),
+    fc.constantFrom(30, 100, 139, 141, 150, 160, 175, 230).map((k) => tool((s) => s.tokens(k * 1000).edit('a.js'))),
+    fc.integer({ min: 1, max: 4 }).map((count) =>
+      times(
+        count,
+        tool((s) => s.run('npm test', '1 failing', 1)),
+      ),
+    ),
+    fc.integer({ min: 1, max: 3 }).map((count) =>
+      times(
+        count,
+        tool((s) => s.missEdit('a.js')),
+      ),
+    ),
+    fc.constantFrom(
+      tool((s) => s.run('npm test', '3 passing')),
+      tool((s) => s.run('npm test | tail', 'panic: no')),
+      tool((s) => s.compact().read('a.js')),
+    ),
+    said.map((text) => tool((s) => s.remark(text).read('a.js'))),
+    fc.tuple(said, asked, fc.boolean(), fc.boolean()).map((choices) => nextTurn(...choices)),
+  );
+
+  it('says what a full call says, at every call of any session', () => {
+    const counts = { quick: 0, spoken: 0, all: 0 };
+    const property = fc.property(fc.array(step, { minLength: 4, maxLength: 10 }), fc.boolean(), (steps, isStrict) => {
+      const box = sandbox();
+      const zones = { 'contextSurf.zones.greenUpTo': 8, 'contextSurf.zones.yellowUpTo': 14 };
+      if (isStrict)
+        box.write('.vscode/settings.json', JSON.stringify({ 'contextSurf.zones.policy': 'strict', ...zones }));
+      const session = claudeSession(box, { model: 'claude-sonnet-4-5' }).prompt('Fix the basket total.');
+      function fire(event, fields) {
+        const payload = payloadOf(box, session, event, fields);
+        process.env.SURF_HOME = join(box.home, 'always-full');
+        const expected = answerHook(JSON.stringify(payload), 'claude-code');
+        process.env.SURF_HOME = join(box.home, 'quick');
+        const quick = answerQuickly(payload, 'claude-code', agentById);
+        assert.deepEqual(quick ? quick.answer : answerHook(JSON.stringify(payload), 'claude-code'), expected);
+        Object.assign(counts, {
+          quick: counts.quick + !!quick,
+          spoken: counts.spoken + !!expected,
+          all: counts.all + 1,
+        });
+      }
+      fire('UserPromptSubmit', { prompt: 'Fix the basket total.' });
+      for (const act of steps) act(session, fire);
+    });
+    fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 30) });
+    assert.ok(counts.quick > counts.all / 4 && counts.spoken > 20, JSON.stringify(counts));
+  });
+
+  it('gives way when a signal is reported or a setting changes', async () => {
+    const box = sandbox();
+    const session = claudeSession(box).turn('Fix the basket total.');
+    const payload = payloadOf(box, session, 'PostToolUse');
+    const changes = [
+      async () => reportSignal(await viewOfFile(session.file), 'hedging'),
+      () => box.write('.vscode/settings.json', '{ "contextSurf.contextLimit": 21000 }'),
+    ];
+    for (const change of changes) {
+      answerHook(JSON.stringify(payload), 'claude-code');
+      assert.deepEqual(answerQuickly(payload, 'claude-code', agentById), {});
+      await change();
+      assert.equal(answerQuickly(payload, 'claude-code', agentById), undefined);
+    }
+  });
+
+  it('needs none of the full bundle, also for the reminder at a prompt', () => {
+    const box = sandbox();
+    const folder = join(box.home, 'hook');
+    cpSync(join(PROJECT, 'dist/hook'), folder, { recursive: true });
+    const session = claudeSession(box).turn('Fix the basket total.').compact().prompt('Go on.').read('a.js');
+    const fire = (event, fields) => {
+      const input = JSON.stringify(payloadOf(box, session, event, fields));
+      return spawnSync(process.execPath, [join(folder, 'main.js'), 'claude-code'], {
+        input,
+        env: box.env,
+        encoding: 'utf8',
+      });
+    };
+    assert.match(fire('UserPromptSubmit', { prompt: 'Go on.' }).stdout, /HEALTH CHECK/);
+    rmSync(join(folder, 'answer.js'));
+    rmSync(join(box.home, '.context-surf/hook-runs'), { recursive: true });
+    session.read('b.js');
+    assert.deepEqual(
+      [fire('PostToolUse').stdout, existsSync(join(box.home, '.context-surf/hook-runs/claude-code'))],
+      ['', true],
+    );
+    session.reply('Done.').prompt('Add coupons.');
+    assert.match(fire('UserPromptSubmit', { prompt: 'Add coupons.' }).stdout, /reminder: 1 compaction/);
+    assert.equal(fire('UserPromptSubmit', { prompt: 'Add coupons.' }).stdout, '');
+  });
+});
