@@ -38,7 +38,7 @@ const commandsFor = ({ id, turns }, handoff) => ({
   doctor: [[], /^Claude Code\n[^]*\nContext Surf\n/],
 });
 
-/** Those that write come last, since they change what the others would say. */
+/** In this order: the strong signal makes recovery write a handoff. */
 const toolsFor = ({ turns }, file) => ({
   surf_status: [{}, new RegExp(`^t${turns} · ctx`)],
   surf_anchor_check: [{ action: 'fix the cart total' }, /^These lines of the anchor bear on the action/m],
@@ -49,7 +49,7 @@ const toolsFor = ({ turns }, file) => ({
   surf_checkpoint: [{}, new RegExp(`^Saved turn ${turns} `, 'm')],
   surf_write_handoff: [{}, /^Wrote /m],
   surf_report_signal: [{ kind: 'contradiction', evidence: 'It used dollars.' }, /contradicts/],
-  surf_recover: [{}, /re-anchor/i],
+  surf_recover: [{}, /^The handoff is at /m],
 });
 
 export async function commands(box) {
@@ -73,20 +73,19 @@ async function timeAll(box, size) {
     assert.equal(box.surf(args).status, 0);
   }
   const handoff = box.surfJson(['handoff', 'write']).path;
-  const times = new Map();
-  async function measure(name, time) {
-    const runs = [];
-    while (runs.length < ROUNDS) runs.push((await time()).ms);
-    times.set(name, median(runs));
-  }
-  for (const [name, [args, expect, status]] of Object.entries(commandsFor(session, handoff))) {
-    await measure(`surf ${name}`, () => timeNode(box, surf(...name.split(' '), ...args), { expect, status }));
+  const runs = new Map();
+  const note = (name, { ms }) => runs.set(name, [...(runs.get(name) ?? []), ms]);
+  for (const [name, [args, expect, status]] of inRounds(commandsFor(session, handoff))) {
+    note(`surf ${name}`, timeNode(box, surf(...name.split(' '), ...args), { expect, status }));
   }
   await withMcpServer(box, session, async (timeTool, names) => {
     const tools = toolsFor(session, handoff);
     assert.deepEqual(Object.keys(tools).sort(), names.sort(), 'Every tool needs a call here.');
-    for (const [name, [input, expect]] of Object.entries(tools))
-      await measure(name, () => timeTool(name, input, expect));
+    for (const [name, [input, expect]] of inRounds(tools)) note(name, await timeTool(name, input, expect));
   });
-  return times;
+  return new Map([...runs].map(([name, times]) => [name, median(times)]));
+}
+
+function inRounds(calls) {
+  return Array(ROUNDS).fill(Object.entries(calls)).flat();
 }

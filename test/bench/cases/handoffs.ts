@@ -132,6 +132,11 @@ export function untracked(box) {
       ['`git status` and `git hash-object`', git.ms],
       3,
     ),
-    { work: '… its progress', measured: `${progress.length} lines`, target: `shown within ${ms(LONGEST_SILENCE)}`, holds: progress.length > 0 || handoff.ms < LONGEST_SILENCE },
+    {
+      work: '… its progress',
+      measured: `${progress.length} lines`,
+      target: `shown within ${ms(LONGEST_SILENCE)}`,
+      holds: progress.length > 0 || handoff.ms < LONGEST_SILENCE,
+    },
   ];
 }

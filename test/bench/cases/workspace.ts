@@ -120,7 +120,11 @@ export function condense(box) {
     return result;
   }
   const { filter, split } = race(3, {
-    filter: () => timeWithInput(surf('filter', '--command', 'npm test', '--exit-code', '1'), /AssertionError/),
+    filter: () =>
+      timeWithInput(
+        surf('filter', '--command', 'npm test', '--exit-code', '1'),
+        /lines of output; the first error is "✕ /,
+      ),
     split: () => timeWithInput(['-e', SPLIT_LINES], /^\d{7}/),
   });
   const rateOf = ({ ms }) => OUTPUT_SIZE / MB / (ms / 1000);
