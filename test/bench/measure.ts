@@ -46,6 +46,8 @@ export function timeStatus(box, { file, turns }, nodeFlags = []) {
 
 /** Starts `surf mcp` as this Claude Code session would, and calls `use(timeTool, toolNames)`. */
 export async function withMcpServer(box, session, use) {
+  // The server would wait seconds for a session at rest to show the call.
+  session.promptNow();
   const server = box.startSurf(['mcp'], {
     env: { CLAUDE_CODE_SESSION_ID: session.id },
     stdio: ['pipe', 'pipe', 'inherit'],

@@ -17,6 +17,7 @@ export function sceneOf(seed, cwd) {
     turns: 0,
     compactions: 0,
     time: () => (time += 200 + below(4000)),
+    catchUp: () => (time = Date.now()),
     timestamp: () => new Date(scene.time()).toISOString(),
     path: () => `${cwd}/${file()}`,
     /** One prompt in sixteen gives a standing rule. */

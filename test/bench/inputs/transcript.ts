@@ -24,6 +24,8 @@ export function writeTranscript({ home, root }, size, { writer = claudeCode, see
     id: scene.id,
     records: 0,
     prompt: () => append(agent.prompt),
+    /** A prompt that is dated now, which makes the session a live one at work. */
+    promptNow: () => (scene.catchUp(), append(agent.prompt)),
     call: () => append(agent.call),
     reply: () => append(agent.reply),
     record: (value) => append(() => write(value)),
