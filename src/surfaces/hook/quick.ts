@@ -85,9 +85,11 @@ export function answerQuickly(
   const isUsual = call.event === 'tool' || (call.event === 'prompt' && call.heard);
   if (!isUsual || (call.window !== undefined && call.window !== limits.window)) return undefined;
 
-  const events = call.subagent ? [] : newEvents(agent, limits);
+  // At a call that the main session does not hear, nothing is said whatever has happened.
+  const isHeard = call.heard && !call.subagent;
+  const events = isHeard ? newEvents(agent, limits) : [];
   if (!events || !staysWithin(limits.events, events)) return undefined;
-  const context = call.event === 'prompt' && !call.subagent ? reminderAt(call, limits, events) : null;
+  const context = call.event === 'prompt' && isHeard ? reminderAt(call, limits, events) : null;
   if (context === undefined) return undefined;
   noteHookRan(agent.id);
   return context === null ? {} : { answer: dialect.answer({ context }, call, payload) };
@@ -101,6 +103,8 @@ function newEvents({ loader, name }: Agent, { place, cursor }: QuietLimits): Ses
   const events: SessionEvent[] = [];
   let hasStartedOver = false;
   const reading = loader.open(place, cursor.reading);
+  // The limits already take in what the reader was holding back, which it now gives again.
+  const known = (reading.held?.() ?? []).map((event) => JSON.stringify(event));
   const result = reading.read({
     stamp,
     agentName: name,
@@ -108,7 +112,12 @@ function newEvents({ loader, name }: Agent, { place, cursor }: QuietLimits): Ses
     emit: (event) => events.push(event),
     startOver: () => (hasStartedOver = true),
   });
-  return !result?.isComplete || result.doubt || hasStartedOver ? undefined : [...events, ...(reading.held?.() ?? [])];
+  if (!result?.isComplete || result.doubt || hasStartedOver) return undefined;
+  return [...events, ...(reading.held?.() ?? [])].filter((event) => {
+    const index = known.length === 0 ? -1 : known.indexOf(JSON.stringify(event));
+    if (index !== -1) known.splice(index, 1);
+    return index === -1;
+  });
 }
 
 /** True only if these events cannot change the session's state or zone. Doubt is false. */

@@ -30,11 +30,9 @@ export function quietLimitsOf(
 
   const { session, health } = view;
   const told = [health.state, health.zone, session.compactionCount].join();
-  // The agent hears nothing at a turn's end, so what changed there is still to be said.
-  const isTold = call.heard
-    ? call.event === 'tool' || call.event === 'prompt'
-    : call.event === 'turn-end' && before?.told === told;
-  if (!isTold) return null;
+  const isInTurn = call.event === 'tool' || call.event === 'prompt' || call.event === 'turn-end';
+  // What changed before a call that the agent does not hear is still to be said.
+  if (!isInTurn || (!call.heard && before?.told !== told)) return null;
 
   const journals = [sessionJournal(key), book.id, ...(root === null ? [] : [modeJournal(root), transferJournal(root)])];
   const files = [
