@@ -3,9 +3,9 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
 import { timed, type Emit, type SessionFacts } from '../events';
-import type { Parser, Parsing, UnreadStrings } from '../files/parser';
+import type { Parser, Parsing, Unread } from '../files/parser';
 import { endTurn, Recent, textOf, withSaved } from '../parsing';
-import { readLocalCommand, readQueued, readQueueOperation, readUser, uuidKey } from './prompts';
+import { isUsersOwn, readLocalCommand, readQueued, readQueueOperation, readUser, uuidKey } from './prompts';
 import { readCall, shortTarget } from './tools';
 
 // Only plain top-level fields may precede the type, so that a `type` nested in a message is never taken for it.
@@ -24,7 +24,12 @@ const READ_TYPES = new Set([
 ]);
 /** A result's details repeat its text, and add the whole of an edited file. */
 const RESULT = /"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")/;
-const RESULT_DETAILS = { after: ',"toolUseResult":{', openings: ['"content":"', '"base64":"', '"originalFile":"'] };
+const RESULT_DETAILS: Unread = {
+  after: ',"toolUseResult":',
+  openings:
+    /"(?:content|originalFile|oldString|newString)":"|"(?:toolUseResult|content|structuredPatch|oldTodos|newTodos)":\[|"file":\{/g,
+};
+const REPLY_DETAILS: Unread = { openings: /"(?:thinking|signature|old_string|new_string)":"/g };
 const OWN_TYPES = /^(?:queue-operation|file-history-snapshot|permission-mode|last-prompt|custom-title|ai-title)$/;
 export const WIDE = /\[1m\]$/i;
 const MODEL_LENGTH = 200;
@@ -210,10 +215,6 @@ function followFolder({ marks }: State, record: JsonObject, cwd: string): Sessio
   return hasMoved ? { cwd } : { visited: cwd };
 }
 
-function isUsersOwn({ type, message }: JsonObject): boolean {
-  const { content } = asObject(message);
-  return type === 'user' && !asArray(content).some((block) => asObject(block).type === 'tool_result');
-}
 
 function readTitle({ marks, emit }: State, title: unknown, rank: number): void {
   if (typeof title !== 'string' || title.trim() === '' || rank < marks.titleRank) return;
@@ -347,6 +348,7 @@ export function canSkip(head: string): boolean {
   return kind[1] ? !READ_ATTACHMENTS.has(kind[1]) : !READ_TYPES.has(kind[2] ?? '');
 }
 
-export function unread(head: string): UnreadStrings | undefined {
-  return RESULT.test(head) ? RESULT_DETAILS : undefined;
+export function unread(head: string): Unread | undefined {
+  if (RESULT.test(head)) return RESULT_DETAILS;
+  return head.includes('"role":"assistant"') ? REPLY_DETAILS : undefined;
 }

@@ -142,3 +142,9 @@ function readMidTurnText(state: State, text: string): boolean {
 export function uuidKey(uuid: unknown): string {
   return typeof uuid === 'string' ? uuid.slice(-12) : '';
 }
+
+/** A `user` record that holds no tool's result. */
+export function isUsersOwn({ type, message }: JsonObject): boolean {
+  const { content } = asObject(message);
+  return type === 'user' && !asArray(content).some((block) => asObject(block).type === 'tool_result');
+}

@@ -3,29 +3,41 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
 import { timed, type Emit } from '../events';
-import type { ParentHistory, Parser, Parsing } from '../files/parser';
+import type { ParentHistory, Parser, Parsing, Unread } from '../files/parser';
 import { endTurn, Recent, withSaved } from '../parsing';
 import { readBareMessage, readFolder, readGoal, readPrompt, readReply, readRollback, startReview } from './messages';
 import { readCommandEnd, readOutput, readPatchEnd } from './results';
 import { readCall } from './tools';
 
 const CALL_KINDS = ['command', 'edit', 'poll', 'script', 'wait', 'question', 'subagent', 'other'] as const;
-const KIND =
-  /^\{"timestamp":"[^"\\]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)"(?:,(?:"\w+":"[^"\\]*",)*"item":\{"type":"(\w+)")?)?/;
-const UNREAD_TYPES = new Set([
-  'world_state',
-  'token_usage_record',
-  'retained_context',
-  'security_risk_score',
-  'realtime_item',
-  'inter_agent_communication',
-  'inter_agent_communication_metadata',
-]);
+// The pieces of a line's start: its envelope up to its type, then the way to its payload and to that one's item.
+const ENVELOPE = String.raw`^\{"timestamp":"[^"\\]*",(?:"ordinal":\d+,)?"type":"`;
+const PAYLOAD = String.raw`","payload":\{`;
+const ITEM = String.raw`",(?:"\w+":"[^"\\]*",)*"item":\{"type":"`;
+const KIND = new RegExp(String.raw`${ENVELOPE}(\w+)${PAYLOAD}(?:"type":"(\w+)(?:${ITEM}(\w+))?")?`);
+const UNREAD_TYPES = String.raw`world_state|token_usage_record|retained_context|security_risk_score|realtime_item|inter_agent_communication(?:_metadata)?`;
 /** Messages are read from events; as response items they are mixed with injected text. */
-const UNREAD_RESPONSES = /^(?:message|agent_message|reasoning|additional_tools|ghost_snapshot|compaction)$/;
-const UNREAD_EVENTS = /^(?:agent_reasoning\w*|mcp_tool_call_end|web_search_end|thread_settings_applied|turn_diff)$/;
-const UNREAD_ITEMS = /^(?:Reasoning|McpToolCall|HookPrompt|ImageGeneration)$/;
+const UNREAD_RESPONSES = 'message|agent_message|reasoning|additional_tools|ghost_snapshot|compaction';
+const UNREAD_EVENTS = String.raw`agent_reasoning\w*|mcp_tool_call_end|web_search_end|thread_settings_applied|turn_diff`;
+const UNREAD_ITEMS = 'Reasoning|McpToolCall|HookPrompt|ImageGeneration';
+const SKIPPED = new RegExp(
+  `${ENVELOPE}(?:(?:${UNREAD_TYPES})${PAYLOAD}|response_item${PAYLOAD}"type":"(?:${UNREAD_RESPONSES})"|` +
+    `event_msg${PAYLOAD}"type":"(?:${UNREAD_EVENTS}|item_completed${ITEM}(?:${UNREAD_ITEMS}))")`,
+);
 const OWN_TYPES = new Set<unknown>(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
+const COMMAND_COPIES: Unread = { openings: /"(?:stdout|stderr|formatted_output)":"/g };
+const PATCH_TEXTS: Unread = { openings: /"(?:unified_diff|content)":"/g };
+/** By the type of the record, of its payload or of its item. */
+const UNREAD = new Map<string | undefined, Unread>([
+  ['session_meta', { openings: /"(?:base_)?instructions":["{]/g }],
+  ['turn_context', { openings: /"(?:user_|developer_)?instructions":"/g }],
+  ['compacted', { openings: /"replacement_history":\[/g }],
+  ['task_complete', { openings: /"last_agent_message":"/g }],
+  ['exec_command_end', COMMAND_COPIES],
+  ['CommandExecution', COMMAND_COPIES],
+  ['patch_apply_end', PATCH_TEXTS],
+  ['FileChange', PATCH_TEXTS],
+]);
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/;
 const REVIEW_EDGE = /^(?:entered|exited)_?review_?mode$/i;
 const MODEL_LENGTH = 200;
@@ -80,7 +92,14 @@ export interface State {
   reads: Recent<number>;
 }
 
-export const PARSER: Parser = { recognises: (head) => head.some(isOwnRecord), open, canSkip, parentOf, tail };
+export const PARSER: Parser = {
+  recognises: (head) => head.some(isOwnRecord),
+  open,
+  canSkip: (head) => SKIPPED.test(head),
+  unread,
+  parentOf,
+  tail,
+};
 
 function open(emit: Emit, saved?: unknown): Parsing {
   let timestamp: unknown;
@@ -291,9 +310,7 @@ export function saveState({ emit: _emit, marks, ...lists }: State): JsonObject {
   return { marks: { ...marks }, ...Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, [...list]])) };
 }
 
-export function canSkip(head: string): boolean {
-  const { 1: type = '', 2: payload = '', 3: item = '' } = KIND.exec(head) ?? [];
-  if (type === 'response_item') return UNREAD_RESPONSES.test(payload);
-  if (type !== 'event_msg') return UNREAD_TYPES.has(type);
-  return payload === 'item_completed' ? UNREAD_ITEMS.test(item) : UNREAD_EVENTS.test(payload);
+function unread(head: string): Unread | undefined {
+  const kind = KIND.exec(head);
+  return UNREAD.get(kind?.[3] ?? kind?.[2] ?? kind?.[1]);
 }

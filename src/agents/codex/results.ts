@@ -189,9 +189,11 @@ function patchResult(end: JsonObject): ToolResult {
 }
 
 function editOf(changes: JsonObject): Extract<ToolAction, { type: 'edit' }> {
-  const entries = Object.entries(changes).map(([path, change]): JsonObject => ({ ...asObject(change), path }));
-  const paths = entries.flatMap((entry) => [entry.path, entry.move_path]).filter((path) => typeof path === 'string');
-  const [change, other] = new Set(entries.map((entry) => CHANGES.get(entry.type) ?? ('update' as const)));
+  const entries = Object.entries(changes);
+  const paths = entries
+    .flatMap(([path, change]) => [path, asObject(change).move_path])
+    .filter((path) => typeof path === 'string');
+  const [change, other] = new Set(entries.map(([, one]) => CHANGES.get(asObject(one).type) ?? ('update' as const)));
   return { type: 'edit', paths, ...(change && !other && { change }) };
 }
 

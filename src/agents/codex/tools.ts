@@ -23,6 +23,7 @@ export const POLL = 'poll:';
 const SHELL = /^(?:(?:ba|z|da)?sh|fish|pwsh|powershell|cmd)(?:\.exe)?$/i;
 const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
 const PRINTER = /^(?:cat|bat|nl|head|tail|sed -n|type|Get-Content) /i;
+const PRINTER_NAME = /\b(?:cat|bat|nl|head|tail|sed|type|Get-Content)\b/i;
 const DOCUMENT = /^[^-*?$~][^*?$]*\.md[cx]?$/i;
 const MOST_DOCUMENTS = 8;
 /** Codex applies such a command itself, as an edit. */
@@ -182,7 +183,7 @@ export function shellAction(command: string, folder?: string): ToolAction {
 
 /** The Markdown files that a command prints, where its text leaves no doubt about which they are. */
 export function documentsPrinted(command: string): string[] {
-  if (!/\.md/i.test(command)) return [];
+  if (!/\.md/i.test(command) || !PRINTER_NAME.test(command)) return [];
   return stepsOf(command)
     .filter(
       ({ text, folder, outputs }) =>

@@ -1,11 +1,10 @@
 // Rebuilds a chat from VS Code's change log, keeping only the fields that are read.
 import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
+import type { Unread } from '../files/parser';
 import { patchHeaders } from '../parsing';
 import { needsResultText } from './tools';
 
 const FILE_TEXTS = ['content', 'code', 'newCode', 'oldString', 'newString'];
-/** Enough of a result to tell a failure and its cause. */
-const SHORT_RESULT = 2000;
 const DEEPEST_RESULT = 60;
 const [SET, APPEND, DELETE] = [1, 2, 3];
 
@@ -14,6 +13,11 @@ const scalar = (value: unknown): unknown => (typeof value === 'object' ? undefin
 const scalars = (...fields: string[]): Record<string, Shape> =>
   Object.fromEntries(fields.map((field) => [field, scalar]));
 
+/** The largest of the fields that `CHAT` leaves out, which need not even be parsed. */
+export const BULK: Unread = {
+  openings:
+    /"(?:edits|thinking|rendered(?:UserMessage|GlobalContext)|codeBlocks|variableData|contentReferences|slashCommands)":[[{]/g,
+};
 const SUMMARY = scalars('toolCallRoundId', 'text');
 
 const PART: Shape = {
@@ -106,7 +110,7 @@ function slimResults(results: unknown, metadata: JsonObject): JsonObject[] {
       .map((part) => renderedText(asObject(part).value, 0))
       .join('\n');
     const name = names.get(id);
-    const kept = text.length <= SHORT_RESULT || name === undefined || needsResultText(name);
+    const kept = name === undefined || needsResultText(name, text);
     return { id, size: text.length, text: kept ? text : '' };
   });
 }

@@ -4,7 +4,7 @@ import { baseName } from '../../base/paths';
 import { parseTime } from '../../base/time';
 import { timed, type Emit, type EventOf } from '../events';
 import type { Parser } from '../files/parser';
-import { applyChange, CHAT, shapeAt, slim } from './document';
+import { applyChange, BULK, CHAT, shapeAt, slim } from './document';
 import { callReader, editedPathOf, readAppliedEdit, readParts } from './tools';
 
 const OUR_PARTICIPANT = 'contextSurf.surf';
@@ -28,6 +28,7 @@ export const PARSER: Parser = {
       replay: (emit) => replay(chat, emit),
     };
   },
+  unread: () => BULK,
   canSkip(head) {
     const path = parseJson(/^\{"kind":[123],"k":(\[[\w",]*\])/.exec(head)?.[1] ?? 'null');
     return Array.isArray(path) && shapeAt(CHAT, path) === undefined;

@@ -4,6 +4,8 @@ import { baseName } from '../../base/paths';
 import { toolEnd, type Emit, type Todo, type ToolAction, type ToolResult } from '../events';
 import { patchEdit } from '../parsing';
 
+/** A longer result of a read or a search is what was asked for, however it starts. */
+const LONGEST_FAILURE = 2000;
 const FAILED = /^ERROR(?: while calling tool|:)/;
 const EDIT_FAILED =
   /^(?:Applying patch failed|String replacement failed|No changes were made|File does not exist)| patch failed(?<=^.{0,213})/im;
@@ -54,9 +56,13 @@ export function asksQuestions(name: string): boolean {
   return /ask_?questions$/i.test(name);
 }
 
-export function needsResultText(name: string): boolean {
+/** False when a call would end in the same way without its result's text. */
+export function needsResultText(name: string, text: string): boolean {
   const { type } = chatAction(name, {});
-  return (type !== 'other' && type !== 'read') || asksQuestions(name);
+  if (type === 'command' || type === 'subagent' || asksQuestions(name)) return true;
+  if (type !== 'edit' && text.length > LONGEST_FAILURE) return false;
+  const { outcome, paths } = chatResult(type, text);
+  return outcome !== 'ok' || paths !== undefined;
 }
 
 /** The format has no status, so the text that the model received decides. */

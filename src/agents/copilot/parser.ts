@@ -3,7 +3,7 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
 import type { Emit } from '../events';
-import type { Parser } from '../files/parser';
+import type { Parser, Unread } from '../files/parser';
 import { tagged, withoutWrappers } from '../parsing';
 import {
   answerPermission,
@@ -20,7 +20,12 @@ const INJECTED = /^<(?:system_notification|system_reminder|reminder|skill-contex
 const AROUND =
   /^<(current_datetime|system_reminder|reminder|sql_tables|tagged_files|ide_selection|attachments|tools_changed_notice)>/;
 const STOP_HOOK = /^(?:agentStop|Stop)$/;
-const RESULT_DETAILS = { after: '"result":{', openings: ['"detailedContent":"'] };
+const TYPE = /^\{"type":"([\w.]+)"/;
+const UNREAD = new Map<string | undefined, Unread>([
+  ['tool.execution_complete', { after: '"result":{', openings: /"detailedContent":"|"toolTelemetry":\{/g }],
+  ['assistant.message', { openings: /"(?:arguments|reasoningText|reasoningOpaque|encryptedContent)":["{]/g }],
+  ['user.message', { openings: /"transformedContent":"/g }],
+]);
 const EVENT_TYPE = /^(?:session|user|assistant|tool)\.[a-z_]+$/;
 
 type Handler = (data: JsonObject, state: State, emit: Emit) => void;
@@ -74,13 +79,13 @@ export const PARSER: Parser = {
     };
   },
   canSkip(head) {
-    const type = /^\{"type":"([\w.]+)"/.exec(head)?.[1];
+    const type = TYPE.exec(head)?.[1];
     if (type !== 'hook.end') return type !== undefined && !HANDLERS.has(type);
     const hook = /^[^{]*\{[^{]*\{[^{]*"hookType":"(\w+)"/.exec(head)?.[1];
     return hook !== undefined && !STOP_HOOK.test(hook);
   },
   tail: (_first, last) => last,
-  unread: (head) => (head.startsWith('{"type":"tool.execution_complete"') ? RESULT_DETAILS : undefined),
+  unread: (head) => UNREAD.get(TYPE.exec(head)?.[1]),
 };
 
 function readSessionFacts(data: JsonObject, state: State, emit: Emit): void {

@@ -1,16 +1,26 @@
 // Splits a transcript into its JSON records, whatever damage lies between them.
 import { isAscii } from 'node:buffer';
 import { isObject, parseJson, type JsonObject } from '../../base/json';
-import type { Parser, UnreadStrings } from './parser';
-import { bytesAt, decode, recordAt, SIZE_LIMIT, SIZE_LIMIT_TEXT, textAt, type Source } from './source';
+import type { Parser, Unread } from './parser';
+import { asciiAt, bytesAt, decode, SIZE_LIMIT, SIZE_LIMIT_TEXT, textAt, type Source } from './source';
 
 const FIRST_CHUNK = 32 * 1024;
 const LARGEST_CHUNK = 1024 * 1024;
 const HEAD_LENGTH = 1024;
-/** In a shorter line, finding the unread strings costs more than parsing them. */
-const WORTH_CUTTING = 3000;
+/** In a shorter line, finding the unread values costs more than parsing them. */
+const WORTH_CUTTING = 1500;
+/** Where more than this share of a line is left, decoding all of it costs less than copying that. */
+const WORTH_COPYING = 0.85;
 const LINE_FEED = 0x0a;
 const CHUNK_OVERLAP = 2;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COLON = 0x3a;
+const COMMA = 0x2c;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
 
 /** How far a file has been read, and what was met on the way. */
 export interface Position {
@@ -71,14 +81,24 @@ function scanDocument(source: Source, position: Position, visitor: Visitor): boo
   return true;
 }
 
+/** A line is searched as Latin-1, which is a plain copy. Only what is parsed is decoded. */
 function visitLine(line: Buffer, position: Position, visitor: Visitor): void {
-  const head = line.toString('latin1', 0, HEAD_LENGTH);
-  if (visitor.canSkip?.(head, line.length) && !mayHoldAnotherRecord(line)) return countLine(position, true);
-  const unread = line.length > WORTH_CUTTING ? visitor.unread?.(head) : undefined;
-  // A line that is damaged, or holds several records, does not parse in this form either, and is read whole.
-  const record = unread && parseJson(partsToRead(line, unread).map(decode).join(''));
+  const isShort = line.length <= WORTH_CUTTING;
+  const head = line.toString('latin1', 0, isShort ? line.length : HEAD_LENGTH);
+  if (visitor.canSkip?.(head) && !mayHoldAnotherRecord(isShort ? head : line.toString('latin1'))) {
+    return countLine(position, true);
+  }
+  const unread = isShort ? undefined : visitor.unread?.(head);
+  const record = parseJson(unread ? textToRead(line, unread) : isShort && isAscii(line) ? head : decode(line));
+  // A line that is damaged, or holds several records, does not parse in either form, and is read whole.
   if (isObject(record)) visitRecord(record, position, visitor);
-  else visitText(line.length === head.length && isAscii(line) ? head : decode(line), position, visitor);
+  else visitText(decode(line), position, visitor);
+}
+
+function textToRead(line: Buffer, unread: Unread): string {
+  const kept = withoutUnread(line.toString('latin1'), unread);
+  if (isAscii(line)) return kept;
+  return kept.length > line.length * WORTH_COPYING ? line.toString() : decode(Buffer.from(kept, 'latin1'));
 }
 
 function visitRecord(record: JsonObject, position: Position, visitor: Visitor): void {
@@ -97,11 +117,13 @@ function visitLongOrLastLine(source: Source, buffer: Buffer, position: Position,
   const { length, isEnded, mayHoldMore } = measureLine(source, buffer, position.offset);
   if (!isEnded) return visitUnendedLine(source, length, position, visitor);
   const head = bytesAt(source, position.offset, Math.min(length, HEAD_LENGTH)).toString('latin1');
-  if (!mayHoldMore && visitor.canSkip?.(head, length)) countLine(position, true);
+  if (!mayHoldMore && visitor.canSkip?.(head)) countLine(position, true);
   else if (length > SIZE_LIMIT) position.oversizedLines++;
   else {
-    const record = recordAt(source, position.offset, length);
-    if (record) visitRecord(record, position, visitor);
+    const text = asciiAt(source, position.offset, length);
+    const unread = visitor.unread?.(head);
+    const record = parseJson(unread ? withoutUnread(text, unread) : text);
+    if (isObject(record)) visitRecord(record, position, visitor);
     else visitText(textAt(source, position.offset, length), position, visitor);
   }
   position.offset += length + 1;
@@ -132,7 +154,7 @@ function measureLine(
   for (let length = 0; ; length += buffer.length - CHUNK_OVERLAP) {
     const chunk = source.read(buffer, start + length);
     const end = chunk.indexOf(LINE_FEED);
-    mayHoldMore ||= mayHoldAnotherRecord(end === -1 ? chunk : chunk.subarray(0, end));
+    mayHoldMore ||= mayHoldAnotherRecord(chunk.toString('latin1', 0, end === -1 ? undefined : end));
     if (end !== -1) return { length: length + end, isEnded: true, mayHoldMore };
     if (chunk.length < buffer.length) return { length: length + chunk.length, isEnded: false, mayHoldMore };
   }
@@ -142,9 +164,6 @@ function countLine(position: Position, isGood: boolean): void {
   position[isGood ? 'goodLines' : 'damagedLines']++;
   position.damagedAtEnd = isGood ? 0 : position.damagedAtEnd + 1;
 }
-
-const OBJECT_START = Buffer.from('{"');
-const BEFORE_NESTED = Buffer.from(':,[');
 
 export interface SplitLine {
   records: JsonObject[];
@@ -160,7 +179,7 @@ export function splitLine(line: string): SplitLine {
   // `trim` removes a byte order mark too.
   let rest = line.trim();
   while (rest.startsWith('{')) {
-    const length = objectLength(rest);
+    const length = valueEnd(rest, 0) + 1;
     const record = parseJson(rest.slice(0, length));
     if (!isObject(record)) break;
     records.push(record);
@@ -171,26 +190,12 @@ export function splitLine(line: string): SplitLine {
 }
 
 /** Whether an object starts where no nested one can. Skipping such a line for its first record could lose another. */
-export function mayHoldAnotherRecord(line: Buffer): boolean {
-  for (let at = line.indexOf(OBJECT_START, 1); at !== -1; at = line.indexOf(OBJECT_START, at + 2)) {
-    const before = line[at - 1];
-    if (before !== BEFORE_NESTED[0] && before !== BEFORE_NESTED[1] && before !== BEFORE_NESTED[2]) return true;
+function mayHoldAnotherRecord(text: string): boolean {
+  for (let at = text.indexOf('{"', 1); at !== -1; at = text.indexOf('{"', at + 2)) {
+    const before = text.charCodeAt(at - 1);
+    if (before !== COLON && before !== COMMA && before !== OPEN_BRACKET) return true;
   }
   return false;
-}
-
-/** The length of the object that `text` opens with, or 0 when it never closes. */
-function objectLength(text: string): number {
-  let depth = 0;
-  let inString = false;
-  for (let index = 0; index < text.length; index++) {
-    const char = text[index];
-    if (char === '"') inString = !inString;
-    else if (inString) index += char === '\\' ? 1 : 0;
-    else if (char === '{') depth++;
-    else if (char === '}' && --depth === 0) return index + 1;
-  }
-  return 0;
 }
 
 /** A client that is restarted after a crash appends its next record to the half-written one. */
@@ -214,37 +219,38 @@ function recordAfterDamage(text: string): JsonObject | undefined {
 
 function isEscaped(text: string, index: number): boolean {
   let start = index;
-  while (text[start - 1] === '\\') start--;
+  while (text.charCodeAt(start - 1) === BACKSLASH) start--;
   return (index - start) % 2 === 1;
 }
 
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-
 /**
- * The parts of a line around the contents of its unread strings. A quote within a string is always escaped, so an
- * opening matches only a real key, and the parts are valid JSON whenever the line is.
+ * A line's text with its unread values emptied. A quote within a string is always escaped, so an opening matches
+ * only a real key, and the result is valid JSON whenever the line is.
  */
-export function partsToRead(line: Buffer, { after, openings }: UnreadStrings): Buffer[] {
-  const parts: Buffer[] = [];
-  let kept = 0;
-  let from = line.indexOf(after, 0, 'latin1');
-  for (const opening of from === -1 ? [] : openings) {
-    const found = line.indexOf(opening, from, 'latin1');
-    const end = found === -1 ? -1 : closingQuote(line, found + opening.length);
-    if (end === -1) continue;
-    parts.push(line.subarray(kept, found + opening.length));
-    from = kept = end;
+function withoutUnread(text: string, { after = '', openings }: Unread): string {
+  const start = text.indexOf(after);
+  let kept = '';
+  let from = 0;
+  for (openings.lastIndex = start; start !== -1 && openings.test(text);) {
+    const end = valueEnd(text, openings.lastIndex - 1);
+    if (end === -1) break;
+    kept += text.slice(from, openings.lastIndex);
+    openings.lastIndex = from = end;
   }
-  parts.push(line.subarray(kept));
-  return parts;
+  return kept + text.slice(from);
 }
 
-function closingQuote(line: Buffer, start: number): number {
-  for (let at = line.indexOf(QUOTE, start); at !== -1; at = line.indexOf(QUOTE, at + 1)) {
-    let escapes = 0;
-    while (line[at - escapes - 1] === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return at;
+/** Where the string, list or object that opens at `start` closes, or -1. */
+function valueEnd(text: string, start: number): number {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      do at = text.indexOf('"', at + 1);
+      while (at !== -1 && isEscaped(text, at));
+    } else if (code === OPEN_BRACE || code === OPEN_BRACKET) depth++;
+    else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) depth--;
+    if (depth === 0 || at === -1) return at;
   }
   return -1;
 }

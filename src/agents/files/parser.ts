@@ -12,12 +12,12 @@ export interface Parser {
    */
   open(emit: Emit, saved?: unknown): Parsing;
   /**
-   * Judges a line by its first bytes (up to 1 KB, as Latin-1) and its length: true only when reading it
+   * Judges a line by its first bytes (1 KB or so, as Latin-1): true only when reading it
    * could change no answer, so that it need not be parsed.
    */
-  canSkip?(head: string, length: number): boolean;
-  /** Judges a line by the same first bytes: which of its long strings `read` never looks at. */
-  unread?(head: string): UnreadStrings | undefined;
+  canSkip?(head: string): boolean;
+  /** Judges a line by the same first bytes: which of its long values `read` never looks at. */
+  unread?(head: string): Unread | undefined;
   /** Where the history that a fork did not copy lies, from the file's first record. */
   parentOf?(first: JsonObject): ParentHistory | undefined;
   /**
@@ -41,12 +41,12 @@ export interface Parsing {
   replay?(emit: Emit): void;
 }
 
-/** Strings that are left empty before a line is decoded and parsed. */
-export interface UnreadStrings {
+/** Strings, lists and objects that are left empty before a line is decoded and parsed, at whatever depth. */
+export interface Unread {
   /** Only what follows this is searched. */
-  after: string;
-  /** Each from its key to its opening quote, in the order of the line, as in `"stdout":"`. */
-  openings: string[];
+  after?: string;
+  /** A global pattern from a key to the first character of its value, as in `/"stdout":"|"edits":\[/g`. */
+  openings: RegExp;
 }
 
 export interface ParentHistory {

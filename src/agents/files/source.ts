@@ -3,7 +3,7 @@
 import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { encodingOf, MEGABYTE } from '../../base/files';
-import { isObject, parseJson, unicodeEscape, type JsonObject } from '../../base/json';
+import { unicodeEscape } from '../../base/json';
 import type { Stamp } from '../loader';
 
 /** The most that is held in memory at once: one record, or a file that must be converted whole. */
@@ -101,11 +101,11 @@ export function textAt(source: Source, offset: number, length: number): string {
 }
 
 /**
- * The record on a long line, or undefined when it has to be read as ordinary text. One character beyond Latin-1
+ * A long line's JSON, or nothing when it has to be read as ordinary text. One character beyond Latin-1
  * would double the size of the line's text, so such characters become JSON escapes first.
  */
-export function recordAt(source: Source, offset: number, length: number): JsonObject | undefined {
-  const text = withScratch(Math.ceil(length * MOST_GROWTH), (scratch) => {
+export function asciiAt(source: Source, offset: number, length: number): string {
+  return withScratch(Math.ceil(length * MOST_GROWTH), (scratch) => {
     const piece = Buffer.allocUnsafe(PIECE);
     const decoder = new TextDecoder();
     let filled = 0;
@@ -117,8 +117,6 @@ export function recordAt(source: Source, offset: number, length: number): JsonOb
     }
     return scratch.toString('latin1', 0, filled);
   });
-  const record = parseJson(text);
-  return isObject(record) ? record : undefined;
 }
 
 /** Gives the bytes back before the text is parsed, which the garbage collector would not. */

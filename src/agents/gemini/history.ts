@@ -173,7 +173,7 @@ function entryOf(message: JsonObject, id: string, copy: boolean): Entry | undefi
   if (type === 'user') {
     const sent = sentText(message);
     if (SUMMARY.test(sent) && !copy) return { kind: 'summary', id, at, text: sent };
-    return { kind: 'user', id, at, sent, mark: markOf(sent), typed: typedText(message), copy };
+    return { kind: 'user', id, at, sent, mark: markOf(sent), typed: typedText(message, sent), copy };
   }
   const text = spokenText(message.content).trim();
   if (type === 'info' || type === 'warning' || type === 'error') return { kind: 'notice', id, at, level: type, text };
@@ -195,6 +195,7 @@ function entryOf(message: JsonObject, id: string, copy: boolean): Entry | undefi
 
 /** The text of a string or a list of parts, without thoughts. */
 export function spokenText(content: unknown): string {
+  if (typeof content === 'string') return content;
   const parts = Array.isArray(content) ? asArray(content) : [content];
   return parts
     .map((part) => asString(part) ?? (asObject(part).thought ? '' : (asString(asObject(part).text) ?? '')))
@@ -213,13 +214,12 @@ export function sentText(message: JsonObject): string {
 }
 
 /** What a person typed, or `''` for a record that the client wrote in the user's name. */
-export function typedText(message: JsonObject): string {
+export function typedText(message: JsonObject, sent: string): string {
   const { content, displayContent } = message;
   const answersCall = [...asArray(content), ...asArray(displayContent)].some((part) => asObject(part).functionResponse);
-  const sent = sentText(message);
   if (answersCall || INJECTED.test(sent)) return '';
   // A slash command's expansion is sent, and what was typed is displayed.
-  return sentText({ content: displayContent }) || sent;
+  return (displayContent !== undefined && sentText({ content: displayContent })) || sent;
 }
 
 /** The folder that the client's opening message names. */

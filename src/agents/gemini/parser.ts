@@ -2,7 +2,7 @@
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { parseTime } from '../../base/time';
 import { timed, type Emit, type SessionEvent } from '../events';
-import type { Parser, Parsing } from '../files/parser';
+import type { Parser, Parsing, Unread } from '../files/parser';
 import {
   addMessage,
   addSnapshot,
@@ -17,12 +17,22 @@ import {
   type Emitted,
 } from './history';
 
+/** What the terminal showed repeats a call's output, or holds the whole of an edited file. */
+const DISPLAYED: Unread = { after: 'resultDisplay":', openings: /resultDisplay":["[{]/g };
+/** A call's result is recorded again as a message of the user. */
+const RESULT_COPY: Unread = { openings: /"response":\{/g };
+const USER_MESSAGE = /^\{"id":"[^"\\]*","timestamp":"[^"\\]*","type":"user"/;
 const RETRY = 'Agent execution blocked: ';
 const COMPRESSED =
   /^(?:Context|Chat history) compressed from|^IMPORTANT: This conversation approached the input token limit/;
 
 // A message that looks like a final reply is often written again with calls, so the latest one is held back.
-export const PARSER: Parser = { recognises: (head) => head.some(isOwnRecord), open, tail };
+export const PARSER: Parser = {
+  recognises: (head) => head.some(isOwnRecord),
+  open,
+  unread: (head) => (USER_MESSAGE.test(head) ? RESULT_COPY : DISPLAYED),
+  tail,
+};
 
 type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>;
 

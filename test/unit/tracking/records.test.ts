@@ -54,8 +54,8 @@ describe('records of a transcript', () => {
     }
   });
 
-  describe('with strings that the reader does not look at', () => {
-    const unread = () => ({ after: '"details":{', openings: ['"copy":"'] });
+  describe('with values that the parser does not look at', () => {
+    const unread = () => ({ after: '"details":{', openings: /"copy":["[{]/g });
     const pieces = fc.constantFrom('"', '\\', '\n', 'é', '}', '{"', '"details":{', '"copy":"', '","', 'x');
     const text = fc.array(pieces).map((some) => some.join(''));
     const padding = 'x'.repeat(4000);
@@ -68,8 +68,20 @@ describe('records of a transcript', () => {
       fc.assert(property, { seed: 4 });
     });
 
+    it('empties lists and objects too, however they nest', () => {
+      const property = fc.property(text, fc.jsonValue(), (said, value) => {
+        for (const [copy, empty] of [
+          [[value, said], []],
+          [{ [said]: value, copy: said }, {}],
+        ]) {
+          assert.deepEqual(scan(`${lineOf(said, copy)}\n`, { unread }).records, [JSON.parse(lineOf(said, empty))]);
+        }
+      });
+      fc.assert(property, { seed: 5 });
+    });
+
     it('reads a torn line, and the record that follows on it, as without the hint', () => {
-      const line = lineOf('a', 'b"c\\');
+      const line = lineOf('a', 'b"c\\').replace('"last"', '"copy":[{"d":"]"}],"last"');
       for (let cut = padding.length; cut <= line.length; cut++) {
         const content = `${line.slice(0, cut)}${line}\n`;
         assert.deepEqual(scan(content, { unread }), scan(content));
