@@ -3,7 +3,7 @@ import type { Agent } from '../agents/agent';
 import type { AgentHome } from '../agents/list';
 import { sameStamp, type Stamp } from '../agents/loader';
 import { causeOf, errorCode } from '../base/errors';
-import { fingerprint } from '../base/text';
+import { fingerprint, memoized } from '../base/text';
 import { DAY, HOUR } from '../base/time';
 import { redact } from '../secrets/redact';
 import { pruneCache, readCache, writeCache } from './cache';
@@ -35,6 +35,9 @@ interface Index {
   entries: Record<string, Entry>;
 }
 
+/** Thousands of sessions share a few folders. */
+const redactFolder = memoized(1000, redact);
+
 /** Every transcript in the homes. An index for each home spares opening those that have not changed. */
 export function catalogueOf(homes: AgentHome[]): Catalogue {
   const parts = homes.filter(({ exists }) => exists).map(catalogueOfHome);
@@ -60,7 +63,9 @@ function catalogueOfHome(home: AgentHome): Catalogue {
     if (!entry) continue;
     // A neighbour that names the folder may come, and a fault may pass, while the file stays as it is.
     const folders = entry.folders?.length === 0 ? neighbourFolders(agent, file) : entry.folders;
-    transcripts.push({ ...entry, folders, file, agent });
+    // Spreading thousands of objects is slow in Node 20.
+    const { size, modifiedAt, revision, id, fault } = entry;
+    transcripts.push({ file, agent, size, modifiedAt, revision, id, folders, fault });
     if (entry.fault !== undefined) continue;
     index.entries[key] = entry;
     hasChanged ||= entry.id !== known?.id || String(entry.folders) !== String(known.folders) || isSettled(entry, known);
@@ -83,7 +88,11 @@ function currentEntry(agent: Agent, file: string, known: Entry | undefined): Ent
     const named = neighbourFolders(agent, file);
     if (named.length > 0) return { ...stamp, id: null, folders: named };
     const { id, folders, isSubagent } = agent.loader.describe(file);
-    return { ...stamp, id: id ? redact(id) : null, folders: isSubagent ? null : [...new Set(folders)].map(redact) };
+    return {
+      ...stamp,
+      id: id ? redact(id) : null,
+      folders: isSubagent ? null : [...new Set(folders)].map(redactFolder),
+    };
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     return { ...stamp, id: null, folders: neighbourFolders(agent, file), fault: causeOf(error) };
@@ -91,7 +100,7 @@ function currentEntry(agent: Agent, file: string, known: Entry | undefined): Ent
 }
 
 function neighbourFolders(agent: Agent, file: string): string[] {
-  return agent.loader.foldersOf?.(file).map(redact) ?? [];
+  return agent.loader.foldersOf?.(file).map(redactFolder) ?? [];
 }
 
 function saveIndex(name: string, index: Index): void {

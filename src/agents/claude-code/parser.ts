@@ -215,7 +215,6 @@ function followFolder({ marks }: State, record: JsonObject, cwd: string): Sessio
   return hasMoved ? { cwd } : { visited: cwd };
 }
 
-
 function readTitle({ marks, emit }: State, title: unknown, rank: number): void {
   if (typeof title !== 'string' || title.trim() === '' || rank < marks.titleRank) return;
   const mark = fingerprint(title);

@@ -18,6 +18,7 @@ const SETUP_RECORDS = 40;
 const TAIL = 64 * 1024;
 /** Codex names its folder once a turn, and a turn can be long. */
 const LONGEST_TAIL = 16 * 1024 * 1024;
+const FOLDER_FIELD = /"cwd": ?"(?:[^"\\\n]|\\.){1,3000}"/g;
 
 export interface Head {
   records: JsonObject[];
@@ -71,6 +72,8 @@ function readFacts(source: Source, parser: Parser): SessionFacts {
   const position = startPosition();
   scanRecords(source, position, {
     record: (record) => parsing.read(record),
+    canSkip: parser.canSkip,
+    unread: parser.unread,
     shouldStop: () => facts.cwd !== undefined || position.goodLines + position.damagedLines >= HEAD_LINES,
   });
   parsing.preview?.(note);
@@ -81,15 +84,14 @@ function readFacts(source: Source, parser: Parser): SessionFacts {
 /** The folders that a transcript's last records name, the latest first. A session may have moved to one. */
 function lastFolders(source: Source): string[] {
   for (let length = TAIL; ; length *= 4) {
-    const bytes = bytesAt(source, Math.max(0, source.size - length), length);
-    const last = bytes.lastIndexOf('"cwd":');
-    const text = last === -1 ? '' : bytes.toString('utf8', Math.max(0, last - TAIL), last + 2000);
-    const named = [...text.matchAll(/"cwd": ?("(?:[^"\\\n]|\\.){1,1000}")/g)].flatMap(
-      ([, path = '']) => asString(parseJson(path)) ?? [],
+    // Only the names are decoded, each once.
+    const text = bytesAt(source, Math.max(0, source.size - length), length).toString('latin1');
+    const last = text.lastIndexOf('"cwd":');
+    const fields = last === -1 ? [] : (text.slice(Math.max(0, last - TAIL)).match(FOLDER_FIELD) ?? []);
+    const named = [...new Set(fields.reverse())].flatMap(
+      (field) => asString(parseJson(Buffer.from(field.slice('"cwd":'.length), 'latin1').toString())) ?? [],
     );
-    const folders = [...new Set(named.reverse())].map((path) =>
-      path.startsWith('file:///') ? pathOfFileUrl(path) : path,
-    );
+    const folders = [...new Set(named)].map((path) => (path.startsWith('file:///') ? pathOfFileUrl(path) : path));
     if (folders.length > 0 || length >= Math.min(source.size, LONGEST_TAIL)) return folders.slice(0, 3);
   }
 }

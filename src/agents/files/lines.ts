@@ -9,8 +9,6 @@ const LARGEST_CHUNK = 1024 * 1024;
 const HEAD_LENGTH = 1024;
 /** In a shorter line, finding the unread values costs more than parsing them. */
 const WORTH_CUTTING = 1500;
-/** Where more than this share of a line is left, decoding all of it costs less than copying that. */
-const WORTH_COPYING = 0.85;
 const LINE_FEED = 0x0a;
 const CHUNK_OVERLAP = 2;
 const QUOTE = 0x22;
@@ -98,7 +96,7 @@ function visitLine(line: Buffer, position: Position, visitor: Visitor): void {
 function textToRead(line: Buffer, unread: Unread): string {
   const kept = withoutUnread(line.toString('latin1'), unread);
   if (isAscii(line)) return kept;
-  return kept.length > line.length * WORTH_COPYING ? line.toString() : decode(Buffer.from(kept, 'latin1'));
+  return kept.length === line.length ? line.toString() : decode(Buffer.from(kept, 'latin1'));
 }
 
 function visitRecord(record: JsonObject, position: Position, visitor: Visitor): void {
