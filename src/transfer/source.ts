@@ -1,6 +1,7 @@
 // The source of a handoff: its session, its Goal and its checkout.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sessionExists } from '../agents/sessions';
 import { SurfError } from '../base/errors';
 import { isAbsolutePath, samePath } from '../base/paths';
 import { SECOND } from '../base/time';
@@ -19,7 +20,7 @@ import type { GoalStatus } from './transfer';
 export async function viewIfPresent(
   known: { sessionId: string; transcript: string } | null,
 ): Promise<SessionView | undefined> {
-  if (!known || !existsSync(known.transcript)) return undefined;
+  if (!known || !sessionExists(known.transcript)) return undefined;
   const view = await viewOfFile(known.transcript).catch((error: unknown) => {
     if (!(error instanceof SurfError)) throw error;
   });

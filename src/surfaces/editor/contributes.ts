@@ -1,6 +1,7 @@
 // The `contributes` of package.json, but for the settings. `npm run manifest` writes it there.
 import { ACTIONS } from '../../actions/table';
 import { inputSchemaOf, TOOLS } from '../../actions/tools';
+import { AGENTS } from '../../agents/list';
 
 export const PARTICIPANT = 'contextSurf.surf';
 
@@ -132,7 +133,7 @@ const VIEWS_WELCOME = [
   welcome(
     'sessions',
     'workspaceFolderCount > 0',
-    'No agent session in this workspace yet. Start Claude Code, Codex, Copilot or Gemini CLI here, and it appears by itself.',
+    `No agent session in this workspace yet. Start ${agentsToStart()} here, and it appears by itself.`,
   ),
   welcome(
     'sessions',
@@ -255,3 +256,9 @@ export const CONTRIBUTES = {
   viewsContainers: { activitybar: [{ id: 'contextSurf', title: 'Context Surf', icon: ICON }] },
   walkthroughs: [WALKTHROUGH],
 };
+
+/** The editor's own chat is already there. */
+function agentsToStart(): string {
+  const names = AGENTS.filter(({ launch }) => !launch?.chat).map(({ name }) => name);
+  return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+}

@@ -15,12 +15,7 @@ describe("a parser's hints", () => {
       const events = [];
       await readEvents(file, (event) => events.push(event));
       assert.ok(lines.some((line) => line.length > 3000 && agent.loader.parser.unread(line.slice(0, 1024))));
-      assert.deepEqual(
-        events,
-        readingWith(agent).events(
-          lines.map((line) => JSON.parse(line)),
-        ),
-      );
+      assert.deepEqual(events, readingWith(agent).events(lines.map((line) => JSON.parse(line))));
     });
   }
 });

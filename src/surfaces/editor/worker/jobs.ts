@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/demo';
 import type { Agent } from '../../../agents/agent';
 import { AGENTS } from '../../../agents/list';
+import { sessionExists } from '../../../agents/sessions';
 import { currentSignals } from '../../../anchor/drift';
 import { proposedTripwire } from '../../../anchor/edit';
 import { intentFieldsToEdit } from '../../../anchor/read-anchor';
@@ -207,11 +208,11 @@ function listAllHandoffs(roots: string[]): { handoffs: ListedHandoff[]; problems
 
 function checkpointIfDue(view: SessionView): void {
   // A checkpoint that outlives its transcript is offered as crashed work, so a deleted session gets none.
-  if (existsSync(view.file)) refreshCheckpointIfDue(view, settingsFor(view.root).settings);
+  if (sessionExists(view.file)) refreshCheckpointIfDue(view, settingsFor(view.root).settings);
 }
 
 function keepLog(view: SessionView): void {
-  if (view.root === null || !existsSync(view.file)) return;
+  if (view.root === null || !sessionExists(view.file)) return;
   // The window may be open on a subfolder, while the hook and the command line go by the checkout.
   const root = workspaceRoot(view.root);
   refreshLog(root, view, settingsFor(root).settings);
