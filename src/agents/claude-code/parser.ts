@@ -11,7 +11,7 @@ import { readCall, shortTarget } from './tools';
 // Only plain top-level fields may precede the type, so that a `type` nested in a message is never taken for it.
 const FIELDS = String.raw`^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?`;
 const KIND = new RegExp(String.raw`${FIELDS}(?:"attachment":\{"type":"(\w+)"|"type":"([\w-]+)")`);
-export const READ_ATTACHMENTS = new Set(['queued_command', 'model']);
+const READ_ATTACHMENTS = new Set(['queued_command', 'model']);
 const READ_TYPES = new Set([
   'user',
   'assistant',
@@ -256,7 +256,7 @@ function isOwnRecord(record: JsonObject): boolean {
   return OWN_TYPES.test(record.type) || ('sessionId' in record && ('parentUuid' in record || 'uuid' in record));
 }
 
-export function readAssistant(state: State, record: JsonObject): void {
+function readAssistant(state: State, record: JsonObject): void {
   const message = asObject(record.message);
   if (record.isApiErrorMessage === true) {
     state.marks.working = true;
@@ -279,7 +279,7 @@ export function readAssistant(state: State, record: JsonObject): void {
 }
 
 /** The only record that keeps a model's `[1m]`. */
-export function readModelAttachment(state: State, attachment: JsonObject): void {
+function readModelAttachment(state: State, attachment: JsonObject): void {
   const model = asString(asObject(attachment.identity).modelId)?.slice(0, MODEL_LENGTH);
   if (!model) return;
   const plain = model.replace(WIDE, '');

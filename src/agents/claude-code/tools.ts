@@ -6,7 +6,7 @@ import { toolEnd, type Todo, type ToolAction, type ToolResult } from '../events'
 import { tagged, textOf, withSaved } from '../parsing';
 import type { OpenCall, State } from './parser';
 
-export const TOOL_KINDS = new Map<string, ToolAction['type']>([
+const TOOL_KINDS = new Map<string, ToolAction['type']>([
   ['Bash', 'command'],
   ['PowerShell', 'command'],
   ['Edit', 'edit'],
@@ -121,7 +121,7 @@ export function readResult(state: State, block: JsonObject, details: unknown): v
 }
 
 /** Ends a call whose result was written before it. */
-export function endEarlyCall(state: State, id: string): void {
+function endEarlyCall(state: State, id: string): void {
   const ending = state.earlyResults.take(id);
   const call = ending && state.calls.take(id);
   if (call) state.emit(toolEnd(id, resultOf(call, withSaved(NO_ENDING, ending), false)));
@@ -208,7 +208,7 @@ export function readNotification(state: State, text: string): void {
 }
 
 /** The result of a tool that polls or stops a background task. */
-export function readTaskReport(state: State, facts: JsonObject, tool: string | undefined): void {
+function readTaskReport(state: State, facts: JsonObject, tool: string | undefined): void {
   if (state.background.size === 0) return;
   if (tool === 'TaskStop' || tool === 'KillShell' || tool === 'KillBash') {
     return endTask(state, asString(facts.task_id ?? facts.shell_id), 'killed');

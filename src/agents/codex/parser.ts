@@ -139,7 +139,7 @@ function readRecord(state: State, record: JsonObject): void {
 }
 
 /** The first line of the oldest format, whose records have no envelope. */
-export function isBareHeader(record: JsonObject): boolean {
+function isBareHeader(record: JsonObject): boolean {
   return typeof record.id === 'string' && typeof record.timestamp === 'string' && !('type' in record);
 }
 

@@ -21,7 +21,7 @@ const FAILED =
 export const TEXT_NOT_FOUND = /Failed to find (?:expected lines|context)/;
 
 /** What a command's result says, in any of its spellings. */
-export interface ShellResult {
+interface ShellResult {
   output: string;
   exitCode?: number;
   /** The process, when it is still running. */
@@ -197,7 +197,7 @@ function editOf(changes: JsonObject): Extract<ToolAction, { type: 'edit' }> {
   return { type: 'edit', paths, ...(change && !other && { change }) };
 }
 
-export function parseShellResult(text: string): ShellResult {
+function parseShellResult(text: string): ShellResult {
   if (text.startsWith('{')) return parseJsonResult(text) ?? { output: text };
   const end = HEADER_START.test(text) ? text.indexOf(HEADER_END) : -1;
   if (end === -1) return { output: text };
@@ -221,7 +221,7 @@ export function toolResult({ output, exitCode, process }: ShellResult): ToolResu
 }
 
 /** Without an exit code, only Codex's own wording shows that a call did not work. */
-export function outcomeOfText(text: string): ToolResult['outcome'] {
+function outcomeOfText(text: string): ToolResult['outcome'] {
   if (ABORTED.test(text)) return 'interrupted';
   if (DENIED.test(text)) return 'denied';
   return FAILED.test(text) ? 'failed' : 'ok';

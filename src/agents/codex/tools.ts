@@ -32,7 +32,7 @@ const TOKEN = /\/\/.*|[\w$]+|\S/g;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' };
 
 /** A `tools.<name>(…)` call in a code-mode script. */
-export interface ScriptCall {
+interface ScriptCall {
   name: string;
   /** The `key: literal` pairs from the call up to the next one, at any depth. */
   fields: [string, string][];
@@ -172,7 +172,7 @@ export function commandText(command: unknown): string {
   return words.map((word) => (/^[\w:.\\-]+$/.test(word) ? word : quoteWord(word))).join(' ');
 }
 
-export function shellAction(command: string, folder?: string): ToolAction {
+function shellAction(command: string, folder?: string): ToolAction {
   if (command === '') return { type: 'other' };
   const patch = PATCH_COMMAND.exec(command);
   if (!patch) return { type: 'command', command, ...(folder && { folder }) };
@@ -182,7 +182,7 @@ export function shellAction(command: string, folder?: string): ToolAction {
 }
 
 /** The Markdown files that a command prints, where its text leaves no doubt about which they are. */
-export function documentsPrinted(command: string): string[] {
+function documentsPrinted(command: string): string[] {
   if (!/\.md/i.test(command) || !PRINTER_NAME.test(command)) return [];
   return stepsOf(command)
     .filter(
@@ -199,7 +199,7 @@ export function documentsPrinted(command: string): string[] {
  * The calls that a script's text shows, without running it. A call in a loop counts once, and a computed argument
  * is missing. One with no literal fields of its own gets those before it, as from `const plan = […]`.
  */
-export function scriptCalls(source: string): ScriptCall[] {
+function scriptCalls(source: string): ScriptCall[] {
   const calls: ScriptCall[] = [];
   let fields: ScriptCall['fields'] = [];
   const preamble = fields;
@@ -237,6 +237,6 @@ function unescaped(literal: string): string {
   );
 }
 
-export function fieldValues(call: ScriptCall, key: string): string[] {
+function fieldValues(call: ScriptCall, key: string): string[] {
   return call.fields.filter(([name]) => name === key).map(([, value]) => value);
 }

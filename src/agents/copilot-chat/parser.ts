@@ -69,7 +69,7 @@ function isOwnRecord(record: JsonObject): boolean {
   return Array.isArray(record.requests) && CHAT_FIELDS.some((field) => field in record);
 }
 
-export function readRequest(request: JsonObject, id: string, history: History, emitAt: Emit): void {
+function readRequest(request: JsonObject, id: string, history: History, emitAt: Emit): void {
   let at = parseTime(request.timestamp);
   const result = asObject(request.result);
   const elapsed = asNumber(asObject(result.timings).totalElapsed);

@@ -52,7 +52,7 @@ export function chatAction(name: string, args: JsonObject): ToolAction {
   }
 }
 
-export function asksQuestions(name: string): boolean {
+function asksQuestions(name: string): boolean {
   return /ask_?questions$/i.test(name);
 }
 
@@ -66,7 +66,7 @@ export function needsResultText(name: string, text: string): boolean {
 }
 
 /** The format has no status, so the text that the model received decides. */
-export function chatResult(type: ToolAction['type'], text: string): ToolResult {
+function chatResult(type: ToolAction['type'], text: string): ToolResult {
   const start = text.trimStart().slice(0, 20_000);
   if (DECLINED.test(start)) return { outcome: 'denied' };
   if (type === 'edit') return editResult(start);

@@ -218,7 +218,7 @@ export function resultOf(type: ToolAction['type'], completion: JsonObject): Tool
 }
 
 /** A shell's end. `success` only says that the tool worked, so the exit code decides. */
-export function exitOf(completion: JsonObject): ToolResult | undefined {
+function exitOf(completion: JsonObject): ToolResult | undefined {
   const text = resultText(completion).trimEnd();
   const trailer = EXITED.exec(text.slice(-TRAILER_LENGTH));
   const exitCode = asNumber(asObject(completion.shellExecution).exitCode) ?? (trailer ? Number(trailer[1]) : undefined);
@@ -228,13 +228,13 @@ export function exitOf(completion: JsonObject): ToolResult | undefined {
 }
 
 /** The shell in which a command goes on after its call returned. */
-export function runningShellOf(completion: JsonObject): string | undefined {
+function runningShellOf(completion: JsonObject): string | undefined {
   const match = RUNNING.exec(resultText(completion).slice(-TRAILER_LENGTH));
   return match?.[1] ?? match?.[2];
 }
 
 /** The Markdown checklist of `update_todo`, which preceded the SQL table. */
-export function checklistTodos(markdown: string): Todo[] {
+function checklistTodos(markdown: string): Todo[] {
   return markdown.split('\n').flatMap((line, index): Todo[] => {
     const [box, mark] = /^[-*] \[([ xX])\] /.exec(line.trimStart()) ?? [];
     if (!box) return [];

@@ -30,7 +30,7 @@ export interface Position {
   oversizedLines: number;
 }
 
-export interface Visitor {
+interface Visitor {
   record(record: JsonObject): void;
   canSkip?: Parser['canSkip'];
   unread?: Parser['unread'];
@@ -163,7 +163,7 @@ function countLine(position: Position, isGood: boolean): void {
   position.damagedAtEnd = isGood ? 0 : position.damagedAtEnd + 1;
 }
 
-export interface SplitLine {
+interface SplitLine {
   records: JsonObject[];
   /** Whether the line holds nothing but those records. */
   isWhole: boolean;

@@ -194,7 +194,7 @@ function entryOf(message: JsonObject, id: string, copy: boolean): Entry | undefi
 }
 
 /** The text of a string or a list of parts, without thoughts. */
-export function spokenText(content: unknown): string {
+function spokenText(content: unknown): string {
   if (typeof content === 'string') return content;
   const parts = Array.isArray(content) ? asArray(content) : [content];
   return parts
@@ -203,7 +203,7 @@ export function spokenText(content: unknown): string {
 }
 
 /** What was sent to the model, without what hooks and `@` references added. */
-export function sentText(message: JsonObject): string {
+function sentText(message: JsonObject): string {
   const [text = ''] = spokenText(message.content).split(REFERENCED_FILES, 1);
   const [first = '', ...hooked] = text.split(HOOK_START);
   const afterHook = (piece: string): string => {

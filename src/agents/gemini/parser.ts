@@ -101,7 +101,7 @@ function isOwnRecord(record: JsonObject): boolean {
 }
 
 /** Emits the first `count` entries. Those after them tell whether a reply was final. */
-export function emitEntries(entries: Entry[], count: number, emitted: Emitted, emitAt: Emit): void {
+function emitEntries(entries: Entry[], count: number, emitted: Emitted, emitAt: Emit): void {
   entries.slice(0, count).forEach((entry, index) => {
     const emit: Emit = (event) => emitAt(timed(event, entry.at));
     switch (entry.kind) {
