@@ -100,6 +100,9 @@ function linesAfterPacket(lines: string[]): string[] {
 function earlier(entry: Entry): Entry {
   const { kind, turn, request, revisedIn, correction, detail, form, text, status, origin } = entry;
   const words = { detail: detail && withoutTurns(detail), text: form === 'line' ? withoutTurns(text) : text };
+  // A line of a person's own keeps its spelling.
+  if (entry.written && !status && turn === undefined && !request)
+    return { ...entry, ...words, written: withoutTurns(entry.written) };
   const showsItsAge = turn !== undefined || words.detail !== detail || words.text !== text;
   return changed(entry, {
     ...words,

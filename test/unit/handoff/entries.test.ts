@@ -100,6 +100,16 @@ describe('handoff entries', () => {
   });
 });
 
+describe("a person's own line in a packet", () => {
+  it('is inherited as it was spelled, without its turn number', () => {
+    const packet = renderPacket(draft([turn('Add a cart')])).replace(
+      /(?<=## Applicable constraints\n).*/,
+      '* failed once: see turn 3',
+    );
+    assert.equal(renderEntries(draft([turn(packet)]).parts.constraints), '* failed once: see earlier session');
+  });
+});
+
 describe('rewording the labels', () => {
   const FRAME = '## Intent Frame #1\n**Outcome:** A cart.';
   const released = { ...LABELS };
