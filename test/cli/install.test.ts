@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sandbox } from '../support/sandbox';
-import { runLauncher } from '../support/system';
+import { posixShell, runLauncher } from '../support/system';
 
 describe('surf install, uninstall and doctor', () => {
   it('previews, and changes nothing without consent', () => {
@@ -30,8 +30,7 @@ describe('surf install, uninstall and doctor', () => {
 
     const [{ hooks }] = JSON.parse(box.read(join(home, '.claude/settings.json'))).hooks.SessionStart;
     const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: box.root });
-    const ran = spawnSync(hooks[0].command, {
-      shell: true,
+    const ran = spawnSync(posixShell(), ['-c', hooks[0].command], {
       input,
       env: { ...box.env, PATH: home },
       encoding: 'utf8',

@@ -5,7 +5,7 @@ import { bytesSaved } from '../../src/output/raw-log';
 import { sessionKey } from '../../src/record/read-session';
 import { eventually } from '../support/eventually';
 import { sandbox } from '../support/sandbox';
-import { skipOnWindows } from '../support/system';
+import { IS_WINDOWS, skipOnWindows } from '../support/system';
 
 const node = (script, ...args) => ['run', '--', process.execPath, '-e', script, '--', ...args];
 const NOISY = `process.stdout.write('✓ one more test\\n'.repeat(500)); console.error('Error: no tax'); process.exitCode = 3;`;
@@ -43,7 +43,8 @@ describe('surf run', () => {
     const box = sandbox();
     const missing = box.surf(['run', '--', 'no-such-program']);
     assert.deepEqual([missing.status, missing.stderr], [127, 'surf: Cannot run no-such-program: command not found.\n']);
-    assert.equal(box.surf(['run', '--', box.root]).status, 126);
+    // On Windows only a name with a program's extension is looked at.
+    assert.equal(box.surf(['run', '--', box.root]).status, IS_WINDOWS ? 127 : 126);
     assert.equal(box.surf(['run']).status, 2);
   });
 
@@ -62,7 +63,7 @@ describe('surf run', () => {
   });
 
   it('does not wait for a process that the program left running', () => {
-    const script = `const left = child_process.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 6e5)'], { stdio: 'inherit', detached: process.platform === 'win32' }); left.unref(); console.log(String(left.pid))`;
+    const script = `const left = child_process.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 6e5)'], { stdio: 'inherit', detached: ${IS_WINDOWS} }); left.unref(); console.log(String(left.pid))`;
     const { status, stdout, stderr } = sandbox().surf(node(script));
     assert.match(stdout, /^\d+\n$/);
     process.kill(Number(stdout));

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, execSync } from 'node:child_process';
 import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 
 export const IS_WINDOWS = process.platform === 'win32';
 
@@ -45,4 +45,10 @@ export function writeProgram(box, path, source) {
   chmodSync(script, 0o755);
   if (!IS_WINDOWS) return script;
   return box.write(programFile(path), `@"${process.execPath}" "%~dp0\\${basename(path)}" %*\r\n`);
+}
+
+/** The shell in which Claude Code runs a hook: on Windows, the one that comes with git. */
+export function posixShell() {
+  if (!IS_WINDOWS) return '/bin/sh';
+  return join(execFileSync('git', ['--exec-path'], { encoding: 'utf8' }).trim(), '../../../bin/bash.exe');
 }
