@@ -110,27 +110,29 @@ export function readTail(source: Source, parser: Parser, firstLength = TAIL): Se
   const start = { ...source, size: Math.min(source.size, HEAD_BYTES) };
   const first = readHead(start, (records) => records.length >= SETUP_RECORDS).records;
   for (let length = firstLength; length <= LONGEST_USAGE_TAIL; length *= 4) {
-    const last = lastRecords(source, length);
+    const last = lastRecords(source, length, parser);
     const chosen = last && parser.tail(first, last);
     const events = chosen ? eventsOf(chosen, parser) : [];
     const latest = events.findLastIndex((event) => event.kind === 'usage' && event.tokens !== undefined);
     // What a rewind takes back is counted in turns from the session's start.
     if (events.some(({ kind }, index) => kind === 'rewind' && index > latest)) return undefined;
-    const facts: SessionEvent = { kind: 'meta', ...readFacts(start, parser) };
-    if (latest !== -1) return [facts, ...events.filter(({ kind }) => kind !== 'rewind' && kind !== 'meta')];
+    if (latest !== -1) {
+      const facts: SessionEvent = { kind: 'meta', ...readFacts(start, parser) };
+      return [facts, ...events.filter(({ kind }) => kind !== 'rewind' && kind !== 'meta')];
+    }
     if (length >= source.size) break;
   }
   return undefined;
 }
 
 /** The records on the whole lines among the last bytes, or undefined when one is damaged. */
-function lastRecords(source: Source, length: number): JsonObject[] | undefined {
+function lastRecords(source: Source, length: number, { unread }: Parser): JsonObject[] | undefined {
   const from = Math.max(0, source.size - length);
   const lineFeed = bytesAt(source, from, length).indexOf('\n');
   if (lineFeed === -1) return [];
   const records: JsonObject[] = [];
   const position = { ...startPosition(), offset: from === 0 ? 0 : from + lineFeed + 1 };
-  scanRecords(source, position, { record: (record) => records.push(record) });
+  scanRecords(source, position, { record: (record) => records.push(record), unread });
   return position.damagedLines === 0 ? records : undefined;
 }
 
