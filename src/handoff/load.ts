@@ -3,12 +3,12 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
+import { readCache, writeCache } from '../base/cache';
 import { describeError, SurfError } from '../base/errors';
 import { entriesOf, readJournal, workspaceJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
 import { clip, fingerprint, plainText } from '../base/text';
 import { isoSeconds, parseTime } from '../base/time';
-import { readCache, writeCache } from '../record/cache';
 import { cleaned } from '../record/clean';
 import { redactJson } from '../secrets/redact';
 import {

@@ -2,11 +2,11 @@
 import type { Agent } from '../agents/agent';
 import type { AgentHome } from '../agents/list';
 import { sameStamp, type Stamp } from '../agents/loader';
+import { pruneCache, readCache, writeCache } from '../base/cache';
 import { causeOf, errorCode } from '../base/errors';
 import { fingerprint, memoized } from '../base/text';
 import { DAY, HOUR } from '../base/time';
 import { redact } from '../secrets/redact';
-import { pruneCache, readCache, writeCache } from './cache';
 
 /** What a transcript's start and its neighbours tell. */
 interface Entry extends Stamp {

@@ -12,13 +12,13 @@ import {
   type Progress,
   type SessionReader,
 } from '../agents/sessions';
+import { readCache, writeCache } from '../base/cache';
 import { causeOf, SurfError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
 import { fingerprint } from '../base/text';
 import { SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
 import { redact } from '../secrets/redact';
-import { readCache, writeCache } from './cache';
 import { cleanLine } from './clean';
 import { startFold, type Fold } from './fold';
 import { emptySession, emptyState, type FoldState } from './fold-state';

@@ -35,8 +35,8 @@ describe('the .vsix', () => {
       .map((path) => `dist/${path.replaceAll('\\', '/').replace(/ts$/, 'js')}`);
     const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|skills)\/[^"]+/g);
     const others = [
-      'dist/cli/bundle.js',
-      'dist/cli/status-bundle.js',
+      'dist/cli/all.js',
+      'dist/cli/status.js',
       'dist/hook/answer.js',
       'dist/package.json',
       'media/demo/session.jsonl',

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readHookCall, type HookCall, type HookDialect } from '../../agents/hook-dialect';
 import { agentById, dialectOf } from '../../agents/list';
 import { sessionExists } from '../../agents/sessions';
+import { readCache, writeCache } from '../../base/cache';
 import { describeError, SurfError } from '../../base/errors';
 import { logFault, thisMachine } from '../../base/home';
 import { appendEntry, entriesOf, readJournal, sessionJournal } from '../../base/journal';
@@ -16,7 +17,6 @@ import { ENVIRONMENT_ENTRY, isEndRecorded, recordPresence, viewSession, WINDOW_E
 import { noteHookRan, surfProgram } from '../../install/launchers';
 import { hasRecord, readBudgetFor, type HookContext } from '../../mode/hook-context';
 import { condenseInHook, isInMode, keepSessionLog } from '../../mode/in-hook';
-import { readCache, writeCache } from '../../record/cache';
 import {
   readSession,
   sessionKey,

@@ -1,8 +1,9 @@
 // The agents' hook. It starts on every tool call, so it holds only the quick answer, and loads the rest on demand.
 // It reads and writes the descriptors directly, as setting up Node's streams would cost several milliseconds.
 import { readSync, writeSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { Agent } from '../../agents/agent';
+import { loadBundle } from '../../base/cache';
 import { errorCode } from '../../base/errors';
 import { decodeText, MEGABYTE } from '../../base/files';
 import { asObject, parseJson, type JsonObject } from '../../base/json';
@@ -43,10 +44,11 @@ function print(text: string): void {
 }
 
 // The build makes these bundles beside this one.
-const loadBundle = createRequire(__filename);
-const loadFull = (): typeof Full => loadBundle('./answer.js') as typeof Full;
+const loadFull = (): typeof Full => loadBundle(join(__dirname, 'answer.js'));
 const loadAgent = (id: string): Agent =>
-  Object.values(loadBundle(`./agents/${id}.js`) as Record<string, Agent>)[0] as Agent;
+  Object.values(loadBundle<Record<string, Agent>>(join(__dirname, 'agents', `${id}.js`))).find(
+    (value) => value.id === id,
+  ) as Agent;
 
 function answer(input: string, installedFor: string | undefined): JsonObject | undefined {
   try {

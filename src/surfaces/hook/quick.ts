@@ -7,6 +7,7 @@ import type { SessionEvent } from '../../agents/events';
 import { readHookCall, type HookCall } from '../../agents/hook-dialect';
 import { sameStamp } from '../../agents/loader';
 import type { Cursor } from '../../agents/sessions';
+import { readCache } from '../../base/cache';
 import { errorCode } from '../../base/errors';
 import { ensureHomeFolder, thisMachine } from '../../base/home';
 import type { JsonObject } from '../../base/json';
@@ -14,13 +15,12 @@ import { fingerprint } from '../../base/text';
 import { MINUTE } from '../../base/time';
 import { hasStopped } from '../../health/context';
 import { noteHookRan } from '../../install/launchers';
-import { readCache } from '../../record/cache';
 import { mayMoveCanary, requestedName } from '../../record/canary';
 import { frustratedSentence, mayHaveFailed } from '../../record/detect';
 import type { Session } from '../../record/session';
 
 /** Each quick call reads all that is new since the last full one, so that is kept short. */
-const MOST_NEW_BYTES = 256 * 1024;
+const MOST_NEW_BYTES = 128 * 1024;
 /** What has no stamp, such as the agent's own settings and the passing of time, is looked at again after this long. */
 const VALID_FOR = 5 * MINUTE;
 
