@@ -16,7 +16,7 @@ import { viewSession, type SessionView } from '../health/session-view';
 import { statusLine } from '../health/status';
 import { readSession } from '../record/read-session';
 import type { Timeline } from '../timeline/messages';
-import { sessionTimeline } from '../timeline/of-session';
+import { sessionTimeline } from '../timeline/timeline';
 import { defineAction, terminalOf } from './action';
 import { block, reportText } from './report';
 import { statusReport } from './status';

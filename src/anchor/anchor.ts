@@ -1,3 +1,4 @@
+// The shape of a session's anchor.
 import { fencedLines } from '../base/markdown';
 import type { Said } from '../record/task';
 import type { RuleInForce } from '../rules/rule';

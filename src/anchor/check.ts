@@ -3,7 +3,7 @@ import { baseName, displayPath } from '../base/paths';
 import { branchAt } from '../base/workspace';
 import { openRuleBook, rulesIn } from '../health/pinned-rules';
 import { workplaceOf, type SessionView } from '../health/session-view';
-import { wouldTrip } from '../health/tripwire-hits';
+import { wouldTrip } from '../health/tripwires';
 import type { Compaction, SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { asksForWork, requestsOf, type Said } from '../record/task';

@@ -1,3 +1,4 @@
+// Whether a session's work is ready for review.
 import { SurfError } from '../base/errors';
 import { clip, oneLine } from '../base/text';
 import { runsOf } from '../health/checks';
@@ -6,7 +7,6 @@ import type { SessionView } from '../health/session-view';
 import { coversRun, describeChange, isSound, outcomeOf } from '../record/runs';
 import type { SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
-import { listed } from './messages';
 import { readAnchor } from './read-anchor';
 
 export interface FinishReport {
@@ -67,16 +67,4 @@ function unanswered({ turns, activity, running, replies, userWords }: SessionRec
   if (activity === 'failed') return [`the request of turn ${turns} ended in an error`];
   if (userWords.length === 0 || isAnswered || activity === 'done' || (isAsking && activity === 'working')) return [];
   return [`the request of turn ${turns} has no answer`];
-}
-
-export function finishText({ ready, openItems, staleChecks, obstacles, caveats }: FinishReport): string {
-  if (ready) return `The work is ready for review${caveats.length > 0 ? `, though ${caveats.join(' and ')}` : ''}.`;
-  return [
-    ...listed('Open plan items', openItems, Infinity),
-    ...listed(
-      'Stale checks',
-      staleChecks.map(({ command, turn, why }) => `${command}: in turn ${turn} it ${why}`),
-    ),
-    ...listed(openItems.length + staleChecks.length > 0 ? 'Also' : 'Not ready for review', [...obstacles, ...caveats]),
-  ].join('\n\n');
 }

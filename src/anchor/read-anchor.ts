@@ -1,3 +1,4 @@
+// Reads a session's anchor from its record, its journal and the workspace's files.
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentHomes, instructionsFor } from '../agents/list';

@@ -1,3 +1,4 @@
+// The part of the anchor that the hook repeats. It reads no workspace file, and loads no Markdown parser.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { instructionsFor } from '../agents/list';
@@ -12,8 +13,6 @@ import { inForce, recite, type RuleInForce } from '../rules/rule';
 import { chosenPlanIn, journalOf } from './notes';
 import { planChoiceOf } from './plan-choice';
 import { intentSourceOf } from './saved-intent';
-
-// The hook calls this, so it reads no workspace file and loads no Markdown parser.
 
 export interface Reminder {
   /** `Active rules: …`, or null without rules. */

@@ -1,3 +1,4 @@
+// Which saved intent frame is a session's own.
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -10,7 +11,7 @@ import type { RecordView, SessionView } from '../health/session-view';
 import { openFrameIn } from './intent';
 
 // A workspace has one intent file and many sessions. Whose frame it holds is recorded in our own folder, where no
-// repository can ship it. The hook calls this, so it loads no Markdown parser.
+// repository can ship it.
 
 /** Ours first. */
 export const INTENT_FILES = [`${SURFING_FOLDER}/intent.md`, 'INTENT.md'] as const;

@@ -1,3 +1,4 @@
+// Finds work that stopped without a handoff, and makes one from its checkpoint.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';

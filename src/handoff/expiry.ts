@@ -12,7 +12,7 @@ import { removeRecord, storedRecords, type StoredRecord } from '../record/stored
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, isConsumed } from './folder';
 
 /** An automatic checkpoint goes this long after it was last refreshed. */
-export const CHECKPOINTS_KEPT_FOR = 30 * DAY;
+const CHECKPOINTS_KEPT_FOR = 30 * DAY;
 /** A record that other code made goes after this long, as that code is then no longer in use. */
 const OTHER_BUILDS_KEPT_FOR = 7 * DAY;
 /** A file's time and its journal entry's are this close, unless someone has edited it since. */

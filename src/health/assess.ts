@@ -1,3 +1,4 @@
+// The decision to continue, checkpoint or hand off, from figures alone.
 import { counted } from '../base/text';
 import type { Thresholds } from './health';
 
@@ -9,7 +10,7 @@ export interface Circumstances {
   unsafe: string[];
 }
 
-export interface Gauges extends Circumstances {
+interface Gauges extends Circumstances {
   usedTokens: number | null;
   contextWindow: number | null;
   compactions: number;

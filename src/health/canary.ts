@@ -1,3 +1,4 @@
+// Installs the canary: its name, the message to send, and the standing form in an instruction file.
 import { resolve } from 'node:path';
 import { SurfError } from '../base/errors';
 import { gitValue } from '../base/git';
@@ -18,7 +19,7 @@ const BLOCK = 'canary';
 
 export type CanaryChoice = Pick<ContractRequest, 'name' | 'form'>;
 
-export interface CanaryInstall extends ContractRequest {
+interface CanaryInstall extends ContractRequest {
   contract: string;
 }
 

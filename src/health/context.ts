@@ -1,8 +1,9 @@
+// How full a session's context is, by the agent's own meter.
 import type { AgentSetup, Windows } from '../agents/agent';
 import type { Session } from '../record/session';
 import type { Thresholds } from './health';
 
-export type LimitSource = 'setting' | 'transcript' | 'hook' | 'model-table' | 'inferred';
+type LimitSource = 'setting' | 'transcript' | 'hook' | 'model-table' | 'inferred';
 
 export interface Context {
   tokens: number | null;
@@ -19,7 +20,7 @@ export interface Context {
   stoppedAt: number | null;
 }
 
-export interface ContextSources {
+interface ContextSources {
   windows: Windows;
   setup?: AgentSetup;
   /** The user's `contextLimit`. */
@@ -94,7 +95,7 @@ export function shareOf(tokens: number, { scale, floor }: Pick<Context, 'scale' 
   return scale === null ? null : Math.max(0, tokens - floor) / (scale - floor);
 }
 
-export interface ContextLevels {
+interface ContextLevels {
   aging: number;
   /** By the meter, and by the agent's own compaction. The lower one counts. */
   full: number;

@@ -1,3 +1,4 @@
+// Judges a session: its state, the reasons and the next step.
 import type { AgentSetup, Windows } from '../agents/agent';
 import { baseName } from '../base/paths';
 import { clip, counted, oneLine, withThousands } from '../base/text';
@@ -23,7 +24,7 @@ export interface Health {
   assessment: Assessment;
 }
 
-export interface HealthInput {
+interface HealthInput {
   session: Session;
   windows: Windows;
   setup?: AgentSetup;

@@ -1,3 +1,4 @@
+// The rules that the user has pinned, and the turns in which one did not hold.
 import * as v from 'valibot';
 import { describeError } from '../base/errors';
 import { logFault } from '../base/home';

@@ -1,3 +1,4 @@
+// Decides the next step of a recovery.
 import type { Health } from './health';
 import { reportedKind, type Signal } from './signal-kinds';
 
@@ -23,7 +24,7 @@ export interface RecoveryEvent {
   detail?: string;
 }
 
-export type EpisodeStep = 're-anchor' | 'cold-review' | 'ask-user' | 'exit';
+type EpisodeStep = 're-anchor' | 'cold-review' | 'ask-user' | 'exit';
 /** Beside an episode's steps: the cures for what is not drift. */
 export type Step =
   EpisodeStep | 'canary' | 'remedy' | 'red-zone' | 'yellow-zone' | 'thin' | 'aging' | 'unknown' | 'none';

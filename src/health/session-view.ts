@@ -163,7 +163,7 @@ export function hasEnded(journal: Journal, { turns, lastActivityAt }: Session): 
  * The agent's own settings that move its window. A transcript that lies in no home of the agent's came from
  * elsewhere, and has none. `env` is the agent's environment.
  */
-export function readAgentSetup(
+function readAgentSetup(
   { agent, file, session }: TrackedSession,
   env: Record<string, string | undefined>,
 ): { setup: AgentSetup; problems: string[] } {

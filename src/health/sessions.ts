@@ -1,3 +1,4 @@
+// The views of a workspace's sessions, or of one named transcript.
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -33,7 +34,7 @@ export interface SessionsOptions {
   signal?: AbortSignal;
 }
 
-export interface AgentReach {
+interface AgentReach {
   agent: string;
   agentName: string;
   /** Its data folders that exist on this machine. */
@@ -71,7 +72,7 @@ export async function viewDiscovery(
     if (signal ?? onProgress) await nextTurn();
     signal?.throwIfAborted();
     try {
-      const tracked = await readSession(file, { agent, memory });
+      const tracked = readSession(file, { agent, memory });
       const { cwd } = tracked.session;
       // Only the whole transcript shows where a session has moved to. A chat's folders are its window's.
       const root = cwd === null || (found.id === null && found.folders?.length) ? found.root : discovery.place([cwd]);
@@ -90,7 +91,7 @@ export async function viewDiscovery(
 }
 
 /** The view, with what the reading passed over among its notices. */
-export function viewTracked(tracked: TrackedSession, root: string | null, settings: Settings): SessionView {
+function viewTracked(tracked: TrackedSession, root: string | null, settings: Settings): SessionView {
   const view = viewSession(tracked, root, settings);
   return { ...view, notices: [...new Set([...(tracked.notices ?? []), ...view.notices])] };
 }
@@ -132,7 +133,7 @@ export async function sessionInFile(
   file: string,
   options: ReadOptions = {},
 ): Promise<{ view: SessionView; problems: string[] }> {
-  const tracked = await readSession(file, options);
+  const tracked = readSession(file, options);
   const folder = tracked.session.cwd;
   const root = folder !== null && isAbsolute(folder) && isFolder(realPath(folder)) ? workspaceRoot(folder) : null;
   const { settings, problems } = settingsFor(root);

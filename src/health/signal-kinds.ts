@@ -1,3 +1,4 @@
+// The kinds of drift, and how much each counts.
 /** `remedy` signals have a cure of their own, and do not count towards a handoff. */
 export type Strength = 'strong' | 'weak' | 'remedy';
 
@@ -16,7 +17,7 @@ export interface Signal {
   status: 'open' | 'dismissed' | 'resolved';
 }
 
-export interface SignalKind {
+interface SignalKind {
   strength: Strength;
   label: string;
   /** What to do about a signal that has a cure of its own. */

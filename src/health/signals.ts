@@ -1,3 +1,4 @@
+// Gathers a session's signals, with what became of each.
 import * as v from 'valibot';
 import { entriesOf, entryKind, type Journal } from '../base/journal';
 import { fingerprint } from '../base/text';
@@ -6,7 +7,7 @@ import { recordOf } from '../record/stored-record';
 import { permissionFor } from '../rules/suggest';
 import { lapsesOf, openRuleBook, pinsIn, remember, statementsIn, type RuleBook } from './pinned-rules';
 import { DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
-import { hitsOn } from './tripwire-hits';
+import { hitsOn } from './tripwires';
 
 const FOUND = { id: v.string(), turn: v.number(), evidence: v.string() };
 

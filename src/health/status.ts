@@ -1,3 +1,4 @@
+// A session's status line and gauges, in words.
 import { withThousands } from '../base/text';
 import { percent } from './assess';
 import { LIMIT_SOURCES } from './context';
@@ -36,22 +37,6 @@ export function gauges(view: SessionView): [string, string][] {
     ['Canary', describeCanary(view)],
     ['Signals', open.map((signal) => `${signal.label} (turn ${signal.turn})`).join('; ') || 'none'],
   ];
-}
-
-/** The whole status in plain text. */
-export function describeStatus(view: SessionView, moreGauges: [string, string][] = []): string {
-  const { health, session } = view;
-  const rows: [string, string][] = [
-    ...gauges(view),
-    ...moreGauges,
-    ...health.reasons.map((reason): [string, string] => ['Why', reason]),
-    ...health.assessment.unsafeReasons.map((reason): [string, string] => ['Busy', reason]),
-    ...(session.error ? [['Last turn', `failed: ${session.error}`] satisfies [string, string]] : []),
-    ...view.notices.map((notice): [string, string] => ['Note', notice]),
-    ['Next', health.nextStep],
-  ];
-  const lines = rows.map(([label, reading]) => `  ${`${label}:`.padEnd(14)}${reading}`);
-  return [statusLine(view), `  ${view.agentName} ${view.id}: ${view.title}`, ...lines].join('\n');
 }
 
 function describeContext({ health: { context }, session }: SessionView): string {

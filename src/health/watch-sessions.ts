@@ -1,3 +1,4 @@
+// Follows a workspace's sessions as they change.
 import { join } from 'node:path';
 import { agentById, agentHomes } from '../agents/list';
 import { describeError } from '../base/errors';
@@ -19,14 +20,14 @@ const HINTED_TRANSCRIPTS = 5;
 /** The pause between searches is this many times what the last one took, so that a long history stays cheap. */
 const PAUSE_FACTOR = 600;
 
-export interface WatchOptions extends Pick<SessionsOptions, 'limit' | 'homes'> {
+interface WatchOptions extends Pick<SessionsOptions, 'limit' | 'homes'> {
   /** How often files are looked at without a hint from the system. */
   pollMs?: number;
   /** How often all homes are searched and the views rebuilt, which also lets liveness run out. */
   searchMs?: number;
 }
 
-export interface WorkspaceWatch {
+interface WorkspaceWatch {
   /** Searches and reads now. Resolves once the listener has heard of any change. */
   refresh(): Promise<void>;
   close(): Promise<void>;

@@ -1,3 +1,4 @@
+// What the hook and Context Mode share during one hook call.
 import type { HookCall, HookDialect } from '../agents/hook-dialect';
 import { stampIfReadable } from '../agents/sessions';
 import { MEGABYTE } from '../base/files';

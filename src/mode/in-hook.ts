@@ -1,3 +1,4 @@
+// Context Mode's part in a hook call.
 import type { FinishedCommand } from '../agents/hook-dialect';
 import { describeError } from '../base/errors';
 import { logFault } from '../base/home';
@@ -7,11 +8,11 @@ import { describeAge } from '../base/time';
 import { surfProgram } from '../install/launchers';
 import { condenseFinished } from '../output/deliver';
 import { recordOf } from '../record/stored-record';
-import { surfRunHint } from './activation';
 import { hasRecord, isFirstToSay, withoutCanary, type HookContext } from './hook-context';
 import { isModeOn, modeSessions, recordEnd, recordHost, recordTranscript } from './journal';
 import { takeOverWork } from './predecessor';
 import { CARRY_ON, openTasks, resumeText, type SessionLog } from './session-log';
+import { surfRunHint } from './wording';
 import { completeLog, logOf, refreshLog } from './write-log';
 
 /** A hook call in a workspace whose mode is on. */

@@ -1,3 +1,4 @@
+// Context Mode's own journal in each workspace: its switch, and the sessions that ran while it was on.
 import { existsSync } from 'node:fs';
 import * as v from 'valibot';
 import { SurfError } from '../base/errors';
@@ -13,9 +14,7 @@ import {
 import { workspaceRoot } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { bytesSaved } from '../output/raw-log';
-import { describeBytes } from './activation';
-
-// Every hook call asks for the switch, so this file imports nothing heavy, and the mode has a small journal of its own.
+import { describeBytes } from './wording';
 
 const SWITCH = entryKind('switch', v.object({ on: v.boolean() }));
 const SEEN = entryKind('seen', v.object({ key: v.string(), transcript: v.string() }));
@@ -95,7 +94,7 @@ export function recordResume(root: string, key: string, from: string | null, tas
   appendEntry(modeJournal(root), RESUMED, { key, from, tasks });
 }
 
-export type ModeReport = { on: boolean; bytesSaved: number };
+type ModeReport = { on: boolean; bytesSaved: number };
 
 /** `contextMode` in `surf status --json`. */
 export function modeReport({ key, root }: Pick<SessionView, 'key' | 'root'>): ModeReport {

@@ -1,3 +1,4 @@
+// Where the session log may be written without harm to another's file or to `git status`.
 import { closeSync, lstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { describeError, SurfError } from '../base/errors';

@@ -1,3 +1,4 @@
+// Reads a session log, whether we or an agent wrote it.
 import { oneLine } from '../base/text';
 import {
   LOG_TITLE,

@@ -1,3 +1,4 @@
+// Finds the cleared or crashed session whose work a starting session should carry on.
 import { existsSync } from 'node:fs';
 import { stampIfReadable } from '../agents/sessions';
 import { AGENTS } from '../agents/list';
@@ -21,7 +22,7 @@ const MOST_CONSIDERED = 8;
 const READ_BUDGET_MS = 1000;
 
 /** The session that is starting. */
-export interface Newcomer {
+interface Newcomer {
   root: string;
   key: string;
   /** Its agent's process, from `parentProcess`. */
@@ -30,7 +31,7 @@ export interface Newcomer {
   now: number;
 }
 
-export interface Predecessor {
+interface Predecessor {
   log: SessionLog;
   cause: 'cleared' | 'crashed';
   lastActivityAt: number;
@@ -156,7 +157,7 @@ export interface Earlier {
   endsUnmarked: boolean;
 }
 
-export type Fate = 'live' | 'cleared' | 'crashed' | 'over';
+type Fate = 'live' | 'cleared' | 'crashed' | 'over';
 
 /** `afterClear` is the starting session's own word that it follows a clear. */
 export function fateOf(earlier: Earlier, afterClear: boolean, now: number): Fate {

@@ -1,3 +1,4 @@
+// The resume text of a session or a workspace, on request.
 import { SurfError } from '../base/errors';
 import { displayPath } from '../base/paths';
 import type { Settings } from '../base/settings';

@@ -1,3 +1,4 @@
+// The session log: made from a record, and rendered as its file or as a resume text.
 import type { Todo, ToolAction } from '../agents/events';
 import { displayPath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
@@ -83,7 +84,7 @@ const MOST = { files: 100, commands: 40, doneTasks: 20 };
 const LONGEST = { subject: 200, request: 60, prompt: 8000 };
 const CHANGES = { create: 'created', update: 'edited', delete: 'deleted' };
 
-export interface LogFacts {
+interface LogFacts {
   key: string;
   directory: string;
   branch: string | null;

@@ -1,3 +1,4 @@
+// Switches Context Mode, and tells how it stands in a workspace.
 import { join } from 'node:path';
 import { agentById, AGENTS, connections, type ExtraHomes } from '../agents/list';
 import { readJournal, workspaceJournal } from '../base/journal';
@@ -8,12 +9,12 @@ import type { SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
 import { connectedFor } from '../install/connected';
 import { bytesSaved } from '../output/raw-log';
-import { connectionLines, describeBytes, INSTRUCTION_BLOCK, type HookedAgent } from './activation';
 import { isModeOn, modeProblem, modeReport, recordSwitch } from './journal';
 import { foundLogs, logPlaces } from './log-place';
+import { connectionLines, describeBytes, INSTRUCTION_BLOCK, type HookedAgent } from './wording';
 import { startLog } from './write-log';
 
-export interface ModeState {
+interface ModeState {
   on: boolean;
   root: string;
   /** Null while the mode is off, or while there is none. */
@@ -27,7 +28,7 @@ export interface ModeState {
   text: string;
 }
 
-export interface ModeOptions {
+interface ModeOptions {
   /** Where they differ from the folder's own. */
   settings?: Settings;
   homes?: ExtraHomes;
@@ -103,7 +104,7 @@ export function removeModeInstructions(root: string, file: string): boolean {
 }
 
 /** Those of the agents' main instruction files that hold the block. */
-export function filesWithInstructions(root: string): string[] {
+function filesWithInstructions(root: string): string[] {
   const files = new Set(AGENTS.map(({ instructions }) => instructions.mainFile));
   return [...files].filter((file) => {
     try {

@@ -1,3 +1,4 @@
+// Keeps the session log's file in step with its session. Git is asked only until the log has its place.
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SurfError } from '../base/errors';
@@ -15,13 +16,11 @@ import { isModeOn, modeSessions, recordTranscript, type ModeSession } from './jo
 import { claimLogPlace, type LogPlace } from './log-place';
 import { hasOwnWork, isBlank, logOfSession, openTasks, renderLog, UNKNOWN, type SessionLog } from './session-log';
 
-// The hook runs this, so it starts no git once the log has its place.
-
 const MOST_COPIES = 20;
 const COPY = /^session-[\da-f]{16}\.log$/;
 const PRIVATE = { mode: 0o600, disposable: true };
 
-export interface WrittenLog {
+interface WrittenLog {
   path: string;
   notes: string[];
 }

@@ -1,3 +1,4 @@
+// The canary: its line, its state from reply to reply, and the contract that asks for it.
 import { oneLine } from '../base/text';
 
 export type CanaryState = 'absent' | 'alive' | 'warning' | 'tripped';
@@ -157,9 +158,9 @@ function trip(canary: Canary, reason: string, turn: number): Canary {
   return canary.state === 'tripped' ? canary : { ...canary, state: 'tripped', reason, sinceTurn: turn, latest: null };
 }
 
-export type SelfCheck = 'ok' | 'aging' | 'thin';
+type SelfCheck = 'ok' | 'aging' | 'thin';
 
-export interface CanaryLine {
+interface CanaryLine {
   name: string;
   /** Null for `t?`. */
   turn: number | null;
@@ -206,17 +207,17 @@ export function parseCanaryLine(line: string): CanaryLine | undefined {
 }
 
 /** The minimal form: the name alone on the line, or leading it as an address. */
-export function startsWithName(line: string, name: string): boolean {
+function startsWithName(line: string, name: string): boolean {
   return line.toLowerCase().startsWith(name.toLowerCase()) && /^(?:$|[,.:!]| [·|•–—-])/.test(line.slice(name.length));
 }
 
 /** Up to three short words, which also rules out a secret. */
-export function mayBeName(line: string): boolean {
+function mayBeName(line: string): boolean {
   return line.length <= 40 && /^(?:[A-Za-z\u00c0-\ud7af'-]{1,18}(?: |$)){1,3}$/.test(line);
 }
 
 /** Whether the line tries to be a canary line, without being one. */
-export function looksLikeCanary(line: string, name: string): boolean {
+function looksLikeCanary(line: string, name: string): boolean {
   return startsWithName(line, name) || /\bctx (?:ok|aging|thin)\b|[·|•] ?t[\d?]/i.test(line);
 }
 

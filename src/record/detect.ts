@@ -1,3 +1,4 @@
+// The signs of drift that the fold finds by itself.
 import type { ToolResult } from '../agents/events';
 import { baseName } from '../base/paths';
 import { clip, fingerprint, oneLine } from '../base/text';

@@ -1,3 +1,4 @@
+// Picks a workspace's sessions from all that the machine has.
 import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import type { AgentHome } from '../agents/list';
@@ -64,7 +65,7 @@ function describeLost([first, ...rest]: Transcript[]): string[] {
 }
 
 /** The checkout in which a session with these folders works, or undefined when it is not this workspace's. */
-export type Placement = (folders: string[]) => string | undefined;
+type Placement = (folders: string[]) => string | undefined;
 
 export function placementIn(roots: string[]): Placement {
   const own = roots.map((root) => realPath(isAbsolutePath(root) ? root : resolve(root)));

@@ -1,3 +1,4 @@
+// What the fold holds while it runs.
 import type { Todo } from '../agents/events';
 import { NO_CANARY, type Canary } from './canary';
 import type { History, Session, TurnRecord } from './session';

@@ -1,3 +1,4 @@
+// The latest run of each check, and whether a later change has made it stale.
 import { displayPath, isAbsolutePath, isCode, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { SECOND } from '../base/time';

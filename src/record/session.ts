@@ -1,3 +1,4 @@
+// The shapes of a session's summary and record, with the simplest queries on them.
 import type { Todo, ToolAction, ToolResult, TurnOutcome } from '../agents/events';
 import type { Judgement } from '../commands/verdict';
 import type { SuggestedRule } from '../rules/suggest';

@@ -1,3 +1,4 @@
+// Sums up how a workspace's sessions ended.
 import * as v from 'valibot';
 import type { HealthState } from '../health/health';
 import { DETECTED_KINDS, REPORTED_KINDS } from '../health/signal-kinds';
@@ -40,7 +41,7 @@ export interface SessionFacts {
   handedOff: boolean;
 }
 
-export interface HandoffRecord {
+interface HandoffRecord {
   exitReason: string;
   signals: string[];
   missingAnchorFiles: string[];

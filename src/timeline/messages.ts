@@ -1,3 +1,4 @@
+// What the editor and its pages send each other.
 import * as v from 'valibot';
 import { INSIGHTS } from './insights';
 
@@ -40,7 +41,7 @@ const OUTLOOK = v.variant('kind', [
   v.object({ kind: v.literal('unknown'), why: v.string() }),
 ]);
 
-export const TIMELINE = v.object({
+const TIMELINE = v.object({
   title: v.string(),
   agentName: v.string(),
   sessionId: v.string(),

@@ -1,3 +1,4 @@
+// The chart's geometry, and its keys.
 import type { Timeline } from './messages';
 
 /** Where things lie in a chart of a given width, in pixels. */

@@ -1,3 +1,4 @@
+// The words of the timeline and insights pages.
 import { counted, withThousands } from '../base/text';
 import { percent } from '../health/assess';
 import { shareOf } from '../health/context';

@@ -5,7 +5,7 @@ import { describeError } from '../../base/errors';
 import { asString } from '../../base/json';
 import { oneAtATime } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
-import { INSTRUCTION_BLOCK } from '../../mode/activation';
+import { INSTRUCTION_BLOCK } from '../../mode/wording';
 import type { Host } from './host';
 import { confirm, tell, tellReport } from './notifications';
 import { pickFolder, pickInstructionFile } from './pickers';

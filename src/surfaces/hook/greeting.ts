@@ -57,7 +57,7 @@ export interface Pending {
   isDestination: boolean;
 }
 
-export function pendingFor({ call, key, root, view }: HookContext): Pending {
+function pendingFor({ call, key, root, view }: HookContext): Pending {
   if (root === null) return { others: [], isDestination: false };
   const prompts = [call.prompt, view?.session.prompts[0]?.text].filter((text) => typeof text === 'string');
   const id = handoffIdIn(call.prompt ?? '') ?? handoffReceivedBy(root, { key, session: view?.session });
@@ -76,14 +76,14 @@ function nameOfHandoff(root: string, id: string): string | undefined {
 }
 
 /** Whether a handoff has left for a session that only its first prompt will identify. */
-export function awaitsDestination({ root }: HookContext): boolean {
+function awaitsDestination({ root }: HookContext): boolean {
   const isOpen = (transfer: Transfer): boolean =>
     transfer.destination === null && transfer.givenId === null && (transfer.state === 'copied' || isUnderWay(transfer));
   return root !== null && readTransfers(root).transfers.some(isOpen);
 }
 
 /** Paths and ages only: a cloned repository can ship a handoff, so nothing that one holds is quoted. */
-export function announcementText(handoffs: HandoffFile[], { call, now }: HookContext): string {
+function announcementText(handoffs: HandoffFile[], { call, now }: HookContext): string {
   // A file's name is the repository's text too. In quotes it cannot start a line of its own.
   const line = ({ path, modifiedAt }: HandoffFile): string =>
     `- ${JSON.stringify(displayPath(call.cwd, path))}, written ${describeAge(modifiedAt, now)}`;

@@ -67,14 +67,14 @@ const ADVICE = {
   thin: 'Stop at the next safe point, re-read the rules, and hand off to a fresh session (surf handoff write).',
 };
 
-export const UNMEASURED_HEALTH_CHECK = [
+const UNMEASURED_HEALTH_CHECK = [
   HEALTH_CHECK,
   'This session has just been compacted. Its transcript could not be read in full, so the count and the decision are unknown.',
   `Re-read the instruction files and the plan, and check your next action against them and the task. ${DEFERENCE}`,
 ].join('\n');
 
 /** What must survive a cut at the size cap comes before the quotes. */
-export function healthCheckText(view: SessionView): string {
+function healthCheckText(view: SessionView): string {
   const { task, scopeChange, filesToReread } = reminderOf(view);
   const { state } = view.health;
   const [taskText, laterText] = [task, scopeChange].map((said) =>
@@ -94,7 +94,7 @@ export function healthCheckText(view: SessionView): string {
   );
 }
 
-export function stateText(view: SessionView, recital: string | null): string {
+function stateText(view: SessionView, recital: string | null): string {
   const state = view.health.state === 'thin' ? 'thin' : 'aging';
   return lines(
     `Context Surf: this session is ${state} (${reasonsOf(view)}).`,

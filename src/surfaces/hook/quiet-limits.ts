@@ -62,7 +62,7 @@ export function quietLimitsOf(
   };
 }
 
-export function eventLimitsOf(
+function eventLimitsOf(
   { health: { context }, signals }: Pick<SessionView, 'health' | 'signals'>,
   state: FoldState,
   { thresholds, zones }: Policy,

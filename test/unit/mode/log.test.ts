@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { connectionLines, describeBytes } from '../../../src/mode/activation';
 import { parseLog } from '../../../src/mode/parse-log';
 import { openTasks, renderLog, resumeText } from '../../../src/mode/session-log';
+import { connectionLines, describeBytes } from '../../../src/mode/wording';
 
 const LOG = {
   started: '2026-01-02T03:04:05Z',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hitsOn } from '../../../src/health/tripwire-hits';
+import { hitsOn } from '../../../src/health/tripwires';
 import { matchesGlob, proposeTripwire } from '../../../src/rules/rule';
 import { prompt, run, sessionFrom } from '../../support/events';
 

@@ -5,9 +5,8 @@ import { agentById } from '../../../src/agents/list';
 import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { viewSession } from '../../../src/health/session-view';
 import { FROM_PAGE, TO_TIMELINE } from '../../../src/timeline/messages';
-import { sessionTimeline } from '../../../src/timeline/of-session';
 import { scaleOf, spreadOut, ticksBetween, turnAfterKey } from '../../../src/timeline/scale';
-import { marksOf } from '../../../src/timeline/timeline';
+import { marksOf, sessionTimeline } from '../../../src/timeline/timeline';
 import { describeOutlook, shortCount } from '../../../src/timeline/wording';
 import { call, end, prompt, reply, run, sessionFrom, usage } from '../../support/events';
 

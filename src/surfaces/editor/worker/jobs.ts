@@ -36,7 +36,7 @@ import { refreshLog } from '../../../mode/write-log';
 import { describeTripwire, type Tripwire } from '../../../rules/rule';
 import { redact } from '../../../secrets/redact';
 import type { Timeline } from '../../../timeline/messages';
-import { sessionTimeline, wholePrompt } from '../../../timeline/of-session';
+import { sessionTimeline, wholePrompt } from '../../../timeline/timeline';
 import { archiveSource, type Archival, type ArchiveRequest } from '../../../transfer/archive';
 import { installedRoutes } from '../../../transfer/clients';
 import { readTransfers, type Transfers } from '../../../transfer/journal';

@@ -1,3 +1,4 @@
+// Holds edits and commands against the tripwires of pinned rules.
 import { isAbsolutePath, isInside, pathWithin, resolvePath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { branchesPushed, filesWritten } from '../commands/classify';

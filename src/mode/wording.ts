@@ -1,3 +1,4 @@
+// What Context Mode says about itself, to the user and to agents.
 import type { HookDialect } from '../agents/hook-dialect';
 import { counted } from '../base/text';
 
