@@ -34,6 +34,9 @@ import { CANCELLED, editsSince, hasLeft, isUnderWay, sourceKeyOf, type Ending, t
 /** A session is a little older than its first prompt, and file times are coarse. */
 const SLACK = MINUTE;
 
+/** As `viewIfPresent`, without reading again what the search for destinations has just read. */
+type ViewOf = typeof viewIfPresent;
+
 /**
  * Brings a workspace's transfers up to date with what their destinations have written, and consumes the handoffs
  * that have arrived. Any process may call it at any time. One transfer's fault is a problem, and hides no other.
@@ -43,11 +46,18 @@ export async function settleTransfers(root: string, { homes }: { homes?: ExtraHo
   if (known.problems.length > 0) return known;
   const problems: string[] = [];
   const note = (error: unknown): void => void problems.push(describeError(error));
-  const found = await findDestinations(root, known.transfers.filter(isOpen), homes).catch(note);
+  const search = await findDestinations(root, known.transfers.filter(isOpen), homes).catch(note);
+  const read = new Map(search?.views.map((view) => [view.file, view]));
+  const viewOf: ViewOf = async (session) => {
+    const view = session && read.get(session.transcript);
+    return view && view.id === session.sessionId ? view : viewIfPresent(session);
+  };
   for (const transfer of readTransfers(root).transfers) {
     try {
-      const settled = isOpen(transfer) ? await settle(root, transfer, found?.get(transfer.key)) : transfer;
-      await watchSource(root, settled);
+      const settled = isOpen(transfer)
+        ? await settle(root, transfer, search?.found.get(transfer.key), viewOf)
+        : transfer;
+      await watchSource(root, settled, viewOf);
     } catch (error) {
       note(error);
     }
@@ -61,8 +71,13 @@ export function isOpen(transfer: Transfer): boolean {
   return isUnderWay(transfer) || (state !== 'verified' && !isHandshakeOver && existsSync(file) && !isConsumed(file));
 }
 
-async function settle(root: string, before: Transfer, found: SessionView | undefined): Promise<Transfer> {
-  const view = found ?? (await viewIfPresent(before.destination));
+async function settle(
+  root: string,
+  before: Transfer,
+  found: SessionView | undefined,
+  viewOf: ViewOf,
+): Promise<Transfer> {
+  const view = found ?? (await viewOf(before.destination));
   const transfer = { ...before, ...orphaned(before) };
   const sighting = view && { session: view.session, arrival: await arrivalIn(view, transfer) };
   if (found && sighting) Object.assign(transfer, await atFirstSight(root, transfer, found, sighting.arrival));
@@ -112,9 +127,9 @@ async function atFirstSight(
   return { ...facts, differences: await differencesAt(checkoutFor(handoff, root), handoff) };
 }
 
-async function watchSource(root: string, transfer: Transfer): Promise<void> {
+async function watchSource(root: string, transfer: Transfer, viewOf: ViewOf): Promise<void> {
   if (!hasLeft(transfer) || transfer.sourceEdits.length > 0 || Date.now() - transfer.startedAt > DAY) return;
-  const source = await viewIfPresent(transfer.source);
+  const source = await viewOf(transfer.source);
   if (source) changeTransfer(root, transfer, { sourceEdits: editsSince(transfer, source.session) });
 }
 
@@ -154,16 +169,16 @@ export async function cancelTransfer(root: string, file: string, homes?: ExtraHo
  * The sessions that have turned up since the last look, by transfer key: by the id that we gave, or by the
  * `Handoff id` in the first prompt. A pending handoff's packet that was pasted unannounced gets a transfer here.
  */
-export async function findDestinations(
+async function findDestinations(
   root: string,
   open: Transfer[],
   homes?: ExtraHomes,
-): Promise<Map<string, SessionView>> {
+): Promise<{ found: Map<string, SessionView>; views: SessionView[] }> {
   const found = new Map<string, SessionView>();
   const awaiting = open.filter(({ destination }) => !destination);
   const pending = describeHandoffs(root);
   const times = [...awaiting.map(({ startedAt }) => startedAt), ...pending.map(({ createdAt }) => createdAt)];
-  if (times.length === 0) return found;
+  if (times.length === 0) return { found, views: [] };
   const limit = awaiting.some(({ state }) => state !== 'failed') ? Infinity : undefined;
   const { views } = await workspaceSessions([root], { since: Math.min(...times) - SLACK, limit, homes });
   const taken = new Set(readTransfers(root).transfers.map(({ destination }) => destination?.key));
@@ -179,7 +194,7 @@ export async function findDestinations(
     recordTransfer(root, pasted);
     found.set(pasted.key, view);
   }
-  return found;
+  return { found, views };
 }
 
 /** A fork holds its parent's first prompt, and is no fresh session. */
