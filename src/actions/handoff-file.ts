@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { AGENTS } from '../agents/list';
 import { describeError, SurfError, UsageError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
+import { baseName } from '../base/paths';
 import { counted } from '../base/text';
 import { consumeHandoff, HANDOFF_SIZE_LIMIT, unconsumeHandoff } from '../handoff/folder';
 import { loadHandoff, packetFor, validateHandoffFile } from '../handoff/load';
@@ -97,10 +98,11 @@ const CONSUME = defineAction({
   input: { file: field.argument('FILE'), undo: field.flag('Make it pending again') },
   writes: true,
   editor: { command: 'markConsumed', title: 'Mark Consumed', icon: 'check' },
-  run({ file, undo }) {
+  run({ file, undo }, { surface }) {
     const path = resolve(file);
     const changed = undo ? unconsumeHandoff(path) : consumeHandoff(path);
-    const headline = `${path} ${changed ? 'is now' : 'was already'} ${undo ? 'pending' : 'consumed'}.`;
+    const name = surface === 'editor' ? baseName(path) : path;
+    const headline = `${name} ${changed ? 'is now' : 'was already'} ${undo ? 'pending' : 'consumed'}.`;
     const blocks = block.offers(!undo && commandOffer('Undo', 'markPending', path));
     return { data: { path, consumed: !undo, changed }, report: { headline, blocks } };
   },

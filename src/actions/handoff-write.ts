@@ -4,6 +4,7 @@ import { baseName } from '../base/paths';
 import { handoffFromCheckpoint } from '../handoff/after-crash';
 import { writeCheckpoint } from '../handoff/checkpoint';
 import {
+  describeRedactions,
   draftHandoff,
   FORMATS,
   redactionNotes,
@@ -111,7 +112,7 @@ export const CHECKPOINT = defineAction({
   async run({ note, nextAction }, context) {
     const data = writeCheckpoint(await context.session(), { note, nextAction, fallbackRoot: context.root });
     const blocks = [
-      ...block.lines(context.surface === 'editor' ? redactionNotes(data.redactions) : []),
+      ...block.lines([context.surface === 'editor' && describeRedactions(data.redactions)]),
       ...block.offers(commandOffer('Open', 'openAnchorFile', data.path)),
     ];
     return { data, report: { headline: `Saved turn ${data.turn} to ${data.path}`, blocks } };
@@ -129,7 +130,7 @@ function writtenResult(
   for (const warning of warnings) context.warn(warning);
   // The editor opens the file, so its notification need not name it. A skeleton's warning says all that there is to say.
   if (context.surface === 'editor') {
-    const blocks = [...block.lines(redactionNotes(redactions)), ...block.offers(resume)];
+    const blocks = [...block.lines([describeRedactions(redactions)]), ...block.offers(resume)];
     return { data, report: isSkeleton ? {} : { headline: `${WROTE}.`, blocks } };
   }
   const files = [path, ...(rendering ? [rendering] : [])].map((file) => fileItem(`Wrote ${file}`, file));

@@ -196,7 +196,7 @@ export function handoffTemplate(format: Format): string {
   return renderAs(format, { facts: { ...facts, host: null }, parts: blankParts() });
 }
 
-function describeRedactions(count: number): string {
+export function describeRedactions(count: number): string {
   return count === 0 ? 'No secrets were found.' : `Removed ${counted(count, 'secret')}.`;
 }
 

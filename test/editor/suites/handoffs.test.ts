@@ -66,7 +66,7 @@ describe('Handoffs', () => {
     assert.ok(existsSync(`${file}.consumed`));
     await eventually(async () => assert.equal(await badge().count(), 0));
 
-    await ui.clickNotification('as consumed', 'Undo');
+    await ui.clickNotification('is now consumed', 'Undo');
     await tree.shows('Claude Code · valid');
     assert.ok(!existsSync(`${file}.consumed`));
   });
