@@ -51,9 +51,9 @@ const forNode = {
   supported: { 'dynamic-import': false },
 };
 
-/** Changes with any code that fills a record or the cache, and so retires what other builds stored. */
+/** Changes with the code, and so retires what other builds stored. */
 async function readCodeDigest() {
-  const entryPoints = ['src/surfaces/hook/answer.ts', 'src/record/catalogue.ts'];
+  const entryPoints = ['src/surfaces/hook/answer.ts', 'src/surfaces/cli/all.ts'];
   const { outputFiles } = await build({ ...forNode, entryPoints, write: false });
   return createHash('sha256')
     .update(outputFiles.map((file) => file.text).join())

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as v from 'valibot';
+import { sessionExists } from '../agents/sessions';
 import { describeError, SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '../base/journal';
 import { resolvePath } from '../base/paths';
@@ -64,7 +65,7 @@ export function strandedWork(root: string, views: SessionView[], now = Date.now(
       const found = { at: modifiedAt, transcript: null, checkpoint: path };
       try {
         const { source, goal } = loadHandoff(path);
-        if (!source || (existsSync(source.transcript) && !unreadable.has(source.transcript))) return [];
+        if (!source || (sessionExists(source.transcript) && !unreadable.has(source.transcript))) return [];
         return [
           {
             ...found,

@@ -147,8 +147,7 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
   const files = listHandoffs(root);
   if (files.length === 0) return [];
   const wasWrittenHere = writtenIn(root);
-  // The cache's folder changes only with the code that reads transcripts, so the name has this code's own stamp.
-  const cacheName = `handoffs-${fingerprint(`${root} ${stampOf(__filename)}`)}`;
+  const cacheName = `handoffs-${fingerprint(root)}`;
   const known = readCache<Record<string, Content>>(cacheName) ?? {};
   const current: typeof known = {};
   const summaries = files.flatMap((file) => {

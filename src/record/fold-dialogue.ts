@@ -41,10 +41,12 @@ function hear(state: FoldState, said: UserWords): void {
 
 export function foldReply(state: FoldState, { text, mayBeLast }: EventOf<'reply'>): void {
   const { session, history } = state;
-  if (state.aside || text.trim() === '') return;
+  if (text.trim() === '') return;
   if (history && state.isReplyOpen) continueReply(history);
   if (history) addReply(history, session.turns, text);
-  state.replied = state.isReplyOpen = true;
+  state.isReplyOpen = true;
+  if (state.aside) return;
+  state.replied = true;
   noteRequest(state);
   updateTurn(session, { hasReply: true });
   session.isEndAssumed = mayBeLast === true && session.running.every(({ background }) => background);

@@ -1,15 +1,16 @@
 import { lintSource } from '@secretlint/core';
+import { secretLintProfiler } from '@secretlint/profiler';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { Secret } from './detector';
 import { redact, replaceSecrets } from './redact';
 import { isPlaceholder } from './values';
 
-// Nothing that the hook loads may import this file: secretlint takes longer to load than a hook call may last.
+// Nothing that the hook loads may import this file: secretlint is slow to load.
 
 /** Some of its rules are not linear, so it never sees more than this at once. */
 const PIECE = 16_000;
 const OVERLAP = 1000;
-/** Its profiler keeps a record of every call, so the rest of a longer text has our own patterns alone. */
+/** The rest of a longer text has our own patterns alone, which bounds the time. */
 const MOST_SCANNED = 1_000_000;
 
 /**
@@ -18,6 +19,9 @@ const MOST_SCANNED = 1_000_000;
  */
 const LEFT_OUT = /filter-comments|basicauth|connection-string|privatekey/;
 const RULES = rules.filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule) => ({ id: rule.meta.id, rule }));
+
+// Its profiler would keep a record of every call, at more cost than the scan itself.
+secretLintProfiler.mark = () => undefined;
 
 /** `redact`, and then secretlint over what is left. */
 export async function redactThoroughly(text: string): Promise<string> {
