@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { filesOf, runBundle, runCut, runOnFullDisk, runReadOnly, saveState, workedIn, WRITES } from '../support/writes';
 
 const DRAFT = /\.tmp$/;
 const JOURNAL = /\.jsonl$|surf\.log$/;
+const RECORD = /\.context-surf\/records\//;
 const CACHE = /\.context-surf\/cache\//;
 /** In pages of 4 KB. The last is enough for anything. */
 const ROOMS = [0, 1, 2, 3, 8, 100, 2000];
@@ -24,6 +26,10 @@ function assertNothingTorn(box, { before, after }, { mayLeaveDrafts = false } = 
 
 function isWhole(path, bytes, earlier, after) {
   if (DRAFT.test(path)) return false;
+  if (RECORD.test(path)) {
+    const [header, body] = String(bytes).split('\n');
+    return JSON.parse(header).checksum === createHash('sha1').update(body).digest('hex');
+  }
   if (JOURNAL.test(path)) return bytes.subarray(0, earlier.length).equals(earlier);
   if (CACHE.test(path)) return bytes.subarray(0, bytes.length / 2).equals(bytes.subarray(bytes.length / 2));
   return [...after].some(([other, whole]) => shapeOf(other) === shapeOf(path) && shapeOf(whole) === shapeOf(bytes));
