@@ -15,7 +15,7 @@ import {
 import { SurfError, UsageError } from '../base/errors';
 import { decodeText, readText } from '../base/files';
 import { writeHandoff } from '../handoff/write';
-import type { Offer as Remedy, Step } from '../health/recovery';
+import type { Offer as Remedy, RecoveryStep } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
 import { describeSignal } from '../health/signal-kinds';
 import { defineAction, type Context, type Result } from './action';
@@ -25,7 +25,7 @@ import { block, commandOffer, fileItem, type Block, type List } from './report';
 const OUTCOMES = ['resolved', 'failed', 'goal-changed'] as const;
 const CLOSED = 'The episode is closed.';
 
-const STEP_TITLES: Record<Step, string> = {
+const STEP_TITLES: Record<RecoveryStep, string> = {
   're-anchor': 'Step 1 of 4: re-anchor',
   'cold-review': 'Step 2 of 4: cold review',
   'ask-user': 'Step 3 of 4: your decision',
@@ -54,7 +54,7 @@ const REMEDIES: Record<Remedy, { label: string; cli?: string; editor?: string }>
 };
 
 /** How to go on, for someone with a shell, an agent with tools, and someone with buttons. */
-const GUIDANCE: Partial<Record<Step, { cli?: string; tool?: string; buttons?: string }>> = {
+const GUIDANCE: Partial<Record<RecoveryStep, { cli?: string; tool?: string; buttons?: string }>> = {
   're-anchor': {
     cli: 'Send the message below. If the agent restates the task rightly, run surf recover --resolved; if not, surf recover.',
     tool: 'Read the anchor below and restate the task. Then call surf_recover with the outcome "resolved" if your work fits it, or "failed" if not.',
@@ -79,7 +79,7 @@ const GUIDANCE: Partial<Record<Step, { cli?: string; tool?: string; buttons?: st
 };
 
 /** What the user can answer at each step: a button's title, and the word after `/recover`. */
-const ANSWERS: Partial<Record<Step, Record<string, Outcome | 'review'>>> = {
+const ANSWERS: Partial<Record<RecoveryStep, Record<string, Outcome | 'review'>>> = {
   're-anchor': { 'It Worked': 'resolved', 'It Did Not Work': 'failed' },
   'cold-review': { 'Run Cold Review': 'review', 'The Re-anchor Worked': 'resolved', 'Skip the Review': 'failed' },
   'ask-user': { 'It Is Resolved': 'resolved', 'I Cannot Resolve It': 'failed', 'The Goal Has Changed': 'goal-changed' },

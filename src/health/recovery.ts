@@ -26,7 +26,7 @@ export interface RecoveryEvent {
 
 type EpisodeStep = 're-anchor' | 'cold-review' | 'ask-user' | 'exit';
 /** Beside an episode's steps: the cures for what is not drift. */
-export type Step =
+export type RecoveryStep =
   EpisodeStep | 'canary' | 'remedy' | 'red-zone' | 'yellow-zone' | 'thin' | 'aging' | 'unknown' | 'none';
 
 export type Offer =
@@ -41,7 +41,7 @@ export type Offer =
   | 'reinstall-canary';
 
 export interface NextStep {
-  step: Step;
+  step: RecoveryStep;
   why: string;
   offers: Offer[];
 }

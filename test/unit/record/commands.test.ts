@@ -5,6 +5,7 @@ import { checksIn } from '../../../src/commands/classify';
 import { stepsOf } from '../../../src/commands/steps';
 import { judge } from '../../../src/commands/verdict';
 import { latestRuns } from '../../../src/record/runs';
+import { run, sessionFrom } from '../../support/events';
 
 const ran = (command, output = '12 passing', exitCode = 0) => ({
   turn: 1,
@@ -14,6 +15,8 @@ const ran = (command, output = '12 passing', exitCode = 0) => ({
   exitCode,
   output,
 });
+
+const runsOf = (...commands) => latestRuns(sessionFrom(commands.map((command) => run(command))).operations, '/shop');
 
 describe('a command line', () => {
   for (const [line, steps] of [
@@ -56,8 +59,7 @@ describe('a command line', () => {
 });
 
 describe('a check that may be run again', () => {
-  const rerunsOf = (command) =>
-    latestRuns([ran(command)], '/shop').flatMap(({ checks }) => checks.flatMap(({ rerun }) => rerun ?? []));
+  const rerunsOf = (command) => runsOf(command).flatMap(({ checks }) => checks.flatMap(({ rerun }) => rerun ?? []));
 
   for (const [command, ...reruns] of [
     ['npm test && git push --force origin main', 'npm test'],
@@ -176,7 +178,7 @@ describe('the verdict on a run', () => {
 });
 
 describe('a check that another command follows', () => {
-  const isStale = (command) => latestRuns([ran('pytest'), ran(command)], '/shop').at(-1).staleBy !== undefined;
+  const isStale = (command) => runsOf('pytest', command).at(-1).staleBy !== undefined;
 
   it('is stale unless that command is known to leave the code alone', () => {
     const changing = [
