@@ -16,6 +16,8 @@ export interface Action<Name extends string = string, Declared extends Fields = 
   json?: false;
   /** Whether it can change a file or start a program. An untrusted workspace then refuses it. */
   writes?: true;
+  /** It needs no more than the session's summary, so a named transcript's record is not made for it. */
+  needsOnlySummary?: true;
   /** The inputs with which an action that `writes` only reads. */
   onlyReads?(input: InputOf<Declared>): boolean;
   tool?: Tool<keyof Declared & string>;
@@ -88,7 +90,7 @@ export interface Context {
   /** False only on the command line, when neither `--session` nor `--transcript` is given. */
   namesSession: boolean;
   /** The one session that is meant. The surface's own error says when there is none, or several. */
-  session(): Promise<SessionView>;
+  session(options?: { tailFirst: boolean }): Promise<SessionView>;
   /** Undefined when there is none, or with `mustBeLive` when none is named or live. */
   optionalSession(options?: { mustBeLive: boolean }): Promise<SessionView | undefined>;
   warn(text: string): void;

@@ -26,6 +26,7 @@ export const ASSESS = defineAction({
     unsafe: field.list('REASON', 'Something that is still running'),
     ...SESSION,
   },
+  needsOnlySummary: true,
   async run({ requested = false, standingAuthorization = false, unsafe = [], ...figures }, context) {
     const [figure] = Object.entries(figures).find(([name, value]) => name in FIGURES && value !== undefined) ?? [];
     if (figure && context.namesSession) {

@@ -25,6 +25,7 @@ const INSTALL = defineAction({
     standing: field.text('FILE', 'Write the standing form into this instruction file instead'),
     ...SESSION,
   },
+  needsOnlySummary: true,
   writes: true,
   editor: { command: 'installCanary', title: 'Install Canary' },
   async run(

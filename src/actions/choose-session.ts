@@ -6,6 +6,7 @@ import { describeAge } from '../base/time';
 import { workspaceRoot } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { sessionInFile, workspaceSessions } from '../health/sessions';
+import { readRecord } from '../record/stored-record';
 import { isSuperseded, transferAwayFrom } from '../transfer/journal';
 
 interface SessionRequest {
@@ -13,6 +14,8 @@ interface SessionRequest {
   /** An id, `agent:id`, or the start of either. */
   sessionId?: string;
   transcript?: string;
+  /** How much of a named `transcript` will be needed. Making the record gives the summary too, in one reading. */
+  needs?: 'tail' | 'summary' | 'record';
 }
 
 export interface SessionChoice {
@@ -23,12 +26,14 @@ export interface SessionChoice {
 }
 
 /** The sessions that could be meant. It throws only when a session was named and does not exist. */
-export async function findSession({ cwd, sessionId, transcript }: SessionRequest): Promise<SessionChoice> {
+export async function findSession({ cwd, sessionId, transcript, needs }: SessionRequest): Promise<SessionChoice> {
   if (sessionId !== undefined && transcript !== undefined) {
     throw new UsageError('Name the session by its id or by its transcript, not both.');
   }
   if (transcript !== undefined) {
-    const { view, problems } = await sessionInFile(resolve(cwd, transcript));
+    const file = resolve(cwd, transcript);
+    if (needs === 'record') prepareRecord(file);
+    const { view, problems } = await sessionInFile(file, { tailFirst: needs === 'tail' });
     return { view, candidates: [view], problems };
   }
   const root = workspaceRoot(cwd);
@@ -86,4 +91,12 @@ function listOf(views: SessionView[]): string {
   const row = ({ id, agentName, session, modifiedAt, title }: SessionView): string =>
     `  ${id}  ${agentName}, ${describeAge(session.lastActivityAt ?? modifiedAt, Date.now())}: ${title}`;
   return views.map(row).join('\n');
+}
+
+function prepareRecord(file: string): void {
+  try {
+    readRecord(file);
+  } catch {
+    // Reading the summary meets the same fault, and names it.
+  }
 }

@@ -4,6 +4,7 @@ import { recitalOf } from '../anchor/reminder';
 import { describeError } from '../base/errors';
 import type { JsonObject } from '../base/json';
 import { describeAge, isoSeconds } from '../base/time';
+import { removeExpired } from '../handoff/expiry';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile, workspaceSessions, type WorkspaceSessions } from '../health/sessions';
 import { gauges, statusLine } from '../health/status';
@@ -17,14 +18,26 @@ import { block, commandOffer, reportText, type Block, type Item, type Report } f
 const COMMANDS_SHOWN = 20;
 const LABEL_WIDTH = 14;
 const POLL_MS = 200;
+const UNKNOWN_FROM_TAIL = {
+  turns: null,
+  toolCalls: null,
+  toolCallsSinceCompaction: null,
+  zone: null,
+  compactions: null,
+  filesEdited: null,
+  commands: null,
+  canary: null,
+};
 
 export const STATUS = defineAction({
   name: 'status',
   summary: "Show the health of this workspace's sessions",
   input: {
     watch: field.flag('Keep running, and print again on each change; with --json, one line each time'),
+    quick: field.flag('Of a long transcript that was never read, give only the context figure, from its end'),
     ...SESSION,
   },
+  needsOnlySummary: true,
   tool: {
     name: 'surf_status',
     title: 'Session Status',
@@ -32,15 +45,17 @@ export const STATUS = defineAction({
       "This session's measured health (context use, compactions, zone, canary, signals) and the next step. For long work, or when asked about context.",
   },
   chat: { name: 'status', description: "Show a session's health" },
-  async run({ watch }, context) {
-    const named = context.namesSession ? await context.session() : undefined;
+  async run({ watch, quick }, context) {
+    const tailFirst = quick === true || watch === true;
+    const named = context.namesSession ? await context.session({ tailFirst }) : undefined;
     if (watch) return watchStatus(context, named);
-    const found = named ? { views: [named], problems: [] } : await workspaceSessions([context.root]);
+    const found = named ? { views: [named], problems: [] } : await workspaceSessions([context.root], { tailFirst });
+    if (!named && !quick) removeExpired();
     for (const problem of found.problems) context.warn(problem);
     return {
       data: statusData(found),
       report: named ? namedReport(named, context) : sessionsReport(found.views, context.root),
-      exitCode: named?.health.state === 'unknown' ? 1 : 0,
+      exitCode: named?.health.state === 'unknown' && !named.isTailOnly ? 1 : 0,
     };
   },
 });
@@ -144,6 +159,7 @@ function sessionData(view: SessionView): JsonObject {
     contextMode: modeReport(view),
     nextStep: health.nextStep,
     notices: view.notices,
+    ...(view.isTailOnly && UNKNOWN_FROM_TAIL),
   };
 }
 
@@ -151,6 +167,7 @@ function sessionData(view: SessionView): JsonObject {
 async function watchStatus(context: Context, named: SessionView | undefined): Promise<Result<JsonObject | undefined>> {
   const stopped = terminalOf(context).untilStopped();
   const show = statusPrinter(context);
+  if (named?.isTailOnly) show({ views: [named], problems: [] });
   if (named) await followFile(named.file, show, stopped);
   else {
     const watch = (await import('../health/watch-sessions')).watchWorkspace([context.root], show);

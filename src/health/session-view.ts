@@ -83,7 +83,7 @@ export function viewSession(
     ...(tracked.isTailOnly && { isTailOnly: true }),
     session,
     health: tracked.isTailOnly
-      ? { ...health, nextStep: 'The rest is read by surf status, and by the editor in a moment.' }
+      ? { ...health, nextStep: 'Wait until the rest has been read. surf status reads it.' }
       : health,
     signals,
     notices: [...(journal.problem ? [journal.problem] : []), ...problems],

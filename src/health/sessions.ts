@@ -29,6 +29,7 @@ export interface SessionsOptions {
   /** Only sessions whose id, or `agent:id`, starts with this. */
   idPrefix?: string;
   homes?: ExtraHomes;
+  tailFirst?: ReadOptions['tailFirst'];
   onProgress?(done: number, total: number): void;
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -61,7 +62,7 @@ export async function viewDiscovery(
   options: SessionsOptions,
   memory?: ReadMemory,
 ): Promise<WorkspaceSessions> {
-  const { limit, since = 0, idPrefix, onProgress, signal } = options;
+  const { limit, since = 0, idPrefix, tailFirst, onProgress, signal } = options;
   const wanted = discovery.found.filter((found) => found.modifiedAt >= since && mayHaveId(found, idPrefix));
   const problems = new Set(discovery.problems);
   const settingsAt = settingsByRoot(problems);
@@ -72,7 +73,7 @@ export async function viewDiscovery(
     if (signal ?? onProgress) await nextTurn();
     signal?.throwIfAborted();
     try {
-      const tracked = readSession(file, { agent, memory });
+      const tracked = readSession(file, { agent, memory, tailFirst });
       const { cwd } = tracked.session;
       // Only the whole transcript shows where a session has moved to. A chat's folders are its window's.
       const root = cwd === null || (found.id === null && found.folders?.length) ? found.root : discovery.place([cwd]);

@@ -1,5 +1,6 @@
 // Follows a workspace's sessions as they change.
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { agentById, agentHomes } from '../agents/list';
 import { describeError } from '../base/errors';
 import { homePath } from '../base/home';
@@ -72,6 +73,11 @@ export function watchWorkspace(
   async function read(): Promise<WorkspaceSessions> {
     try {
       discovery = mustSearch ? search() : withCurrentTimes(discovery, POLLED_TRANSCRIPTS);
+      const sessions = await viewDiscovery(discovery, { ...options, tailFirst: lastReport === '' }, memory);
+      if (!sessions.views.some(({ isTailOnly }) => isTailOnly)) return sessions;
+      // A long transcript's context figure is shown at once, and the rest when it has been read.
+      onChange(sessions);
+      await nextTurn();
       return await viewDiscovery(discovery, options, memory);
     } catch (error) {
       return { views, problems: [describeError(error)] };

@@ -1,11 +1,38 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { eventually } from '../support/eventually';
 import { sandbox } from '../support/sandbox';
 
 describe('surf status', () => {
+  it('gives the figure of a long, unread transcript from its end, with the counts unknown', () => {
+    const box = sandbox();
+    const session = claudeSession(box).prompt('Fix the cart.');
+    for (let line = 0; line < 90; line++) session.record('progress', { data: 'x'.repeat(100_000) });
+    session.tokens(180_000).turn('Add coupons.').turn('Add taxes.');
+    assert.match(box.surf(['status', '--quick']).stdout, /^t\? · ctx \? · 90%\n[^]*Compactions: +unknown/);
+    const [{ context, turns, compactions, state }] = box.surfJson(['status', '--quick']).sessions;
+    assert.deepEqual([context.tokens, turns, compactions, state], [180_000, null, null, 'unknown']);
+    assert.match(box.surf(['status']).stdout, /^t3 · ctx thin · 90%/);
+    assert.match(box.surf(['status', '--quick']).stdout, /^t3 · ctx thin · 90%/);
+  });
+
+  it('removes the record of a transcript that has gone', () => {
+    const box = sandbox();
+    const { file } = claudeSession(box).turn('Fix the walnut cart.');
+    const holders = () =>
+      readdirSync(join(box.home, '.context-surf'), { recursive: true, withFileTypes: true }).filter(
+        (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes('walnut'),
+      );
+    box.surf(['rules']);
+    assert.equal(holders().length, 2);
+    rmSync(file);
+    box.surf(['status']);
+    assert.deepEqual(holders(), []);
+  });
+
   it('reports the session of this folder', () => {
     const box = sandbox();
     const session = claudeSession(box)

@@ -1,7 +1,7 @@
 // Finds the action that a command line names, runs it, and prints its data or its report.
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
-import type { Context } from '../../actions/action';
+import type { Action, Context } from '../../actions/action';
 import { chosenView, findSession, type SessionChoice } from '../../actions/choose-session';
 import { reportText } from '../../actions/report';
 import { describeError, UsageError } from '../../base/errors';
@@ -37,7 +37,7 @@ async function run(groups: Record<string, Command[]>, argv: string[]): Promise<n
   const input = parseCall(command, argv.slice(command.name.split(' ').length));
   if (!input) return say(helpFor(command));
 
-  const { data, report, exitCode } = await command.action.run(input, contextOf(input));
+  const { data, report, exitCode } = await command.action.run(input, contextOf(command.action, input));
   rewriteLine();
   if (!input.json) {
     const text = reportText(report);
@@ -59,12 +59,13 @@ function sayJson(data: unknown): void {
   say(JSON.stringify(data, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape));
 }
 
-function contextOf(input: Record<string, unknown>): Context {
+function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>): Context {
   const named = { sessionId: asString(input.session), transcript: asString(input.transcript) };
   const namesSession = (named.sessionId ?? named.transcript) !== undefined;
   let root: string | undefined;
-  async function choice(): Promise<SessionChoice> {
-    const found = await findSession({ cwd: process.cwd(), ...named });
+  async function choice(tailFirst = false): Promise<SessionChoice> {
+    const needs = tailFirst ? 'tail' : needsOnlySummary ? 'summary' : 'record';
+    const found = await findSession({ cwd: process.cwd(), ...named, needs });
     found.problems.forEach(warn);
     return found;
   }
@@ -84,7 +85,7 @@ function contextOf(input: Record<string, unknown>): Context {
     // This code runs from `dist/cli`.
     packageFolder: resolve(__dirname, '..', '..'),
     namesSession,
-    session: async () => chosenView(await choice(), process.cwd()),
+    session: async (options) => chosenView(await choice(options?.tailFirst), process.cwd()),
     async optionalSession(options) {
       const found = await choice();
       const isAny = found.candidates.some(({ live }) => live || namesSession || !options?.mustBeLive);

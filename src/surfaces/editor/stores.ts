@@ -61,13 +61,14 @@ export class Sessions {
     await nextTurn();
     this.views = keys.flatMap((key) => fresh.get(key) ?? before.get(key) ?? []);
     this.problems = problems;
-    this.markRead();
+    if (!this.views.some(({ isTailOnly }) => isTailOnly)) this.markRead();
     this.changed.fire();
     for (const after of fresh.values()) {
-      const isNews = after.live && (after.session.lastActivityAt ?? 0) >= this.openedAt;
+      const isNews = after.live && !after.isTailOnly && (after.session.lastActivityAt ?? 0) >= this.openedAt;
       if (!isNews) continue;
       await nextTurn();
-      this.advanced.fire({ before: before.get(after.key), after });
+      const earlier = before.get(after.key);
+      this.advanced.fire({ before: earlier?.isTailOnly ? undefined : earlier, after });
     }
   }
 }

@@ -2,9 +2,10 @@
 import { join } from 'node:path';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { adoptWorkspaceFile } from '../../../base/settings';
-import { SECOND } from '../../../base/time';
+import { HOUR, MINUTE, SECOND } from '../../../base/time';
 import { watchPaths, type PathWatch } from '../../../base/watch-paths';
 import { SURFING_FOLDER } from '../../../base/workspace';
+import { removeExpired } from '../../../handoff/expiry';
 import { listHandoffs, type HandoffFile } from '../../../handoff/folder';
 import type { WorkspaceSessions } from '../../../health/sessions';
 import { watchWorkspace } from '../../../health/watch-sessions';
@@ -15,6 +16,9 @@ import { serveJobs, type FromWatch, type WatchRequest } from './serve-jobs';
 export function serveWatch(port: MessagePort): void {
   const post = (message: FromWatch): void => port.postMessage(message);
   let watches: { close(): Promise<void> }[] = [];
+  // After the first sessions have been shown.
+  setTimeout(removeExpired, MINUTE).unref();
+  setInterval(removeExpired, HOUR).unref();
   port.on('message', ({ id, roots, editorHome, storage, workspaceFile }: WatchRequest) => {
     adoptWorkspaceFile(workspaceFile);
     const unnoted = storage === undefined ? [] : noteFolders(storage, roots);
