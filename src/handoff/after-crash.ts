@@ -16,7 +16,7 @@ import { redactJson } from '../secrets/redact';
 import { CHECKPOINT_FOLDER, checkpointPath } from './checkpoint';
 import { withAdditions, type Additions } from './draft/draft';
 import { identityEntries, identitySentinel } from './draft/workspace';
-import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, listFiles } from './folder';
+import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, listFiles, type ListedFile } from './folder';
 import { readIdentity } from './identity';
 import { loadHandoff } from './load';
 import { editedFilesIn, isSentinelCheck, isVerified } from './model';
@@ -39,55 +39,43 @@ const DISMISSED = entryKind('stranded-dismissed', v.object({}));
 /** The workspace's sessions that crashed or hit an error, and checkpoints whose transcript is gone, the newest first. */
 export function strandedWork(root: string, views: SessionView[], now = Date.now()): StrandedWork[] {
   const readable = views.filter((view) => view.root === root && view.health.state !== 'unknown');
-  const crashed = readable.flatMap((view) => {
-    const { lastActivityAt, turns } = view.session;
-    const cutOff = cutOffOf(view);
-    const reason = cutOff && { error: 'its last turn ended in an error', 'mid-turn': 'it stopped in mid-turn' }[cutOff];
-    if (reason === undefined || turns === 0) return [];
-    const checkpoint = checkpointPath(root, view);
-    const at = lastActivityAt ?? view.modifiedAt;
-    return [
-      {
-        key: view.key,
-        title: view.title,
-        reason,
-        at,
-        transcript: view.file,
-        checkpoint: existsSync(checkpoint) ? checkpoint : null,
-      },
-    ];
-  });
+  const crashed = readable.flatMap((view) => crashedWork(root, view) ?? []);
   const followed = new Set(readable.map((view) => checkpointPath(root, view)));
   const unreadable = new Set(views.filter(({ health }) => health.state === 'unknown').map(({ file }) => file));
   const orphans = listFiles(root, CHECKPOINT_FOLDER, /^checkpoint-.*\.md$/)
     .filter(({ path, modifiedAt }) => !followed.has(path) && now - modifiedAt < OFFERED_FOR)
-    .flatMap(({ path, name, modifiedAt }) => {
-      const found = { at: modifiedAt, transcript: null, checkpoint: path };
-      try {
-        const { source, goal } = loadHandoff(path);
-        if (!source || (sessionExists(source.transcript) && !unreadable.has(source.transcript))) return [];
-        return [
-          {
-            ...found,
-            key: sessionKey(source.agent, source.sessionId),
-            title: goal,
-            reason: 'its transcript is gone or cannot be read',
-          },
-        ];
-      } catch (error) {
-        return [{ ...found, key: path, title: name, reason: describeError(error) }];
-      }
-    });
+    .flatMap((file) => orphanedWork(file, unreadable) ?? []);
   return [...crashed, ...orphans]
     .filter((work) => now - work.at < OFFERED_FOR && !isSettled(work))
     .sort((first, second) => second.at - first.at);
 }
 
+function crashedWork(root: string, view: SessionView): StrandedWork | undefined {
+  const { key, title, file, session, modifiedAt } = view;
+  const cutOff = cutOffOf(view);
+  if (!cutOff || session.turns === 0) return undefined;
+  const reason = cutOff === 'error' ? 'its last turn ended in an error' : 'it stopped in mid-turn';
+  const path = checkpointPath(root, view);
+  const checkpoint = existsSync(path) ? path : null;
+  return { key, title, reason, at: session.lastActivityAt ?? modifiedAt, transcript: file, checkpoint };
+}
+
+function orphanedWork({ path, name, modifiedAt }: ListedFile, unreadable: Set<string>): StrandedWork | undefined {
+  const found = { at: modifiedAt, transcript: null, checkpoint: path };
+  try {
+    const { source, goal } = loadHandoff(path);
+    if (!source || (sessionExists(source.transcript) && !unreadable.has(source.transcript))) return undefined;
+    const key = sessionKey(source.agent, source.sessionId);
+    return { ...found, key, title: goal, reason: 'its transcript is gone or cannot be read' };
+  } catch (error) {
+    return { ...found, key: path, title: name, reason: describeError(error) };
+  }
+}
+
 function isSettled({ key, at }: StrandedWork): boolean {
   const journal = readJournal(sessionJournal(key));
-  return [...entriesOf(journal, HANDOFF_ENTRY), ...entriesOf(journal, DISMISSED)].some(
-    (entry) => entry.at >= Math.floor(at),
-  );
+  const entries = [...entriesOf(journal, HANDOFF_ENTRY), ...entriesOf(journal, DISMISSED)];
+  return entries.some((entry) => entry.at >= Math.floor(at));
 }
 
 /** Stops offering this work, until its session is active again. */
@@ -100,12 +88,9 @@ export async function handoffFromCheckpoint(file: string, additions: Additions =
   const { root, parts, source, host, chosenModel, canary, created, validation } = loadHandoff(file);
   if (root === null || source === null || validation.kind !== 'file')
     throw new SurfError(`${file} is no checkpoint of Context Surf.`);
-  const identity = redactJson(
-    await readIdentity(
-      (source.cwd && relatedCheckout(root, source.cwd)) || root,
-      editedFilesIn(parts).map((path) => resolvePath(source.cwd, path)),
-    ),
-  );
+  const checkout = (source.cwd && relatedCheckout(root, source.cwd)) || root;
+  const edited = editedFilesIn(parts).map((path) => resolvePath(source.cwd, path));
+  const identity = redactJson(await readIdentity(checkout, edited));
   const facts = { id: randomUUID(), created: isoSeconds(Date.now()), source, host, identity, chosenModel, canary };
   const exitReason =
     additions.exitReason ??
@@ -122,10 +107,7 @@ export async function handoffFromCheckpoint(file: string, additions: Additions =
   };
   const sealed = await sealHandoff({ facts, parts: withAdditions(current, { ...additions, exitReason }) });
   // A repository can ship a checkpoint, so only one that we wrote makes a handoff that counts as ours.
-  const key = sessionKey(source.agent, source.sessionId);
-  const isOurs = entriesOf(readJournal(sessionJournal(key)), CHECKPOINT_ENTRY).some(
-    ({ path }) => path === resolve(file),
-  );
-  const draft = { ...sealed, isSkeleton: false, missingAnchorFiles: [], warnings: [] };
-  return saveDraft(draft, { root }, isOurs);
+  const journal = readJournal(sessionJournal(sessionKey(source.agent, source.sessionId)));
+  const isOurs = entriesOf(journal, CHECKPOINT_ENTRY).some(({ path }) => path === resolve(file));
+  return saveDraft(sealed, { root }, isOurs);
 }

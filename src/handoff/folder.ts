@@ -12,13 +12,14 @@ import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER, workspac
 
 export const HANDOFF_SIZE_LIMIT = 16 * MEGABYTE;
 
-export interface HandoffFile {
+export interface ListedFile {
   path: string;
   name: string;
   modifiedAt: number;
   size: number;
-  consumed: boolean;
 }
+
+export type HandoffFile = ListedFile & { consumed: boolean };
 
 /** In the session's journal, for each handoff written from it. */
 export const HANDOFF_ENTRY = entryKind(
@@ -68,7 +69,7 @@ export function pendingHandoffs(root: string): HandoffFile[] {
 }
 
 /** The non-empty regular files of one of our folders in the workspace, the newest first. */
-export function listFiles(root: string, subfolder: string, wanted: RegExp): Omit<HandoffFile, 'consumed'>[] {
+export function listFiles(root: string, subfolder: string, wanted: RegExp): ListedFile[] {
   const folder = join(root, SURFING_FOLDER, subfolder);
   try {
     const names = readdirSync(folder).filter((name) => wanted.test(name));

@@ -40,10 +40,8 @@ export interface LoadedHandoff extends HandoffFacts {
   parts: Parts;
 }
 
-export interface Destination extends Omit<Delivery, 'title' | 'file'> {
-  /** The agent's id, where it is one that we know. */
-  agent?: string;
-}
+/** `agent` is the id of one that we know. */
+type Destination = Omit<Delivery, 'title' | 'file'> & { agent?: string };
 
 export interface HandoffSummary extends HandoffFile, Content {
   task: string;
@@ -115,15 +113,13 @@ function writtenIn(root: string): (name: string, id: string) => boolean {
 export function packetFor(loaded: LoadedHandoff, { agent, ...delivery }: Destination = {}): string {
   const { path, root, validation, parts } = loaded;
   // The packet is redacted and fitted, but the file's other faults would travel, or be papered over.
-  refuse(
-    path,
-    validation.errors.filter(({ code }) => code !== 'oversize' && (code !== 'secret' || validation.kind !== 'foreign')),
-  );
+  const isMended = (code: string): boolean =>
+    code === 'oversize' || (code === 'secret' && validation.kind === 'foreign');
+  const faults = validation.errors.filter(({ code }) => !isMended(code));
+  refuse(path, faults);
   const facts = { ...loaded, created: loaded.created === 'unknown' ? isoSeconds(Date.now()) : loaded.created };
-  const packet = renderPacket(
-    { facts, parts },
-    { ...delivery, title: packetTitleOf(agent), file: displayPath(root === loaded.source?.cwd ? root : null, path) },
-  );
+  const file = displayPath(root === loaded.source?.cwd ? root : null, path);
+  const packet = renderPacket({ facts, parts }, { ...delivery, title: packetTitleOf(agent), file });
   refuse(`The packet of ${path}`, validateHandoff(packet).errors);
   return packet;
 }

@@ -2,7 +2,6 @@
 
 import * as v from 'valibot';
 import { oneLine } from '../base/text';
-import type { ContractRequest } from '../record/canary';
 import { fieldValue, isKind, unquoted } from '../rules/handoff-entries';
 import { bare, isBullet, renderLine, withoutBullet, type Entry } from '../rules/handoff-labels';
 
@@ -10,30 +9,6 @@ import { bare, isBullet, renderLine, withoutBullet, type Entry } from '../rules/
 export interface Handoff {
   facts: HandoffFacts;
   parts: Parts;
-}
-
-/** What programs need from a handoff: its front matter. */
-export interface HandoffFacts {
-  id: string;
-  /** An ISO time. */
-  created: string;
-  /** Null for a skeleton, and for another tool's file. */
-  source: HandoffSource | null;
-  /** The name of the machine on which it was written. */
-  host: string | null;
-  /** Null when it is unknown. */
-  identity: WorkspaceIdentity | null;
-  chosenModel: string | null;
-  /** The source's canary, with the source's generation. */
-  canary: ContractRequest | null;
-}
-
-interface HandoffSource {
-  agent: string;
-  sessionId: string;
-  transcript: string;
-  cwd: string | null;
-  turn: number;
 }
 
 const CHANGE = v.object({
@@ -48,7 +23,7 @@ const CHANGE = v.object({
 });
 
 /** The state of a workspace, as a handoff stores it. */
-export const IDENTITY = v.object({
+const IDENTITY = v.object({
   kind: v.picklist(['checkout', 'worktree', 'no repository', 'unknown']),
   path: v.nullable(v.string()),
   /** Null when HEAD is detached, or outside git. */
@@ -67,39 +42,35 @@ export const IDENTITY = v.object({
   note: v.nullable(v.string()),
 });
 
+const SOURCE = v.object({
+  agent: v.string(),
+  sessionId: v.string(),
+  transcript: v.string(),
+  cwd: v.nullable(v.string()),
+  turn: v.number(),
+});
+
+export const HANDOFF_ID = /^[\w-]{4,80}$/;
+
+/** What programs need from a handoff: its front matter. */
+export const FACTS = v.object({
+  id: v.pipe(v.string(), v.regex(HANDOFF_ID)),
+  /** An ISO time. */
+  created: v.string(),
+  /** Null for a skeleton, and for another tool's file. */
+  source: v.nullable(SOURCE),
+  /** The name of the machine on which it was written. */
+  host: v.nullable(v.string()),
+  /** Null when it is unknown. */
+  identity: v.nullable(IDENTITY),
+  chosenModel: v.nullable(v.string()),
+  /** The source's canary, with the source's generation. */
+  canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
+});
+
+export type HandoffFacts = v.InferOutput<typeof FACTS>;
 export type WorkspaceIdentity = v.InferOutput<typeof IDENTITY>;
 export type Change = v.InferOutput<typeof CHANGE>;
-
-export const PART_NAMES = [
-  'info',
-  'intent',
-  'plan',
-  'request',
-  'completed',
-  'inProgress',
-  'pending',
-  'drift',
-  'activeContext',
-  'modifiedContext',
-  'scope',
-  'next',
-  'criteria',
-  'communication',
-  'constraints',
-  'workspace',
-  'lifecycle',
-  'open',
-  'failures',
-  'sentinel',
-  'recovery',
-  /** Sections that the user or another tool added, with their headings. */
-  'extra',
-  /** What the agent said beyond the excerpts. Only the file has it. */
-  'rest',
-] as const;
-
-export type PartName = (typeof PART_NAMES)[number];
-export type Parts = Record<PartName, Entry[]>;
 
 export const FORMAT_VERSION = 1;
 export const PACKET_LIMIT = 12_000;
@@ -107,16 +78,16 @@ export const PACKET_LIMIT = 12_000;
 export const FILE_TITLE = 'Context Surf Handoff';
 export const PACKET_TITLE = 'Context Handoff';
 
-export interface Heading {
+export interface Heading<Part = PartName> {
   title: string;
-  part: PartName;
+  part: Part;
   /** What stands there when the part is empty. */
   none: string;
 }
 
 export const NONE = 'None recorded.';
 const STANDALONE = 'N/A — standalone session';
-const heading = (title: string, part: PartName, none = NONE): Heading => ({ title, part, none });
+const heading = <Part extends string>(title: string, part: Part, none = NONE): Heading<Part> => ({ title, part, none });
 
 /** In the packet, each of these also takes in the file's parts that belong under it. */
 export const PACKET_HEADINGS = [
@@ -155,8 +126,14 @@ export const FILE_HEADINGS = [
   ...PACKET_HEADINGS.filter(({ part }) => !COMMON_FILE_HEADINGS.some((common) => common.part === part)),
 ];
 
-/** Last in the file, and absent when it would be empty. */
+/** What the agent said beyond the excerpts. Only the file has it, at its end, and not when it would be empty. */
 export const REST_HEADING = heading("Rest of the Agent's Replies (for look-up only)", 'rest');
+
+/** `extra` holds the sections that the user or another tool added, with their headings. */
+export const PART_NAMES = [...FILE_HEADINGS.map(({ part }) => part), 'extra', REST_HEADING.part] as const;
+
+export type PartName = (typeof PART_NAMES)[number];
+export type Parts = Record<PartName, Entry[]>;
 
 export function unknownIdentity(path: string | null, note: string): WorkspaceIdentity {
   const position = { branch: null, head: null, operation: null };

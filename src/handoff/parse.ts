@@ -16,9 +16,10 @@ import { bare, renderLine, type Entry, type EntryKind } from '../rules/handoff-l
 import { transferParts } from './draft/workspace';
 import {
   COMMON_FILE_HEADINGS,
+  FACTS,
   FILE_HEADINGS,
   FORMAT_VERSION,
-  IDENTITY,
+  HANDOFF_ID,
   PACKET_HEADINGS,
   partsWith,
   REST_HEADING,
@@ -63,24 +64,6 @@ const SECTION_TAG = /^ {0,3}<([a-z]+(?:_[a-z]+)+|blockers|context|objective|deci
 const MOST_TAGS = 100;
 
 const FIRST_LINES = 1000;
-
-const FACTS = v.object({
-  id: v.pipe(v.string(), v.regex(/^[\w-]{4,80}$/)),
-  created: v.string(),
-  source: v.nullable(
-    v.object({
-      agent: v.string(),
-      sessionId: v.string(),
-      transcript: v.string(),
-      cwd: v.nullable(v.string()),
-      turn: v.number(),
-    }),
-  ),
-  host: v.nullable(v.string()),
-  identity: v.nullable(IDENTITY),
-  chosenModel: v.nullable(v.string()),
-  canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
-});
 
 /** The first match decides where a section of unknown layout goes. */
 const PLACES: [RegExp, PartName][] = [
@@ -254,7 +237,7 @@ function factsOfText(lines: string[], preamble: string[] = []): HandoffFacts {
       .find((line) => line.toLowerCase().startsWith(`${label}:`))
       ?.slice(label.length + 1)
       .trim();
-  const id = /^[\w-]{4,80}$/.exec(stated('handoff id') ?? '')?.[0];
+  const id = HANDOFF_ID.exec(stated('handoff id') ?? '')?.[0];
   return {
     id: id ?? `wrapped-${fingerprint(lines.join('').replace(/\s+/g, '').toLowerCase())}`,
     created: stated('created') ?? 'unknown',

@@ -45,13 +45,12 @@ export interface Delivery {
   backupPath?: string;
   goalStatus?: string;
   archivalAuthorization?: string;
-  closureStatus?: string;
 }
 
 const NOTES_BUDGET = 4500;
 
-export function renderFile({ facts, parts }: Handoff, title = FILE_TITLE): string {
-  return `${renderFrontMatter(facts)}${renderFileBody(parts, title)}`;
+export function renderFile({ facts, parts }: Handoff): string {
+  return renderFrontMatter(facts) + renderFileBody(parts);
 }
 
 export function renderFileBody(parts: Parts, title = FILE_TITLE): string {
@@ -97,8 +96,9 @@ export function renderPacket(handoff: Handoff, delivery: Delivery = {}): string 
 
 /** Each entry as the packet words it, still in the file's parts, by which it is scored. */
 function preparedParts(parts: Parts, delivery: Delivery): Parts {
-  const set = (entries: Entry[], fields: [EntryKind, string | undefined][]): Entry[] =>
-    fields.reduce((all, [kind, value]) => (value ? withField(all, kind, oneLine(value)) : all), entries);
+  const { goalStatus, archivalAuthorization, backupPath } = delivery;
+  const set = (entries: Entry[], kind: EntryKind, value?: string): Entry[] =>
+    value ? withField(entries, kind, oneLine(value)) : entries;
   const relabel = (entries: Entry[], kind: EntryKind): Entry[] =>
     entries.map((entry) => (isBullet(renderLine(entry)) ? prefixed(entry, undefined, kind) : entry));
   const prepared: Partial<Parts> = {
@@ -118,14 +118,8 @@ function preparedParts(parts: Parts, delivery: Delivery): Parts {
     // What a user types at the end of the file lands among the rest of the replies, and must travel all the same.
     extra: [...parts.extra, ...parts.rest.filter(({ form }) => form !== 'document')].map(unverified),
     rest: [],
-    lifecycle: set(parts.lifecycle, [
-      ['goal-status', delivery.goalStatus],
-      ['archival', delivery.archivalAuthorization],
-      ['closure', delivery.closureStatus],
-    ]),
-    recovery: set(parts.recovery, [
-      ['backup', delivery.backupPath && `${code(delivery.backupPath)} (for recovery only; do not open it)`],
-    ]),
+    lifecycle: set(set(parts.lifecycle, 'goal-status', goalStatus), 'archival', archivalAuthorization),
+    recovery: set(parts.recovery, 'backup', backupPath && `${code(backupPath)} (for recovery only; do not open it)`),
   };
   return mapParts((name) => (prepared[name] ?? parts[name]).map(demoteHeading));
 }
@@ -220,9 +214,8 @@ export function renderNotes({ facts, parts: all }: Handoff): string {
 
 function isAboutACheck(entry: Entry): boolean {
   const isCheck = isKind('passed-check', 'failed-check', 'hidden-failure', 'empty-check', 'unknown-check');
-  return (
-    entry.status === 'unverified' && !entry.origin && (isCheck(entry) || isKind('unbacked-claim', 'claimed')(entry))
-  );
+  const isClaim = isKind('unbacked-claim', 'claimed');
+  return entry.status === 'unverified' && !entry.origin && (isCheck(entry) || isClaim(entry));
 }
 
 function decisionsIn(entry: Entry): Entry[] {

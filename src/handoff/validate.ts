@@ -107,7 +107,7 @@ function endOfLine(lines: string[], index: number): Span {
 
 /** A fence that is never closed hides every section after it, which is one fault and not a dozen. */
 function withCause(faults: Fault[], { lines, frontMatter }: Outline): Fault[] {
-  const [missing] = faults.filter(({ code }) => code === 'missing-section');
+  const missing = faults.find(({ code }) => code === 'missing-section');
   const fence = missing && unclosedFence(frontMatter.body);
   if (!missing || fence === undefined) return faults;
   const message = 'This code fence is never closed, so the sections after it are missing.';
@@ -220,11 +220,10 @@ function addSection(lines: string[], heading: Heading, before: OutlineSection | 
 
 function adviceOn({ lines, preambleLine }: Outline): Fault[] {
   const span = spanOf(lines, Math.max(0, preambleLine - 1));
+  const unstated = WANTED.filter(([pattern]) => !lines.some((line) => pattern.test(line)));
   const messages = [
     'This is a free-form handoff. Wrapped into a packet, its claims are UNVERIFIED and its workspace is unknown.',
-    ...WANTED.filter(([pattern]) => !lines.some((line) => pattern.test(line))).map(
-      ([, what]) => `It does not seem to state ${what}.`,
-    ),
+    ...unstated.map(([, what]) => `It does not seem to state ${what}.`),
   ];
   return messages.map((message) => fault(span, 'advice', message, true));
 }
@@ -265,9 +264,8 @@ function claimsIn(block: Block, claims: (lead: string) => boolean): Block[] {
 function hasEvidence({ lead, quote, document }: Block): boolean {
   const evidence = /\bevidence\b[*_]{0,2}(?::| [—–-] )(.*)/is.exec(lead)?.[1];
   if (evidence === undefined) return false;
-  return !/^(?:none|n a|tbd|unknown|)$/i.test(
-    `${evidence} ${quote ?? ''} ${document ?? ''}`.replace(/[^\p{L}\p{N}]+/gu, ' ').trim(),
-  );
+  const words = `${evidence} ${quote ?? ''} ${document ?? ''}`.replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+  return !/^(?:none|n a|tbd|unknown|)$/i.test(words);
 }
 
 function boundaryFaults(lines: string[], { heading, line }: OutlineSection, blocks: Block[]): Fault[] {

@@ -42,6 +42,7 @@ export interface Draft {
   handoff: Handoff;
   /** The handoff file. */
   text: string;
+  /** How many secrets were removed. */
   redactions: number;
   isSkeleton: boolean;
   missingAnchorFiles: string[];
@@ -49,14 +50,10 @@ export interface Draft {
   warnings: string[];
 }
 
-export interface WrittenHandoff {
+export interface WrittenHandoff extends Pick<Draft, 'redactions' | 'isSkeleton' | 'warnings'> {
   id: string;
   path: string;
   goal: string;
-  /** How many secrets were removed. */
-  redactions: number;
-  isSkeleton: boolean;
-  warnings: string[];
 }
 
 export const FORMATS = ['file', 'packet', 'notes'] as const;
@@ -99,21 +96,19 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     ...anchor.problems,
   ];
   const sealed = await sealHandoff({ facts, parts: withAdditions(parts, request) });
-  return { ...sealed, isSkeleton: false, missingAnchorFiles: anchor.missingFiles, warnings };
+  return { ...sealed, missingAnchorFiles: anchor.missingFiles, warnings };
 }
 
 async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft> {
   const identity = await readIdentity(request.view?.root ?? request.root, [], request.onProgress);
-  const handoff = {
-    facts: factsOf(randomUUID(), undefined, identity),
-    parts: withAdditions(blankParts(identity), request),
-  };
+  const facts = factsOf(randomUUID(), undefined, identity);
+  const sealed = await sealHandoff({ facts, parts: withAdditions(blankParts(identity), request) });
   const warnings = [`${why}, so this is a skeleton. Fill in its placeholders.`];
-  return { ...(await sealHandoff(handoff)), isSkeleton: true, missingAnchorFiles: [], warnings };
+  return { ...sealed, isSkeleton: true, warnings };
 }
 
 /** The file after the second pass for secrets, and the handoff as that file reads. Every other rendering starts here. */
-export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft, 'handoff' | 'text' | 'redactions'>> {
+export async function sealHandoff({ facts, parts }: Handoff): Promise<Draft> {
   const body = renderFileBody(parts);
   const redacted = await redactThoroughly(body);
   const text = renderFrontMatter(facts) + redacted;
@@ -121,7 +116,8 @@ export async function sealHandoff({ facts, parts }: Handoff): Promise<Pick<Draft
   // The task, the criteria and the next action repeat words that stand elsewhere.
   const { info, criteria, next } = handoff.parts;
   const repeats = renderEntries([...info, ...criteria, ...next.filter(({ kind }) => kind !== 'given-next')]);
-  return { handoff, text, redactions: countRedactions(redacted) - countRedactions(repeats) };
+  const redactions = countRedactions(redacted) - countRedactions(repeats);
+  return { handoff, text, redactions, isSkeleton: false, missingAnchorFiles: [], warnings: [] };
 }
 
 export async function anchorForHandoff(

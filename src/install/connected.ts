@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Connection, DataFolder } from '../agents/agent';
 import type { HookDialect } from '../agents/hook-dialect';
-import { agentById, agentHomes, connectionFor, connections } from '../agents/list';
-import { SurfError, UsageError } from '../base/errors';
+import { agentById, agentHomes, connectionFor } from '../agents/list';
+import { SurfError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { thisMachine } from '../base/home';
 import { asObject } from '../base/json';
@@ -13,7 +13,7 @@ import { hooksEntry, parseSettings, serverEntry } from './entries';
 import { entryState, type SettingsFile } from './file-change';
 import { hookLastRan, launcherPath } from './launchers';
 
-export interface Connected {
+interface Connected {
   /** Installed, able to start, and not turned off. Only `hookLastRan` shows that the user has approved them. */
   hooks: boolean;
   mcp: boolean;
@@ -30,9 +30,8 @@ export interface Places {
 /** What works for an agent, from the user's settings or those of the project at `root`. Never throws. */
 export function connectedFor(agent: string, root: string | null): Connected {
   const connection = connectionFor(agent);
-  const parts = connection
-    ? [undefined, ...(root ? [root] : [])].flatMap((project) => partsIn(connection, project))
-    : [];
+  const projects = root ? [undefined, root] : [undefined];
+  const parts = connection ? projects.flatMap((project) => partsIn(connection, project)) : [];
   const canStart = existsSync(launcherPath('surf-hook', thisMachine().platform));
   const hooks = connection !== undefined && parts.includes('hooks') && canStart && !hooksTurnedOff(connection);
   const dialect = agentById(agent)?.hooks;
@@ -66,16 +65,6 @@ export function hooksTurnedOff(connection: Connection): { file: string; setting:
   } catch {
     return undefined;
   }
-}
-
-export function connectionNamed(name: string): Connection {
-  const connection = connectionFor(name);
-  if (connection) return connection;
-  throw new UsageError(
-    `"${name}" is no agent. Choose from ${connections()
-      .map(({ agent }) => agent)
-      .join(', ')}.`,
-  );
 }
 
 export function agentName({ agent }: Connection): string {

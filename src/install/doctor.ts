@@ -14,12 +14,12 @@ import { skillText } from './install';
 import { hookLastRan } from './launchers';
 import { copyFolder, copyState } from './stable-copy';
 
-export interface Problem {
+interface Problem {
   what: string;
   fix: string;
 }
 
-export interface ConnectedPart {
+interface ConnectedPart {
   part: 'hooks' | 'mcp' | 'skill';
   scope: 'user' | 'project';
   file: string;
@@ -38,7 +38,7 @@ export interface AgentDiagnosis {
   hints: string[];
 }
 
-export interface Diagnosis {
+interface Diagnosis {
   agents: AgentDiagnosis[];
   /** The copy that agents run. */
   copy: { folder: string; version: string | null };
@@ -47,7 +47,7 @@ export interface Diagnosis {
   log: string | null;
 }
 
-export const PART_NAMES = { hooks: 'hooks', mcp: 'MCP server', skill: 'skill' };
+const PART_NAMES = { hooks: 'hooks', mcp: 'MCP server', skill: 'skill' };
 
 /** Reads only, and starts no program. `source` is the folder of the running package. */
 export function diagnose(source: string, root: string | null): Diagnosis {
@@ -69,11 +69,10 @@ function diagnoseAgent(connection: Connection, root: string | null, settings: Se
   const { agent, alsoServes = [] } = connection;
   const scopes = [undefined, ...(root ? [root] : [])].map((project) => examine(connection, project, skill));
   // In the home folder, the project's files are the user's.
-  const connected = scopes
-    .flatMap(({ parts }) => parts)
-    .filter(
-      ({ file, part }, index, all) => index === all.findIndex((other) => other.file === file && other.part === part),
-    );
+  const parts = scopes.flatMap((scope) => scope.parts);
+  const connected = parts.filter(
+    (one) => one === parts.find(({ file, part }) => file === one.file && part === one.part),
+  );
   const problems = scopes.flatMap((scope) => scope.problems);
   const hooks = connected.find(({ part }) => part === 'hooks');
   const lastRan = Math.max(...[agent, ...alsoServes].map((id) => hookLastRan(id) ?? 0)) || null;
@@ -86,12 +85,9 @@ function diagnoseAgent(connection: Connection, root: string | null, settings: Se
   if (named && !program) {
     problems.push({ what: `${named} is no program.`, fix: 'Correct the setting contextSurf.agents.programs.' });
   }
-  const hints = [
-    ...(connected.length === 0 && (program || existsSync(path)) ? [installAdvice(agent)] : []),
-    ...(hooks && lastRan === null
-      ? ['Start a new session, and the hook runs.', ...connection.approvals[hooks.scope]]
-      : []),
-  ];
+  const hints = connected.length === 0 && (program || existsSync(path)) ? [installAdvice(agent)] : [];
+  if (hooks && lastRan === null)
+    hints.push('Start a new session, and the hook runs.', ...connection.approvals[hooks.scope]);
   const found = { program, dataFolder: existsSync(path) ? path : null };
   return { agent, agentName: agentName(connection), ...found, connected, hookLastRan: lastRan, problems, hints };
 }

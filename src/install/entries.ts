@@ -20,6 +20,9 @@ import {
 /** `outdated`: ours is there, but incomplete, doubled or pointing elsewhere. `foreign`: the user made their own. */
 export type EntryState = 'missing' | 'current' | 'outdated' | 'foreign';
 
+export const isDue = (state: EntryState): boolean => state === 'missing' || state === 'outdated';
+export const isOurs = (state: EntryState): boolean => state === 'current' || state === 'outdated';
+
 /** What we keep in one file for one purpose. Each function throws when the text cannot be understood. */
 export interface Entry {
   part: 'hooks' | 'mcp';
@@ -55,9 +58,8 @@ export function hooksEntry(connection: Connection): Entry {
     },
     containersIn(text) {
       const { hooks } = jsonOf(text);
-      return hooks === undefined
-        ? []
-        : ['hooks', ...events.filter((event) => event in asObject(hooks)).map((event) => `hooks.${event}`)];
+      const lists = events.filter((event) => event in asObject(hooks)).map((event) => `hooks.${event}`);
+      return hooks === undefined ? [] : ['hooks', ...lists];
     },
     add: (draft) =>
       events.reduce(
@@ -114,7 +116,7 @@ export function serverEntry(connection: Connection, file: string): Entry {
       return isToml ? addTomlTable(draft, parent, SERVER_NAME, fields) : addJson(draft, [parent], SERVER_NAME, fields);
     },
     remove(text, found) {
-      if (['missing', 'foreign'].includes(stateIn(text))) return text;
+      if (!isOurs(stateIn(text))) return text;
       return isToml ? removeTomlTable(text, parent, SERVER_NAME) : removeAndPrune(text, [parent, SERVER_NAME], found);
     },
     shown: isToml

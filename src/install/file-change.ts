@@ -6,7 +6,7 @@ import { causeOf, SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, readJournal, type JournalId } from '../base/journal';
 import { fingerprint } from '../base/text';
 import { readUsersFile, writeUsersFile, type UsersFile } from '../base/users-file';
-import type { Entry, EntryState } from './entries';
+import { isDue, isOurs, type Entry, type EntryState } from './entries';
 import { undo, type Draft } from './text-edits';
 
 /** One of an agent's settings files, and what we keep in it. */
@@ -37,7 +37,7 @@ const RECEIPT_SCHEMA = v.object({
 });
 const RECEIPT = entryKind('receipt', v.object({ receipt: v.nullable(RECEIPT_SCHEMA) }));
 
-export type Receipt = v.InferOutput<typeof RECEIPT_SCHEMA>;
+type Receipt = v.InferOutput<typeof RECEIPT_SCHEMA>;
 
 /** Runs some work on a file of the user's, and names the file in any failure. */
 export function namingFile<Result>(file: string, work: () => Result): Result {
@@ -55,17 +55,14 @@ export function entryState(file: string, entry: Entry): EntryState {
 
 export function planEntries({ file, entries, seed }: SettingsFile): FileChange | undefined {
   const current = readUsersFile(file);
-  const due = entries.filter((entry) => ['missing', 'outdated'].includes(entry.stateIn(current?.text ?? '')));
+  const due = entries.filter((entry) => isDue(entry.stateIn(current?.text ?? '')));
   if (due.length === 0) return undefined;
-  const earlier = current && entries.some((entry) => isOurs(entry, current.text)) ? readReceipt(file) : null;
+  const earlier = current && entries.some((entry) => isOurs(entry.stateIn(current.text))) ? readReceipt(file) : null;
   const base = current ? withoutOurs(current.text, entries, earlier) : seed;
-  const { text, insertions } = entries.reduce<Draft>((draft, entry) => entry.add(draft), {
-    text: base,
-    insertions: [],
-  });
-  if (entries.some((entry) => ['missing', 'outdated'].includes(entry.stateIn(text)))) {
+  const start: Draft = { text: base, insertions: [] };
+  const { text, insertions } = entries.reduce((draft, entry) => entry.add(draft), start);
+  if (entries.some((entry) => isDue(entry.stateIn(text))))
     throw new Error('our entries could not be added to it safely');
-  }
   const receipt = {
     after: fingerprint(text),
     insertions,
@@ -73,18 +70,13 @@ export function planEntries({ file, entries, seed }: SettingsFile): FileChange |
     createdFile: earlier?.createdFile ?? !current,
     createdFolders: earlier?.createdFolders ?? missingFolders(file),
   };
-  return writing(
-    file,
-    current,
-    text,
-    receipt,
-    due.map((entry) => entry.shown),
-  );
+  const items = due.map((entry) => entry.shown);
+  return writing(file, current, text, receipt, items);
 }
 
 export function planEntriesRemoval({ file, entries, seed }: SettingsFile): FileChange | undefined {
   const current = readUsersFile(file);
-  const present = entries.filter((entry) => current && isOurs(entry, current.text));
+  const present = entries.filter((entry) => current && isOurs(entry.stateIn(current.text)));
   if (!current || present.length === 0) return undefined;
   const receipt = readReceipt(file);
   const text = withoutOurs(current.text, entries, receipt);
@@ -94,14 +86,10 @@ export function planEntriesRemoval({ file, entries, seed }: SettingsFile): FileC
   return isLeftOver ? deleting(file, receipt, items) : writing(file, current, text, null, items);
 }
 
-function isOurs(entry: Entry, text: string): boolean {
-  return ['current', 'outdated'].includes(entry.stateIn(text));
-}
-
 function withoutOurs(text: string, entries: Entry[], receipt: Receipt | null): string {
   if (receipt?.after === fingerprint(text)) return undo({ text, insertions: receipt.insertions });
   const removed = entries.reduce((left, entry) => entry.remove(left, receipt?.found ?? []), text);
-  if (entries.some((entry) => isOurs(entry, removed)))
+  if (entries.some((entry) => isOurs(entry.stateIn(removed))))
     throw new Error('our entries could not be removed from it safely');
   return removed;
 }
@@ -111,18 +99,20 @@ export function skillState(file: string, skill: string): EntryState {
   const current = readUsersFile(file);
   if (!current) return 'missing';
   if (current.text === skill) return 'current';
-  return wasWrittenByUs(file, fingerprint(current.text)) ? 'outdated' : 'foreign';
+  // Any receipt counts, not only the last: an install may have died after its receipt.
+  const written = fingerprint(current.text);
+  return receiptsOf(file).some((receipt) => receipt?.after === written) ? 'outdated' : 'foreign';
 }
 
 export function planSkill(file: string, skill: string): FileChange | undefined {
-  if (['current', 'foreign'].includes(skillState(file, skill))) return undefined;
+  if (!isDue(skillState(file, skill))) return undefined;
   const createdFolders = Math.max(readReceipt(file)?.createdFolders ?? 0, missingFolders(file));
   const receipt = { after: fingerprint(skill), insertions: [], found: [], createdFile: true, createdFolders };
   return writing(file, readUsersFile(file), skill, receipt, ['the skill']);
 }
 
 export function planSkillRemoval(file: string, skill: string): FileChange | undefined {
-  if (['missing', 'foreign'].includes(skillState(file, skill))) return undefined;
+  if (!isOurs(skillState(file, skill))) return undefined;
   return deleting(file, readReceipt(file), ['the skill']);
 }
 
@@ -172,13 +162,8 @@ function journalOf(file: string): JournalId {
 }
 
 /** What the last install did to a file. Throws when a newer version has been at it. */
-export function readReceipt(file: string): Receipt | null {
+function readReceipt(file: string): Receipt | null {
   return receiptsOf(file).at(-1) ?? null;
-}
-
-/** Whether an install left a text with this fingerprint. Not only the last: it may have died after its receipt. */
-export function wasWrittenByUs(file: string, after: string): boolean {
-  return receiptsOf(file).some((receipt) => receipt?.after === after);
 }
 
 function receiptsOf(file: string): (Receipt | null)[] {
@@ -187,6 +172,6 @@ function receiptsOf(file: string): (Receipt | null)[] {
   return entriesOf(journal, RECEIPT).map(({ receipt }) => receipt);
 }
 
-export function saveReceipt(file: string, receipt: Receipt | null): void {
+function saveReceipt(file: string, receipt: Receipt | null): void {
   appendEntry(journalOf(file), RECEIPT, { receipt });
 }

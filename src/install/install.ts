@@ -1,14 +1,15 @@
 // Connects an agent or disconnects it, after a preview.
 import { basename, dirname, join } from 'node:path';
-import { SurfError } from '../base/errors';
+import { connectionFor, connections } from '../agents/list';
+import { SurfError, UsageError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { findProgram } from '../base/programs';
 import { faultInLink } from '../base/workspace';
-import { agentName, connectionNamed, placesOf, type Places } from './connected';
+import { agentName, placesOf, type Places } from './connected';
 import {
-  namingFile,
   entryState,
+  namingFile,
   planEntries,
   planEntriesRemoval,
   planSkill,
@@ -73,7 +74,9 @@ export function skillText(source: string): string | undefined {
 
 function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileChange[] } {
   const { direction, project, source } = request;
-  const connection = connectionNamed(request.agent);
+  const connection = connectionFor(request.agent);
+  const known = connections().map(({ agent }) => agent);
+  if (!connection) throw new UsageError(`"${request.agent}" is no agent. Choose from ${known.join(', ')}.`);
   const places = placesOf(connection, project);
   const files = [...places.settings.map(({ file }) => file), places.skill];
   for (const file of files) {
@@ -113,12 +116,8 @@ function planCopy(source: string): FileChange | undefined {
   const { version, stale } = copyState(source);
   if (stale.length === 0) return undefined;
   const items = [`the copy of Context Surf that agents run, with its launchers in ${homePath('bin')}`];
-  return {
-    file: copyFolder(),
-    action: version === null ? 'create' : 'update',
-    items,
-    apply: () => refreshCopy(source),
-  };
+  const action = version === null ? 'create' : 'update';
+  return { file: copyFolder(), action, items, apply: () => refreshCopy(source) };
 }
 
 function foreignNotes({ settings, skill: skillFile }: Places, skill: string | undefined): string[] {

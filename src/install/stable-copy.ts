@@ -1,3 +1,5 @@
+// The copy of Context Surf that agents run. Each build gets a folder of its own, and the launchers turn to it only
+// once it is whole. So a running hook never meets half a copy, or files of two builds.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -8,9 +10,6 @@ import { homePath, thisMachine } from '../base/home';
 import { asObject, asString, parseJson } from '../base/json';
 import { isLaterVersion } from '../base/text';
 import { LAUNCHER_NAMES, launcherPath, launcherScript, type Runtime } from './launchers';
-
-// Each build gets a folder of its own, and the launchers turn to it only once it is whole.
-// So a running hook never meets half a copy, or files of two builds.
 
 export const SKILL_FILE = join('skills', 'context-surf', 'SKILL.md');
 const FORMAT = 1;
@@ -30,7 +29,7 @@ interface CopiedFile {
   mode: number;
 }
 
-export interface CopyState {
+interface CopyState {
   /** Null when there is no copy. */
   version: string | null;
   /** The package that agents should run: `source`, unless a later version made the copy. */
@@ -44,12 +43,7 @@ export function copyFolder(): string {
 }
 
 /** How the copy in our home differs from the package in the folder `source`. */
-export function copyState(source: string): CopyState {
-  // While a runtime that it names still exists, the copy is sound whichever runtime asks.
-  return compare(source, (known) => (known.some(exists) ? known : withRunning(known)));
-}
-
-function compare(source: string, chooseRuntimes: (known: Runtime[]) => Runtime[]): CopyState {
+export function copyState(source: string, chooseRuntimes = keptWhileUsable): CopyState {
   const version = asString(asObject(jsonIn(join(source, 'package.json'))).version);
   if (!version) throw new SurfError(`Cannot find the files of Context Surf in ${source}.`);
   const record = readRecord();
@@ -63,7 +57,7 @@ function compare(source: string, chooseRuntimes: (known: Runtime[]) => Runtime[]
 
 export function refreshCopy(source: string): void {
   const previous = readRecord()?.build;
-  for (const { path, content, mode } of compare(source, withRunning).stale) {
+  for (const { path, content, mode } of copyState(source, withRunning).stale) {
     makeFolder(dirname(path), 0o700);
     replaceFile(path, content, { mode });
   }
@@ -100,12 +94,15 @@ function wantedFiles(source: string, version: string, runtimes: Runtime[]): Copi
   ];
 }
 
+/** While a runtime that it names still exists, the copy is sound whichever runtime asks. */
+function keptWhileUsable(known: Runtime[]): Runtime[] {
+  return known.some(exists) ? known : withRunning(known);
+}
+
 /** The latest plain Node, which starts faster, and the latest editor. An update soon deletes the earlier ones. */
 function withRunning(known: Runtime[]): Runtime[] {
-  const usable = [
-    { path: process.execPath, electron: process.versions.electron !== undefined },
-    ...known.filter(exists),
-  ];
+  const running = { path: process.execPath, electron: process.versions.electron !== undefined };
+  const usable = [running, ...known.filter(exists)];
   return [false, true].flatMap((electron) => usable.find((runtime) => runtime.electron === electron) ?? []);
 }
 

@@ -7,18 +7,16 @@ import { asObject, type JsonObject } from '../base/json';
 import { parseJsonc } from '../base/settings';
 import { lineEndOf } from '../base/text';
 
-/** A span that was put into a text: its offset at that moment, and its length. */
-export type Insertion = [offset: number, length: number];
-
 /** A text that has only been added to. So it can be restored from numbers, without a copy of what it held. */
 export interface Draft {
   text: string;
-  insertions: Insertion[];
+  /** Each span that was put in, with its offset at that moment. */
+  insertions: [offset: number, length: number][];
 }
 
 export type JsonPath = (string | number)[];
 
-export function insert({ text, insertions }: Draft, offset: number, addition: string): Draft {
+function insert({ text, insertions }: Draft, offset: number, addition: string): Draft {
   return {
     text: text.slice(0, offset) + addition + text.slice(offset),
     insertions: [...insertions, [offset, addition.length]],
@@ -29,7 +27,7 @@ export function undo({ text, insertions }: Draft): string {
   return insertions.reduceRight((later, [offset, length]) => cut(later, offset, offset + length), text);
 }
 
-export function cut(text: string, start: number, end: number): string {
+function cut(text: string, start: number, end: number): string {
   return text.slice(0, start) + text.slice(end);
 }
 

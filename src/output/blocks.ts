@@ -94,7 +94,7 @@ export function headWithPlace({ head, before, after }: Block): Line[] {
 }
 
 /** The lines of a block that an engineer would read: the message, the values, the place and their own frames. */
-export function detailsOf({ head, before, after }: Block): Line[] {
+function detailsOf({ head, before, after }: Block): Line[] {
   const isRemarkOnly = head.kind === 'remark' && !mentionsTrouble(head.body) && !/:\d+:$/.test(head.body);
   if (isRemarkOnly) return after.filter((line) => isFailure(line) || line.kind === 'comparison');
   const useful = withoutRepeats(after.filter((line, index) => isUseful(line, after[index - 1], after[index + 1])));
@@ -125,28 +125,21 @@ export function detailsOf({ head, before, after }: Block): Line[] {
 function isUseful(line: Line, previous?: Line, next?: Line): boolean {
   if (line.kind === 'blank' || line.kind === 'library frame' || isNoise(line)) return false;
   // A frame of Python's has its source below it, and one of Go's has its function above it.
-  if (
-    previous?.kind === 'library frame' &&
-    line.kind !== 'frame' &&
-    (line.indent > previous.indent || line.kind === 'source')
-  )
+  const isBelowLibrary = previous?.kind === 'library frame';
+  if (isBelowLibrary && line.kind !== 'frame' && (line.indent > previous.indent || line.kind === 'source'))
     return false;
   if (next?.kind === 'library frame' && next.indent > line.indent && /\)$|^created by|^\d+: /.test(line.body))
     return false;
   if (line.kind !== 'source') return true;
-  if (isCaret(line)) return previous?.kind !== 'library frame';
+  if (isCaret(line)) return !isBelowLibrary;
   return isDifference(line) || (next !== undefined && isCaret(next)) || /^[|│].*\w|^\d+ \| >>> /.test(line.body);
 }
 
 /** Brackets and other short lines repeat for good reason. */
 function withoutRepeats(lines: Line[]): Line[] {
   const seen = new Set<string>();
-  return lines.filter(
-    (line) =>
-      (line.body.length < 12 && !/^[\^~]/.test(line.body)) ||
-      isDifference(line) ||
-      seen.size < seen.add(line.text).size,
-  );
+  const isShort = ({ body }: Line): boolean => body.length < 12 && !/^[\^~]/.test(body);
+  return lines.filter((line) => isShort(line) || isDifference(line) || seen.size < seen.add(line.text).size);
 }
 
 /** Every failure gets its first line before any gets its details, and the last few go before the middle ones. */

@@ -12,12 +12,12 @@ import { distinctBy, isFailure, isNoise, readLine, readLines, WIDEST_LINE, type 
 export const FILTERS = ['blocks', 'keywords'] as const;
 export type Filter = (typeof FILTERS)[number];
 
-export interface Condenser {
+interface Condenser {
   write(bytes: Uint8Array): void;
   end(command: string, ending: ExitStatus): Condensed;
 }
 
-export interface Condensed {
+interface Condensed {
   /** Without the line that names the raw log. */
   report: string;
   /** Nothing failed, and the report lacks a part of what the command was run for. */
@@ -50,24 +50,19 @@ const INTERESTS: Record<Filter, Interest> = {
   },
 };
 
-type Choice = Pick<Report, 'errors' | 'others' | 'summary' | 'hasErrors'> & Pick<Condensed, 'losesAnswers'>;
-
 /** How a command ended. The code is null where that is not known. */
 export interface ExitStatus {
   exitCode: number | null;
   signal?: string | null;
 }
 
-export interface Report {
-  command: string;
-  ending: ExitStatus;
+/** What a filter makes of the lines. */
+interface Choice extends Pick<Condensed, 'losesAnswers'> {
+  errors: Set<Line>;
+  others: Set<Line>;
   summary: string;
   /** The output holds error messages, whatever the verdict. */
   hasErrors: boolean;
-  lines: Line[];
-  lineCount: number;
-  errors: Set<Line>;
-  others: Set<Line>;
 }
 
 /** Where so few lines tell of the failure, its cause may lie in the middle of a long one. */
@@ -84,13 +79,10 @@ export function condenser(filter: Filter): Condenser {
     end(command, ending) {
       const read = reader.end();
       const lines = readLines(read.excerpts);
-      const { losesAnswers, ...choice } =
+      const choice =
         filter === 'keywords' ? byKeywords(lines, read) : byBlocks(lines, read, ending, purposeIn(command, lines));
-      return {
-        report: renderReport({ command, ending, lines, lineCount: read.lineCount, ...choice }),
-        losesAnswers,
-        looksLikeLog: isMostlyNoise(lines),
-      };
+      const report = renderReport(command, ending, lines, read.lineCount, choice);
+      return { report, losesAnswers: choice.losesAnswers, looksLikeLog: isMostlyNoise(lines) };
     },
   };
 }
@@ -153,16 +145,10 @@ function byBlocks(lines: Line[], read: Excerpts, { exitCode }: ExitStatus, purpo
 }
 
 /** Of a suite's own chatter, the odd lines are enough. */
-function isShortOf(
-  { shown, leftOut }: Answers,
-  { isRoutine, asksForPrints }: Purpose,
-  hasUnreadLines: boolean,
-): boolean {
-  if (!isRoutine)
-    return hasUnreadLines
-      ? shown.length > TAIL
-      : leftOut.length > 0 || shown.some(({ text }) => text.length > WIDEST_ANSWER);
-  return leftOut.some(({ body }) => asksForPrints || isTableRow(body));
+function isShortOf({ shown, leftOut }: Answers, purpose: Purpose, hasUnreadLines: boolean): boolean {
+  if (purpose.isRoutine) return leftOut.some(({ body }) => purpose.asksForPrints || isTableRow(body));
+  if (hasUnreadLines) return shown.length > TAIL;
+  return leftOut.length > 0 || shown.some(({ text }) => text.length > WIDEST_ANSWER);
 }
 
 function isText(line: Line): boolean {
@@ -196,10 +182,8 @@ function withoutRepeats(lines: Line[], shown?: Set<Line>): Line[] {
 /** The last ones, where there are many, but those that count a failure first. */
 function totalsOf(lines: Line[]): Line[] {
   const all = withoutRepeats(lines.filter(({ kind }) => kind === 'totals').reverse());
-  return [...all.filter(({ body }) => countsFailures(body)), ...all.filter(({ body }) => !countsFailures(body))].slice(
-    0,
-    MOST_TOTALS,
-  );
+  const failing = all.filter(({ body }) => countsFailures(body));
+  return [...new Set([...failing, ...all])].slice(0, MOST_TOTALS);
 }
 
 /** It quotes the output's own totals, and never adds them up or draws a conclusion. */
@@ -220,10 +204,11 @@ function summaryOf(totals: Line[], { lineCount }: Excerpts, notes: (string | fal
 function quoted({ text, body }: Line): string {
   return `"${shownText(oneLine(text.slice(text.indexOf(body))).replace(/^=+ | [=━]+$/g, ''), 120)}"`;
 }
+
 const cutMark = (count: number): string => `[... ${count} lines of output truncated ...]`;
 
 /** Redacted, and then cut in the middle: a long line has its place at the start and often its cause at the end. */
-export function shownText(text: string, width = WIDEST_LINE): string {
+function shownText(text: string, width = WIDEST_LINE): string {
   // It goes back to the agent that ran the command, and a mark in place of an address would hide what a test compared.
   const secrets = findSecrets(text).filter(({ kind }) => kind !== 'email');
   const clean = replaceSecrets(text, secrets);
@@ -232,7 +217,12 @@ export function shownText(text: string, width = WIDEST_LINE): string {
   return `${clip(clean, (width * 3) / 4)} [... line truncated ...] ${end}`;
 }
 
-function statusOf({ command, ending: { exitCode, signal }, hasErrors, lines, errors }: Report): string {
+function statusOf(
+  command: string,
+  { exitCode, signal }: ExitStatus,
+  lines: Line[],
+  { hasErrors, errors }: Choice,
+): string {
   if (signal) return `exit ${exitCode} — stopped by ${signal}`;
   // The verdict reads the end of the output, so it is given what matters of the rest.
   const telling = lines.filter(
@@ -250,7 +240,7 @@ function statusOf({ command, ending: { exitCode, signal }, hasErrors, lines, err
 }
 
 /** The chosen lines in their order, with a mark for each cut. A cut that is shorter than its mark is not made. */
-function rowsOf({ lines, lineCount, errors, others }: Report): { rows: string[]; errorRows: number } {
+function rowsOf(lines: Line[], lineCount: number, { errors, others }: Choice): { rows: string[]; errorRows: number } {
   const rows: string[] = [];
   const errorWidth = errors.size <= FEW_ERROR_LINES ? WIDEST_LINE * 3 : WIDEST_LINE;
   let [next, errorRows] = [0, 0];
@@ -282,21 +272,17 @@ function rowsOf({ lines, lineCount, errors, others }: Report): { rows: string[];
 }
 
 /** Everything but the last line, which names the raw log. */
-export function renderReport(report: Report): string {
-  const { rows, errorRows } = rowsOf(report);
+function renderReport(command: string, ending: ExitStatus, lines: Line[], lineCount: number, choice: Choice): string {
+  const { rows, errorRows } = rowsOf(lines, lineCount, choice);
   const indented = rows.map((row) => row && `  ${row}`);
   return [
-    `COMMAND: ${shownText(oneLine(plainText(report.command.slice(0, 8000))), 160) || 'unknown'}`,
-    `STATUS:  ${statusOf(report)}`,
-    `SUMMARY: ${report.summary}`,
+    `COMMAND: ${shownText(oneLine(plainText(command.slice(0, 8000))), 160) || 'unknown'}`,
+    `STATUS:  ${statusOf(command, ending, lines, choice)}`,
+    `SUMMARY: ${choice.summary}`,
     errorRows > 0 ? 'ERRORS:' : 'ERRORS:  none',
     ...indented.slice(0, errorRows),
     'TAIL:',
     ...indented.slice(errorRows),
     '',
   ].join('\n');
-}
-
-export function fullLine(path: string): string {
-  return `FULL:    ${path}\n`;
 }

@@ -10,7 +10,7 @@ import { loadSettings } from '../base/settings';
 import { workspaceRoot } from '../base/workspace';
 import { sessionKey } from '../record/read-session';
 import { asksForContent, looksLikeContent } from './answers';
-import { condenser, fullLine, type ExitStatus, type Filter } from './condense';
+import { condenser, type ExitStatus, type Filter } from './condense';
 import { countSaving, openRawLog, type RawLog } from './raw-log';
 
 export interface OutputJob {
@@ -62,7 +62,7 @@ export function condenseOutput(job: OutputJob, output: string, ending: ExitStatu
 }
 
 /** Undefined, with nothing saved, when the output is what was asked for, or condensing would gain too little. */
-export function condenseBytes(job: OutputJob, bytes: Uint8Array, ending: ExitStatus): string | undefined {
+function condenseBytes(job: OutputJob, bytes: Uint8Array, ending: ExitStatus): string | undefined {
   const content = asksForContent(job.command);
   if (bytes.length <= SHORT || content === 'surely' || (content === 'perhaps' && !ending.exitCode)) return undefined;
   const reader = condenser(job.filter);
@@ -83,8 +83,8 @@ export function condenseBytes(job: OutputJob, bytes: Uint8Array, ending: ExitSta
 }
 
 /** Completes a report whose raw log is safe, and counts what it saved. */
-export function delivered(job: OutputJob, report: string, logPath: string, rawSize: number): string {
-  const text = report + fullLine(logPath);
+function delivered(job: OutputJob, report: string, logPath: string, rawSize: number): string {
+  const text = `${report}FULL:    ${logPath}\n`;
   if (job.journal) countSaving(job.journal, rawSize, Buffer.byteLength(text));
   return text;
 }

@@ -37,12 +37,7 @@ const MOST_SHAPES = 50_000;
 /** With more different words than this at one end of its lines, output has no pattern there to break. */
 const MOST_END_WORDS = 60;
 
-export interface Excerpter {
-  write(utf8: Buffer): void;
-  end(): Excerpts;
-}
-
-export function excerpter(interest: Interest): Excerpter {
+export function excerpter(interest: Interest): { write(utf8: Buffer): void; end(): Excerpts } {
   const head: Excerpt[] = [];
   const tail: (Excerpt & { weight: number })[] = [];
   const middle = sieve(interest);

@@ -27,6 +27,7 @@ export interface Failures {
 }
 
 const MOST_DOUBTS = 5;
+const MOST_ASIDES = 3;
 
 export function findFailures(lines: Line[], hasFailed: boolean): Failures {
   const allBlocks = findBlocks(lines);
@@ -36,15 +37,15 @@ export function findFailures(lines: Line[], hasFailed: boolean): Failures {
   const excusedUpTo = endOfPassingRun(blocks, totals, hasFailed);
   const isExcused = ({ head }: Block): boolean =>
     head.number < excusedUpTo && head.kind !== 'epilogue' && head.kind !== 'verdict';
-  const warnings = blocks.filter(({ head }) => head.kind === 'warning');
+  const likeWarnings = blocks.filter(({ head }) => head.kind === 'warning');
+  const warnings = likeWarnings.filter(isWarning);
   const logged = blocks.filter((block) => isExcused(block) && block.head.kind === 'error');
   const candidates = blocks.filter((block) => block.head.kind !== 'warning' && !isExcused(block));
   const reported: Failures['reported'] = hasVerdict ? 'a failure' : candidates.some(isError) ? 'errors' : undefined;
-  const asides = [...firstOfEach(logged, 3), ...firstOfEach(warnings.filter(isWarning), 3)].flatMap(headWithPlace);
-  const counts = { reported, loggedErrors: logged.length, warnings: warnings.filter(isWarning).length };
-  const unexcused = lines.filter(({ number }) => number > excusedUpTo);
+  const asides = [...firstOfEach(logged), ...firstOfEach(warnings)];
+  const counts = { reported, loggedErrors: logged.length, warnings: warnings.length };
   const inBlocks = new Set(blocks.flatMap(({ after }) => after));
-  const strays = unexcused.filter((line) => line.kind === 'plain' && !inBlocks.has(line));
+  const strays = lines.filter((line) => line.number > excusedUpTo && line.kind === 'plain' && !inBlocks.has(line));
   if (!hasFailed && !reported) {
     const doubts = distinct(strays.filter(({ body }) => claimsFailure(body))).slice(0, MOST_DOUBTS);
     return { ...counts, allBlocks, shown: new Set(), asides: [...asides, ...doubts], leftOut: 0 };
@@ -61,14 +62,8 @@ export function findFailures(lines: Line[], hasFailed: boolean): Failures {
   )?.head;
   // A warning that runs on from a failure is often what that test logged.
   const ends = new Set(candidates.map(({ head, after }) => (after.at(-1) ?? head).number));
-  const nearby = firstOfEach(
-    warnings.filter((warning) => isWarning(warning) && ends.has(warning.head.number - 1)),
-    3,
-  );
-  const fitted = fit(hasCause ? candidates : [...candidates, ...warnings], [
-    ...extra,
-    ...nearby.flatMap(headWithPlace),
-  ]);
+  extra.push(...firstOfEach(warnings.filter(({ head }) => ends.has(head.number - 1))));
+  const fitted = fit(hasCause ? candidates : [...candidates, ...likeWarnings], extra);
   return { ...counts, ...fitted, allBlocks, first, asides: [] };
 }
 
@@ -112,10 +107,10 @@ function distinct(lines: Line[]): Line[] {
   return distinctBy(lines, likenessOf);
 }
 
-function firstOfEach(blocks: Block[], most: number): Block[] {
-  const heads = distinct(blocks.map(({ head }) => head));
-  const chosen = new Set(heads.slice(0, most));
-  return blocks.filter(({ head }) => chosen.has(head));
+/** The heads and places of the first few blocks that are not alike. */
+function firstOfEach(blocks: Block[]): Line[] {
+  const different = distinctBy(blocks, ({ head }) => likenessOf(head));
+  return different.slice(0, MOST_ASIDES).flatMap(headWithPlace);
 }
 
 /** A heading over a test's console output or over a list of warnings is read like a warning, but is none. */

@@ -1,5 +1,6 @@
 // Codex's app server: a private JSON-RPC connection, and what we ask it about threads.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { EventEmitter, on } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { version } from '../../package.json';
@@ -33,33 +34,24 @@ export interface ServerOptions extends Invocation {
   signal?: AbortSignal;
 }
 
-interface Waiter {
-  accepts(message: JsonObject): boolean;
-  resolve(message: JsonObject): void;
-  reject(error: Error): void;
-  timer: NodeJS.Timeout;
-  /** Any message shows that the work goes on. */
-  isRenewed: boolean;
-}
-
 /** An id goes onto a command line, where it must not pass for an option. */
 export const THREAD_ID = /^\w[\w-]{0,79}$/;
 const TURN_SILENCE = 15 * MINUTE;
 const PINNED = 'Pinned';
 
-const GOALS: Record<string, GoalStatus> = {
-  active: 'active',
-  complete: 'complete',
-  paused: 'paused',
-  blocked: 'blocked',
-  usageLimited: 'blocked',
-  budgetLimited: 'blocked',
-};
+const GOALS = new Map<unknown, GoalStatus>([
+  ['active', 'active'],
+  ['complete', 'complete'],
+  ['paused', 'paused'],
+  ['blocked', 'blocked'],
+  ['usageLimited', 'blocked'],
+  ['budgetLimited', 'blocked'],
+]);
 
 type Thread = ThreadFacts & { id: string };
 
 /** The server is well, and said no. */
-export class Refusal extends SurfError {}
+class Refusal extends SurfError {}
 
 /** Runs a private server for as long as `work` takes. It locks the threads that it loads, so it never outlives the call. */
 export async function withAppServer<Result>(
@@ -96,7 +88,7 @@ const cancelled = (): Error => new SurfError('It was cancelled.');
 export class AppServer {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly exited: Promise<unknown>;
-  private readonly waiters = new Set<Waiter>();
+  private readonly events = new EventEmitter<{ message: [JsonObject]; failure: [] }>();
   private failure: Error | undefined;
   private lastId = 0;
   private unfinished = '';
@@ -147,7 +139,7 @@ export class AppServer {
 
   fail(error: Error): void {
     this.failure ??= error;
-    for (const waiter of this.waiters) waiter.reject(this.failure);
+    this.events.emit('failure');
   }
 
   async stop(): Promise<void> {
@@ -161,17 +153,21 @@ export class AppServer {
     this.child.stderr.destroy();
   }
 
-  private async wait(what: string, accepts: Waiter['accepts'], silence?: number): Promise<JsonObject> {
+  private async wait(what: string, accepts: (message: JsonObject) => boolean, silence?: number): Promise<JsonObject> {
     if (this.failure) throw this.failure;
     const timeout = silence ?? this.options.timeout ?? TIMEOUT;
     const timer = setTimeout(() => this.failBecause(`hangs: ${what} got no answer in ${timeout / SECOND} s`), timeout);
-    let waiter: Waiter;
-    return new Promise<JsonObject>((resolve, reject) => {
-      this.waiters.add((waiter = { accepts, resolve, reject, timer, isRenewed: silence !== undefined }));
-    }).finally(() => {
+    const messages = on(this.events, 'message', { close: ['failure'] }) as AsyncIterable<[JsonObject]>;
+    try {
+      for await (const [message] of messages) {
+        if (accepts(message)) return message;
+        // Any message shows that the work goes on.
+        if (silence !== undefined) timer.refresh();
+      }
+      throw this.failure;
+    } finally {
       clearTimeout(timer);
-      this.waiters.delete(waiter);
-    });
+    }
   }
 
   private take(text: string): void {
@@ -196,10 +192,7 @@ export class AppServer {
       const refusal = { error: { code: -32601, message: 'Context Surf cannot answer this.' } };
       this.send({ id, ...(APPROVAL.test(method) ? { result: { decision: 'decline' } } : refusal) });
     }
-    for (const waiter of this.waiters) {
-      if (waiter.accepts(message)) waiter.resolve(message);
-      else if (waiter.isRenewed) waiter.timer.refresh();
-    }
+    this.events.emit('message', message);
   }
 
   private describeExit(how: string): string {
@@ -230,31 +223,26 @@ export async function createThread(
   if (!THREAD_ID.test(threadId)) throw server.nonsense('thread/start');
   const placed = asString(thread.cwd) ?? folder;
   if (!samePath(realPath(placed), realPath(folder))) throw new Misplaced(placed);
-  const refusals = [
-    ...(await refusalOf(server.call('thread/name/set', { threadId, name: title }))),
-    ...(await refusalOf(pin(server, threadId))),
-  ];
+  const named = await orRefusal(server.call('thread/name/set', { threadId, name: title }));
+  const pinned = await orRefusal(pin(server, threadId));
   const facts = await readBack(server, threadId, title);
-  return { ...facts, doubts: facts.doubts.length > 0 ? [...refusals, ...facts.doubts] : [] };
+  return { ...facts, doubts: facts.doubts.length > 0 ? [...named.refusals, ...pinned.refusals, ...facts.doubts] : [] };
 }
 
 /** The server put the thread in another folder, which is the message. */
 export class Misplaced extends Error {}
 
-async function pin(server: AppServer, threadId: string): Promise<void> {
+async function pin(server: AppServer, threadId: string): Promise<JsonObject> {
   const sections = asArray((await server.call('threadSection/list', {})).data).map(asObject);
   const sectionId = asString(sections.find(({ name }) => name === PINNED)?.id);
   if (sectionId === undefined) throw new Refusal(`The server lists no "${PINNED}" section.`);
-  await server.call('thread/section/move', { threadId, sectionId });
+  return server.call('thread/section/move', { threadId, sectionId });
 }
 
 /** What the server itself says of a thread that should be pinned under this title. */
 export async function readBack(server: AppServer, threadId: string, title: string): Promise<Thread> {
-  let thread: JsonObject = {};
-  const read = async (): Promise<void> => {
-    thread = asObject((await server.call('thread/read', { threadId })).thread);
-  };
-  const refusals = await refusalOf(read());
+  const { answer, refusals } = await orRefusal(server.call('thread/read', { threadId }));
+  const thread = asObject(answer.thread);
   const isSame = thread.id === threadId;
   const name = isSame ? (asString(thread.name) ?? null) : null;
   const pinned = isSame && asObject(thread.section).name === PINNED;
@@ -279,22 +267,14 @@ export async function playTurn(server: AppServer, threadId: string, text: string
 
 /** Only reads: the thread is not loaded, which would set an active Goal going. */
 export async function readGoalStatus(server: AppServer, threadId: string): Promise<GoalStatus> {
-  try {
-    const { goal } = await server.call('thread/goal/get', { threadId });
-    if (goal === null) return 'none';
-    return Object.entries(GOALS).find(([status]) => status === asObject(goal).status)?.[1] ?? 'unknown';
-  } catch (error) {
-    if (error instanceof Refusal) return 'unknown';
-    throw error;
-  }
+  const { answer } = await orRefusal(server.call('thread/goal/get', { threadId }));
+  return answer.goal === null ? 'none' : (GOALS.get(asObject(answer.goal).status) ?? 'unknown');
 }
 
 /** Undefined for a thread that the server does not know. A revert moves a thread on to another file. */
 export async function findThread(server: AppServer, threadId: string): Promise<{ file?: string } | undefined> {
-  const answer = await server.call('thread/read', { threadId }).catch((error: unknown) => {
-    if (!(error instanceof Refusal)) throw error;
-  });
-  const { id, path } = asObject(answer?.thread);
+  const { answer } = await orRefusal(server.call('thread/read', { threadId }));
+  const { id, path } = asObject(answer.thread);
   return id === threadId ? { file: asString(path) } : undefined;
 }
 
@@ -313,20 +293,20 @@ export async function archiveThread(
   threadId: string,
   askOwner: () => Promise<void>,
 ): Promise<string | undefined> {
-  const [refusal] = await refusalOf(server.call('thread/archive', { threadId }));
-  const isLocked = refusal?.includes('active writer');
+  const { refusals } = await orRefusal(server.call('thread/archive', { threadId }));
+  const isLocked = refusals[0]?.includes('active writer');
   if (isLocked) await askOwner();
   if (await isArchived(server, threadId)) return undefined;
   if (isLocked) return 'The source thread is locked: another program still has it open.';
-  return refusal ?? 'The source did not read back as archived.';
+  return refusals[0] ?? 'The source did not read back as archived.';
 }
 
-async function refusalOf(work: Promise<unknown>): Promise<string[]> {
+/** A refused call gives an empty answer, and its reason. Any other failure is thrown. */
+async function orRefusal(call: Promise<JsonObject>): Promise<{ answer: JsonObject; refusals: string[] }> {
   try {
-    await work;
-    return [];
+    return { answer: await call, refusals: [] };
   } catch (error) {
-    if (error instanceof Refusal) return [error.message];
+    if (error instanceof Refusal) return { answer: {}, refusals: [error.message] };
     throw error;
   }
 }

@@ -16,7 +16,7 @@ import {
   type AppServer,
   type ServerOptions,
 } from './app-server';
-import { archiveCommandOf, runUnwatched, serverOf } from './clients';
+import { runArchiveCommand, serverOf } from './clients';
 import { agentName, goalWarning, VISIBILITY_UNVERIFIED } from './describe';
 import { changeTransfer, transfersOfFile } from './journal';
 import { isMidTurn, viewIfPresent } from './source';
@@ -47,15 +47,12 @@ interface Attempt {
   goalStatus?: GoalStatus;
 }
 
-type Source = NonNullable<Transfer['source']>;
-
-interface Subject {
+interface Subject extends ArchiveRequest {
   transfer: Transfer;
-  source: Source;
-  request: ArchiveRequest;
+  source: NonNullable<Transfer['source']>;
 }
 
-export interface ArchiveFacts {
+interface ArchiveFacts {
   goalStatus: GoalStatus;
   verified: boolean;
   /** Confirmed, or waived by the user. */
@@ -70,7 +67,7 @@ export interface ArchiveFacts {
   unsafe: string[];
 }
 
-export interface ArchivePlan {
+interface ArchivePlan {
   decision:
     | 'archive-ready'
     | 'archive-confirmed'
@@ -85,7 +82,7 @@ export interface ArchivePlan {
   manualFallbackRequired: boolean;
 }
 
-export interface ArchiveResult {
+interface ArchiveResult {
   decision: 'archive-confirmed' | 'archive-prohibited' | 'handoff-verified-source-still-active';
   archivedConfirmed: boolean;
   failure: string | null;
@@ -106,7 +103,7 @@ export async function archiveSource(request: ArchiveRequest, signal?: AbortSigna
   if (!source) throw new SurfError(`${file} names no source session.`);
   const verified = transfer.state === 'verified';
   const tried: Attempt = verified
-    ? await attempt({ transfer, source, request }, signal)
+    ? await attempt({ ...request, transfer, source }, signal)
     : { failure: 'The destination has not verified the handoff, so the source stays as it is.' };
   const { failure, needsWaiver = false, goalStatus = transfer.goalStatus } = tried;
   const result = judgeArchive({ verified, confirmed: failure === undefined, failure });
@@ -123,9 +120,9 @@ export async function archiveSource(request: ArchiveRequest, signal?: AbortSigna
 }
 
 async function attempt(subject: Subject, signal?: AbortSignal): Promise<Attempt> {
-  const { transfer, source, request } = subject;
+  const { transfer, source, root } = subject;
   try {
-    const options = serverOf(source.agent, request.root, signal);
+    const options = serverOf(source.agent, root, signal);
     if (!options) return { failure: `${agentName(source.agent)} has no archive API.` };
     return await withAppServer(options, (server) => attemptThrough(server, options, subject));
   } catch (error) {
@@ -136,13 +133,13 @@ async function attempt(subject: Subject, signal?: AbortSignal): Promise<Attempt>
 }
 
 async function attemptThrough(server: AppServer, options: ServerOptions, subject: Subject): Promise<Attempt> {
-  const { transfer, source, request } = subject;
+  const { transfer, source, isRequested, waiveVisibility } = subject;
   const threadId = source.sessionId;
   if (await isArchived(server, threadId)) return {};
   const thread = THREAD_ID.test(threadId) ? await findThread(server, threadId) : undefined;
   if (!thread) return { failure: `${options.name} on ${hostname()} does not know the source thread.` };
   const goalStatus = await readGoalStatus(server, threadId);
-  const discoverable = request.waiveVisibility || (await isDiscoverable(server, subject));
+  const discoverable = waiveVisibility || (await isDiscoverable(server, subject));
   const view = await viewIfPresent({ ...source, transcript: thread.file ?? source.transcript });
   const plan = planArchive({
     goalStatus,
@@ -152,7 +149,7 @@ async function attemptThrough(server: AppServer, options: ServerOptions, subject
     sourceThreadId: threadId,
     // Threads live where their server runs, whatever that machine was called when the handoff was written.
     sourceHostId: hostname(),
-    authorized: request.isRequested || loadSettings().settings['handoff.archiveSource'],
+    authorized: isRequested || loadSettings().settings['handoff.archiveSource'],
     apiAvailable: true,
     confirmationAvailable: true,
     alreadyArchived: false,
@@ -164,9 +161,7 @@ async function attemptThrough(server: AppServer, options: ServerOptions, subject
   }
   const askOwner = async (): Promise<void> => {
     // The owner would cut a turn short, however long that has been silent, and no lock stops it.
-    const isAtRest = view !== undefined && view.session.activity !== 'working';
-    const command = isAtRest ? archiveCommandOf(source.agent, threadId, options.cwd) : undefined;
-    if (command) await runUnwatched(command, options);
+    if (view && view.session.activity !== 'working') await runArchiveCommand(source.agent, threadId, options);
   };
   return { goalStatus, failure: await archiveThread(server, threadId, askOwner) };
 }
@@ -178,12 +173,12 @@ async function isDiscoverable(server: AppServer, { transfer: { agent, thread }, 
   return pinned && title !== null && !(await isArchived(server, thread.id));
 }
 
-function reasonsToKeep(view: SessionView, { source, request }: Subject): string[] {
+function reasonsToKeep(view: SessionView, { source, isRequested }: Subject): string[] {
   const running = view.health.assessment.unsafeReasons;
   if (running.length > 0) return running;
   if (isMidTurn(view)) return ["the source's turn is still running"];
   const hasMovedOn = view.session.turns > source.turn;
-  return hasMovedOn && !request.isRequested ? ['the source was used again after the handoff was written'] : [];
+  return hasMovedOn && !isRequested ? ['the source was used again after the handoff was written'] : [];
 }
 
 /** Whether the source may be archived now. */
@@ -225,18 +220,13 @@ export function planArchive(facts: ArchiveFacts): ArchivePlan {
 
 /** What an attempt to archive came to. Only a read-back confirms it. */
 export function judgeArchive(attempt: { verified: boolean; confirmed: boolean; failure?: string }): ArchiveResult {
-  const result = (
-    decision: ArchiveResult['decision'],
-    lifecycle: Lifecycle,
-    failure: string | null,
-  ): ArchiveResult => ({
-    decision,
-    archivedConfirmed: decision === 'archive-confirmed',
-    failure,
-    lifecycle,
-    manualFallbackRequired: lifecycle === STILL_ACTIVE,
-  });
-  if (!attempt.verified) return result('archive-prohibited', 'CHECKPOINTED', NOT_VERIFIED);
-  if (attempt.confirmed) return result('archive-confirmed', 'SOURCE_ARCHIVED_CONFIRMED', null);
-  return result('handoff-verified-source-still-active', STILL_ACTIVE, attempt.failure || 'archiving was not confirmed');
+  const isConfirmed = attempt.verified && attempt.confirmed;
+  const flags = { archivedConfirmed: isConfirmed, manualFallbackRequired: attempt.verified && !isConfirmed };
+  if (!attempt.verified) {
+    return { ...flags, decision: 'archive-prohibited', lifecycle: 'CHECKPOINTED', failure: NOT_VERIFIED };
+  }
+  if (isConfirmed)
+    return { ...flags, decision: 'archive-confirmed', lifecycle: 'SOURCE_ARCHIVED_CONFIRMED', failure: null };
+  const failure = attempt.failure || 'archiving was not confirmed';
+  return { ...flags, decision: 'handoff-verified-source-still-active', lifecycle: STILL_ACTIVE, failure };
 }

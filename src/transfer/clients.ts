@@ -5,14 +5,7 @@ import type { Launch } from '../agents/agent';
 import { agentById, agentHomes, AGENTS } from '../agents/list';
 import { SurfError } from '../base/errors';
 import { thisMachine } from '../base/home';
-import {
-  childEnvironment,
-  findAgentProgram,
-  findProgram,
-  invocationOf,
-  windowsProgram,
-  type Invocation,
-} from '../base/programs';
+import { childEnvironment, findAgentProgram, findProgram, invocationOf, windowsProgram } from '../base/programs';
 import { loadSettings } from '../base/settings';
 import { SECOND } from '../base/time';
 import { realPath } from '../base/workspace';
@@ -24,7 +17,7 @@ import type { Way } from './transfer';
 /** An agent, and a way into a fresh session of it. */
 export type Route = { way: 'copy'; agent?: string } | { way: Exclude<Way, 'copy'>; agent: string };
 
-export interface ProgramRoute {
+interface ProgramRoute {
   way: 'thread' | 'terminal';
   agent: string;
 }
@@ -70,19 +63,20 @@ export function serverOf(agent: string, cwd: string, signal?: AbortSignal): Serv
   if (!threads) return undefined;
   const { program, terminal } = requireProgram(agent, cwd);
   const name = [terminal.program, ...threads.serverArgs].join(' ');
-  return {
-    ...invocationOf(program, threads.serverArgs),
-    name,
-    cwd,
-    env: childEnvironment(homeVariables(agent)),
-    signal,
-  };
+  const env = childEnvironment(homeVariables(agent));
+  return { ...invocationOf(program, threads.serverArgs), name, cwd, env, signal };
 }
 
-/** The agent's own command that archives a thread, where it has one. */
-export function archiveCommandOf(agent: string, threadId: string, cwd: string): Invocation | undefined {
+/** Runs the agent's own command that archives a thread. Its effect is checked afterwards, so its failure is no error. */
+export async function runArchiveCommand(agent: string, threadId: string, server: ServerOptions): Promise<void> {
   const threads = agentById(agent)?.launch?.threads;
-  return threads && invocationOf(requireProgram(agent, cwd).program, threads.archiveArgs(threadId));
+  if (!threads) return;
+  const { cwd, env, signal } = server;
+  const { program, args } = invocationOf(requireProgram(agent, cwd).program, threads.archiveArgs(threadId));
+  const limit = { signal, timeout: TIMEOUT, killSignal: 'SIGKILL' } as const;
+  const child = spawn(program, args, { cwd, env, stdio: 'ignore', ...limit, ...OWN_TREE });
+  await new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+  killTree(child);
 }
 
 /** A data folder that only our own setting names: without it the agent would start signed out, and with no sessions. */
@@ -137,24 +131,6 @@ function listProcesses(): number[][] {
   const columns = ['-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='];
   const { error, stdout } = spawnSync(ps, ['-A', ...columns], { env: childEnvironment(), encoding: 'utf8' });
   return error ? [] : stdout.split('\n').map((line) => line.trim().split(/ +/).map(Number));
-}
-
-/** For a program whose effect is checked afterwards, so that neither its output nor its failure matters. */
-export async function runUnwatched(
-  { program, args }: Invocation,
-  { cwd, env = childEnvironment(), signal }: { cwd: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal },
-): Promise<void> {
-  const child = spawn(program, args, {
-    cwd,
-    env,
-    signal,
-    timeout: TIMEOUT,
-    killSignal: 'SIGKILL',
-    stdio: 'ignore',
-    ...OWN_TREE,
-  });
-  await new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
-  killTree(child);
 }
 
 function sendSignal(pid: number, signal: NodeJS.Signals): void {

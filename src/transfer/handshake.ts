@@ -51,7 +51,7 @@ interface Call extends Partial<RunResult> {
 
 type HandshakeEvent = Call | { kind: 'verdict'; turn: number; verdict: HandshakeVerdict };
 
-export interface HandshakeVerdict {
+interface HandshakeVerdict {
   verified: boolean;
   /** The rest of the verdict's line, or else the next line. Not redacted. */
   detail: string;
@@ -73,11 +73,7 @@ const CONDITION = /^\W{0,4}(?:if|unless|once|when|only|or|means|provided|assumin
 
 export const ARRIVAL_MINUTES = 10;
 
-export interface Sighting {
-  session: Session;
-  arrival: Arrival;
-}
-
+type Sighting = { session: Session; arrival: Arrival };
 type Judgement = Pick<Transfer, 'state' | 'reason'>;
 
 /** A fresh session's first prompt. `canary` is the source's, which is installed again with the next generation. */
@@ -108,11 +104,8 @@ export function followArrival(sentinel: string[]): { apply: Emit; arrival: () =>
       events.push(call);
       calls.set(event.id, call);
     } else if (event.kind === 'tool-end') {
-      Object.assign(calls.get(event.id) ?? {}, {
-        outcome: event.outcome,
-        exitCode: event.exitCode,
-        output: event.output,
-      });
+      const { outcome, exitCode, output } = event;
+      Object.assign(calls.get(event.id) ?? {}, { outcome, exitCode, output });
     }
   };
   return { apply, arrival: () => arrivalOf(events, sentinel, cwd) };
@@ -231,28 +224,22 @@ export function judgeTransfer(transfer: Transfer, sighting: Sighting | undefined
   if (verdict) {
     const hasFailed = verdict.verified && sighting.arrival.sentinelRun === 'failed' && !transfer.isSentinelStale;
     const found = [
-      differences?.length ? `At launch the workspace differed: ${listDifferences(differences)}.` : '',
-      hasFailed ? 'The sentinel had passed in the source.' : '',
-    ]
-      .join(' ')
-      .trim();
-    if (verdict.verified && !found) return { state: 'verified', reason: null };
+      ...(differences?.length ? [`At launch the workspace differed: ${listDifferences(differences)}.`] : []),
+      ...(hasFailed ? ['The sentinel had passed in the source.'] : []),
+    ];
+    if (verdict.verified && found.length === 0) return { state: 'verified', reason: null };
     const said = verdict.verified
       ? `The destination said ${VERIFIED}, which our own check overrules.`
       : `The destination reported: ${verdict.detail.replace(/\.$/, '') || 'no reason'}.`;
-    return { state: 'regression', reason: `${said} ${found}`.trim() };
+    return { state: 'regression', reason: [said, ...found].join(' ') };
   }
   if (sighting) return withoutVerdict(transfer, sighting.session, now);
-  if (ending) {
+  if (ending && transfer.state !== 'failed') {
     const wasLaunched = transfer.state !== 'starting';
-    const lost = `${ending.cause} No session with the packet was found.`;
-    return {
-      state: 'failed',
-      reason: transfer.state === 'failed' ? transfer.reason : wasLaunched ? lost : ending.cause,
-    };
+    return { state: 'failed', reason: ending.cause + (wasLaunched ? ' No session with the packet was found.' : '') };
   }
   const isOverdue = transfer.way !== 'copy' && !transfer.owner && now - transfer.startedAt > ARRIVAL_MINUTES * MINUTE;
-  if (!isOverdue) return { state: transfer.state, reason: transfer.reason };
+  if (ending || !isOverdue) return { state: transfer.state, reason: transfer.reason };
   return { state: 'silent', reason: `No session with the packet appeared within ${ARRIVAL_MINUTES} minutes.` };
 }
 
@@ -261,10 +248,8 @@ function withoutVerdict({ ending }: Transfer, session: Session, now: number): Ju
     return { state: 'silent', reason: `The destination gave no verdict in its first ${HANDSHAKE_TURNS} turns.` };
   }
   if (session.activity === 'failed') {
-    return {
-      state: 'failed',
-      reason: `The destination's turn ended in an error: ${session.error ?? 'no cause given'}`,
-    };
+    const cause = session.error ?? 'no cause given';
+    return { state: 'failed', reason: `The destination's turn ended in an error: ${cause}` };
   }
   if (ending) return { state: ending.isFault ? 'failed' : 'silent', reason: `${ending.cause} It gave no verdict.` };
   if ((session.activity === 'working' || session.isEndAssumed) && isLive(session, now))

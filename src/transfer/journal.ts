@@ -1,4 +1,4 @@
-// What is stored of a workspace's transfers, and what a session asks about them. The hook loads it.
+// What is stored of a workspace's transfers, and what a session asks about them.
 import { existsSync, rmSync } from 'node:fs';
 import * as v from 'valibot';
 import { causeOf, SurfError } from '../base/errors';

@@ -34,8 +34,9 @@ import { CANCELLED, editsSince, hasLeft, isUnderWay, sourceKeyOf, type Ending, t
 /** A session is a little older than its first prompt, and file times are coarse. */
 const SLACK = MINUTE;
 
-/** As `viewIfPresent`, without reading again what the search for destinations has just read. */
-type ViewOf = typeof viewIfPresent;
+/** The destinations that have just turned up, by transfer key, and every session that was read, by its file. */
+type Search = Record<'found' | 'read', ReadonlyMap<string, SessionView>>;
+const NOTHING_FOUND: Search = { found: new Map(), read: new Map() };
 
 /**
  * Brings a workspace's transfers up to date with what their destinations have written, and consumes the handoffs
@@ -46,18 +47,11 @@ export async function settleTransfers(root: string, { homes }: { homes?: ExtraHo
   if (known.problems.length > 0) return known;
   const problems: string[] = [];
   const note = (error: unknown): void => void problems.push(describeError(error));
-  const search = await findDestinations(root, known.transfers.filter(isOpen), homes).catch(note);
-  const read = new Map(search?.views.map((view) => [view.file, view]));
-  const viewOf: ViewOf = async (session) => {
-    const view = session && read.get(session.transcript);
-    return view && view.id === session.sessionId ? view : viewIfPresent(session);
-  };
+  const search = (await findDestinations(root, known.transfers, homes).catch(note)) ?? NOTHING_FOUND;
   for (const transfer of readTransfers(root).transfers) {
     try {
-      const settled = isOpen(transfer)
-        ? await settle(root, transfer, search?.found.get(transfer.key), viewOf)
-        : transfer;
-      await watchSource(root, settled, viewOf);
+      const settled = isOpen(transfer) ? await settle(root, transfer, search) : transfer;
+      await watchSource(root, settled, search);
     } catch (error) {
       note(error);
     }
@@ -71,13 +65,9 @@ export function isOpen(transfer: Transfer): boolean {
   return isUnderWay(transfer) || (state !== 'verified' && !isHandshakeOver && existsSync(file) && !isConsumed(file));
 }
 
-async function settle(
-  root: string,
-  before: Transfer,
-  found: SessionView | undefined,
-  viewOf: ViewOf,
-): Promise<Transfer> {
-  const view = found ?? (await viewOf(before.destination));
+async function settle(root: string, before: Transfer, search: Search): Promise<Transfer> {
+  const found = search.found.get(before.key);
+  const view = found ?? (await viewIfPresent(before.destination, search.read));
   const transfer = { ...before, ...orphaned(before) };
   const sighting = view && { session: view.session, arrival: await arrivalIn(view, transfer) };
   if (found && sighting) Object.assign(transfer, await atFirstSight(root, transfer, found, sighting.arrival));
@@ -127,9 +117,9 @@ async function atFirstSight(
   return { ...facts, differences: await differencesAt(checkoutFor(handoff, root), handoff) };
 }
 
-async function watchSource(root: string, transfer: Transfer, viewOf: ViewOf): Promise<void> {
+async function watchSource(root: string, transfer: Transfer, { read }: Search): Promise<void> {
   if (!hasLeft(transfer) || transfer.sourceEdits.length > 0 || Date.now() - transfer.startedAt > DAY) return;
-  const source = await viewOf(transfer.source);
+  const source = await viewIfPresent(transfer.source, read);
   if (source) changeTransfer(root, transfer, { sourceEdits: editsSince(transfer, source.session) });
 }
 
@@ -169,16 +159,12 @@ export async function cancelTransfer(root: string, file: string, homes?: ExtraHo
  * The sessions that have turned up since the last look, by transfer key: by the id that we gave, or by the
  * `Handoff id` in the first prompt. A pending handoff's packet that was pasted unannounced gets a transfer here.
  */
-async function findDestinations(
-  root: string,
-  open: Transfer[],
-  homes?: ExtraHomes,
-): Promise<{ found: Map<string, SessionView>; views: SessionView[] }> {
+async function findDestinations(root: string, transfers: Transfer[], homes?: ExtraHomes): Promise<Search> {
   const found = new Map<string, SessionView>();
-  const awaiting = open.filter(({ destination }) => !destination);
+  const awaiting = transfers.filter((transfer) => !transfer.destination && isOpen(transfer));
   const pending = describeHandoffs(root);
   const times = [...awaiting.map(({ startedAt }) => startedAt), ...pending.map(({ createdAt }) => createdAt)];
-  if (times.length === 0) return { found, views: [] };
+  if (times.length === 0) return NOTHING_FOUND;
   const limit = awaiting.some(({ state }) => state !== 'failed') ? Infinity : undefined;
   const { views } = await workspaceSessions([root], { since: Math.min(...times) - SLACK, limit, homes });
   const taken = new Set(readTransfers(root).transfers.map(({ destination }) => destination?.key));
@@ -187,14 +173,15 @@ async function findDestinations(
     const given = free.find(({ agent, givenId }) => agent === view.agent && givenId === view.id);
     const transfer = given ?? free.findLast((candidate) => carriesPacketOf(view, candidate));
     if (transfer) found.set(transfer.key, view);
-    const handoff = pending.find(({ id, sessionId }) => id !== null && id === packetIn(view) && sessionId !== view.id);
-    if (transfer || !handoff) continue;
+    const packet = transfer ? null : packetIn(view);
+    const handoff = packet && pending.find(({ id, sessionId }) => id === packet && sessionId !== view.id);
+    if (!handoff) continue;
     const startedAt = firstPromptAt(view);
     const pasted = newTransfer(loadHandoff(handoff.path), { key: `${handoff.id} ${view.key}`, way: 'copy', startedAt });
     recordTransfer(root, pasted);
     found.set(pasted.key, view);
   }
-  return { found, views };
+  return { found, read: new Map(views.map((view) => [view.file, view])) };
 }
 
 /** A fork holds its parent's first prompt, and is no fresh session. */

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sessionExists } from '../agents/sessions';
 import { SurfError } from '../base/errors';
-import { isAbsolutePath, samePath } from '../base/paths';
+import { isAbsolutePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
 import { differencesFrom } from '../handoff/identity';
@@ -16,10 +16,13 @@ import { readGoalStatus, withAppServer } from './app-server';
 import { serverOf } from './clients';
 import type { GoalStatus } from './transfer';
 
-/** Undefined when the transcript has gone, or is now another session's. */
+/** Undefined when the transcript has gone, or is now another session's. `read` has views that are fresh, by file. */
 export async function viewIfPresent(
   known: { sessionId: string; transcript: string } | null,
+  read?: ReadonlyMap<string, SessionView>,
 ): Promise<SessionView | undefined> {
+  const fresh = known && read?.get(known.transcript);
+  if (fresh && fresh.id === known.sessionId) return fresh;
   if (!known || !sessionExists(known.transcript)) return undefined;
   const view = await viewOfFile(known.transcript).catch((error: unknown) => {
     if (!(error instanceof SurfError)) throw error;
@@ -86,10 +89,6 @@ export function isFolderOf(root: string, folder: string): boolean {
   } catch {
     return false;
   }
-}
-
-export function isOneOf(folders: string[], folder: string): boolean {
-  return folders.some((other) => samePath(realPath(other), realPath(folder)));
 }
 
 /** The checkout that a handoff is for: that of its workspace, or the worktree in which the source worked. */

@@ -8,17 +8,19 @@ import type { Seed } from '../agents/agent';
 import { agentById, type ExtraHomes } from '../agents/list';
 import { describeError, SurfError } from '../base/errors';
 import { claimOnce, sessionJournal } from '../base/journal';
+import { samePath } from '../base/paths';
 import { childEnvironment, invocationOf, nameOfProcess, type Invocation } from '../base/programs';
 import { loadSettings } from '../base/settings';
 import { clip, fingerprint } from '../base/text';
 import { describeAge, SECOND } from '../base/time';
+import { realPath } from '../base/workspace';
 import { isConsumed } from '../handoff/folder';
 import { loadHandoff, packetFor, type LoadedHandoff } from '../handoff/load';
 import { writeHandoff, type WrittenHandoff } from '../handoff/write';
 import { faultInName } from '../health/canary';
 import type { SessionView } from '../health/session-view';
 import { createThread, Misplaced, playTurn, withAppServer } from './app-server';
-import { askToEnd, destinationVariables, requireProgram, serverOf, type ProgramRoute, type Route } from './clients';
+import { askToEnd, destinationVariables, requireProgram, serverOf, type Route } from './clients';
 import { agentName, STATE_WORDS } from './describe';
 import { firstPrompt } from './handshake';
 import {
@@ -35,7 +37,6 @@ import {
   checkoutFor,
   differencesAt,
   isFolderOf,
-  isOneOf,
   rootFor,
   sourceFolder,
   sourceGoalStatus,
@@ -73,14 +74,6 @@ export type Start =
 
 const MODEL_NAME = /^\w[\w.:/@[\]-]{0,199}$/;
 
-interface Claimed {
-  root: string;
-  folder: string;
-  handoff: LoadedHandoff;
-  transfer: Transfer;
-  request: StartRequest;
-}
-
 export type WrittenForTransfer = Extract<Start, { outcome: 'deferred' }> | ({ outcome: 'written' } & WrittenHandoff);
 
 /** The program that becomes the destination. */
@@ -91,14 +84,9 @@ export interface ClientCommand extends Invocation {
   isServer: boolean;
 }
 
-interface PreparedClient {
-  client: ClientCommand;
-  facts: Partial<Transfer>;
-}
-
 const LOOK_EVERY = 3 * SECOND;
 
-export interface RunOptions {
+interface RunOptions {
   /** Aborting ends the destination. */
   signal: AbortSignal;
   /** Where the program's own output goes. */
@@ -126,7 +114,7 @@ export async function startTransfer(request: StartRequest, signal?: AbortSignal)
   refuseConsumed(handoff);
   if (route.way !== 'copy') {
     if (!isFolderOf(root, folder)) return incompatible([root]);
-    if (reach && !isOneOf(reach, folder)) return incompatible(reach);
+    if (reach && !reach.some((other) => samePath(realPath(other), realPath(folder)))) return incompatible(reach);
     if (route.way === 'thread' || route.way === 'terminal') requireProgram(route.agent);
     const approval = fingerprint(JSON.stringify([handoff.id, handoff.parts, handoff.canary, handoff.chosenModel]));
     if (!handoff.writtenHere && request.approval !== approval) {
@@ -139,7 +127,7 @@ export async function startTransfer(request: StartRequest, signal?: AbortSignal)
 
   const transfer = claim(root, handoff, route);
   try {
-    return await prepare({ root, folder, handoff, transfer, request }, signal);
+    return await prepare(request, handoff, transfer, signal);
   } catch (error) {
     const cause = error instanceof Misplaced ? `The thread was placed in ${error.message}.` : describeError(error);
     await endTransfer(root, transfer.key, { isFault: true, cause });
@@ -166,19 +154,23 @@ function claim(root: string, handoff: LoadedHandoff, { way, agent }: Route): Tra
   );
 }
 
-async function prepare({ root, folder, handoff, transfer, request }: Claimed, signal?: AbortSignal): Promise<Started> {
-  const { route, isInteractive } = request;
+async function prepare(
+  { cwd, route, isInteractive }: StartRequest,
+  handoff: LoadedHandoff,
+  transfer: Transfer,
+  signal?: AbortSignal,
+): Promise<Started> {
+  const root = rootFor(handoff, cwd);
   // Another process may have verified an arrival since the first look.
   refuseConsumed(handoff);
   const goalStatus = await sourceGoalStatus(handoff.source, root, signal);
   const backup = backupPath(handoff);
+  const mayArchive = loadSettings().settings['handoff.archiveSource'];
   const packet = packetFor(handoff, {
     agent: route.agent,
     backupPath: backup,
     goalStatus: goalStatus === 'unknown' ? undefined : goalStatus,
-    archivalAuthorization: loadSettings().settings['handoff.archiveSource']
-      ? "given in the user's settings"
-      : undefined,
+    archivalAuthorization: mayArchive ? "given in the user's settings" : undefined,
   });
   saveBackup(backup, packet);
   const backedUp = changeTransfer(root, transfer, { backup, goalStatus });
@@ -190,15 +182,11 @@ async function prepare({ root, folder, handoff, transfer, request }: Claimed, si
     model: source?.agent === route.agent && chosenModel && MODEL_NAME.test(chosenModel) ? chosenModel : null,
     isInteractive,
   };
-  const { way, agent } = route;
-  const prepared =
-    way === 'thread' || way === 'terminal'
-      ? await prepareClient({ way, agent }, { seed, folder, handoffId: handoff.id }, signal)
-      : { client: null, facts: {} };
+  const { client, facts } = await prepareClient(route, seed, sourceFolder(handoff, root), handoff.id, signal);
   const differences = await differencesAt(checkoutFor(handoff, root), handoff);
   if (signal?.aborted) throw new SurfError('It was cancelled.');
-  const ready = changeTransfer(root, backedUp, { ...prepared.facts, differences });
-  return { outcome: 'ready', root, transfer: ready, seed, client: prepared.client };
+  const ready = changeTransfer(root, backedUp, { ...facts, differences });
+  return { outcome: 'ready', root, transfer: ready, seed, client };
 }
 
 /** The front matter can be anyone's, so only a name that a canary line could hold goes into the prompt. */
@@ -238,11 +226,14 @@ export function claimAutomaticHandoff(view: SessionView): boolean {
  * A thread is made by a server that then exits, and is opened by the agent's own terminal program. So the user owns
  * it from its first turn, and answers its approvals.
  */
-export async function prepareClient(
-  { agent, way }: ProgramRoute,
-  { seed, folder, handoffId }: { seed: Seed; folder: string; handoffId: string },
+async function prepareClient(
+  { agent, way }: Route,
+  seed: Seed,
+  folder: string,
+  handoffId: string,
   signal?: AbortSignal,
-): Promise<PreparedClient> {
+): Promise<{ client: ClientCommand | null; facts?: Partial<Transfer> }> {
+  if (way !== 'thread' && way !== 'terminal') return { client: null };
   const { program, terminal } = requireProgram(agent, folder);
   const client = (args: string[], isServer = false): ClientCommand => ({
     ...invocationOf(program, args),
@@ -252,7 +243,7 @@ export async function prepareClient(
   });
   const threads = agentById(agent)?.launch?.threads;
   const options = way === 'thread' ? serverOf(agent, folder, signal) : undefined;
-  if (threads && options && !seed.isInteractive) return { client: client(threads.serverArgs, true), facts: {} };
+  if (threads && options && !seed.isInteractive) return { client: client(threads.serverArgs, true) };
   if (!threads || !options) {
     return { client: client(terminal.args(seed)), facts: { givenId: terminal.takesSessionId ? seed.sessionId : null } };
   }

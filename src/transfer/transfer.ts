@@ -1,6 +1,6 @@
 // The stored record of a transfer, and what follows from such records alone.
 import * as v from 'valibot';
-import type { Health } from '../health/health';
+import type { SessionView } from '../health/session-view';
 import type { Session } from '../record/session';
 
 export const VERIFIED = 'HANDOFF VERIFIED';
@@ -9,14 +9,9 @@ export const REGRESSION = 'HANDOFF REGRESSION';
 export const GOAL_STATUSES = ['active', 'complete', 'blocked', 'paused', 'none', 'unknown'] as const;
 export type GoalStatus = (typeof GOAL_STATUSES)[number];
 
-export type Lifecycle =
-  | 'CHECKPOINTED'
-  | 'DESTINATION_VERIFIED'
-  | 'SOURCE_ARCHIVE_READY'
-  | 'SOURCE_ARCHIVED_CONFIRMED'
-  | 'HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE';
-
 export const STILL_ACTIVE = 'HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE';
+export type Lifecycle =
+  'CHECKPOINTED' | 'DESTINATION_VERIFIED' | 'SOURCE_ARCHIVE_READY' | 'SOURCE_ARCHIVED_CONFIRMED' | typeof STILL_ACTIVE;
 
 const WAYS = ['thread', 'terminal', 'chat', 'panel', 'copy'] as const;
 export type Way = (typeof WAYS)[number];
@@ -90,7 +85,7 @@ export type Ending = NonNullable<Transfer['ending']>;
 
 export const CANCELLED = 'The transfer was cancelled.';
 
-export interface ChainedSession {
+interface ChainedSession {
   key: string;
   agent: string | null;
   sessionId: string;
@@ -167,15 +162,7 @@ export function editsSince(transfer: Transfer, source: Session): string[] {
 }
 
 /** Whether a session is at a safe end of a turn, and ready and authorized to hand off by itself. */
-export function isDueForHandoff({
-  live,
-  session,
-  health,
-}: {
-  live: boolean;
-  session: Session;
-  health: Health;
-}): boolean {
+export function isDueForHandoff({ live, session, health }: Pick<SessionView, 'live' | 'session' | 'health'>): boolean {
   // A destination that is thin at once would start an endless chain, with nobody there.
   const isUntouchedDestination = session.resumedHandoffId !== null && session.turns <= 1;
   const isReady = health.state === 'thin' && health.assessment.decision === 'handoff-ready';

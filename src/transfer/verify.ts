@@ -25,7 +25,7 @@ export interface Sentinel {
   approval: string;
 }
 
-export interface SentinelResult {
+interface SentinelResult {
   command: string;
   /** Null when it passed. */
   failure: string | null;
@@ -33,7 +33,7 @@ export interface SentinelResult {
   tail: string;
 }
 
-export interface Verification {
+interface Verification {
   verified: boolean;
   verdict: string;
   differences: string[];
@@ -78,24 +78,14 @@ export async function verifyHandoff(
     ),
     ...(results.length === 0 ? [`Only the identity was checked: ${why}.`] : []),
   ];
-  return {
-    verified,
-    verdict: verified ? VERIFIED : REGRESSION,
-    differences,
-    sentinel: { ...sentinel, results },
-    notes,
-  };
+  const verdict = verified ? VERIFIED : REGRESSION;
+  return { verified, verdict, differences, sentinel: { ...sentinel, results }, notes };
 }
 
 /** The one place where a handoff's text reaches a shell: a sentinel is a shell line, which the user has read. */
 async function runApproved(command: string, cwd: string, signal?: AbortSignal): Promise<SentinelResult> {
-  const child = spawn(command, {
-    cwd,
-    shell: true,
-    env: childEnvironment(),
-    stdio: ['ignore', 'pipe', 'pipe'],
-    ...OWN_TREE,
-  });
+  const env = childEnvironment();
+  const child = spawn(command, { cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'], ...OWN_TREE });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));

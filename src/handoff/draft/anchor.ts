@@ -35,29 +35,18 @@ export function anchorParts(anchor: DraftAnchor): Partial<Parts> {
   const { intent, plan, contextFiles, missingFiles } = anchor;
   const noted = (wanted: NoteKind, kind: EntryKind): Entry[] =>
     anchor.notes.filter((note) => note.kind === wanted).map(({ text }) => quoted(kind, text));
-  const unchanged = contextFiles.filter(({ modified }) => !modified).map(({ name }) => name);
+  const fileConstraints = contextFiles
+    .filter(({ keyConstraints }) => keyConstraints.length > 0)
+    .map(({ name, keyConstraints }) => quoted('file-constraints', keyConstraints.join('\n'), { detail: code(name) }));
   return {
     intent: intent ? [pasted('intent', intent.text, { detail: code(intent.name) })] : [],
-    plan: plan
-      ? [
-          pasted(plan.path ? 'plan-file' : 'plan', plan.text, {
-            detail: plan.path ? code(plan.name) : inQuotes(plan.name),
-          }),
-        ]
-      : [],
+    plan: plan ? [planEntry(plan)] : [],
     criteria: anchor.criteria.length > 0 ? [quoted('anchor-criteria', anchor.criteria.join('\n'))] : [],
     pending: anchor.openItems.map(({ text, status }) => quoted(ITEM_KINDS[status], text)),
     drift: anchor.driftNotes.map((note) => quoted('drift', note)),
-    activeContext: [
-      ...fileLists(unchanged),
-      ...contextFiles
-        .filter(({ keyConstraints }) => keyConstraints.length > 0)
-        .map(({ name, keyConstraints }) =>
-          quoted('file-constraints', keyConstraints.join('\n'), { detail: code(name) }),
-        ),
-    ],
+    activeContext: [...fileLists(contextFiles.filter(({ modified }) => !modified)), ...fileConstraints],
     modifiedContext: [
-      ...fileLists(contextFiles.filter(({ modified }) => modified).map(({ name }) => name)),
+      ...fileLists(contextFiles.filter(({ modified }) => modified)),
       ...missingFiles.map((name) => bullet(`${code(name)} (no longer there)`)),
     ],
     constraints: [
@@ -73,20 +62,24 @@ export function anchorParts(anchor: DraftAnchor): Partial<Parts> {
   };
 }
 
+function planEntry({ text, name, path }: NonNullable<DraftAnchor['plan']>): Entry {
+  return path ? pasted('plan-file', text, { detail: code(name) }) : pasted('plan', text, { detail: inQuotes(name) });
+}
+
 function entireEntries({ entire }: DraftAnchor): Entry[] {
   if (!entire?.session) return [];
   const text = `${entire.note}\nFiles: ${entire.session.filesTouched.join(', ') || 'none'}`;
   return [quoted('entire-session', text, { status: 'unverified', detail: code(entire.session.id) })];
 }
 
-function fileLists(names: string[]): Entry[] {
-  return chunked(names, NAMED_FILES).map((group) => bullet(group.map(code).join(', ')));
+function fileLists(files: { name: string }[]): Entry[] {
+  return chunked(files, NAMED_FILES).map((group) => bullet(group.map(({ name }) => code(name)).join(', ')));
 }
 
 /** A long list in several entries, so that a packet can keep its start. */
-export function chunked(names: string[], size: number): string[][] {
-  return Array.from({ length: Math.ceil(names.length / size) }, (_, group) =>
-    names.slice(group * size, (group + 1) * size),
+export function chunked<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, group) =>
+    items.slice(group * size, (group + 1) * size),
   );
 }
 

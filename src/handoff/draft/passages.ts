@@ -98,6 +98,8 @@ export function proseSentences(text: string): string[] {
   );
 }
 
+export const isQuestion = (sentence: string): boolean => /[?？][*_)]*$/.test(sentence);
+
 /** Each line that holds something, a fenced block counting as one. */
 function blocksOf(text: string): Block[] {
   const blocks: Block[] = [];

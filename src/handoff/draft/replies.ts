@@ -132,12 +132,8 @@ export function sortReplies(replies: Reply[], lastTurn: number): SortedReplies {
     };
     move(DEAD_END, sorted.deadEnds, 'reply');
     move(OUT_OF_SCOPE, sorted.outOfScope, 'off-scope-reply');
-    if (chosen.size > 0)
-      append(
-        sorted.claims,
-        quoted('reply', excerpt(reply, chosen), { status: 'unverified', ...labelOf(chosen) }),
-        '\n',
-      );
+    if (chosen.size === 0) continue;
+    append(sorted.claims, quoted('reply', excerpt(reply, chosen), { status: 'unverified', ...labelOf(chosen) }), '\n');
   }
   if (last) {
     const via = last.isFinal ? undefined : 'stopped';

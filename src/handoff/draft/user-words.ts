@@ -5,7 +5,7 @@ import type { Reply, UserWords } from '../../record/session';
 import { firstRequest, isRequest, requestsIn, SHORT_ANSWER } from '../../record/task';
 import { field, isKind, quoted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
-import { GAP, proseSentences } from './passages';
+import { GAP, isQuestion, proseSentences } from './passages';
 import { CRITERION, looksPasted } from './score';
 
 const TASK_LENGTH = 160;
@@ -88,7 +88,7 @@ function questionAnswered(answer: string, reply: string): string | undefined {
   const isShortVerdict = agreesOrNot && answer.length <= SHORT_ANSWER * 2;
   if (isRequest(answer) && !(picksAnOption || refersBack || followsQuestion || isShortVerdict)) return undefined;
   const sentences = proseSentences(reply.slice(-4000));
-  const question = sentences.slice(-8).findLast((sentence) => /[?？][*_)]*$/.test(sentence));
+  const question = sentences.slice(-8).findLast(isQuestion);
   const numbered = picksAnOption ? sentences.filter((line) => /^[#*\s]*(?:option )?(?:\d|[a-d])[.):]/i.test(line)) : [];
   const firstOption = numbered.findLastIndex((line) => /^[#*\s]*(?:option )?[1a][.):]/i.test(line));
   const options = numbered.slice(Math.max(0, firstOption)).slice(0, 5);
