@@ -142,7 +142,7 @@ export interface Launch {
 }
 
 /** Absolute for the user; from the workspace for a project. */
-export interface ConnectionFiles {
+interface ConnectionFiles {
   hooks: string;
   /** JSON with `mcpServers`, or TOML with `mcp_servers`. */
   mcp: string;
@@ -156,7 +156,7 @@ export interface DataFolder {
 }
 
 /** Where and how one agent is told about our hooks, MCP server and skill. */
-export interface ConnectionSetup {
+interface ConnectionSetup {
   /** Other agents that read the same files. */
   alsoServes?: string[];
   program: string;
@@ -180,7 +180,7 @@ export interface ConnectionSetup {
 export type Connection = ConnectionSetup & { agent: string; dialect: Hooks };
 
 /** How one agent, as a client of our MCP server, says which session is calling. */
-export interface McpClient {
+interface McpClient {
   /** Matches the name that it gives when it connects. */
   name: RegExp;
   /** The key in a call's `_meta` that holds the session's id. */
@@ -202,6 +202,11 @@ export interface Caller {
 
 export function modelArgs(model: string | null): string[] {
   return model === null ? [] : ['--model', model];
+}
+
+/** For a program that is told a new session's id and name. */
+export function namedSessionArgs({ sessionId, title, model }: Seed): string[] {
+  return ['--session-id', sessionId, '--name', title, ...modelArgs(model)];
 }
 
 /** The shape of every agent but Copilot: a group that holds one handler. */

@@ -2,7 +2,7 @@
 import { asString, type JsonObject } from '../base/json';
 import { isAbsolutePath } from '../base/paths';
 
-export type HookEvent = 'session-start' | 'compaction' | 'prompt' | 'tool' | 'turn-end' | 'session-end';
+type HookEvent = 'session-start' | 'compaction' | 'prompt' | 'tool' | 'turn-end' | 'session-end';
 
 /** One call of a hook, in the same terms for every agent. Nothing in it is redacted yet. */
 export interface HookCall {
@@ -38,7 +38,7 @@ export interface FinishedCommand {
   savedTo?: string;
 }
 
-export interface HookAnswer {
+interface HookAnswer {
   context?: string;
   /** Replaces the output of `HookCall.command`. */
   output?: string;

@@ -1,9 +1,12 @@
 // What several parsers share: small saved state, the texts of messages, turns and patches.
-import { asArray, asObject, asString } from '../base/json';
-import type { Emit, ToolAction, TurnOutcome } from './events';
+import { asArray, asObject, asString, type JsonObject } from '../base/json';
+import type { Emit, Todo, ToolAction, TurnOutcome } from './events';
 
 const FILE_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/gm;
 const CHANGES: Record<string, Edit['change']> = { 'Add File': 'create', 'Delete File': 'delete' };
+
+type Edit = Extract<ToolAction, { type: 'edit' }>;
+type TurnState = { emit: Emit; marks: { working: boolean } };
 
 /** A map that forgets its oldest entries, so that a parser's saved state stays small. */
 export class Recent<Value> extends Map<string, Value> {
@@ -34,8 +37,6 @@ export class Recent<Value> extends Map<string, Value> {
   }
 }
 
-type Edit = Extract<ToolAction, { type: 'edit' }>;
-
 /** `defaults`, with each field that `saved` holds in the same type. */
 export function withSaved<Fields extends object>(defaults: Fields, saved: unknown): Fields {
   const stored = asObject(saved);
@@ -43,15 +44,37 @@ export function withSaved<Fields extends object>(defaults: Fields, saved: unknow
   return { ...defaults, ...Object.fromEntries(kept.map(([key]) => [key, stored[key]])) };
 }
 
+/** A parser's marks and the entries of each of its `Recent` maps, under the same names. */
+export function savedState(state: { marks: object }): JsonObject {
+  const maps = Object.entries(state).filter((entry): entry is [string, Recent<unknown>] => entry[1] instanceof Recent);
+  return { marks: { ...state.marks }, ...Object.fromEntries(maps.map(([name, map]) => [name, [...map]])) };
+}
+
+/** Undefined when `read` throws. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const objectsIn = (list: unknown): JsonObject[] => asArray(list).map(asObject);
+
+/** A whole todo list, numbered from 1. A status that `statuses` lacks is pending. */
+export function todoList(items: unknown, textField: string, statuses: Map<unknown, Todo['status']>): Todo[] {
+  return objectsIn(items).map((item, index) => ({
+    id: String(index + 1),
+    text: asString(item[textField]) ?? '',
+    status: statuses.get(item.status) ?? 'pending',
+  }));
+}
+
 /** Ends the turn once, however many records say that it ended. */
-export function endTurn(
-  state: { emit: Emit; marks: { working: boolean } },
-  outcome: TurnOutcome,
-  error?: string,
-): void {
-  if (!state.marks.working) return;
-  state.marks.working = false;
-  state.emit(error ? { kind: 'turn-end', outcome, error } : { kind: 'turn-end', outcome });
+export function endTurn({ marks, emit }: TurnState, outcome: TurnOutcome, error?: string): void {
+  if (!marks.working) return;
+  marks.working = false;
+  emit({ kind: 'turn-end', outcome, error: error || undefined });
 }
 
 /** Stands for the prompt that a client writes when the user approves a plan. The plan is not the user's words. */

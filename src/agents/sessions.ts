@@ -1,6 +1,7 @@
 // Reads the session at a place, whichever agent's it is. Nothing outside this folder opens a transcript.
 import { resolve } from 'node:path';
 import { errorCode } from '../base/errors';
+import type { JsonObject } from '../base/json';
 import { realPath } from '../base/workspace';
 import type { Agent } from './agent';
 import type { SessionEvent } from './events';
@@ -8,6 +9,7 @@ import { HEAD_BYTES, readHead, whyUnrecognised, type Head } from './files/head';
 import { fileStamp, withSource } from './files/source';
 import { agentById, agentHomes, AGENTS } from './list';
 import { sameStamp, type Listener, type Reading, type ReadRequest, type ReadResult, type Stamp } from './loader';
+import { attempt } from './parsing';
 
 /** How far a session has been read. */
 export interface Progress extends ReadResult {
@@ -73,20 +75,16 @@ function requestFor(agent: Agent, stamp: Stamp, listener: Listener): ReadRequest
 /** The place of the session that a user's path names. A file's place is its absolute path. */
 export function placeOf(path: string): string {
   const absolute = resolve(path);
-  return storeAt(absolute)?.loader.recognise(absolute, []) ?? absolute;
+  return ownerOf(absolute)?.loader.recognise(absolute, []) ?? absolute;
 }
 
 /** Throws when the session is gone or cannot be opened. */
 export function stampOf(place: string): Stamp {
-  return storeAt(place)?.loader.stamp(place) ?? fileStamp(place);
+  return ownerOf(place)?.loader.stamp(place) ?? fileStamp(place);
 }
 
 export function stampIfReadable(place: string): Stamp | undefined {
-  try {
-    return stampOf(place);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => stampOf(place));
 }
 
 /** False only when the session is gone. One that cannot be read still exists. */
@@ -111,30 +109,26 @@ export function agentByPlace(place: string): Agent | undefined {
  * peak or choice of model may have widened it.
  */
 export function tailOf(place: string): { agent: Agent; stamp: Stamp; events: SessionEvent[] } | undefined {
-  try {
+  // After an error, the whole read says what is wrong.
+  return attempt(() => {
     const stamp = stampOf(place);
     const { agent } = recognise(place, stamp, HEAD_BYTES);
     const events = agent.loader.tail?.(place);
     return events && { agent, stamp, events };
-  } catch {
-    // The whole read says what is wrong.
-    return undefined;
-  }
+  });
 }
 
-function storeAt(place: string): Agent | undefined {
-  return AGENTS.find(({ loader }) => loader.recognise(place, []) !== undefined);
+/** Without records, only a store claims a place. */
+function ownerOf(place: string, records: JsonObject[] = []): Agent | undefined {
+  return AGENTS.find(({ loader }) => loader.recognise(place, records) !== undefined);
 }
 
 /** Reads only as many records as it takes for an agent to recognise them. Throws an error that says why none does. */
 function recognise(place: string, stamp: Stamp, mostBytes = Infinity): { agent: Agent; head?: Head } {
-  let agent = storeAt(place);
+  let agent = ownerOf(place);
   if (agent) return { agent };
   return withSource(place, Math.min(stamp.size, mostBytes), (source) => {
-    const head = readHead(source, (records) => {
-      agent = AGENTS.find(({ loader }) => loader.recognise(place, records) !== undefined);
-      return agent !== undefined;
-    });
+    const head = readHead(source, (records) => (agent = ownerOf(place, records)) !== undefined);
     if (agent) return { agent, head };
     throw whyUnrecognised(source, head, AGENTS.map(({ name }) => name).join(', '));
   });

@@ -7,7 +7,6 @@ import { parentProcess } from '../base/programs';
 import { describeAge } from '../base/time';
 import { surfProgram } from '../install/launchers';
 import { condenseFinished } from '../output/deliver';
-import { recordOf } from '../record/stored-record';
 import { hasRecord, isFirstToSay, withoutCanary, type HookContext } from './hook-context';
 import { isModeOn, modeSessions, recordEnd, recordHost, recordTranscript } from './journal';
 import { takeOverWork } from './predecessor';
@@ -40,14 +39,14 @@ export function condenseInHook(hook: ModeContext, finished: FinishedCommand): st
 /** Records what a later session needs to know of this one, and refreshes the log. */
 export function keepSessionLog(hook: ModeContext): void {
   const { call, key, root, settings, view } = hook;
-  const record = modeSessions(root).get(key);
+  const known = modeSessions(root).get(key);
   // An agent can name a transcript that is not the session's, so one that was read has the last word.
-  if (record?.transcript === undefined && call.transcript) recordTranscript(root, key, call.transcript);
+  if (known?.transcript === undefined && call.transcript) recordTranscript(root, key, call.transcript);
   const process = parentProcess();
-  const isSure = record?.host?.process === process;
-  const isReopened = record?.ended !== undefined && (call.event === 'session-start' || call.event === 'prompt');
+  const isSure = known?.host?.process === process;
+  const isReopened = known?.ended !== undefined && (call.event === 'session-start' || call.event === 'prompt');
   // Where every call has another parent, only a start is worth recording.
-  const isNews = isSure ? !record.host?.isSure : !record?.host || record.host.isSure || call.event === 'session-start';
+  const isNews = isSure ? !known.host?.isSure : !known?.host || known.host.isSure || call.event === 'session-start';
   if (isNews) recordHost(root, key, { process, isSure });
   if (isReopened) recordEnd(root, key, null);
   if (call.event === 'session-end') recordEnd(root, key, call.cause === 'clear' ? 'clear' : 'exit');
@@ -73,17 +72,14 @@ export function textForStart(hook: ModeContext, after: StartCause): string | und
     logFault('hook', describeError(error));
   }
   const end = taken.cause === 'cleared' ? 'was cleared' : 'stopped before its work was done';
-  return textOf(
-    taken.log,
-    `The last session here ${end}. It was active ${describeAge(taken.lastActivityAt, now)}.`,
-    hint,
-  );
+  const cause = `The last session here ${end}. It was active ${describeAge(taken.lastActivityAt, now)}.`;
+  return textOf(taken.log, cause, hint);
 }
 
 function workInHand(hook: ModeContext): SessionLog | undefined {
-  const { call, key, root, view } = hook;
+  const { call, root, view } = hook;
   if (!view || !hasRecord(hook)) return undefined;
-  const log = logOf(root, key, recordOf(view), modeSessions(root).get(key));
+  const log = logOf(root, view);
   // At a prompt, the turn that is open is the new one.
   const isMidTurn = call.event !== 'prompt' && view.session.activity === 'working';
   return isMidTurn || openTasks(log).length > 0 ? log : undefined;

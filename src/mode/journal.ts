@@ -61,19 +61,19 @@ export function recordSwitch(root: string, on: boolean): void {
 /** By key. */
 export function modeSessions(root: string): Map<string, ModeSession> {
   const journal = readJournal(modeJournal(root));
-  const records = new Map<string, ModeSession>();
+  const sessions = new Map<string, ModeSession>();
   const update = (key: string, at: number, change: Partial<ModeSession>): void => {
-    const known = records.get(key);
-    records.set(key, { ...known, ...change, key, at: Math.max(at, known?.at ?? 0) });
+    const known = sessions.get(key);
+    sessions.set(key, { ...known, ...change, key, at: Math.max(at, known?.at ?? 0) });
   };
   for (const { key, at, transcript } of entriesOf(journal, SEEN)) update(key, at, { transcript });
   for (const { key, at, by } of entriesOf(journal, ENDED)) update(key, at, { ended: by ? { by, at } : undefined });
   for (const { key, at, ...host } of entriesOf(journal, HOSTED)) update(key, at, { host });
   for (const [order, { key, at, from, tasks }] of entriesOf(journal, RESUMED).entries()) {
-    const known = records.get(key)?.resumed;
+    const known = sessions.get(key)?.resumed;
     update(key, at, { resumed: from === null ? undefined : known?.from === from ? known : { from, tasks, order, at } });
   }
-  return records;
+  return sessions;
 }
 
 export function recordTranscript(root: string, key: string, transcript: string): void {

@@ -26,10 +26,8 @@ const SPARE_NAME = 'session.log';
 
 /** The configured place, and the spare one in our own folder, each with the `fault` that rules it out. Writes nothing. */
 export function logPlaces(root: string, settings: Settings): [configured: Candidate, spare: Candidate] {
-  return [
-    inspect(root, resolve(root, settings['sessionLog.path'])),
-    inspect(root, join(root, SURFING_FOLDER, SPARE_NAME)),
-  ];
+  const configured = resolve(root, settings['sessionLog.path']);
+  return [inspect(root, configured), inspect(root, join(root, SURFING_FOLDER, SPARE_NAME))];
 }
 
 type Candidate = Omit<LogPlace, 'notes'> & { fault?: string };
@@ -102,11 +100,11 @@ function removeIfOurs(root: string, place: Candidate): void {
 
 function inspect(root: string, path: string): Candidate {
   try {
-    const stats = faultInPath(root, path) ?? lstatSync(path, { throwIfNoEntry: false });
-    if (typeof stats === 'string') return { path, fault: stats };
-    if (!stats) return { path };
-    if (!stats.isFile())
-      return { path, fault: `it is ${stats.isSymbolicLink() ? 'a symbolic link' : 'no regular file'}` };
+    const fault = faultInPath(root, path);
+    const stats = fault ? undefined : lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return { path, fault };
+    if (stats.isSymbolicLink()) return { path, fault: 'it is a symbolic link' };
+    if (!stats.isFile()) return { path, fault: 'it is no regular file' };
     if (!beginsLikeLog(headOf(path))) return { path, fault: "it is another program's file" };
     if (stats.size > LARGEST_LOG) return { path, fault: `it is larger than the limit of ${LARGEST_LOG / MEGABYTE} MB` };
     const text = readText(path, LARGEST_LOG);

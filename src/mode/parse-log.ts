@@ -1,14 +1,6 @@
 // Reads a session log, whether we or an agent wrote it.
 import { oneLine } from '../base/text';
-import {
-  LOG_TITLE,
-  LOG_VERSION,
-  SECTION_TITLES,
-  UNKNOWN,
-  type LogLine,
-  type SessionLog,
-  type Task,
-} from './session-log';
+import { LOG_TITLE, LOG_VERSION, SECTION_TITLES, UNKNOWN, type LogLine, type SessionLog } from './session-log';
 
 type Part = keyof typeof SECTION_TITLES | 'head' | 'other';
 
@@ -67,8 +59,7 @@ function splitParts(lines: string[]): Map<Part, string[]> {
   const parts = new Map<Part, string[]>([['head', []]]);
   let current: Part = 'head';
   let awaitsRule = false;
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] ?? '';
+  for (const [index, line] of lines.entries()) {
     const isUnderlined = RULE.test(tidy(lines[index + 1] ?? ''));
     const known = PARTS.find((part) => SECTION_TITLES[part] === titles[index]);
     const isExtra = /^#{1,6} /.test(line) || (isUnderlined && /^[A-Z][A-Z &/-]{2,60}$/.test(tidy(line)));
@@ -107,7 +98,7 @@ function logLine(line: string): LogLine {
 }
 
 /** A line without a box is an open task: losing one is worse than repeating one. */
-function task(line: string): Task[] {
+function task(line: string): SessionLog['tasks'] {
   const [box = '', mark = ''] = /^\[ ?(.?) ?\] ?/u.exec(line) ?? [];
   const text = line.slice(box.length);
   return text && !NOTHING.test(text) ? [{ text, done: /[x✓✔✅]/iu.test(mark) }] : [];

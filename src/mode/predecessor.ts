@@ -1,7 +1,6 @@
 // Finds the cleared or crashed session whose work a starting session should carry on.
-import { existsSync } from 'node:fs';
-import { stampIfReadable } from '../agents/sessions';
 import { AGENTS } from '../agents/list';
+import { sessionExists, stampIfReadable } from '../agents/sessions';
 import { MEGABYTE } from '../base/files';
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { isRunning } from '../base/programs';
@@ -11,7 +10,7 @@ import { isLive } from '../health/health';
 import { emptySession } from '../record/fold-state';
 import { readSession } from '../record/read-session';
 import { cutOffIn, type Session } from '../record/session';
-import { readRecord, recordOf } from '../record/stored-record';
+import { readRecord } from '../record/stored-record';
 import { transferAwayFrom } from '../transfer/journal';
 import { modeSessions, recordResume, type ModeSession } from './journal';
 import { openTasks, type SessionLog } from './session-log';
@@ -37,8 +36,7 @@ interface Predecessor {
   lastActivityAt: number;
 }
 
-interface Judged {
-  record: ModeSession;
+interface Judged extends ModeSession {
   session: Session;
   isRead: boolean;
   fate: Fate;
@@ -52,23 +50,20 @@ export function takeOverWork(newcomer: Newcomer): Predecessor | undefined {
   const latest = latestOf(judged, newcomer);
   if (latest?.fate !== 'cleared' && latest?.fate !== 'crashed') return undefined;
   // Two clears in a row leave the work with the session before them.
-  const origin =
-    latest.session.turns > 0 ? latest : judged.find(({ record }) => record.key === latest.record.resumed?.from);
+  const origin = latest.session.turns > 0 ? latest : judged.find(({ key }) => key === latest.resumed?.from);
   if (!origin?.isRead || wasHandedOff(root, origin)) return undefined;
-  const { key, transcript } = origin.record;
+  const { key, transcript, session } = origin;
   if (transcript === undefined || !readRecord(transcript, READ_BUDGET_MS)) return undefined;
-  const log = logOf(root, key, recordOf({ file: transcript, session: origin.session }), origin.record);
-  if (!isUnfinished(log, origin.session) || !claim(newcomer, origin, openTasks(log), judged)) return undefined;
+  const log = logOf(root, { key, file: transcript, session });
+  if (!isUnfinished(log, session) || !claim(newcomer, origin, openTasks(log), judged)) return undefined;
   return { log, cause: latest.fate, lastActivityAt: origin.activeAt };
 }
 
 /** The first claim in the journal wins, unless its session went without a prompt, or the origin has worked on since. */
 function claim({ root, key }: Newcomer, origin: Judged, tasks: string[], judged: Judged[]): boolean {
-  const from = origin.record.key;
+  const from = origin.key;
   recordResume(root, key, from, tasks);
-  const gaveUp = judged
-    .filter(({ fate, session }) => fate !== 'live' && session.turns === 0)
-    .map(({ record }) => record.key);
+  const gaveUp = judged.filter(({ fate, session }) => fate !== 'live' && session.turns === 0).map((each) => each.key);
   const claims = [...modeSessions(root).values()].flatMap(({ key: by, resumed }) => {
     const holds = resumed?.from === from && (by === key || (resumed.at >= origin.activeAt && !gaveUp.includes(by)));
     return holds ? [{ by, order: resumed.order }] : [];
@@ -80,41 +75,35 @@ function claim({ root, key }: Newcomer, origin: Judged, tasks: string[], judged:
 
 /** After a clear, the session that was cleared. Otherwise the last one that is over: later work supersedes a crash. */
 function latestOf(judged: Judged[], { afterClear, now }: Newcomer): Judged | undefined {
-  const endedAt = ({ record, activeAt }: Judged): number => Math.max(record.ended?.at ?? 0, activeAt);
+  const endedAt = ({ ended, activeAt }: Judged): number => Math.max(ended?.at ?? 0, activeAt);
   const latestFirst = judged.toSorted((one, other) => endedAt(other) - endedAt(one));
-  const isFresh = (each: Judged): boolean => each.record.host?.isSure === true || now - endedAt(each) < 30 * MINUTE;
+  const isFresh = (each: Judged): boolean => each.host?.isSure === true || now - endedAt(each) < 30 * MINUTE;
   const cleared = latestFirst.find((each) => each.fate === 'cleared' && isFresh(each));
   if (cleared ?? afterClear) return cleared;
   return latestFirst.find(({ fate, session }) => fate !== 'live' && session.turns > 0);
 }
 
 function judgeEarlier({ root, key, process, afterClear, now }: Newcomer): Judged[] {
-  const records = [...modeSessions(root).values()].filter((record) => record.key !== key);
-  const recent = records
-    .map((record) => ({ record, at: Math.max(record.at, writtenAt(record.transcript)) }))
+  const recent = [...modeSessions(root).values()]
+    .filter((known) => known.key !== key)
+    .map((known) => ({ known, at: Math.max(known.at, writtenAt(known.transcript)) }))
     .filter(({ at }) => now - at < RESUMED_WITHIN)
     .sort((one, other) => other.at - one.at)
-    .filter(({ record }, index) => index < MOST_CONSIDERED || record.host?.process === process)
+    .filter(({ known }, index) => index < MOST_CONSIDERED || known.host?.process === process)
     .slice(0, 2 * MOST_CONSIDERED);
-  const judged: Judged[] = [];
-  for (const { record, at } of recent) {
-    const read = recordedSession(record, READ_BUDGET_MS);
+  return recent.map(({ known, at }) => {
+    const { transcript, host, ended } = known;
+    const read = sessionAt(transcript, READ_BUDGET_MS);
     // One that cannot be read keeps its place, or an older session would be resumed in its stead.
     const session = read ?? { ...emptySession(), turns: 1, lastActivityAt: at };
-    const { host, ended } = record;
-    const earlier = {
-      session,
-      isRunning: runs(host),
-      sharesProcess: host?.process === process,
-      end: ended?.by,
-      endsUnmarked: AGENTS.some(({ id, hooks }) => hooks?.endsUnmarked && record.key.startsWith(`${id}:`)),
-    };
+    const endsUnmarked = AGENTS.some(({ id, hooks }) => hooks?.endsUnmarked && known.key.startsWith(`${id}:`));
+    const sharesProcess = host?.process === process;
+    const earlier = { session, isRunning: runs(host), sharesProcess, end: ended?.by, endsUnmarked };
     // It has only just started, and its process is not known yet.
-    const isWaiting = session.turns === 0 && !ended && earlier.isRunning === undefined && now - record.at < MINUTE;
-    const fate = isWaiting && !earlier.sharesProcess ? 'live' : fateOf(earlier, afterClear, now);
-    judged.push({ record, session, isRead: read !== undefined, fate, activeAt: session.lastActivityAt ?? record.at });
-  }
-  return judged;
+    const isWaiting = session.turns === 0 && !ended && earlier.isRunning === undefined && now - known.at < MINUTE;
+    const fate = isWaiting && !sharesProcess ? 'live' : fateOf(earlier, afterClear, now);
+    return { ...known, session, isRead: read !== undefined, fate, activeAt: session.lastActivityAt ?? known.at };
+  });
 }
 
 /** That a passing shell has gone says nothing of the agent. */
@@ -128,8 +117,8 @@ function writtenAt(file: string | undefined): number {
 }
 
 /** Empty before the first prompt, and undefined when the transcript cannot be read to its end. */
-export function recordedSession({ transcript }: ModeSession, budgetMs?: number): Session | undefined {
-  if (transcript === undefined || !existsSync(transcript)) return emptySession();
+export function sessionAt(transcript: string | undefined, budgetMs?: number): Session | undefined {
+  if (transcript === undefined || !sessionExists(transcript)) return emptySession();
   const isLarge = (stampIfReadable(transcript)?.size ?? 0) > 2 * MEGABYTE;
   try {
     const { session, problem, isBlank } = readSession(transcript, isLarge ? { budgetMs } : {});
@@ -139,7 +128,7 @@ export function recordedSession({ transcript }: ModeSession, budgetMs?: number):
   }
 }
 
-function wasHandedOff(root: string, { record: { key }, session }: Judged): boolean {
+function wasHandedOff(root: string, { key, session }: Judged): boolean {
   const handoffs = entriesOf(readJournal(sessionJournal(key)), HANDOFF_ENTRY);
   return transferAwayFrom(root, key) !== undefined || handoffs.some(({ turn }) => turn >= session.turns);
 }

@@ -5,19 +5,18 @@ import type { Settings } from '../base/settings';
 import { plainText } from '../base/text';
 import type { SessionView } from '../health/session-view';
 import type { Session } from '../record/session';
-import { recordOf } from '../record/stored-record';
 import { redact } from '../secrets/redact';
 import { modeSessions } from './journal';
 import { foundLogs, logPlaces } from './log-place';
 import { parseLog } from './parse-log';
-import { isUnfinished, recordedSession } from './predecessor';
+import { isUnfinished, sessionAt } from './predecessor';
 import { CARRY_ON, FRESH_START, hasOwnWork, isBlank, openTasks, resumeText, type SessionLog } from './session-log';
 import { logOf } from './write-log';
 
 export interface Resume {
   /** Null for a fresh start. */
   log: SessionLog | null;
-  /** `file` is a log that none of our records vouches for. */
+  /** `file` is a log that no known session vouches for. */
   source: 'transcript' | 'file' | null;
   text: string;
 }
@@ -26,12 +25,9 @@ const CHECK_FIRST = 'A repository can ship such a file: check it against the wor
 const NOTHING_OPEN = 'No task was left open.';
 
 /** The resume text of one session. */
-export function resumeOfSession({ root, key, session, file, health }: SessionView): Resume {
-  if (health.state === 'unknown') throw new SurfError(`Cannot resume. ${health.reasons.join(' ')}`);
-  return fromTranscript(
-    logOf(root, key, recordOf({ file, session }), root === null ? undefined : modeSessions(root).get(key)),
-    session,
-  );
+export function resumeOfSession(view: SessionView): Resume {
+  if (view.health.state === 'unknown') throw new SurfError(`Cannot resume. ${view.health.reasons.join(' ')}`);
+  return fromTranscript(logOf(view.root, view), view.session);
 }
 
 /** The resume text of the workspace's log. The session that asks gets its own work, whichever the shared log shows. */
@@ -42,15 +38,15 @@ export async function resumeOfWorkspace(root: string, settings: Settings, askers
     const note = configured.fault && `${displayPath(root, configured.path)} is not read, as ${configured.fault}.`;
     return { log: null, source: null, text: [FRESH_START, note].filter(Boolean).join('\n') };
   }
-  const records = modeSessions(root);
-  const askersOrigins = askers.flatMap((key) => records.get(key)?.resumed?.from ?? []);
-  for (const key of [...askers, ...askersOrigins, place.found.log.session]) {
-    const record = key === null ? undefined : records.get(key);
-    const session = record && recordedSession(record);
-    if (!session || record.transcript === undefined) continue;
-    const isMeant = key === place.found.log.session || !askers.includes(record.key) || hasOwnWork(session);
-    if (isMeant && session.turns > 0)
-      return fromTranscript(logOf(root, record.key, recordOf({ file: record.transcript, session }), record), session);
+  const known = modeSessions(root);
+  const shown = place.found.log.session;
+  const askersOrigins = askers.flatMap((key) => known.get(key)?.resumed?.from ?? []);
+  for (const key of [...askers, ...askersOrigins, shown].filter((each) => each !== null)) {
+    const file = known.get(key)?.transcript;
+    const session = sessionAt(file);
+    if (!session || file === undefined) continue;
+    const isMeant = key === shown || !askers.includes(key) || hasOwnWork(session);
+    if (isMeant && session.turns > 0) return fromTranscript(logOf(root, { key, file, session }), session);
   }
   // Redacted before it is cut into parts.
   const log = parseLog(redact(plainText(place.found.text))) ?? null;

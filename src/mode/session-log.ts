@@ -4,14 +4,7 @@ import { displayPath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { isOwnCommand } from '../health/health';
-import {
-  isOpen,
-  type Action,
-  type FileTouch,
-  type Operation,
-  type Session,
-  type SessionRecord,
-} from '../record/session';
+import { isOpen, type Action, type Operation, type Session, type SessionRecord } from '../record/session';
 
 /** One session's running log. Every text in it is redacted, and only the prompt has several lines. */
 export interface SessionLog {
@@ -87,20 +80,19 @@ const CHANGES = { create: 'created', update: 'edited', delete: 'deleted' };
 interface LogFacts {
   key: string;
   directory: string;
-  branch: string | null;
+  branch?: string;
   /** The open tasks of the session that this one resumed. */
-  carried: string[];
+  carried?: string[];
 }
 
-export function logOfSession(session: SessionRecord, { key, directory, branch, carried }: LogFacts): SessionLog {
-  const files = session.filesEdited.slice(-MOST.files);
+export function logOfSession(session: SessionRecord, { key, directory, branch, carried = [] }: LogFacts): SessionLog {
   const prompt = session.userWords.findLast(({ via }) => via === 'prompt' || via === 'mid-turn');
   return {
     started: timeOf(session.startedAt),
     branch: branch ?? session.branch ?? UNKNOWN,
     directory: oneLine(directory),
     session: key,
-    files: files.map((file) => fileLine(file, session, directory)),
+    files: fileLines(session, directory),
     commands: commandLines(session).slice(-MOST.commands),
     tasks: keepsCarried(session) ? carried.map((text) => ({ text, done: false })) : tasksOf(session.todos),
     lastPrompt: clip(prompt?.text.trim() ?? '', LONGEST.prompt),
@@ -129,15 +121,13 @@ function tasksOf(todos: Todo[]): Task[] {
 const timeOf = (at: number | null): string => (at === null ? UNKNOWN : isoSeconds(at));
 const short = (text: string): string => clip(oneLine(text.slice(0, 1000)), LONGEST.subject);
 
-function fileLine(
-  { path, at, change = 'update', turn }: FileTouch,
-  session: SessionRecord,
-  directory: string,
-): LogLine {
-  const request = session.userWords.findLast((said) => said.turn === turn && said.via === 'prompt')?.text;
-  const purpose = request ? `, for "${clip(short(request), LONGEST.request)}"` : '';
-  const subject = short(displayPath(directory, path));
-  return { time: timeOf(at), subject, outcome: `${CHANGES[change]} in turn ${turn}${purpose}` };
+function fileLines({ filesEdited, userWords }: SessionRecord, directory: string): LogLine[] {
+  return filesEdited.slice(-MOST.files).map(({ path, at, change = 'update', turn }) => {
+    const request = userWords.findLast((said) => said.turn === turn && said.via === 'prompt')?.text;
+    const purpose = request ? `, for "${clip(short(request), LONGEST.request)}"` : '';
+    const subject = short(displayPath(directory, path));
+    return { time: timeOf(at), subject, outcome: `${CHANGES[change]} in turn ${turn}${purpose}` };
+  });
 }
 
 function commandLines({ operations, running }: SessionRecord): LogLine[] {
@@ -192,10 +182,8 @@ export function resumeText(log: SessionLog, notes: string[]): string {
   const tasks = openTasks(log).map((task) => clip(task, LONGEST_RESUMED.line));
   const files = [...new Set(log.files.map(({ subject }) => clip(subject, LONGEST_RESUMED.path)))];
   const latestFiles = [...files.slice(-MOST_RESUMED.files), ...more(files.length - MOST_RESUMED.files)];
-  const pending = [
-    ...tasks.slice(0, MOST_RESUMED.tasks).map((task) => `[ ] ${task}`),
-    ...more(tasks.length - MOST_RESUMED.tasks),
-  ];
+  const boxes = tasks.slice(0, MOST_RESUMED.tasks).map((task) => `[ ] ${task}`);
+  const pending = [...boxes, ...more(tasks.length - MOST_RESUMED.tasks)];
   return [
     'Resuming session.',
     ...notes,

@@ -32,12 +32,6 @@ export function surfRunHint(replacesOutput: HookedAgent['replacesOutput'], progr
   return `Context Mode is on, but hooks cannot condense ${gap} here. ${SURF_RUN.replace('surf', () => program)}`;
 }
 
-const FILTERING = {
-  always: '',
-  'on-success': ' (successful commands only)',
-  never: '',
-};
-
 /** The two lines that say what is connected. */
 export function connectionLines(agents: HookedAgent[]): string[] {
   const list = (chosen: HookedAgent[], detail = (_agent: HookedAgent): string => ''): string => {
@@ -54,7 +48,9 @@ export function connectionLines(agents: HookedAgent[]): string[] {
     return parts.filter(Boolean).join('; ');
   };
   const replacing = agents.filter(({ replacesOutput }) => replacesOutput !== 'never');
-  const filtering = list(replacing, ({ replacesOutput }) => FILTERING[replacesOutput]);
+  const filtering = list(replacing, ({ replacesOutput }) =>
+    replacesOutput === 'always' ? '' : ' (successful commands only)',
+  );
   const cause = agents.length > 0 ? 'no connected agent lets a hook replace output' : 'no agent has hooks';
   return [
     `Output filtering: ${filtering ? `${filtering}. Elsewhere, use` : `not connected, as ${cause}. Use`} surf run -- COMMAND.`,

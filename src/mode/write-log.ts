@@ -9,10 +9,10 @@ import { fingerprint } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { branchAt, ensureLogFolder } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
-import type { Session, SessionRecord } from '../record/session';
+import type { Session } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { redact } from '../secrets/redact';
-import { isModeOn, modeSessions, recordTranscript, type ModeSession } from './journal';
+import { isModeOn, modeSessions, recordTranscript } from './journal';
 import { claimLogPlace, type LogPlace } from './log-place';
 import { hasOwnWork, isBlank, logOfSession, openTasks, renderLog, UNKNOWN, type SessionLog } from './session-log';
 
@@ -20,24 +20,19 @@ const MOST_COPIES = 20;
 const COPY = /^session-[\da-f]{16}\.log$/;
 const PRIVATE = { mode: 0o600, disposable: true };
 
-interface WrittenLog {
-  path: string;
-  notes: string[];
-}
+type WrittenLog = Pick<LogPlace, 'path' | 'notes'>;
 
 /** The log of a session that works in `root`, or did when `root` is null. */
-export function logOf(root: string | null, key: string, session: SessionRecord, record?: ModeSession): SessionLog {
-  return logOfSession(session, {
-    key,
-    directory: redact(root ?? session.cwd ?? UNKNOWN),
-    branch: root === null ? null : branchIn(root),
-    carried: record?.resumed?.tasks ?? [],
-  });
+export function logOf(root: string | null, view: Pick<SessionView, 'key' | 'file' | 'session'>): SessionLog {
+  const record = recordOf(view);
+  const directory = redact(root ?? record.cwd ?? UNKNOWN);
+  if (root === null) return logOfSession(record, { key: view.key, directory });
+  const carried = modeSessions(root).get(view.key)?.resumed?.tasks;
+  return logOfSession(record, { key: view.key, directory, branch: branchIn(root), carried });
 }
 
 export function logText(view: SessionView): string {
-  const record = view.root === null ? undefined : modeSessions(view.root).get(view.key);
-  return renderLog(logOf(view.root, view.key, recordOf(readable(view)), record));
+  return renderLog(logOf(view.root, readable(view)));
 }
 
 /** Writes the session's log on request, whether or not the mode is on. */
@@ -82,15 +77,14 @@ function readable(view: SessionView): SessionView {
   throw new SurfError(`Cannot make a session log. ${view.health.reasons.join(' ')}`);
 }
 
-function recordedLog(root: string, { key, file, session }: SessionView): SessionLog {
-  const record = modeSessions(root).get(key);
-  if (record?.transcript !== redact(file)) recordTranscript(root, key, file);
-  return logOf(root, key, recordOf({ file, session }), record);
+function recordedLog(root: string, view: SessionView): SessionLog {
+  if (modeSessions(root).get(view.key)?.transcript !== redact(view.file)) recordTranscript(root, view.key, view.file);
+  return logOf(root, view);
 }
 
-function branchIn(root: string): string | null {
+function branchIn(root: string): string | undefined {
   const branch = branchAt(root);
-  return branch === undefined ? null : redact(branch);
+  return branch && redact(branch);
 }
 
 function blankLog(root: string): SessionLog {

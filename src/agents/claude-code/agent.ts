@@ -1,19 +1,10 @@
 // Claude Code: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import {
-  handlerGroup,
-  modelArgs,
-  type Agent,
-  type AgentSetup,
-  type Machine,
-  type Meter,
-  type SetupSources,
-  type Windows,
-} from '../agent';
+import { handlerGroup, namedSessionArgs, type Agent, type AgentSetup, type Meter, type SetupSources } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
-import { nestedAnswer, type FinishedCommand, type Hooks } from '../hook-dialect';
+import { nestedAnswer, type FinishedCommand } from '../hook-dialect';
 import { PARSER, WIDE } from './parser';
 
 const STANDARD = 200_000;
@@ -36,49 +27,25 @@ export const LAYOUT: Layout = {
 /** Gateways write `anthropic/claude-opus-4.7`. */
 const plainName = (model: string | null): string => (model ?? '').toLowerCase().replace(/(\d)\.(\d)/g, '$1-$2');
 
-export const WINDOWS: Windows = {
-  limitOf,
-  known: [STANDARD, LARGE],
-  meter,
-  readSetup,
-  variables:
-    /^(?:CLAUDE_CODE_(?:AUTO_COMPACT_WINDOW|DISABLE_1M_CONTEXT|USE_BEDROCK)|CLAUDE_AUTOCOMPACT_PCT_OVERRIDE|ANTHROPIC_MODEL|DISABLE_(?:AUTO_)?COMPACT)$/,
-};
-
-export const HOOKS: Hooks = {
-  events: {
-    SessionStart: 'session-start',
-    UserPromptSubmit: 'prompt',
-    PostToolUse: 'tool',
-    PostToolUseFailure: 'tool',
-    Stop: 'turn-end',
-    SessionEnd: 'session-end',
-  },
-  recognises: (payload) =>
-    /[\\/]projects[\\/][^\\/]+[\\/][\da-f-]{36}\.jsonl$/.test(asString(payload.transcript_path) ?? ''),
-  refine: (call, payload) => ({
-    ...call,
-    window: asNumber(asObject(payload.context_window).context_window_size),
-    command: finishedCommand(payload),
-  }),
-  answer: ({ context, output }, call) =>
-    nestedAnswer(call, {
-      additionalContext: context,
-      // Anything less than the whole object is ignored.
-      updatedToolOutput: output && { stdout: output, stderr: '', interrupted: false, isImage: false },
-    }),
-  sizeCap: 10_000,
-  compactionLags: true,
-  replacesOutput: 'on-success',
-};
-
 export const CLAUDE_CODE: Agent = {
   id: 'claude-code',
   name: 'Claude Code',
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
-  homes,
+  homes({ home, env }) {
+    const config = env.XDG_CONFIG_HOME || resolvePath(home, '.config');
+    const usual = [resolvePath(home, '.claude'), resolvePath(config, 'claude')];
+    const moved = env.CLAUDE_CONFIG_DIR?.trim();
+    return moved ? [...new Set([moved, ...usual])] : usual;
+  },
   loader: fileLoader(PARSER, LAYOUT),
-  windows: WINDOWS,
+  windows: {
+    limitOf,
+    known: [STANDARD, LARGE],
+    meter,
+    readSetup,
+    variables:
+      /^(?:CLAUDE_CODE_(?:AUTO_COMPACT_WINDOW|DISABLE_1M_CONTEXT|USE_BEDROCK)|CLAUDE_AUTOCOMPACT_PCT_OVERRIDE|ANTHROPIC_MODEL|DISABLE_(?:AUTO_)?COMPACT)$/,
+  },
   instructions: {
     mainFile: 'CLAUDE.md',
     inEachFolder: [['CLAUDE.md'], ['.claude/CLAUDE.md'], ['CLAUDE.local.md']],
@@ -88,7 +55,32 @@ export const CLAUDE_CODE: Agent = {
     userFiles: ['CLAUDE.md'],
     imports: true,
   },
-  hooks: HOOKS,
+  hooks: {
+    events: {
+      SessionStart: 'session-start',
+      UserPromptSubmit: 'prompt',
+      PostToolUse: 'tool',
+      PostToolUseFailure: 'tool',
+      Stop: 'turn-end',
+      SessionEnd: 'session-end',
+    },
+    recognises: (payload) =>
+      /[\\/]projects[\\/][^\\/]+[\\/][\da-f-]{36}\.jsonl$/.test(asString(payload.transcript_path) ?? ''),
+    refine: (call, payload) => ({
+      ...call,
+      window: asNumber(asObject(payload.context_window).context_window_size),
+      command: finishedCommand(payload),
+    }),
+    answer: ({ context, output }, call) =>
+      nestedAnswer(call, {
+        additionalContext: context,
+        // Anything less than the whole object is ignored.
+        updatedToolOutput: output && { stdout: output, stderr: '', interrupted: false, isImage: false },
+      }),
+    sizeCap: 10_000,
+    compactionLags: true,
+    replacesOutput: 'on-success',
+  },
   connection: {
     program: 'claude',
     userFiles: ({ path, isMoved }, { home, env }) => ({
@@ -107,37 +99,18 @@ export const CLAUDE_CODE: Agent = {
     offSwitch: { file: 'settings.json', path: ['disableAllHooks'], value: true },
   },
   // Its server lives on after `/clear`, with the old id in its environment.
-  mcpClient: {
-    name: /^claude-code/i,
-    callKey: 'claudecode/toolUseId',
-  },
+  mcpClient: { name: /^claude-code/i, callKey: 'claudecode/toolUseId' },
   launch: {
     terminal: {
       program: 'claude',
       takesSessionId: true,
-      args: ({ sessionId, title, model, prompt }) => [
-        '--session-id',
-        sessionId,
-        '--name',
-        title,
-        ...modelArgs(model),
-        prompt,
-      ],
+      args: (seed) => [...namedSessionArgs(seed), seed.prompt],
       homeVariables: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
     },
     panel: { extension: 'anthropic.claude-code', path: '/open', parameter: 'prompt' },
     manualClosing: () => 'End the source session with /exit, or close its tab.',
   },
 };
-
-export function homes({ home, env }: Machine): string[] {
-  const usual = [
-    resolvePath(home, '.claude'),
-    resolvePath(env.XDG_CONFIG_HOME || resolvePath(home, '.config'), 'claude'),
-  ];
-  const moved = env.CLAUDE_CONFIG_DIR?.trim();
-  return moved ? [...new Set([moved, ...usual])] : usual;
-}
 
 function limitOf(model: string | null, { wideModel, isNarrow, isBedrock }: AgentSetup): number | undefined {
   const name = plainName(model);
@@ -167,16 +140,13 @@ function meter(limit: number, model: string | null, setup: AgentSetup): Meter {
 }
 
 function readSetup({ home, cwd, env, json, text }: SetupSources): AgentSetup {
-  const files = [
-    `${home}/settings.json`,
-    ...['settings', 'settings.local'].map((name) => cwd && `${cwd}/.claude/${name}.json`),
-  ];
-  const layers = files.map((file) => (file ? json(file) : {}));
-  const setting = (key: string): unknown => layers.map((layer) => layer[key]).findLast((value) => value !== undefined);
-  const variable = (name: string): string =>
-    String(
-      [env[name], ...layers.map((layer) => asObject(layer.env)[name])].findLast((value) => value !== undefined) ?? '',
-    );
+  const project = cwd ? [`${cwd}/.claude/settings.json`, `${cwd}/.claude/settings.local.json`] : [];
+  // The last file that sets something decides.
+  const layers = [`${home}/settings.json`, ...project].map((file) => json(file));
+  const lastSet = (values: unknown[]): unknown => values.findLast((value) => value !== undefined);
+  const setting = (key: string): unknown => lastSet(layers.map((layer) => layer[key]));
+  const environments = [env, ...layers.map((layer) => asObject(layer.env))];
+  const variable = (name: string): string => String(lastSet(environments.map((each) => each[name])) ?? '');
   const isOn = (name: string): boolean => /^(?:1|true|yes|on)$/i.test(variable(name));
   const window = Number(variable('CLAUDE_CODE_AUTO_COMPACT_WINDOW')) || Number(setting('autoCompactWindow')) || 0;
   const percent = Number.parseFloat(variable('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE'));
@@ -185,17 +155,14 @@ function readSetup({ home, cwd, env, json, text }: SetupSources): AgentSetup {
   const isSwitchedOff = (): boolean =>
     /"autoCompactEnabled":\s*false/.test(text(`${home}/.claude.json`) ?? text(`${home}.json`) ?? '');
   const enabled = setting('autoCompactEnabled');
+  const isDisabled = isOn('DISABLE_AUTO_COMPACT') || isOn('DISABLE_COMPACT') || enabled === false;
   return {
     window: window > RESERVE ? window : undefined,
     share: percent > 0 && percent <= 100 ? percent / 100 : undefined,
     wideModel: WIDE.test(model) ? model.replace(WIDE, '').replace(/plan$/, '') : undefined,
     isNarrow: isOn('CLAUDE_CODE_DISABLE_1M_CONTEXT'),
     isBedrock: isOn('CLAUDE_CODE_USE_BEDROCK'),
-    neverCompacts:
-      isOn('DISABLE_AUTO_COMPACT') ||
-      isOn('DISABLE_COMPACT') ||
-      enabled === false ||
-      (enabled === undefined && isSwitchedOff()),
+    neverCompacts: isDisabled || (enabled === undefined && isSwitchedOff()),
   };
 }
 

@@ -1,10 +1,10 @@
 // Turns Claude Code's records into events. README.md lists the format's quirks.
-import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
 import { timed, type Emit, type SessionFacts } from '../events';
 import type { Parser, Parsing, Unread } from '../files/parser';
-import { endTurn, Recent, textOf, withSaved } from '../parsing';
+import { endTurn, objectsIn, Recent, savedState, textOf, withSaved } from '../parsing';
 import { isUsersOwn, readLocalCommand, readQueued, readQueueOperation, readUser, uuidKey } from './prompts';
 import { readCall, shortTarget } from './tools';
 
@@ -12,16 +12,7 @@ import { readCall, shortTarget } from './tools';
 const FIELDS = String.raw`^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?`;
 const KIND = new RegExp(String.raw`${FIELDS}(?:"attachment":\{"type":"(\w+)"|"type":"([\w-]+)")`);
 const READ_ATTACHMENTS = new Set(['queued_command', 'model']);
-const READ_TYPES = new Set([
-  'user',
-  'assistant',
-  'system',
-  'attachment',
-  'queue-operation',
-  'custom-title',
-  'ai-title',
-  'summary',
-]);
+const READ_TYPES = /^(?:user|assistant|system|attachment|queue-operation|custom-title|ai-title|summary)$/;
 /** A result's details repeat its text, and add the whole of an edited file. */
 const RESULT = /"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")/;
 const RESULT_DETAILS: Unread = {
@@ -42,88 +33,73 @@ export interface OpenCall {
 }
 
 /** Counters and flags. Most say what was last emitted, so that only changes are. */
-interface Marks {
-  sessionId: string;
-  /** Fingerprints of the session's folder, its shell's folder, the branch and the title. */
-  home: string;
-  folder: string;
-  branch: string;
-  title: string;
-  homeLength: number;
-  /** Who has just asked for another folder: the `shell` by a `cd`, or the `user` by `/cd`. */
-  lastMover: string;
-  subagent: boolean;
-  /** The kind of the best title so far; a lesser kind does not replace it. */
-  titleRank: number;
-  model: string;
-  /** The model that has the 1M window, or `next` for whichever answers next. */
-  wideModel: string;
-  modelChosen: boolean;
-  tokens: number;
-  /** The end of the id of the reply that `tokens` came with. */
-  request: string;
-  turns: number;
-  working: boolean;
-  /** The client records a queued message's text again when the model receives it. */
-  recordsDelivery: boolean;
-  latestAt: number;
-  /** The records being read repeat earlier ones. */
-  repeating: boolean;
-}
-
-export interface State {
-  emit: Emit;
-  marks: Marks;
-  /** The `cwd` of the latest record. It is not saved. */
-  cwd: string;
-  /** The tails of the latest records' uuids. */
-  seen: Recent<number>;
-  /** The tails of prompts' uuids, which reach further back. */
-  seenPrompts: Recent<number>;
-  /** The number of turns before each prompt, by the record that the prompt follows. */
-  promptParents: Recent<number>;
-  /** Fingerprints of mid-turn messages that were emitted and will be recorded again. */
-  queued: Recent<number>;
-  calls: Recent<OpenCall>;
-  /** Results that were written before their calls. */
-  earlyResults: Recent<JsonObject>;
-  /** The call that started each background task. */
-  background: Recent<string>;
-}
-
-const NO_MARKS: Marks = {
+const NO_MARKS = {
   sessionId: '',
+  /** Fingerprints of the session's folder, its shell's folder, the branch and the title. */
   home: '',
   folder: '',
   branch: '',
   title: '',
   homeLength: 0,
+  /** Who has just asked for another folder: the `shell` by a `cd`, or the `user` by `/cd`. */
   lastMover: '',
   subagent: false,
+  /** The kind of the best title so far; a lesser kind does not replace it. */
   titleRank: 0,
   model: '',
+  /** The model that has the 1M window, or `next` for whichever answers next. */
   wideModel: '',
   modelChosen: false,
   tokens: 0,
+  /** The end of the id of the reply that `tokens` came with. */
   request: '',
   turns: 0,
   working: false,
+  /** The client records a queued message's text again when the model receives it. */
   recordsDelivery: false,
   latestAt: 0,
+  /** The records being read repeat earlier ones. */
   repeating: false,
 };
+
+export type State = ReturnType<typeof openState>;
+
+function openState(emit: Emit, stored: JsonObject) {
+  return {
+    emit,
+    marks: withSaved(NO_MARKS, stored.marks),
+    /** The `cwd` of the latest record. It is not saved. */
+    cwd: '',
+    /** The tails of the latest records' uuids. */
+    seen: new Recent(128, stored.seen, asNumber),
+    /** The tails of prompts' uuids, which reach further back. */
+    seenPrompts: new Recent(200, stored.seenPrompts, asNumber),
+    /** The number of turns before each prompt, by the record that the prompt follows. */
+    promptParents: new Recent(200, stored.promptParents, asNumber),
+    /** Fingerprints of mid-turn messages that were emitted and will be recorded again. */
+    queued: new Recent(32, stored.queued, asNumber),
+    calls: new Recent<OpenCall>(128, stored.calls, (call) => withSaved({ name: '', target: '' }, call)),
+    /** Results that were written before their calls. */
+    earlyResults: new Recent(32, stored.earlyResults, (result) => (isObject(result) ? result : undefined)),
+    /** The call that started each background task. */
+    background: new Recent(64, stored.background, asString),
+  };
+}
 
 export const PARSER: Parser = { recognises: (head) => head.some(isOwnRecord), open, canSkip, unread, tail };
 
 function open(emit: Emit, saved?: unknown): Parsing {
   let at: number | undefined;
-  const state = openState((event) => emit(timed(event, at)), saved);
+  const state = openState((event) => emit(timed(event, at)), asObject(saved));
   return {
     read(record) {
       at = parseTime(record.timestamp);
       readRecord(state, record, at);
     },
-    save: () => saveState(state),
+    save: () => ({
+      ...savedState(state),
+      calls: [...state.calls].map(([id, { name, target }]) => [id, { name, target: shortTarget(target) }]),
+    }),
   };
 }
 
@@ -142,9 +118,8 @@ function readRecord(state: State, record: JsonObject, at: number | undefined): v
     }
     case 'progress':
       // A Stop hook starts only after a finished reply, so interrupting the hook cuts no work short.
-      return asObject(record.data).hookEvent === 'Stop' && admit(state, record, at)
-        ? endTurn(state, 'done')
-        : undefined;
+      if (asObject(record.data).hookEvent === 'Stop' && admit(state, record, at)) endTurn(state, 'done');
+      return;
     case 'queue-operation':
       return readQueueOperation(state, record);
     case 'custom-title':
@@ -185,8 +160,7 @@ function readFacts(state: State, record: JsonObject, subagent: boolean): void {
   const { sessionId, cwd, gitBranch } = record;
   if (typeof sessionId === 'string' && sessionId !== marks.sessionId) {
     marks.sessionId = sessionId;
-    const forkedFrom = asString(asObject(record.forkedFrom).sessionId);
-    facts = forkedFrom ? { sessionId, forkedFrom } : { sessionId };
+    facts = { sessionId, forkedFrom: asString(asObject(record.forkedFrom).sessionId) };
   }
   if (typeof cwd === 'string' && cwd !== '' && cwd !== state.cwd) {
     state.cwd = cwd;
@@ -265,9 +239,7 @@ function readAssistant(state: State, record: JsonObject): void {
   if (message.model === '<synthetic>') return;
   readModel(state, asString(message.model)?.slice(0, MODEL_LENGTH));
   readUsage(state, asObject(message.usage), uuidKey(message.id));
-  for (const block of asArray(message.content).map(asObject)) {
-    if (block.type === 'tool_use') readCall(state, block);
-  }
+  for (const block of objectsIn(message.content)) if (block.type === 'tool_use') readCall(state, block);
   const text = textOf(message.content).trim();
   // Every line of a reply repeats the stop reason, so the thinking that precedes the text must not end the turn.
   if (text === '' || text === '(no content)') return;
@@ -299,8 +271,7 @@ function readModel({ marks, emit }: State, plain: string | undefined): void {
 
 function readUsage({ marks, emit }: State, usage: JsonObject, request: string): void {
   // The top level is the sum of the iterations, where one reply took several requests.
-  const requests = asArray(usage.iterations).map(asObject);
-  const last = requests.filter((request) => request.type === 'message').at(-1) ?? usage;
+  const last = objectsIn(usage.iterations).findLast(({ type }) => type === 'message') ?? usage;
   const tokens =
     (asNumber(last.input_tokens) ?? 0) +
     (asNumber(last.cache_creation_input_tokens) ?? 0) +
@@ -311,43 +282,14 @@ function readUsage({ marks, emit }: State, usage: JsonObject, request: string): 
   emit({ kind: 'usage', tokens });
 }
 
-export function openState(emit: Emit, saved: unknown): State {
-  const stored = asObject(saved);
-  return {
-    emit,
-    marks: withSaved(NO_MARKS, stored.marks),
-    cwd: '',
-    seen: new Recent(128, stored.seen, asNumber),
-    seenPrompts: new Recent(200, stored.seenPrompts, asNumber),
-    promptParents: new Recent(200, stored.promptParents, asNumber),
-    queued: new Recent(32, stored.queued, asNumber),
-    calls: new Recent(128, stored.calls, (call) => withSaved({ name: '', target: '' }, call)),
-    earlyResults: new Recent(32, stored.earlyResults, (result) => (isObject(result) ? result : undefined)),
-    background: new Recent(64, stored.background, asString),
-  };
-}
-
-export function saveState(state: State): JsonObject {
-  return {
-    marks: { ...state.marks },
-    seen: [...state.seen],
-    seenPrompts: [...state.seenPrompts],
-    promptParents: [...state.promptParents],
-    queued: [...state.queued],
-    calls: [...state.calls].map(([id, { name, target }]) => [id, { name, target: shortTarget(target) }]),
-    earlyResults: [...state.earlyResults],
-    background: [...state.background],
-  };
-}
-
-export function canSkip(head: string): boolean {
+function canSkip(head: string): boolean {
   const kind = KIND.exec(head);
   if (!kind) return false;
   if (kind[2] === 'progress') return !head.includes('"hookEvent":"Stop"');
-  return kind[1] ? !READ_ATTACHMENTS.has(kind[1]) : !READ_TYPES.has(kind[2] ?? '');
+  return kind[1] ? !READ_ATTACHMENTS.has(kind[1]) : !READ_TYPES.test(kind[2] ?? '');
 }
 
-export function unread(head: string): Unread | undefined {
+function unread(head: string): Unread | undefined {
   if (RESULT.test(head)) return RESULT_DETAILS;
   return head.includes('"role":"assistant"') ? REPLY_DETAILS : undefined;
 }

@@ -1,12 +1,13 @@
 // Tells what the user typed from what Claude Code writes in the user's name.
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { fingerprint, plainText } from '../../base/text';
-import { endTurn, planPrompt, tagged, textOf, textsOf, withoutWrappers } from '../parsing';
+import { endTurn, objectsIn, planPrompt, tagged, textOf, textsOf, withoutWrappers } from '../parsing';
 import type { State } from './parser';
 import { readNotification, readResult } from './tools';
 
 /** Context that the client puts in front of what the user typed. */
 const WRAPPER = /^<(ide_\w+|system-reminder|browser_instruction|user-prompt-submit-hook|session-start-hook)>/;
+const LOCAL_COMMAND = /^<(?:command-name|local-command-stdout|bash-input|user-memory-input)>/;
 const NOTIFICATION = /^<(?:task|agent|bash)-notification>/;
 const CLIENT_TEXT =
   /^(?:<(?:local-command-\w+|bash-std(?:out|err)|teammate-message|tick|channel|cross-session-message)[ >]|Caveat: The messages below|Stop hook feedback:|Unknown (?:slash command|skill): |\{"task_id":)/;
@@ -15,14 +16,11 @@ const PLAN_TRAILER = '\nIf you need specific details from before exiting plan mo
 const PLAN_FEEDBACK = 'User feedback on this plan:';
 /** The oldest client seen to record a queued message's text at its delivery. */
 const DELIVERY_VERSION = /^(?:2\.1\.(?:21[89]|2[2-9]\d|[3-9]\d\d|\d{4})|2\.(?:[2-9]|\d\d)|[3-9]\.)/;
-
 const SUMMARY = 'This session is being continued from a previous conversation';
 
 export function readUser(state: State, record: JsonObject): void {
   const { content } = asObject(record.message);
-  const results = asArray(content)
-    .map(asObject)
-    .filter((block) => block.type === 'tool_result');
+  const results = resultsIn(content);
   for (const block of results) readResult(state, block, results.length === 1 ? record.toolUseResult : undefined);
   const text = typedText(content);
   if (text.startsWith('[Request interrupted by user')) return endTurn(state, 'interrupted');
@@ -32,14 +30,14 @@ export function readUser(state: State, record: JsonObject): void {
   }
   if (text === '' || record.isMeta === true || !isHuman(record)) return;
   if (results.length > 0) return readMidTurn(state, text);
-  if (/^<(?:command-name|local-command-stdout|bash-input|user-memory-input)>/.test(text)) {
-    return readLocalCommand(state, text);
-  }
+  if (LOCAL_COMMAND.test(text)) return readLocalCommand(state, text);
   if (CLIENT_TEXT.test(text)) return;
   if (text.startsWith('<command-message>')) return startTurn(state, record, commandLine(text));
   if (text.startsWith(PLAN_PROMPT)) return readPlanPrompt(state, record, text);
   startTurn(state, record, text);
 }
+
+const resultsIn = (content: unknown): JsonObject[] => objectsIn(content).filter(({ type }) => type === 'tool_result');
 
 function typedText(content: unknown): string {
   const text = textsOf(content)
@@ -145,6 +143,5 @@ export function uuidKey(uuid: unknown): string {
 
 /** A `user` record that holds no tool's result. */
 export function isUsersOwn({ type, message }: JsonObject): boolean {
-  const { content } = asObject(message);
-  return type === 'user' && !asArray(content).some((block) => asObject(block).type === 'tool_result');
+  return type === 'user' && resultsIn(asObject(message).content).length === 0;
 }

@@ -1,23 +1,18 @@
 // Claude Code's calls, their results and its background tasks.
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
+import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { oneLine } from '../../base/text';
 import { redactedStart } from '../../secrets/redact';
-import { toolEnd, type Todo, type ToolAction, type ToolResult } from '../events';
-import { tagged, textOf, withSaved } from '../parsing';
+import { toolEnd, type Emit, type Todo, type ToolAction, type ToolResult } from '../events';
+import { objectsIn, tagged, textOf, withSaved } from '../parsing';
 import type { OpenCall, State } from './parser';
 
-const TOOL_KINDS = new Map<string, ToolAction['type']>([
-  ['Bash', 'command'],
-  ['PowerShell', 'command'],
-  ['Edit', 'edit'],
-  ['MultiEdit', 'edit'],
-  ['NotebookEdit', 'edit'],
-  ['Write', 'edit'],
-  ['Read', 'read'],
-  ['NotebookRead', 'read'],
-  ['Agent', 'subagent'],
-  ['Task', 'subagent'],
-]);
+const TOOLS: [ToolAction['type'], string[]][] = [
+  ['command', ['Bash', 'PowerShell']],
+  ['edit', ['Edit', 'MultiEdit', 'NotebookEdit', 'Write']],
+  ['read', ['Read', 'NotebookRead']],
+  ['subagent', ['Agent', 'Task']],
+];
+const TOOL_KINDS = new Map(TOOLS.flatMap(([kind, names]) => names.map((name) => [name, kind])));
 const TODO_STATUSES = new Map<unknown, Todo['status']>([
   ['pending', 'pending'],
   ['in_progress', 'in-progress'],
@@ -50,13 +45,14 @@ export function readCall(state: State, block: JsonObject): void {
   const input = asObject(block.input);
   const target = targetOf(input);
   state.marks.working = true;
-  state.calls.set(id, { name, target });
   const action = actionOf(name, target);
   if (action.type === 'command') state.marks.lastMover = /\b(?:cd|pushd) /.test(target) ? 'shell' : '';
   if (action.type === 'command' && state.marks.folder !== state.marks.home) action.folder = state.cwd;
   state.emit({ kind: 'tool-start', id, name, action });
   readPlanningCall(state, name, input);
-  endEarlyCall(state, id);
+  const early = state.earlyResults.take(id);
+  if (early) state.emit(toolEnd(id, resultOf(name, withSaved(NO_ENDING, early), false)));
+  else state.calls.set(id, { name, target });
 }
 
 function targetOf(input: JsonObject): string {
@@ -83,16 +79,15 @@ function actionOf(name: string, target: string): ToolAction {
 
 function readPlanningCall({ emit }: State, name: string, input: JsonObject): void {
   if (name === 'TodoWrite' && Array.isArray(input.todos)) {
-    const items = asArray(input.todos)
-      .map(asObject)
-      .map((todo, index) => todoOf(String(index + 1), todo.content, todo.status));
+    const items = objectsIn(input.todos).map((todo, index) => todoOf(String(index + 1), todo.content, todo.status));
     emit({ kind: 'todos', items });
   } else if (name === 'TaskUpdate' && (typeof input.taskId === 'string' || typeof input.taskId === 'number')) {
     emit({ kind: 'todos', merge: true, items: [todoOf(String(input.taskId), input.subject, input.status)] });
-  } else if (name === 'ExitPlanMode' && typeof input.plan === 'string' && input.plan !== '') {
-    const path = asString(input.planFilePath);
-    emit({ kind: 'plan', text: input.plan, ...(path && { path }) });
-  }
+  } else if (name === 'ExitPlanMode') readPlan(emit, input.plan, input.planFilePath);
+}
+
+function readPlan(emit: Emit, text: unknown, path: unknown): void {
+  if (typeof text === 'string' && text !== '') emit({ kind: 'plan', text, path: asString(path) || undefined });
 }
 
 function todoOf(id: string, text: unknown, state: unknown): Partial<Todo> {
@@ -112,19 +107,12 @@ export function readResult(state: State, block: JsonObject, details: unknown): v
   if (task) state.background.set(task, id);
   const ending = { text, size: text.length, failed, background: !!task, interrupted: facts.interrupted === true };
   const isExplained = 'exitMeaning' in facts || 'returnCodeInterpretation' in facts;
-  if (call) state.emit(toolEnd(id, resultOf(call, ending, isExplained)));
+  if (call) state.emit(toolEnd(id, resultOf(call.name, ending, isExplained)));
   else state.earlyResults.set(id, { ...ending, text: redactedStart(text, EARLY_OUTPUT_LIMIT) });
   if (failed) return readRejection(state, text, call);
   readAnswers(state, text, facts, call);
   readPlanningResult(state, text, facts, call);
   readTaskReport(state, facts, call?.name);
-}
-
-/** Ends a call whose result was written before it. */
-function endEarlyCall(state: State, id: string): void {
-  const ending = state.earlyResults.take(id);
-  const call = ending && state.calls.take(id);
-  if (call) state.emit(toolEnd(id, resultOf(call, withSaved(NO_ENDING, ending), false)));
 }
 
 function backgroundTask(text: string, facts: JsonObject, call: OpenCall | undefined): string | undefined {
@@ -134,9 +122,9 @@ function backgroundTask(text: string, facts: JsonObject, call: OpenCall | undefi
 }
 
 /** `excused`: the client took an exit code other than 0 for success, as with a `grep` that finds nothing. */
-function resultOf(call: OpenCall, ending: typeof NO_ENDING, excused: boolean): ToolResult {
+function resultOf(name: string, ending: typeof NO_ENDING, excused: boolean): ToolResult {
   const { text, size } = ending;
-  const kind = TOOL_KINDS.get(call.name);
+  const kind = TOOL_KINDS.get(name);
   if (ending.failed) return { ...failureOf(text, kind === 'command'), size };
   if (ending.background) return { outcome: 'background', size };
   if (ending.interrupted) return { outcome: 'interrupted', output: text, size };
@@ -190,10 +178,7 @@ function readPlanningResult({ emit }: State, text: string, facts: JsonObject, ca
     emit({ kind: 'todos', merge: true, items: [{ id, text: subject, status: 'pending' }] });
   }
   // The approved plan, which the user may have edited.
-  if (call?.name === 'ExitPlanMode' && typeof facts.plan === 'string' && facts.plan !== '') {
-    const path = asString(facts.filePath);
-    emit({ kind: 'plan', text: facts.plan, ...(path && { path }) });
-  }
+  if (call?.name === 'ExitPlanMode') readPlan(emit, facts.plan, facts.filePath);
 }
 
 /** The client's messages that background tasks have ended. Each is recorded up to three times. */

@@ -2,10 +2,10 @@
 import { parse } from 'smol-toml';
 import { asObject, asString, parseJson } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import { handlerGroup, modelArgs, type Agent, type Machine, type SetupSources, type Windows } from '../agent';
+import { handlerGroup, modelArgs, type Agent, type SetupSources } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
-import { nestedAnswer, type Hooks } from '../hook-dialect';
+import { nestedAnswer } from '../hook-dialect';
 import { PARSER } from './parser';
 
 const ROLLOUT = /^rollout-.+\.jsonl(?:\.zst)?$/;
@@ -40,49 +40,32 @@ export const LAYOUT: Layout = {
   isArchived: (file) => /[\\/]archived_sessions[\\/][^\\/]+$/.test(file),
 };
 
-export const WINDOWS: Windows = {
-  limitOf(model) {
-    if (model === null || !/^gpt-[56]/.test(model)) return undefined;
-    return model.includes('spark') ? SMALL : STANDARD;
-  },
-  known: [SMALL, STANDARD, 475_000, 950_000],
-  meter: (limit, _model, setup) => ({
-    scale: limit,
-    floor: limit > BASELINE * 2 ? BASELINE : 0,
-    compactsAt: Math.min(Math.round((limit * 90) / 95), setup.seenToCompactAt ?? setup.compactsAt ?? Infinity),
-  }),
-  readSetup(sources) {
-    const own = sources.cwd ? compactLimitIn(`${sources.cwd}/.codex/config.toml`, sources) : undefined;
-    return { compactsAt: own ?? compactLimitIn(`${sources.home}/config.toml`, sources) };
-  },
-};
-
-export const HOOKS: Hooks = {
-  events: {
-    SessionStart: 'session-start',
-    UserPromptSubmit: 'prompt',
-    PostToolUse: 'tool',
-    Stop: 'turn-end',
-    SessionEnd: 'session-end',
-  },
-  recognises: (payload) => baseName(asString(payload.transcript_path) ?? '').startsWith('rollout-'),
-  refine: (call) => call,
-  // A field that Codex does not know fails the hook.
-  answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
-  sizeCap: 10_000,
-  compactionLags: false,
-  // A replacement hides the exit code, and in code mode it is ignored or makes the script throw.
-  replacesOutput: 'never',
-};
-
 export const CODEX: Agent = {
   id: 'codex',
   name: 'Codex',
   packetTitle: 'Codex Context Handoff',
   sessionVariable: 'CODEX_THREAD_ID',
-  homes,
+  homes({ home, env }) {
+    const usual = resolvePath(home, '.codex');
+    return [...new Set([env.CODEX_HOME?.trim() || usual, usual])];
+  },
   loader: fileLoader(PARSER, LAYOUT),
-  windows: WINDOWS,
+  windows: {
+    limitOf(model) {
+      if (model === null || !/^gpt-[56]/.test(model)) return undefined;
+      return model.includes('spark') ? SMALL : STANDARD;
+    },
+    known: [SMALL, STANDARD, 475_000, 950_000],
+    meter: (limit, _model, setup) => ({
+      scale: limit,
+      floor: limit > BASELINE * 2 ? BASELINE : 0,
+      compactsAt: Math.min(Math.round((limit * 90) / 95), setup.seenToCompactAt ?? setup.compactsAt ?? Infinity),
+    }),
+    readSetup(sources) {
+      const own = sources.cwd ? compactLimitIn(`${sources.cwd}/.codex/config.toml`, sources) : undefined;
+      return { compactsAt: own ?? compactLimitIn(`${sources.home}/config.toml`, sources) };
+    },
+  },
   instructions: {
     mainFile: 'AGENTS.md',
     inEachFolder: [['AGENTS.override.md', 'AGENTS.md']],
@@ -91,7 +74,23 @@ export const CODEX: Agent = {
     userFiles: ['AGENTS.override.md', 'AGENTS.md'],
     imports: false,
   },
-  hooks: HOOKS,
+  hooks: {
+    events: {
+      SessionStart: 'session-start',
+      UserPromptSubmit: 'prompt',
+      PostToolUse: 'tool',
+      Stop: 'turn-end',
+      SessionEnd: 'session-end',
+    },
+    recognises: (payload) => baseName(asString(payload.transcript_path) ?? '').startsWith('rollout-'),
+    refine: (call) => call,
+    // A field that Codex does not know fails the hook.
+    answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
+    sizeCap: 10_000,
+    compactionLags: false,
+    // A replacement hides the exit code, and in code mode it is ignored or makes the script throw.
+    replacesOutput: 'never',
+  },
   connection: {
     program: 'codex',
     userFiles: ({ path }) => ({
@@ -126,11 +125,6 @@ export const CODEX: Agent = {
       `Archive the source where it is open, or close it there and run: codex archive ${threadId}`,
   },
 };
-
-export function homes({ home, env }: Machine): string[] {
-  const usual = resolvePath(home, '.codex');
-  return [...new Set([env.CODEX_HOME?.trim() || usual, usual])];
-}
 
 function compactLimitIn(path: string, sources: SetupSources): number | undefined {
   const text = sources.text(path);

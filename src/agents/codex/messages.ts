@@ -61,8 +61,7 @@ export function readBareMessage(state: State, message: JsonObject): void {
   if (message.role !== 'user') return;
   const [first = ''] = textsOf(message.content);
   if (state.marks.folder === '' && first.startsWith('<environment_context>')) {
-    const cwd = tagged(first, 'cwd') ?? /^Current working directory: (.+)/m.exec(first)?.[1];
-    readFolder(state, cwd);
+    readFolder(state, tagged(first, 'cwd') ?? /^Current working directory: (.+)/m.exec(first)?.[1]);
   }
   readPrompt(state, message.content, false);
 }

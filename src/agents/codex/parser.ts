@@ -4,7 +4,7 @@ import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
 import { timed, type Emit } from '../events';
 import type { ParentHistory, Parser, Parsing, Unread } from '../files/parser';
-import { endTurn, Recent, withSaved } from '../parsing';
+import { endTurn, Recent, savedState, withSaved } from '../parsing';
 import { readBareMessage, readFolder, readGoal, readPrompt, readReply, readRollback, startReview } from './messages';
 import { readCommandEnd, readOutput, readPatchEnd } from './results';
 import { readCall } from './tools';
@@ -76,20 +76,24 @@ const NO_MARKS = {
   unnamedCalls: 0,
 };
 
-export interface State {
-  emit: Emit;
-  marks: typeof NO_MARKS;
-  calls: Recent<OpenCall>;
-  /** Calls that have ended, as an end is recorded twice in either order. */
-  ended: Recent<number>;
-  /** The call that started each process that still runs. */
-  processes: Recent<string>;
-  /** The call of each script that yielded before its end, by its cell. */
-  cells: Recent<string>;
-  /** A fingerprint of each script step's command, until the step's own record arrives. */
-  awaited: Recent<string>;
-  /** How many documents each running command prints. */
-  reads: Recent<number>;
+export type State = ReturnType<typeof openState>;
+
+function openState(emit: Emit, stored: JsonObject) {
+  return {
+    emit,
+    marks: withSaved(NO_MARKS, stored.marks),
+    calls: new Recent(128, stored.calls, reviveCall),
+    /** Calls that have ended, as an end is recorded twice in either order. */
+    ended: new Recent(128, stored.ended, asNumber),
+    /** The call that started each process that still runs. */
+    processes: new Recent(64, stored.processes, asString),
+    /** The call of each script that yielded before its end, by its cell. */
+    cells: new Recent(32, stored.cells, asString),
+    /** A fingerprint of each script step's command, until the step's own record arrives. */
+    awaited: new Recent(64, stored.awaited, asString),
+    /** How many documents each running command prints. */
+    reads: new Recent(64, stored.reads, asNumber),
+  };
 }
 
 export const PARSER: Parser = {
@@ -103,13 +107,13 @@ export const PARSER: Parser = {
 
 function open(emit: Emit, saved?: unknown): Parsing {
   let timestamp: unknown;
-  const state = openState((event) => emit(timed(event, parseTime(timestamp))), saved);
+  const state = openState((event) => emit(timed(event, parseTime(timestamp))), asObject(saved));
   return {
     read(record) {
       timestamp = record.timestamp;
       if ((asNumber(record.ordinal) ?? Infinity) >= state.marks.firstOrdinal) readRecord(state, record);
     },
-    save: () => saveState(state),
+    save: () => savedState(state),
   };
 }
 
@@ -162,24 +166,17 @@ function tail([header]: JsonObject[], last: JsonObject[]): JsonObject[] | undefi
 /** Only the first header is the thread's own: later ones repeat it, or are a parent's. */
 function readHeader({ marks, emit }: State, header: JsonObject): void {
   if (marks.hasHeader) return;
-  const sessionId = asString(header.id);
-  const cwd = asString(header.cwd);
+  const sessionId = asString(header.id) || undefined;
+  const cwd = asString(header.cwd) || undefined;
   const branch = asString(asObject(header.git).branch);
-  const forkedFrom = asString(header.forked_from_id);
   const source = asObject(header.source);
   const subagent = 'subagent' in source || 'internal' in source || header.thread_source === 'subagent';
   marks.hasHeader = true;
   marks.folder = cwd ? fingerprint(cwd) : '';
   marks.paginated = header.history_mode === 'paginated';
   marks.firstOrdinal = asNumber(header.subagent_history_start_ordinal) ?? 0;
-  emit({
-    kind: 'meta',
-    ...(sessionId && { sessionId }),
-    ...(cwd && { cwd }),
-    ...(branch && { branch }),
-    ...(forkedFrom && { forkedFrom }),
-    ...(subagent && { subagent }),
-  });
+  const forkedFrom = asString(header.forked_from_id);
+  emit({ kind: 'meta', sessionId, cwd, branch, forkedFrom, subagent: subagent || undefined });
 }
 
 /** Nothing says where the first model came from, but a change within a thread is the user's. */
@@ -290,24 +287,6 @@ function reviveCall(saved: unknown): OpenCall | undefined {
   const stored = asObject(saved);
   const kind = CALL_KINDS.find((known) => known === stored.kind);
   return kind && { kind, parts: asArray(stored.parts).map(String) };
-}
-
-export function openState(emit: Emit, saved: unknown): State {
-  const stored = asObject(saved);
-  return {
-    emit,
-    marks: withSaved(NO_MARKS, stored.marks),
-    calls: new Recent(128, stored.calls, reviveCall),
-    ended: new Recent(128, stored.ended, asNumber),
-    processes: new Recent(64, stored.processes, asString),
-    cells: new Recent(32, stored.cells, asString),
-    awaited: new Recent(64, stored.awaited, asString),
-    reads: new Recent(64, stored.reads, asNumber),
-  };
-}
-
-export function saveState({ emit: _emit, marks, ...lists }: State): JsonObject {
-  return { marks: { ...marks }, ...Object.fromEntries(Object.entries(lists).map(([name, list]) => [name, [...list]])) };
 }
 
 function unread(head: string): Unread | undefined {

@@ -63,12 +63,10 @@ function endCommand(state: State, id: string, result: ShellResult, size?: number
 }
 
 function readPoll(state: State, process: string, result: ShellResult): void {
+  const id = state.processes.get(process);
   if (result.exitCode !== undefined) endProcess(state, process, toolResult(result));
   else if (UNKNOWN_PROCESS.test(result.output)) endProcess(state, process, { outcome: 'interrupted' });
-  else if (result.process) {
-    const id = state.processes.get(process);
-    if (id) endCall(state, id, toolResult(result));
-  }
+  else if (result.process && id) endCall(state, id, toolResult(result));
 }
 
 function editResult(text: string): ToolResult {
@@ -145,12 +143,7 @@ export function readCommandEnd(state: State, id: string | undefined, end: JsonOb
   if (isDirect || !state.marks.paginated) return;
   if (step && !state.ended.has(step)) return endCall(state, step, result);
   // A step that outlived its script was counted when it started.
-  startCall(state, {
-    id,
-    name: 'exec_command',
-    action: { type: 'command', command },
-    ...(step && { uncounted: true }),
-  });
+  startCall(state, { id, name: 'exec_command', action: { type: 'command', command }, uncounted: Boolean(step) });
   endCall(state, id, result);
 }
 
@@ -166,7 +159,7 @@ function commandResult(end: JsonObject): ToolResult {
   const exitCode = asNumber(end.exit_code);
   const output = asString(end.aggregated_output) ?? '';
   if (exitCode === undefined) return { outcome: end.status === 'failed' ? 'failed' : 'ok', output };
-  return { outcome: exitCode === 0 ? 'ok' : 'failed', exitCode, output };
+  return toolResult({ output, exitCode });
 }
 
 /** The client's own record of a patch, with absolute paths. It is the only one for a script's patch. */
@@ -198,7 +191,7 @@ function editOf(changes: JsonObject): Extract<ToolAction, { type: 'edit' }> {
 }
 
 function parseShellResult(text: string): ShellResult {
-  if (text.startsWith('{')) return parseJsonResult(text) ?? { output: text };
+  if (text.startsWith('{')) return parseJsonResult(text);
   const end = HEADER_START.test(text) ? text.indexOf(HEADER_END) : -1;
   if (end === -1) return { output: text };
   const header = text.slice(0, end);
@@ -207,10 +200,10 @@ function parseShellResult(text: string): ShellResult {
   return { output: text.slice(end + HEADER_END.length + 1), exitCode: exit ? Number(exit) : undefined, process };
 }
 
-function parseJsonResult(text: string): ShellResult | undefined {
-  const result = parseJson(text);
-  const output = isObject(result) ? asString(result.output) : undefined;
-  if (!isObject(result) || output === undefined) return undefined;
+function parseJsonResult(text: string): ShellResult {
+  const result = asObject(parseJson(text));
+  const output = asString(result.output);
+  if (output === undefined) return { output: text };
   const exitCode = asNumber(result.exit_code ?? asObject(result.metadata).exit_code);
   return { output, exitCode, process: exitCode === undefined ? idText(result.session_id) || undefined : undefined };
 }

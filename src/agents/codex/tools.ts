@@ -6,7 +6,7 @@ import { fingerprint } from '../../base/text';
 import { folderOf, stepsOf } from '../../commands/steps';
 import { redactedStart } from '../../secrets/redact';
 import { toolEnd, type EventOf, type Todo, type ToolAction, type ToolResult } from '../events';
-import { patchEdit } from '../parsing';
+import { objectsIn, patchEdit, todoList } from '../parsing';
 import type { OpenCall, State } from './parser';
 
 const SHELL_TOOL = /^(?:exec_command|shell|shell_command|local_shell|container\.exec)$/;
@@ -49,11 +49,10 @@ export function readCall(state: State, type: string, item: JsonObject): void {
   state.marks.working = true;
   if (name === 'exec' && source !== '') return readScript(state, id, source);
   const [kind, action, parts = []] = describe(name, input, source);
-  const uncounted = kind === 'poll' || kind === 'wait';
-  startCall(state, { id, name, action, uncounted: uncounted || undefined }, asString(input.workdir));
+  startCall(state, { id, name, action, uncounted: kind === 'poll' || kind === 'wait' }, asString(input.workdir));
   if (HOSTED_TOOL.test(name)) endCall(state, id, { outcome: 'ok' });
   else state.calls.set(id, { kind, parts });
-  if (name === 'update_plan') readPlan(state, asArray(input.plan).map(asObject));
+  if (name === 'update_plan') readPlan(state, input.plan);
   // A goal that the model sets is not the user's words.
   if (name === 'create_goal') state.marks.goal = fingerprint(asString(input.objective) ?? '');
 }
@@ -75,18 +74,12 @@ function describe(name: string, input: JsonObject, source: string): [OpenCall['k
 }
 
 function questionParts(questions: unknown): string[] {
-  return asArray(questions)
-    .slice(0, MOST_QUESTIONS)
-    .map(asObject)
-    .flatMap(({ id, question }) => [idText(id), redactedStart(asString(question) ?? '', 500)]);
+  const asked = objectsIn(questions).slice(0, MOST_QUESTIONS);
+  return asked.flatMap(({ id, question }) => [idText(id), redactedStart(asString(question) ?? '', 500)]);
 }
 
-function readPlan({ emit }: State, steps: JsonObject[]): void {
-  const items = steps.map(({ step, status }, index) => ({
-    id: String(index + 1),
-    text: asString(step) ?? '',
-    status: TODO_STATUSES.get(status) ?? 'pending',
-  }));
+function readPlan({ emit }: State, steps: unknown): void {
+  const items = todoList(steps, 'step', TODO_STATUSES);
   if (items.length > 0) emit({ kind: 'todos', items });
 }
 
@@ -129,12 +122,13 @@ function readCommandStep(state: State, id: string, step: ScriptCall): string {
 
 /** Codex has no tool for reading, so a command that prints a document is also an uncounted read of it. */
 export function startCall(state: State, start: Omit<EventOf<'tool-start'>, 'kind'>, folder?: string): void {
-  state.emit({ kind: 'tool-start', id: start.id, name: start.name, action: start.action, uncounted: start.uncounted });
-  const documents = start.action.type === 'command' ? documentsPrinted(start.action.command) : [];
-  if (documents.length > 0) state.reads.set(start.id, documents.length);
+  const { id, name, action, uncounted } = start;
+  state.emit({ kind: 'tool-start', id, name, action, uncounted: uncounted || undefined });
+  const documents = action.type === 'command' ? documentsPrinted(action.command) : [];
+  if (documents.length > 0) state.reads.set(id, documents.length);
   documents.forEach((document, index) => {
-    const action = { type: 'read', path: resolvePath(folder ?? null, document) } as const;
-    state.emit({ kind: 'tool-start', id: readId(start.id, index), name: start.name, action, uncounted: true });
+    const read: ToolAction = { type: 'read', path: resolvePath(folder ?? null, document) };
+    state.emit({ kind: 'tool-start', id: readId(id, index), name, action: read, uncounted: true });
   });
 }
 
@@ -184,15 +178,12 @@ function shellAction(command: string, folder?: string): ToolAction {
 /** The Markdown files that a command prints, where its text leaves no doubt about which they are. */
 function documentsPrinted(command: string): string[] {
   if (!/\.md/i.test(command) || !PRINTER_NAME.test(command)) return [];
-  return stepsOf(command)
-    .filter(
-      ({ text, folder, outputs }) =>
-        PRINTER.test(text) && folder !== null && outputs.every(({ isErrorsOnly }) => isErrorsOnly),
-    )
-    .flatMap((step) =>
-      step.args.filter((word) => DOCUMENT.test(word)).map((path) => resolvePath(folderOf(step, null), path)),
-    )
-    .slice(0, MOST_DOCUMENTS);
+  const printed = stepsOf(command).flatMap((step) => {
+    const isShown = step.outputs.every(({ isErrorsOnly }) => isErrorsOnly);
+    if (!PRINTER.test(step.text) || step.folder === null || !isShown) return [];
+    return step.args.filter((word) => DOCUMENT.test(word)).map((path) => resolvePath(folderOf(step, null), path));
+  });
+  return printed.slice(0, MOST_DOCUMENTS);
 }
 
 /**

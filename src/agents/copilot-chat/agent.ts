@@ -2,11 +2,11 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import type { Agent, Machine, Windows } from '../agent';
+import type { Agent, Machine } from '../agent';
 import { COPILOT, COPILOT_HOOKS } from '../copilot/agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
-import type { Hooks } from '../hook-dialect';
+import { attempt } from '../parsing';
 import { pathOfUri } from './document';
 import { PARSER } from './parser';
 
@@ -34,48 +34,38 @@ export const LAYOUT: Layout = {
   },
 };
 
-// The same service sets the limits. When Chat compacts depends on the size of its tools, which no file records.
-export const WINDOWS: Windows = { ...COPILOT.windows, meter: (limit) => ({ scale: limit }) };
-
-/** VS Code's Local harness, which reads the Copilot runtime's hook files. */
-export const HOOKS: Hooks = {
-  ...COPILOT_HOOKS,
-  recognises: (payload) => OWN_TRANSCRIPT.test(asString(payload.transcript_path) ?? ''),
-  refine(call) {
-    // The payload's transcript shows neither tokens nor compactions. The editor's record of the chat does.
-    if (!call.transcript || !OWN_TRANSCRIPT.test(call.transcript) || !/^[\w-]+$/.test(call.sessionId)) return call;
-    // A second window on a workspace stores under `<id>-1`, while its chats stay under `<id>`.
-    const storage = call.transcript.replace(OWN_TRANSCRIPT, '').replace(/(?<=[\da-f])-\d{1,3}$/, '');
-    return { ...call, transcript: resolvePath(storage, `chatSessions/${call.sessionId}.jsonl`) };
-  },
-  replacesOutput: 'never',
-  endsUnmarked: true,
-};
-
 export const COPILOT_CHAT: Agent = {
   id: 'copilot-chat',
   name: 'Copilot Chat',
   homes,
   loader: fileLoader(PARSER, LAYOUT),
-  windows: WINDOWS,
+  // The same service sets the limits. When Chat compacts depends on the size of its tools, which no file records.
+  windows: { ...COPILOT.windows, meter: (limit) => ({ scale: limit }) },
   instructions: {
     ...COPILOT.instructions,
     inEachFolder: [['.github/copilot-instructions.md'], ['AGENTS.md']],
     userFiles: [],
   },
-  hooks: HOOKS,
+  // VS Code's Local harness, which reads the Copilot runtime's hook files.
+  hooks: {
+    ...COPILOT_HOOKS,
+    recognises: (payload) => OWN_TRANSCRIPT.test(asString(payload.transcript_path) ?? ''),
+    refine(call) {
+      // The payload's transcript shows neither tokens nor compactions. The editor's record of the chat does.
+      if (!call.transcript || !OWN_TRANSCRIPT.test(call.transcript) || !/^[\w-]+$/.test(call.sessionId)) return call;
+      // A second window on a workspace stores under `<id>-1`, while its chats stay under `<id>`.
+      const storage = call.transcript.replace(OWN_TRANSCRIPT, '').replace(/(?<=[\da-f])-\d{1,3}$/, '');
+      return { ...call, transcript: resolvePath(storage, `chatSessions/${call.sessionId}.jsonl`) };
+    },
+    replacesOutput: 'never',
+    endsUnmarked: true,
+  },
   // The editor starts the servers that a project declares.
-  mcpClient: {
-    name: /^(?:Visual Studio Code|code-server|VSCodium)/i,
-    sessionKey: 'vscode.conversationId',
-  },
-  launch: {
-    chat: true,
-    manualClosing: () => "Archive the source in the Chat view's list of sessions.",
-  },
+  mcpClient: { name: /^(?:Visual Studio Code|code-server|VSCodium)/i, sessionKey: 'vscode.conversationId' },
+  launch: { chat: true, manualClosing: () => "Archive the source in the Chat view's list of sessions." },
 };
 
-export function homes({ platform, home, env }: Machine): string[] {
+function homes({ platform, home, env }: Machine): string[] {
   const settings = {
     linux: env.XDG_CONFIG_HOME || resolvePath(home, '.config'),
     darwin: resolvePath(home, 'Library/Application Support'),
@@ -96,17 +86,12 @@ export function homes({ platform, home, env }: Machine): string[] {
 function rootsOf(workspaceFile: string, text: string | undefined): string[] {
   return asArray(parseObject(text).folders).flatMap((root) => {
     const path = asString(asObject(root).path);
-    return path === undefined
-      ? (pathOfUri(asObject(root).uri) ?? [])
-      : resolvePath(resolvePath(workspaceFile, '..'), path);
+    if (path === undefined) return pathOfUri(asObject(root).uri) ?? [];
+    return resolvePath(resolvePath(workspaceFile, '..'), path);
   });
 }
 
 function parseObject(text = ''): JsonObject {
-  try {
-    return asObject(parseJsonc(text));
-  } catch {
-    // The parser recurses, so deep nesting overflows the stack.
-    return {};
-  }
+  // The parser recurses, so deep nesting overflows the stack.
+  return asObject(attempt<unknown>(() => parseJsonc(text)));
 }

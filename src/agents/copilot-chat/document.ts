@@ -1,7 +1,7 @@
 // Rebuilds a chat from VS Code's change log, keeping only the fields that are read.
 import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
 import type { Unread } from '../files/parser';
-import { patchHeaders } from '../parsing';
+import { attempt, objectsIn, patchHeaders } from '../parsing';
 import { needsResultText } from './tools';
 
 const FILE_TEXTS = ['content', 'code', 'newCode', 'oldString', 'newString'];
@@ -88,11 +88,7 @@ export function pathOfUri(uri: unknown): string | undefined {
 
 function parseUri(text: string): { scheme?: string; authority?: string; path?: string } {
   const [, scheme, authority, path = ''] = /^([\w+.-]+):\/\/([^/]*)([^?#]*)/.exec(text) ?? [];
-  try {
-    return { scheme, authority, path: decodeURIComponent(path) };
-  } catch {
-    return { scheme, authority, path };
-  }
+  return { scheme, authority, path: attempt(() => decodeURIComponent(path)) ?? path };
 }
 
 function slimArguments(value: unknown, call: JsonObject): JsonObject {
@@ -103,7 +99,7 @@ function slimArguments(value: unknown, call: JsonObject): JsonObject {
 
 /** Each result as `{id, size, text}`. */
 function slimResults(results: unknown, metadata: JsonObject): JsonObject[] {
-  const calls = asArray(metadata.toolCallRounds).flatMap((round) => asArray(asObject(round).toolCalls).map(asObject));
+  const calls = asArray(metadata.toolCallRounds).flatMap((round) => objectsIn(asObject(round).toolCalls));
   const names = new Map(calls.map(({ id, name }) => [id, asString(name)]));
   return Object.entries(asObject(results)).map(([id, result]) => {
     const text = asArray(asObject(result).content)
@@ -136,8 +132,8 @@ export function slim(value: unknown, shape: Shape, owner: JsonObject = {}): unkn
 }
 
 /** The shape at a path, or undefined where nothing is kept. Only a shape's own fields lead anywhere. */
-export function shapeAt(root: Shape, path: unknown[]): Shape | undefined {
-  let shape: Shape | undefined = root;
+export function shapeAt(path: unknown[]): Shape | undefined {
+  let shape: Shape | undefined = CHAT;
   for (const key of path) {
     if (shape === undefined || typeof shape === 'function') return undefined;
     if (Array.isArray(shape)) shape = Number.isInteger(key) ? shape[0] : undefined;
@@ -147,9 +143,9 @@ export function shapeAt(root: Shape, path: unknown[]): Shape | undefined {
 }
 
 /** Applies one line of VS Code's change log. A change to what is not kept, or to a missing list item, is dropped. */
-export function applyChange(document: JsonObject, root: Shape, change: JsonObject): void {
+export function applyChange(document: JsonObject, change: JsonObject): void {
   const path = asArray(change.k);
-  const shape = shapeAt(root, path);
+  const shape = shapeAt(path);
   const key = path.at(-1);
   const owner = shape && key !== undefined ? ownerAt(document, path) : undefined;
   if (!shape || !owner || !holds(owner, key)) return;

@@ -4,6 +4,7 @@ import { baseName } from '../../base/paths';
 import { parseTime } from '../../base/time';
 import { timed, type Emit, type EventOf } from '../events';
 import type { Parser } from '../files/parser';
+import { objectsIn } from '../parsing';
 import { applyChange, BULK, CHAT, shapeAt, slim } from './document';
 import { callReader, editedPathOf, readAppliedEdit, readParts } from './tools';
 
@@ -23,7 +24,7 @@ export const PARSER: Parser = {
       read(record) {
         if (record.kind === 0) chat = asObject(slim(record.v, CHAT));
         else if (Array.isArray(record.requests)) chat = asObject(slim(record, CHAT));
-        else applyChange(chat, CHAT, record);
+        else applyChange(chat, record);
       },
       replay: (emit) => replay(chat, emit),
     };
@@ -31,7 +32,7 @@ export const PARSER: Parser = {
   unread: () => BULK,
   canSkip(head) {
     const path = parseJson(/^\{"kind":[123],"k":(\[[\w",]*\])/.exec(head)?.[1] ?? 'null');
-    return Array.isArray(path) && shapeAt(CHAT, path) === undefined;
+    return Array.isArray(path) && shapeAt(path) === undefined;
   },
 };
 
@@ -51,12 +52,10 @@ function replay(chat: JsonObject, emit: Emit): void {
     cwd: asString(chat.workingDirectory),
   });
   const history: History = { summaries: new Set() };
-  const requests = asArray(chat.requests).map(asObject);
+  const requests = objectsIn(chat.requests);
   // A chat in which only `@surf` was asked has no agent to watch.
   if (requests.every(({ agent }) => asObject(agent).id === OUR_PARTICIPANT)) return;
-  requests.forEach((request, index) =>
-    readRequest(request, asString(request.requestId) ?? String(index), history, emit),
-  );
+  requests.forEach((request, index) => readRequest(request, index, history, emit));
 
   // The limit is that of the model now in the picker, which need not be the one that answered.
   const { identifier, metadata } = asObject(asObject(chat.inputState).selectedModel);
@@ -69,7 +68,7 @@ function isOwnRecord(record: JsonObject): boolean {
   return Array.isArray(record.requests) && CHAT_FIELDS.some((field) => field in record);
 }
 
-function readRequest(request: JsonObject, id: string, history: History, emitAt: Emit): void {
+function readRequest(request: JsonObject, index: number, history: History, emitAt: Emit): void {
   let at = parseTime(request.timestamp);
   const result = asObject(request.result);
   const elapsed = asNumber(asObject(result.timings).totalElapsed);
@@ -92,10 +91,8 @@ function readRequest(request: JsonObject, id: string, history: History, emitAt: 
   // What another extension answers is not the agent's work, and may even quote its canary.
   if (isCopilot) {
     readModel(request, metadata, history, emit);
-    readResponse(request, id, history, emit);
-    const tokens = [request, metadata, asObject(result.usage)]
-      .map(({ promptTokens }) => asNumber(promptTokens))
-      .find(Boolean);
+    readResponse(request, asString(request.requestId) ?? String(index), history, emit);
+    const tokens = [request, metadata, asObject(result.usage)].map((each) => asNumber(each.promptTokens)).find(Boolean);
     if (tokens) emit({ kind: 'usage', tokens });
   }
   at = completedAt || at;
@@ -109,17 +106,14 @@ function readModel(request: JsonObject, metadata: JsonObject, history: History, 
   const picked = baseName(modelId);
   const chosen = history.modelId !== undefined && history.modelId !== modelId && picked !== 'auto';
   history.modelId = modelId;
-  emit({
-    kind: 'model',
-    model: (picked === 'auto' && asString(metadata.resolvedModel)) || picked,
-    ...(chosen && { chosen }),
-  });
+  const model = (picked === 'auto' && asString(metadata.resolvedModel)) || picked;
+  emit({ kind: 'model', model, ...(chosen && { chosen }) });
 }
 
 function readResponse(request: JsonObject, id: string, history: History, emit: Emit): void {
   const metadata = asObject(asObject(request.result).metadata);
-  const parts = asArray(request.response).map(asObject);
-  const rounds = asArray(metadata.toolCallRounds).map(asObject);
+  const parts = objectsIn(request.response);
+  const rounds = objectsIn(metadata.toolCallRounds);
   const listed = [...asArray(metadata.summaries), metadata.summary].map(asObject);
   const summaries = new Map(listed.map((summary) => [summary.toolCallRoundId, summary]));
   const roundIds = new Set(rounds.flatMap((round) => round.id ?? []));
@@ -134,13 +128,9 @@ function readResponse(request: JsonObject, id: string, history: History, emit: E
   for (const round of rounds) {
     const text = asString(round.response)?.trim();
     if (text) emit({ kind: 'reply', text });
-    for (const path of asArray(round.toolCalls).map(asObject).flatMap(readCall)) edited.add(pathKey(path));
-    readSummary(
-      { toolCallRoundId: round.id, text: round.summary ?? summaries.get(round.id ?? '')?.text },
-      'auto',
-      history,
-      emit,
-    );
+    for (const path of objectsIn(round.toolCalls).flatMap(readCall)) edited.add(pathKey(path));
+    const summary = round.summary ?? summaries.get(round.id ?? '')?.text;
+    readSummary({ toolCallRoundId: round.id, text: summary }, 'auto', history, emit);
   }
   if (isEmpty) return;
   parts.forEach((part, index) => {

@@ -2,7 +2,7 @@
 import { asArray, asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { toolEnd, type Emit, type Todo, type ToolAction, type ToolResult } from '../events';
-import { patchEdit } from '../parsing';
+import { objectsIn, patchEdit, todoList } from '../parsing';
 
 /** A longer result of a read or a search is what was asked for, however it starts. */
 const LONGEST_FAILURE = 2000;
@@ -85,30 +85,21 @@ export function commandResult(output: string, knownCode?: number): ToolResult {
 function editResult(text: string): ToolResult {
   if (!FAILED.test(text) && !EDIT_FAILED.test(text)) return { outcome: 'ok' };
   // Of several replacements in one call, some can succeed.
-  const paths = EDITED.exec(text)?.[1]
-    ?.split('\n')
-    .filter((line) => /^(?:[a-z]:)?[\\/]/i.test(line));
-  if (paths?.length) return { outcome: 'ok', paths };
+  const listed = EDITED.exec(text)?.[1] ?? '';
+  const paths = listed.split('\n').filter((line) => /^(?:[a-z]:)?[\\/]/i.test(line));
+  if (paths.length > 0) return { outcome: 'ok', paths };
   return { outcome: 'failed', output: text, ...(TEXT_NOT_FOUND.test(text) && { textNotFound: true }) };
 }
 
 /** The whole list, where the call writes one. */
 export function chatTodos(name: string, args: JsonObject): Todo[] | undefined {
   if (name !== 'manage_todo_list' || args.operation === 'read' || !Array.isArray(args.todoList)) return undefined;
-  return args.todoList.map(asObject).map(({ title, status }, index) => ({
-    id: String(index + 1),
-    text: asString(title) ?? '',
-    status: STATUSES.get(status) ?? 'pending',
-  }));
+  return todoList(args.todoList, 'title', STATUSES);
 }
 
 /** A reader of one request's calls, as its rounds list them. Returns the paths that each call edited. */
 export function callReader(metadata: JsonObject, parts: JsonObject[], emit: Emit): (call: JsonObject) => string[] {
-  const results = new Map(
-    asArray(metadata.toolCallResults)
-      .map(asObject)
-      .map((result) => [result.id, result]),
-  );
+  const results = new Map(objectsIn(metadata.toolCallResults).map((result) => [result.id, result]));
   const terminals = terminalsByCommand(parts);
   return (call) => {
     const id = asString(call.id) ?? '';
@@ -145,11 +136,7 @@ function terminalsByCommand(parts: JsonObject[]): Map<string, Terminal[]> {
 }
 
 function readAnswers(args: JsonObject, result: string, emit: Emit): void {
-  const questions = new Map(
-    asArray(args.questions)
-      .map(asObject)
-      .map(({ header, question }) => [header, asString(question)]),
-  );
+  const questions = new Map(objectsIn(args.questions).map(({ header, question }) => [header, asString(question)]));
   for (const [header, answer] of Object.entries(asObject(asObject(parseJson(result)).answers))) {
     const { selected, freeText } = asObject(answer);
     const text = [...asArray(selected), freeText].flatMap((words) => asString(words) || []).join(', ');
@@ -207,11 +194,8 @@ export function terminalOf(part: JsonObject): { proposed: string; command: strin
   const { original, userEdited } = asObject(data.commandLine);
   const proposed = asString(original) ?? asString(data.command);
   if (proposed === undefined) return undefined;
-  return {
-    proposed,
-    command: asString(userEdited) ?? proposed,
-    exitCode: asNumber(asObject(data.terminalCommandState).exitCode),
-  };
+  const exitCode = asNumber(asObject(data.terminalCommandState).exitCode);
+  return { proposed, command: asString(userEdited) ?? proposed, exitCode };
 }
 
 function readCall(part: JsonObject, id: string, emit: Emit): void {

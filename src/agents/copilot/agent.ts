@@ -1,7 +1,7 @@
 // Copilot: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import { modelArgs, type Agent, type Machine, type Windows } from '../agent';
+import { namedSessionArgs, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer, type FinishedCommand, type Hooks } from '../hook-dialect';
@@ -34,12 +34,6 @@ export const LAYOUT: Layout = {
     const folder = scalarOf(yaml, 'cwd') || scalarOf(yaml, 'git_root');
     return folder ? [folder] : [];
   },
-};
-
-export const WINDOWS: Windows = {
-  limitOf: (model) => PROMPT_LIMITS.find(([pattern]) => pattern.test(model?.toLowerCase() ?? ''))?.[1],
-  known: [64_000, 128_000, 168_000, 272_000, 936_000],
-  meter: (limit) => ({ scale: limit, compactsAt: Math.round(limit * 0.8) }),
 };
 
 /** The Copilot runtime, in the CLI and in VS Code. PascalCase event names select the payloads that are read here. */
@@ -78,9 +72,13 @@ export const COPILOT: Agent = {
   id: 'copilot',
   name: 'Copilot',
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
-  homes,
+  homes: ({ home, env }) => [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())],
   loader: fileLoader(PARSER, LAYOUT),
-  windows: WINDOWS,
+  windows: {
+    limitOf: (model) => PROMPT_LIMITS.find(([pattern]) => pattern.test(model?.toLowerCase() ?? ''))?.[1],
+    known: [64_000, 128_000, 168_000, 272_000, 936_000],
+    meter: (limit) => ({ scale: limit, compactsAt: Math.round(limit * 0.8) }),
+  },
   instructions: {
     mainFile: '.github/copilot-instructions.md',
     inEachFolder: [['.github/copilot-instructions.md'], ['AGENTS.md'], ['CLAUDE.md'], ['GEMINI.md']],
@@ -117,40 +115,20 @@ export const COPILOT: Agent = {
     terminal: {
       program: 'copilot',
       takesSessionId: true,
-      args: ({ sessionId, title, model, prompt }) => [
-        '--session-id',
-        sessionId,
-        '--name',
-        // It refuses a name with a double quote.
-        title.replaceAll('"', "'"),
-        ...modelArgs(model),
-        '-i',
-        prompt,
-      ],
+      // It refuses a name with a double quote.
+      args: (seed) => [...namedSessionArgs({ ...seed, title: seed.title.replaceAll('"', "'") }), '-i', seed.prompt],
       homeVariables: (folder) => ({ COPILOT_HOME: folder }),
     },
     manualClosing: () => 'End the source session with /exit.',
   },
 };
 
-export function homes({ home, env }: Machine): string[] {
-  return [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())];
-}
-
 /** A top-level YAML string. A YAML library would be loaded by every hook call for two keys. */
 function scalarOf(yaml: string, key: string): string | undefined {
-  const lines = yaml.replace(/^\uFEFF/, '').split('\n');
-  const first = lines.findIndex((line) => line.startsWith(`${key}:`));
-  if (first === -1) return undefined;
-  const next = lines.findIndex((line, index) => index > first && /^\S/.test(line));
-  const value = lines
-    .slice(first, next === -1 ? undefined : next)
-    .map((line) => line.trim())
-    .filter(Boolean)
-    .join(' ')
-    .slice(key.length + 1)
-    .trim()
-    .replace(/^[>|][+-]? /, '');
+  const entries = yaml.replace(/^\uFEFF/, '').split(/\n(?=\S)/);
+  const entry = entries.find((each) => each.startsWith(`${key}:`))?.slice(key.length + 1) ?? '';
+  const lines = entry.split('\n').flatMap((line) => line.trim() || []);
+  const value = lines.join(' ').replace(/^[>|][+-]? /, '');
   if (value.startsWith('"')) return asString(parseJson(value));
   return value.startsWith("'") ? value.slice(1, -1).replaceAll("''", "'") : value;
 }

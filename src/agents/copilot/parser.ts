@@ -4,17 +4,8 @@ import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
 import type { Emit } from '../events';
 import type { Parser, Unread } from '../files/parser';
-import { tagged, withoutWrappers } from '../parsing';
-import {
-  answerPermission,
-  askPermission,
-  endCall,
-  endSubagent,
-  readNotification,
-  restoreState,
-  startCall,
-  type State,
-} from './tools';
+import { tagged, withoutWrappers, withSaved } from '../parsing';
+import { CALL_HANDLERS, FIRST_STATE, type Handler, type State } from './tools';
 
 const INJECTED = /^<(?:system_notification|system_reminder|reminder|skill-context)\b/;
 const AROUND =
@@ -27,8 +18,6 @@ const UNREAD = new Map<string | undefined, Unread>([
   ['user.message', { openings: /"transformedContent":"/g }],
 ]);
 const EVENT_TYPE = /^(?:session|user|assistant|tool)\.[a-z_]+$/;
-
-type Handler = (data: JsonObject, state: State, emit: Emit) => void;
 
 const HANDLERS = new Map<string, Handler>([
   ['session.start', readSessionFacts],
@@ -49,21 +38,15 @@ const HANDLERS = new Map<string, Handler>([
   ['assistant.turn_start', (_data, state) => void (state.notified = false)],
   ['assistant.turn_end', readStepEnd],
   ['tool.user_requested', readUserCommand],
-  ['tool.execution_start', startCall],
-  ['tool.execution_complete', endCall],
-  ['permission.requested', askPermission],
-  ['permission.completed', answerPermission],
-  ['system.notification', readNotification],
-  ['subagent.completed', (data, state, emit) => endSubagent(data, 'ok', state, emit)],
-  ['subagent.failed', (data, state, emit) => endSubagent(data, 'failed', state, emit)],
   ['hook.end', readHookEnd],
+  ...CALL_HANDLERS,
 ]);
 
 export const PARSER: Parser = {
   recognises: (head) =>
     head.some(({ type, data }) => typeof type === 'string' && EVENT_TYPE.test(type) && isObject(data)),
   open(emit, saved) {
-    const state = restoreState(saved);
+    const state = structuredClone(withSaved(FIRST_STATE, saved));
     return {
       read(record) {
         const type = asString(record.type) ?? '';
@@ -93,24 +76,20 @@ function readSessionFacts(data: JsonObject, state: State, emit: Emit): void {
   emit({ kind: 'meta', sessionId: asString(data.sessionId), cwd: asString(cwd), branch: asString(branch) });
   const model = asString(data.selectedModel);
   // The client leaves this out unless a flag, a setting or the picker named a model.
-  if (!model || model === 'auto' || model === state.model) return noteModel(model, state, emit);
-  state.model = model;
-  emit({ kind: 'model', model, chosen: true });
+  if (model) noteModel(model, state, emit, model !== 'auto' && model !== state.model);
 }
 
-function noteModel(model: unknown, state: State, emit: Emit): void {
-  if (typeof model !== 'string' || !model || model === state.model) return;
+function noteModel(model: unknown, state: State, emit: Emit, chosen = false): void {
+  const isNews = chosen || (model !== '' && model !== state.model);
+  if (typeof model !== 'string' || !isNews) return;
   state.model = model;
-  emit({ kind: 'model', model });
+  emit({ kind: 'model', model, ...(chosen && { chosen }) });
 }
 
 function readModelChange({ newModel, previousModel, source }: JsonObject, state: State, emit: Emit): void {
   // The client also announces its default at start-up, which is nobody's choice.
   const automatic = /^(?:startup|agent|auto)/.test(asString(source) ?? '');
-  const chosen = !automatic && Boolean(previousModel) && previousModel !== newModel;
-  if (!chosen || typeof newModel !== 'string') return noteModel(newModel, state, emit);
-  state.model = newModel;
-  emit({ kind: 'model', model: newModel, chosen });
+  noteModel(newModel, state, emit, !automatic && Boolean(previousModel) && previousModel !== newModel);
 }
 
 function readUsage(data: JsonObject, state: State, emit: Emit): void {

@@ -74,12 +74,11 @@ function inserted(tokens: Token[]): Partial<Todo>[] {
   const columns = header.length > 0 ? listed(header).map((name) => name.toLowerCase()) : TABLE_COLUMNS;
   const [idAt, titleAt, statusAt] = [columns.indexOf('id'), columns.indexOf('title'), columns.indexOf('status')];
   const [rows = []] = splitAt(rest, 'on');
-  return splitAt(rows, ',')
-    .map(listed)
-    .flatMap((row) => {
-      const id = row[idAt];
-      return id ? [{ id, text: row[titleAt] ?? id, status: statusOf(row[statusAt]) }] : [];
-    });
+  return splitAt(rows, ',').flatMap((bracketed) => {
+    const row = listed(bracketed);
+    const id = row[idAt];
+    return id ? [{ id, text: row[titleAt] ?? id, status: statusOf(row[statusAt]) }] : [];
+  });
 }
 
 function updated(tokens: Token[], knownIds: string[]): Partial<Todo>[] {

@@ -3,7 +3,6 @@ import { asArray, asNumber, asObject, asString, type JsonObject } from '../../ba
 import { redactedStart, redactJson } from '../../secrets/redact';
 import { chatAction, chatTodos } from '../copilot-chat/tools';
 import type { Emit, Todo, ToolAction, ToolResult } from '../events';
-import { withSaved } from '../parsing';
 import { todoChanges, type TodoChange } from './sql-todos';
 
 const LONGEST_LIST = 200;
@@ -18,19 +17,22 @@ const RUNNING =
 const TRAILER_LENGTH = 500;
 
 /** What the parser carries from one record to the next. It is cached, so its few texts are redacted. */
-export interface State {
-  model: string;
+export const FIRST_STATE = {
+  model: '',
   /** The latest message asked for no tool, so the end of its step ends the turn. */
-  answered: boolean;
+  answered: false,
   /** The fingerprint of a stop hook's reason, which comes back as if the user had typed it. */
-  hookReason: string;
+  hookReason: '',
   /** A notification came, and the model has not been called since. */
-  notified: boolean;
-  calls: OpenCall[];
+  notified: false,
+  calls: [] as OpenCall[],
   /** Calls that returned while their command or subagent goes on. */
-  background: { id: string; shell?: string }[];
-  todoIds: string[];
-}
+  background: [] as { id: string; shell?: string }[],
+  todoIds: [] as string[],
+};
+
+export type State = typeof FIRST_STATE;
+export type Handler = (data: JsonObject, state: State, emit: Emit) => void;
 
 export interface OpenCall {
   id: string;
@@ -46,29 +48,26 @@ export interface OpenCall {
   todos?: TodoChange[];
 }
 
-export function restoreState(saved: unknown): State {
-  const fresh: State = {
-    model: '',
-    answered: false,
-    notified: false,
-    hookReason: '',
-    calls: [],
-    background: [],
-    todoIds: [],
-  };
-  return withSaved(fresh, structuredClone(saved));
-}
+export const CALL_HANDLERS: [string, Handler][] = [
+  ['tool.execution_start', startCall],
+  ['tool.execution_complete', endCall],
+  ['permission.requested', askPermission],
+  ['permission.completed', answerPermission],
+  ['system.notification', readNotification],
+  ['subagent.completed', endSubagent],
+  ['subagent.failed', failSubagent],
+];
 
-export function remember<Item>(list: Item[], item: Item): void {
+function remember<Item>(list: Item[], item: Item): void {
   if (list.push(item) > LONGEST_LIST) list.shift();
 }
 
-export function take<Item>(list: Item[], matches: (item: Item) => boolean): Item | undefined {
+function take<Item>(list: Item[], matches: (item: Item) => boolean): Item | undefined {
   const index = list.findLastIndex(matches);
   return index === -1 ? undefined : list.splice(index, 1)[0];
 }
 
-export function startCall(data: JsonObject, state: State, emit: Emit): void {
+function startCall(data: JsonObject, state: State, emit: Emit): void {
   const id = asString(data.toolCallId);
   const name = asString(data.toolName);
   if (!id || !name) return;
@@ -104,7 +103,7 @@ function todosOf(name: string, args: JsonObject, state: State): TodoChange[] {
   return items ? [{ items, merge: false }] : [];
 }
 
-export function endCall(data: JsonObject, state: State, emit: Emit): void {
+function endCall(data: JsonObject, state: State, emit: Emit): void {
   const call = take(state.calls, ({ id }) => id === data.toolCallId);
   if (!call) return;
   const result = resultOf(call.type, data);
@@ -141,7 +140,7 @@ function endShell(shell: unknown, result: ToolResult | undefined, state: State, 
   if (call) emit({ kind: 'tool-end', id: call.id, ...result });
 }
 
-export function readNotification(data: JsonObject, state: State, emit: Emit): void {
+function readNotification(data: JsonObject, state: State, emit: Emit): void {
   const { type, shellId, exitCode: code } = asObject(data.kind);
   if (type !== 'shell_completed' && type !== 'shell_detached_completed') return;
   state.notified = true;
@@ -149,21 +148,25 @@ export function readNotification(data: JsonObject, state: State, emit: Emit): vo
   endShell(shellId, { outcome: exitCode ? 'failed' : 'ok', exitCode }, state, emit);
 }
 
-export function endSubagent(data: JsonObject, outcome: 'ok' | 'failed', state: State, emit: Emit): void {
+function failSubagent(data: JsonObject, state: State, emit: Emit): void {
+  endSubagent(data, state, emit, 'failed');
+}
+
+function endSubagent(data: JsonObject, state: State, emit: Emit, outcome: 'ok' | 'failed' = 'ok'): void {
   // A quick subagent ends before the call that started it returns.
   delete state.calls.find(({ id }) => id === data.toolCallId)?.inBackground;
   const call = take(state.background, ({ id }) => id === data.toolCallId);
   if (call) emit({ kind: 'tool-end', id: call.id, outcome });
 }
 
-export function askPermission(data: JsonObject, state: State): void {
+function askPermission(data: JsonObject, state: State): void {
   const request = asObject(data.permissionRequest);
   const call = state.calls.find(({ id }) => id === request.toolCallId);
   const subject = asString(request.fullCommandText) ?? asString(request.fileName) ?? asString(request.intention);
   if (call && subject) call.question = redactedStart(subject, QUESTION_LENGTH);
 }
 
-export function answerPermission(data: JsonObject, state: State, emit: Emit): void {
+function answerPermission(data: JsonObject, state: State, emit: Emit): void {
   const { kind, feedback } = asObject(data.result);
   if (!asString(kind)?.startsWith('denied')) return;
   const call = state.calls.find(({ id }) => id === data.toolCallId);
@@ -172,7 +175,7 @@ export function answerPermission(data: JsonObject, state: State, emit: Emit): vo
   if (text) emit({ kind: 'user-words', via: 'rejection', text, question: call?.question });
 }
 
-export function actionOf(name: string, input: unknown): ToolAction {
+function actionOf(name: string, input: unknown): ToolAction {
   const args = asObject(input);
   const path = asString(args.path);
   const tool = name === 'str_replace_editor' ? asString(args.command) : name;
@@ -197,12 +200,12 @@ export function actionOf(name: string, input: unknown): ToolAction {
   }
 }
 
-export function resultText(completion: JsonObject): string {
+function resultText(completion: JsonObject): string {
   const { result, error } = completion;
   return asString(asObject(result).content) ?? asString(asObject(error).message) ?? asString(error) ?? '';
 }
 
-export function resultOf(type: ToolAction['type'], completion: JsonObject): ToolResult {
+function resultOf(type: ToolAction['type'], completion: JsonObject): ToolResult {
   const text = resultText(completion);
   const size = text.length;
   if (completion.success === false) {

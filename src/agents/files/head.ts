@@ -4,6 +4,7 @@ import { looksBinary } from '../../base/files';
 import { asString, parseJson, type JsonObject } from '../../base/json';
 import type { SessionEvent, SessionFacts } from '../events';
 import type { Description } from '../loader';
+import { attempt } from '../parsing';
 import { isDocument, scanRecords, startPosition, type Position } from './lines';
 import type { Parser } from './parser';
 import { bytesAt, type Source } from './source';
@@ -91,17 +92,13 @@ function lastFolders(source: Source): string[] {
     const named = [...new Set(fields.reverse())].flatMap(
       (field) => asString(parseJson(Buffer.from(field.slice('"cwd":'.length), 'latin1').toString())) ?? [],
     );
-    const folders = [...new Set(named)].map((path) => (path.startsWith('file:///') ? pathOfFileUrl(path) : path));
+    const folders = [...new Set(named)].map(asPath);
     if (folders.length > 0 || length >= Math.min(source.size, LONGEST_TAIL)) return folders.slice(0, 3);
   }
 }
 
-function pathOfFileUrl(url: string): string {
-  try {
-    return fileURLToPath(url);
-  } catch {
-    return url;
-  }
+function asPath(folder: string): string {
+  return folder.startsWith('file:///') ? (attempt(() => fileURLToPath(folder)) ?? folder) : folder;
 }
 
 /** The session's first facts, then the events of as few of its last records as hold a request's size. */

@@ -30,10 +30,8 @@ export interface Position {
   oversizedLines: number;
 }
 
-interface Visitor {
+interface Visitor extends Pick<Parser, 'canSkip' | 'unread'> {
   record(record: JsonObject): void;
-  canSkip?: Parser['canSkip'];
-  unread?: Parser['unread'];
   /** Asked after each line. */
   shouldStop?(): boolean;
 }
@@ -142,11 +140,7 @@ function visitUnendedLine(source: Source, length: number, position: Position, vi
   return true;
 }
 
-function measureLine(
-  source: Source,
-  buffer: Buffer,
-  start: number,
-): { length: number; isEnded: boolean; mayHoldMore: boolean } {
+function measureLine(source: Source, buffer: Buffer, start: number) {
   let mayHoldMore = false;
   // The chunks overlap, so that a record that starts between two of them is seen.
   for (let length = 0; ; length += buffer.length - CHUNK_OVERLAP) {
@@ -163,14 +157,11 @@ function countLine(position: Position, isGood: boolean): void {
   position.damagedAtEnd = isGood ? 0 : position.damagedAtEnd + 1;
 }
 
-interface SplitLine {
-  records: JsonObject[];
-  /** Whether the line holds nothing but those records. */
-  isWhole: boolean;
-}
-
-/** The records on one line: nearly always one, but writers that race or crash leave several, or a broken one. */
-export function splitLine(line: string): SplitLine {
+/**
+ * The records on one line: nearly always one, but writers that race or crash leave several, or a broken one.
+ * It `isWhole` when it holds nothing else.
+ */
+export function splitLine(line: string): { records: JsonObject[]; isWhole: boolean } {
   const only = parseJson(line);
   if (isObject(only)) return { records: [only], isWhole: true };
   const records: JsonObject[] = [];

@@ -4,10 +4,13 @@ import { dirname, join, sep } from 'node:path';
 import { causeOf, errorCode } from '../../base/errors';
 import { readTextIfPresent } from '../../base/files';
 import type { Listing, Loader } from '../loader';
+import { attempt } from '../parsing';
 import { describeFile, readTail } from './head';
-import type { Layout, Parser } from './parser';
+import type { Layout, Parser, ReadText } from './parser';
 import { openFile } from './reading';
 import { fileStamp, withSource } from './source';
+
+const readNeighbour: ReadText = (path) => attempt(() => readTextIfPresent(path));
 
 export function fileLoader(parser: Parser, layout: Layout): Loader & { parser: Parser } {
   const list = (home: string): Listing => listFiles(home, layout.paths);
@@ -55,13 +58,5 @@ function namesIn(folder: string, listing: Listing): string[] {
     const isAbsent = errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
     if (!isAbsent) listing.problems.push(`Cannot read ${folder}: ${causeOf(error)}.`);
     return [];
-  }
-}
-
-function readNeighbour(path: string): string | undefined {
-  try {
-    return readTextIfPresent(path);
-  } catch {
-    return undefined;
   }
 }

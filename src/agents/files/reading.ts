@@ -6,9 +6,10 @@ import { counted, fingerprint } from '../../base/text';
 import { redactJson } from '../../secrets/redact';
 import type { Emit, SessionEvent } from '../events';
 import type { Listing, Reading, ReadRequest, ReadResult, Stamp } from '../loader';
+import { attempt } from '../parsing';
 import { readHead } from './head';
 import { isDocument, scanRecords, startPosition, type Position } from './lines';
-import type { Parser, Parsing } from './parser';
+import type { ParentHistory, Parser, Parsing } from './parser';
 import { bytesAt, fileStamp, SIZE_LIMIT_TEXT, withSource, type Source } from './source';
 
 const MARK_LENGTH = 1024;
@@ -48,10 +49,7 @@ interface State extends Transcript {
 }
 
 /** A file that holds history which a fork did not copy. */
-interface Ancestor {
-  file: string;
-  includes(record: JsonObject): boolean;
-}
+type Ancestor = Pick<ParentHistory, 'includes'> & { file: string };
 
 export function openFile(transcript: Transcript, saved?: unknown): Reading {
   // Only `cursor` below writes what is saved, and the cache vouches for the bytes.
@@ -151,9 +149,8 @@ function doubtAbout(state: State, agentName: string): string | undefined {
   if (damagedLines > goodLines) return 'most of its lines are damaged';
   // A change log also records drafts that were never sent, so its length proves nothing.
   if (state.parsing?.replay || goodLines < SILENT_RECORDS || state.cursor.isUnderstood) return undefined;
-  return heldEvents(state).some(showsWork)
-    ? undefined
-    : `this version does not understand these records of ${agentName}`;
+  if (heldEvents(state).some(showsWork)) return undefined;
+  return `this version does not understand these records of ${agentName}`;
 }
 
 /** False when it had to stop. */
@@ -183,19 +180,15 @@ function readAncestors(state: State, source: Source, request: ReadRequest): bool
 }
 
 /** A fork's ancestors, the oldest first, as far as they can be found. */
-function lineageOf(
-  { file, parser, list }: Transcript,
-  first: JsonObject | undefined,
-  { homes }: ReadRequest,
-): { ancestors: Ancestor[]; isComplete: boolean } {
+function lineageOf({ file, parser, list }: Transcript, first: JsonObject | undefined, { homes }: ReadRequest) {
   const ancestors: Ancestor[] = [];
   let parent = first && parser.parentOf?.(first);
   const inHomes = parent ? homes().flatMap((home) => list(home).places) : [];
   while (parent) {
     const seen = [file, ...ancestors.map((ancestor) => ancestor.file)];
     const found = seen.length > MOST_ANCESTORS ? undefined : findParent(parent.fileId, seen, inHomes);
-    const record = found === undefined ? undefined : firstRecordOf(found);
-    if (found === undefined || !record) return { ancestors, isComplete: false };
+    const record = found && attempt(() => withSource(found, fileStamp(found).size, readHead).records[0]);
+    if (!record) return { ancestors, isComplete: false };
     const [own, heir] = [parent, ancestors[0]];
     ancestors.unshift({ file: found, includes: (line) => own.includes(line) && (heir?.includes(line) ?? true) });
     parent = parser.parentOf?.(record);
@@ -213,17 +206,5 @@ function findParent(fileId: string, seen: string[], inHomes: string[]): string |
 }
 
 function filesBeside(file: string): string[] {
-  try {
-    return readdirSync(dirname(file)).map((name) => join(dirname(file), name));
-  } catch {
-    return [];
-  }
-}
-
-function firstRecordOf(file: string): JsonObject | undefined {
-  try {
-    return withSource(file, fileStamp(file).size, readHead).records[0];
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readdirSync(dirname(file)))?.map((name) => join(dirname(file), name)) ?? [];
 }

@@ -9,6 +9,9 @@ import type { Stamp } from '../loader';
 /** The most that is held in memory at once: one record, or a file that must be converted whole. */
 export const SIZE_LIMIT = 128 * MEGABYTE;
 export const SIZE_LIMIT_TEXT = `the limit of ${SIZE_LIMIT / MEGABYTE} MB`;
+const PIECE = 64 * 1024;
+/** Beyond this much growth by escapes, two bytes for each character are the smaller form. */
+const MOST_GROWTH = 1.5;
 
 /** A transcript's content as UTF-8, whatever form it has on disk. */
 export interface Source {
@@ -38,7 +41,8 @@ export function withSource<Result>(file: string, size: number, use: (source: Sou
     if (!isCompressed && encodingOf(start) === 'utf-8') return use(plain);
     if (size > SIZE_LIMIT) throw new Error(`it is compressed or UTF-16, and larger than ${SIZE_LIMIT_TEXT}`);
     const convert = isCompressed ? decompress : fromUtf16;
-    return use(memorySource(convert(bytesAt(plain, 0, size))));
+    const bytes = convert(bytesAt(plain, 0, size));
+    return use({ size: bytes.length, read: (target, from) => target.subarray(0, bytes.subarray(from).copy(target)) });
   } finally {
     closeSync(descriptor);
   }
@@ -57,13 +61,6 @@ function fileSource(descriptor: number, size: number): Source {
       }
       return target.subarray(0, filled);
     },
-  };
-}
-
-function memorySource(bytes: Buffer): Source {
-  return {
-    size: bytes.length,
-    read: (target, position) => target.subarray(0, bytes.subarray(position).copy(target)),
   };
 }
 
@@ -86,10 +83,6 @@ function decompress(bytes: Buffer): Buffer {
     throw new Error(`its compressed data is damaged, or unpacks to more than ${SIZE_LIMIT_TEXT}`, { cause: error });
   }
 }
-
-const PIECE = 64 * 1024;
-/** Beyond this much growth by escapes, two bytes for each character are the smaller form. */
-const MOST_GROWTH = 1.5;
 
 /** Latin-1 is a plain copy, several times faster than decoding UTF-8. */
 export function decode(bytes: Buffer): string {

@@ -1,10 +1,10 @@
 // Gemini CLI: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asNumber, asObject, asString, parseJson } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import { handlerGroup, modelArgs, type Agent, type Machine, type Windows } from '../agent';
+import { handlerGroup, modelArgs, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
-import { nestedAnswer, type Hooks } from '../hook-dialect';
+import { nestedAnswer } from '../hook-dialect';
 import { PARSER } from './parser';
 
 const GEMMA = 256_000;
@@ -29,48 +29,24 @@ export const LAYOUT: Layout = {
   },
 };
 
-export const WINDOWS: Windows = {
-  limitOf: (model) => (model?.startsWith('gemma-4') ? GEMMA : DEFAULT),
-  known: [GEMMA, DEFAULT, 2_097_152],
-  meter: (limit, _model, { share = 0.5 }) => ({ scale: limit, compactsAt: Math.round(limit * share) }),
-  readSetup({ home, cwd, json }) {
-    const share = [cwd ? json(`${cwd}/.gemini/settings.json`) : {}, json(`${home}/settings.json`)]
-      .map((settings) => asNumber(asObject(settings.model).compressionThreshold))
-      .find((value) => value !== undefined && value > 0 && value <= 1);
-    return { share };
-  },
-};
-
-export const HOOKS: Hooks = {
-  // No event marks a compaction: PreCompress fires before every request.
-  events: {
-    SessionStart: 'session-start',
-    BeforeAgent: 'prompt',
-    AfterTool: 'tool',
-    AfterAgent: 'turn-end',
-    SessionEnd: 'session-end',
-  },
-  recognises: (payload) =>
-    /^(?:Before|After)(?:Agent|Tool)$/.test(asString(payload.hook_event_name) ?? '') ||
-    /[\\/]chats[\\/]session-[^\\/]+$/.test(asString(payload.transcript_path) ?? ''),
-  refine(call) {
-    // A subagent's tool calls look just like the main session's. Context given at a start is dropped after /clear,
-    // and in a headless run it is put before the prompt, which a resume then forgets.
-    return { ...call, heard: call.event === 'prompt' };
-  },
-  answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
-  sizeCap: 10_000,
-  compactionLags: false,
-  // A replacement reaches the model as an error.
-  replacesOutput: 'never',
-};
-
 export const GEMINI: Agent = {
   id: 'gemini',
   name: 'Gemini CLI',
-  homes,
+  // The variable replaces the user's home, not the `.gemini` folder.
+  homes: ({ home, env }) =>
+    [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini')),
   loader: fileLoader(PARSER, LAYOUT),
-  windows: WINDOWS,
+  windows: {
+    limitOf: (model) => (model?.startsWith('gemma-4') ? GEMMA : DEFAULT),
+    known: [GEMMA, DEFAULT, 2_097_152],
+    meter: (limit, _model, { share = 0.5 }) => ({ scale: limit, compactsAt: Math.round(limit * share) }),
+    readSetup({ home, cwd, json }) {
+      const share = [cwd ? json(`${cwd}/.gemini/settings.json`) : {}, json(`${home}/settings.json`)]
+        .map((settings) => asNumber(asObject(settings.model).compressionThreshold))
+        .find((value) => value !== undefined && value > 0 && value <= 1);
+      return { share };
+    },
+  },
   instructions: {
     mainFile: 'GEMINI.md',
     inEachFolder: [['GEMINI.md']],
@@ -79,7 +55,27 @@ export const GEMINI: Agent = {
     userFiles: ['GEMINI.md'],
     imports: true,
   },
-  hooks: HOOKS,
+  hooks: {
+    // No event marks a compaction: PreCompress fires before every request.
+    events: {
+      SessionStart: 'session-start',
+      BeforeAgent: 'prompt',
+      AfterTool: 'tool',
+      AfterAgent: 'turn-end',
+      SessionEnd: 'session-end',
+    },
+    recognises: (payload) =>
+      /^(?:Before|After)(?:Agent|Tool)$/.test(asString(payload.hook_event_name) ?? '') ||
+      /[\\/]chats[\\/]session-[^\\/]+$/.test(asString(payload.transcript_path) ?? ''),
+    // A subagent's tool calls look just like the main session's. Context given at a start is dropped after /clear,
+    // and in a headless run it is put before the prompt, which a resume then forgets.
+    refine: (call) => ({ ...call, heard: call.event === 'prompt' }),
+    answer: ({ context }, call) => nestedAnswer(call, { additionalContext: context }),
+    sizeCap: 10_000,
+    compactionLags: false,
+    // A replacement reaches the model as an error.
+    replacesOutput: 'never',
+  },
   connection: {
     program: 'gemini',
     userFiles: ({ path }) => ({
@@ -106,11 +102,6 @@ export const GEMINI: Agent = {
     manualClosing: () => 'End the source session with /quit.',
   },
 };
-
-// The variable replaces the user's home, not the `.gemini` folder.
-export function homes({ home, env }: Machine): string[] {
-  return [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini'));
-}
 
 function projectHash(folder: string): string {
   // Loaded on demand: an import would cost every hook call several milliseconds.

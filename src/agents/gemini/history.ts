@@ -5,7 +5,7 @@ import { parseTime } from '../../base/time';
 import { checksIn } from '../../commands/classify';
 import { redactedStart } from '../../secrets/redact';
 import { timed, type SessionEvent, type SessionFacts } from '../events';
-import { Recent } from '../parsing';
+import { objectsIn, Recent } from '../parsing';
 import { callEvents } from './tools';
 
 /** How many ids and marks are kept. */
@@ -75,18 +75,9 @@ export function markOf(text: string): string {
 
 export function openState(saved: unknown): State {
   // Only this code writes what is saved, and the cache vouches for the bytes.
-  const stored = saved as SavedState | undefined;
+  const stored = structuredClone(saved) as SavedState | undefined;
   const seen = new Recent(REMEMBERED, stored?.seen, asNumber);
-  if (stored) {
-    const { facts, held, emitted } = stored;
-    return {
-      ...stored,
-      seen,
-      facts: { ...facts },
-      held: [...held],
-      emitted: { ...emitted, turnsBefore: [...emitted.turnsBefore] },
-    };
-  }
+  if (stored) return { ...stored, seen };
   const emitted = { turns: 0, turnsBefore: [], compacted: false };
   return { facts: {}, hasNewFacts: true, held: [], entryCount: 0, seen, hasTurns: false, copying: false, emitted };
 }
@@ -114,7 +105,33 @@ function startsCheckOrPush(event: SessionEvent | undefined): boolean {
   return event.action.command.includes('push') || checksIn(event.action.command).length > 0;
 }
 
-export function addMessage(state: State, message: JsonObject): void {
+export function readRecord(state: State, record: JsonObject): void {
+  if (record.type !== undefined) {
+    if (state.entryCount === 0) state.facts.cwd ??= folderIn(record);
+    return addMessage(state, record);
+  }
+  const rewindTo = asString(record.$rewindTo);
+  if (rewindTo) hold(state, { kind: 'rewind', id: rewindTo });
+  // `$patch` only says what the model still sees; what happened stays as it was.
+  readHeader(state, asObject(record.$set ?? record));
+  // A record that is no message ends a compaction's copies.
+  state.copying = false;
+}
+
+function readHeader(state: State, header: JsonObject): void {
+  const { facts } = state;
+  state.hasNewFacts ||= ['sessionId', 'summary', 'kind', 'startTime', 'messages'].some((field) => field in header);
+  facts.sessionId = asString(header.sessionId) ?? facts.sessionId;
+  facts.title = asString(header.summary) ?? facts.title;
+  if (header.kind === 'subagent') facts.subagent = true;
+  state.startedAt ??= parseTime(header.startTime);
+  const messages = objectsIn(header.messages);
+  if (messages.length === 0) return;
+  facts.cwd ??= folderIn(messages[0] ?? {});
+  addSnapshot(state, messages);
+}
+
+function addMessage(state: State, message: JsonObject): void {
   const id = asString(message.id) ?? `#${state.entryCount}`;
   if (message.tokens) state.copying = false;
   const entry = entryOf(message, id, state.copying);
@@ -125,14 +142,14 @@ export function addMessage(state: State, message: JsonObject): void {
     if (entry.kind === 'model' && position !== -1) state.held[position] = entry;
     return;
   }
-  if (isAcknowledgement(entry)) return markSummary(state);
+  if (entry.kind === 'model' && entry.text === ACKNOWLEDGEMENT && !entry.tokens) return markSummary(state);
   if (entry.kind === 'model' && state.copying) return;
   if (entry.kind === 'model') state.hasTurns = true;
   state.seen.set(id, 1);
   hold(state, entry);
 }
 
-export function hold(state: State, entry: Entry): void {
+function hold(state: State, entry: Entry): void {
   if (entry.kind === 'summary') state.summary = markOf(entry.text);
   state.held.push(entry);
   state.entryCount++;
@@ -150,7 +167,7 @@ function markSummary(state: State): void {
 }
 
 /** The client's whole history at one moment. */
-export function addSnapshot(state: State, messages: JsonObject[]): void {
+function addSnapshot(state: State, messages: JsonObject[]): void {
   if (!state.hasTurns) return messages.forEach((message) => addMessage(state, message));
   const summary = messages[messages.findIndex(({ content }) => spokenText(content) === ACKNOWLEDGEMENT) - 1];
   const text = summary && sentText(summary);
@@ -161,10 +178,6 @@ export function addSnapshot(state: State, messages: JsonObject[]): void {
   for (const message of messages) {
     if (message.type === 'user' && message !== summary && !message.tokens) addMessage(state, message);
   }
-}
-
-function isAcknowledgement(entry: Entry): boolean {
-  return entry.kind === 'model' && entry.text === ACKNOWLEDGEMENT && !entry.tokens;
 }
 
 function entryOf(message: JsonObject, id: string, copy: boolean): Entry | undefined {
@@ -178,19 +191,12 @@ function entryOf(message: JsonObject, id: string, copy: boolean): Entry | undefi
   const text = spokenText(message.content).trim();
   if (type === 'info' || type === 'warning' || type === 'error') return { kind: 'notice', id, at, level: type, text };
   if (type !== 'gemini') return undefined;
-  const calls = asArray(message.toolCalls).flatMap((call, index) => {
-    const calledAt = parseTime(asObject(call).timestamp) ?? at;
-    return callEvents(asObject(call), `${id}:${index}`).map((event) => timed(event, calledAt));
+  const calls = objectsIn(message.toolCalls).flatMap((call, index) => {
+    const calledAt = parseTime(call.timestamp) ?? at;
+    return callEvents(call, `${id}:${index}`).map((event) => timed(event, calledAt));
   });
-  return {
-    kind: 'model',
-    id,
-    at,
-    text,
-    model: asString(message.model),
-    tokens: asNumber(asObject(message.tokens).input),
-    calls,
-  };
+  const tokens = asNumber(asObject(message.tokens).input);
+  return { kind: 'model', id, at, text, model: asString(message.model), tokens, calls };
 }
 
 /** The text of a string or a list of parts, without thoughts. */
@@ -214,7 +220,7 @@ function sentText(message: JsonObject): string {
 }
 
 /** What a person typed, or `''` for a record that the client wrote in the user's name. */
-export function typedText(message: JsonObject, sent: string): string {
+function typedText(message: JsonObject, sent: string): string {
   const { content, displayContent } = message;
   const answersCall = [...asArray(content), ...asArray(displayContent)].some((part) => asObject(part).functionResponse);
   if (answersCall || INJECTED.test(sent)) return '';
@@ -223,7 +229,7 @@ export function typedText(message: JsonObject, sent: string): string {
 }
 
 /** The folder that the client's opening message names. */
-export function folderIn(message: JsonObject): string | undefined {
+function folderIn(message: JsonObject): string | undefined {
   const text = spokenText(message.content).slice(0, 2000);
   if (!text.startsWith('<session_context>')) return undefined;
   return /(?:working in the directory: |Workspace Directories:\*\*\n *- )(.+)/.exec(text)?.[1]?.trim();

@@ -1,21 +1,8 @@
 // Turns Gemini CLI's records into events. README.md lists the format's quirks.
-import { asArray, asObject, asString, type JsonObject } from '../../base/json';
-import { parseTime } from '../../base/time';
+import { asObject, type JsonObject } from '../../base/json';
 import { timed, type Emit, type SessionEvent } from '../events';
 import type { Parser, Parsing, Unread } from '../files/parser';
-import {
-  addMessage,
-  addSnapshot,
-  folderIn,
-  hold,
-  markOf,
-  openState,
-  REMEMBERED,
-  saveState,
-  type Entry,
-  type State,
-  type Emitted,
-} from './history';
+import { markOf, openState, readRecord, REMEMBERED, saveState, type Emitted, type Entry } from './history';
 
 /** What the terminal showed repeats a call's output, or holds the whole of an edited file. */
 const DISPLAYED: Unread = { after: 'resultDisplay":', openings: /resultDisplay":["[{]/g };
@@ -38,12 +25,13 @@ type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>;
 
 function open(emit: Emit, saved?: unknown): Parsing {
   const state = openState(saved);
+  const facts = (): SessionEvent => ({ kind: 'meta', at: state.startedAt, ...state.facts });
   return {
     read(record) {
       readRecord(state, record);
       const settled = state.held.findLastIndex(({ kind }) => kind === 'model');
       if (settled <= 0) return;
-      if (state.hasNewFacts) emit(factsOf(state));
+      if (state.hasNewFacts) emit(facts());
       state.hasNewFacts = false;
       emitEntries(state.held, settled, state.emitted, emit);
       state.held = state.held.slice(settled);
@@ -51,23 +39,10 @@ function open(emit: Emit, saved?: unknown): Parsing {
     save: () => saveState(state),
     preview(emitHeld) {
       const { held, emitted } = state;
-      if (state.hasNewFacts) emitHeld(factsOf(state));
+      if (state.hasNewFacts) emitHeld(facts());
       emitEntries(held, held.length, { ...emitted, turnsBefore: [...emitted.turnsBefore] }, emitHeld);
     },
   };
-}
-
-function readRecord(state: State, record: JsonObject): void {
-  if (record.type !== undefined) {
-    if (state.entryCount === 0) state.facts.cwd ??= folderIn(record);
-    return addMessage(state, record);
-  }
-  const rewindTo = asString(record.$rewindTo);
-  if (rewindTo) hold(state, { kind: 'rewind', id: rewindTo });
-  // `$patch` only says what the model still sees; what happened stays as it was.
-  readHeader(state, asObject(record.$set ?? record));
-  // A record that is no message ends a compaction's copies.
-  state.copying = false;
 }
 
 /** A rewind or a snapshot can be understood only with the messages before it. */
@@ -76,23 +51,6 @@ function tail(_first: JsonObject[], last: JsonObject[]): JsonObject[] {
     (record) => '$rewindTo' in record || 'messages' in asObject(record.$set ?? record),
   );
   return last.slice(rewrite + 1);
-}
-
-function factsOf({ startedAt, facts }: State): SessionEvent {
-  return { kind: 'meta', at: startedAt, ...facts };
-}
-
-function readHeader(state: State, header: JsonObject): void {
-  const { facts } = state;
-  state.hasNewFacts ||= ['sessionId', 'summary', 'kind', 'startTime', 'messages'].some((field) => field in header);
-  facts.sessionId = asString(header.sessionId) ?? facts.sessionId;
-  facts.title = asString(header.summary) ?? facts.title;
-  if (header.kind === 'subagent') facts.subagent = true;
-  state.startedAt ??= parseTime(header.startTime);
-  const messages = asArray(header.messages).map(asObject);
-  if (messages.length === 0) return;
-  facts.cwd ??= folderIn(messages[0] ?? {});
-  addSnapshot(state, messages);
 }
 
 function isOwnRecord(record: JsonObject): boolean {

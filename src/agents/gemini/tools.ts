@@ -1,7 +1,7 @@
 // Gemini CLI's calls and their results.
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
-import { parseTime } from '../../base/time';
-import { timed, toolEnd, type SessionEvent, type Todo, type ToolAction, type ToolResult } from '../events';
+import { toolEnd, type SessionEvent, type Todo, type ToolAction, type ToolResult } from '../events';
+import { objectsIn, todoList } from '../parsing';
 
 const TEXT_NOT_FOUND = /0 occurrences found|could not find the string to replace/i;
 const DENIED = /User (?:denied|did not allow)|denied by policy|Tool execution (?:denied|blocked)/i;
@@ -26,7 +26,7 @@ export function callEvents(call: JsonObject, fallbackId: string): SessionEvent[]
   const result = resultOf(action.type, call.status, text);
   if (!result) return [start];
   const effects = result.outcome === 'ok' ? effectsOf(name, args, text) : [];
-  return [start, timed(toolEnd(id, result, text.length), parseTime(call.timestamp)), ...effects];
+  return [start, toolEnd(id, result, text.length), ...effects];
 }
 
 function actionOf(name: string, args: JsonObject): ToolAction {
@@ -69,11 +69,8 @@ function resultOf(type: ToolAction['type'], status: unknown, text: string): Tool
   const start = text.slice(0, 500);
   if (DENIED.test(start)) return { outcome: 'denied', output: text };
   if (status === 'cancelled') return { outcome: 'interrupted' };
-  return {
-    outcome: 'failed',
-    output: text,
-    ...(type === 'edit' && TEXT_NOT_FOUND.test(start) && { textNotFound: true }),
-  };
+  const textNotFound = type === 'edit' && TEXT_NOT_FOUND.test(start);
+  return { outcome: 'failed', output: text, ...(textNotFound && { textNotFound }) };
 }
 
 /** A failing command has the status `success`. Its exit code is in the lines that the client adds, unless it is 0. */
@@ -108,7 +105,7 @@ function splitTrailer(body: string): { lead: string; trailer: string[] } {
 }
 
 function effectsOf(name: string, args: JsonObject, text: string): SessionEvent[] {
-  if (name === 'write_todos') return [{ kind: 'todos', items: asArray(args.todos).map(todoOf) }];
+  if (name === 'write_todos') return [{ kind: 'todos', items: todoList(args.todos, 'description', STATUSES) }];
   if (name === 'ask_user') return answersOf(args, text);
   if (name === 'exit_plan_mode') {
     const [feedback] = text.split('Plan rejected. User feedback: ')[1]?.split('\n\nThe plan is stored at', 1) ?? [];
@@ -119,17 +116,10 @@ function effectsOf(name: string, args: JsonObject, text: string): SessionEvent[]
   return plan ? [{ kind: 'plan', text: plan, path }] : [];
 }
 
-function todoOf(todo: unknown, index: number): Todo {
-  const { description, status } = asObject(todo);
-  return { id: String(index + 1), text: asString(description) ?? '', status: STATUSES.get(status) ?? 'pending' };
-}
-
 function answersOf(args: JsonObject, text: string): SessionEvent[] {
   const answers = asObject(asObject(parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))).answers);
-  return asArray(args.questions).flatMap((asked, index): SessionEvent[] => {
+  return objectsIn(args.questions).flatMap(({ question }, index): SessionEvent[] => {
     const answer = asString(answers[index]);
-    return answer
-      ? [{ kind: 'user-words', via: 'answer', text: answer, question: asString(asObject(asked).question) }]
-      : [];
+    return answer ? [{ kind: 'user-words', via: 'answer', text: answer, question: asString(question) }] : [];
   });
 }
