@@ -13,7 +13,20 @@ const ROWS = [
   ['actions'],
   ['surfaces'],
 ];
-const PURE = ['secrets', 'rules', 'commands', 'timeline', 'handoff/draft', 'surfaces/webview'];
+/** The code that decides. It does no I/O, and imports no code that does. */
+const PURE = [
+  '(secrets|commands|rules|handoff/draft|surfaces/webview)/',
+  'base/(errors|json|markdown|paths|shell|text|time)[.]',
+  'agents/(events|hook-dialect|loader|parsing)[.]',
+  'record/(canary|clean|detect|fold.*|history|runs|session|task)[.]',
+  'health/(assess|context|health|recovery|signal-kinds|status|tripwires)[.]',
+  'output/(answers|blocks|excerpts|failures|lines)[.]',
+  'anchor/(anchor|intent|plan|plan-choice)[.]',
+  'handoff/(model|parse|render|validate)[.]',
+  'transfer/transfer[.]',
+  'timeline/(insights|messages|scale|wording)[.]',
+  'mode/(parse-log|session-log|wording)[.]',
+].map((pattern) => `^src/${pattern}`);
 
 const folders = (names) => `^src/(${names.join('|')})/`;
 
@@ -42,8 +55,14 @@ module.exports = {
     {
       name: 'pure-code-does-no-io',
       severity: 'error',
-      from: { path: folders(PURE) },
+      from: { path: PURE },
       to: { dependencyTypes: ['core'], pathNot: '^(node:)?(path|crypto|util|string_decoder)$' },
+    },
+    {
+      name: 'pure-code-imports-pure-code',
+      severity: 'error',
+      from: { path: PURE },
+      to: { path: '^src/', pathNot: PURE, dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'only-the-editor-imports-vscode',

@@ -1,6 +1,5 @@
 // Each session's record, kept in our home folder. It is made when something first needs it, carried on from where
 // it stopped, and can always be made again from the transcript.
-import { createHash } from 'node:crypto';
 import { closeSync, openSync, readdirSync, readFileSync, readSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { placeOf, sessionExists } from '../agents/sessions';
@@ -150,7 +149,9 @@ function lastRecordOf(file: string): SessionRecord | undefined {
   return body && { ...body.fold.session, ...emptyHistory(), ...body.fold.history, rules: body.rules.list };
 }
 
-const checksumOf = (body: string | Buffer): string => createHash('sha1').update(body).digest('hex');
+/** The module is loaded on use, as the meter needs no record and it costs 4 ms. */
+const checksumOf = (body: Buffer): string =>
+  process.getBuiltinModule('node:crypto').createHash('sha1').update(body).digest('hex');
 
 /** Undefined when the file is missing, damaged or of another version. */
 function readBody(path: string): Body | undefined {
