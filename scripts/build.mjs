@@ -15,7 +15,6 @@ const agentIds = readdirSync('src/agents').filter((id) => existsSync(`src/agents
 const parts = [
   { in: 'src/surfaces/hook/answer.ts', out: 'hook/answer' },
   { in: 'src/surfaces/cli/all.ts', out: 'cli/all' },
-  { in: 'src/surfaces/cli/status.ts', out: 'cli/status' },
   ...agentIds.map((id) => ({ in: `src/agents/${id}/agent.ts`, out: `hook/agents/${id}` })),
 ];
 
@@ -65,6 +64,8 @@ rmSync('dist', { recursive: true, force: true });
 const define = { READ_CODE_DIGEST: JSON.stringify(await readCodeDigest()) };
 await Promise.all([
   build({ ...forNode, define, entryPoints: [...mains.filter((entry) => !runsInPage(entry)), ...parts] }),
+  // `surf status --watch` runs from the full bundle, so this one never loads the watcher.
+  build({ ...forNode, define, entryPoints: ['src/surfaces/cli/status.ts'], external: ['chokidar'] }),
   build({ ...shared, entryPoints: mains.filter(runsInPage), platform: 'browser', format: 'iife' }),
 ]);
 chmodSync('dist/cli/main.js', 0o755);

@@ -111,13 +111,15 @@ const CLAIM = entryKind('claim', v.object({ name: v.string(), claimant: v.string
 
 /** True for exactly one caller of each name, whichever process it is in: the first entry in the file wins. */
 export function claimOnce(id: JournalId, name: string): boolean {
-  const mark = fingerprint(name);
-  const winner = (): string | undefined =>
-    entriesOf(readJournal(id), CLAIM).find((claim) => claim.name === mark)?.claimant;
-  if (winner() !== undefined) return false;
+  if (claimantOf(id, name) !== undefined) return false;
   const claimant = `${process.pid}-${Math.floor(Math.random() * 1e9)}`;
-  appendEntry(id, CLAIM, { name: mark, claimant });
-  return winner() === claimant;
+  appendEntry(id, CLAIM, { name: fingerprint(name), claimant });
+  return claimantOf(id, name) === claimant;
+}
+
+export function claimantOf(id: JournalId, name: string): string | undefined {
+  const mark = fingerprint(name);
+  return entriesOf(readJournal(id), CLAIM).find((claim) => claim.name === mark)?.claimant;
 }
 
 export function sessionJournal(key: string): JournalId {

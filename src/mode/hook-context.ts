@@ -2,7 +2,7 @@
 import type { HookCall, HookDialect } from '../agents/hook-dialect';
 import { stampIfReadable } from '../agents/sessions';
 import { MEGABYTE } from '../base/files';
-import { claimOnce, sessionJournal } from '../base/journal';
+import { claimantOf, claimOnce, sessionJournal } from '../base/journal';
 import type { Settings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
 import { canaryContract } from '../record/canary';
@@ -42,6 +42,10 @@ export function hasRecord(hook: HookContext): boolean {
 /** True for one hook call of the session, however many fire at once. */
 export function isFirstToSay({ key }: HookContext, ...name: (string | number | null | undefined)[]): boolean {
   return claimOnce(sessionJournal(key), ['hook', ...name].join(':'));
+}
+
+export function wasSaid({ key }: HookContext, ...name: (string | number)[]): boolean {
+  return claimantOf(sessionJournal(key), ['hook', ...name].join(':')) !== undefined;
 }
 
 const ABOUT_THE_CANARY = [

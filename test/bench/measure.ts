@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { withThousands } from '../../src/base/text';
@@ -93,10 +93,12 @@ export function race(rounds, contenders) {
   return Object.fromEntries(entries.map(([name], index) => [name, summary(results.map((round) => round[index]))]));
 }
 
-/** Makes the next read a cold one. */
-export function forgetReadings(box) {
-  for (const name of ['cache', 'records'])
-    rmSync(join(box.home, '.context-surf', name), { recursive: true, force: true });
+/** Makes the next read a cold one. The code that V8 compiled goes too, unless `keepsCode`. */
+export function forgetReadings(box, { keepsCode = false } = {}) {
+  const cache = join(box.home, '.context-surf', 'cache');
+  const readings = keepsCode ? readdirSync(cache).filter((name) => !name.startsWith('code-')) : [''];
+  for (const path of [...readings.map((name) => join(cache, name)), join(cache, '..', 'records')])
+    rmSync(path, { recursive: true, force: true });
 }
 
 const HEADINGS = ['Work', 'Measured', 'Baseline', 'Target', 'Holds'];

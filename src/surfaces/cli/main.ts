@@ -3,4 +3,5 @@
 import { join } from 'node:path';
 import { loadBundle } from '../../base/cache';
 
-loadBundle(join(__dirname, process.argv[2] === 'status' ? 'status.js' : 'all.js'));
+const isOneLook = process.argv[2] === 'status' && !process.argv.includes('--watch');
+loadBundle(join(__dirname, isOneLook ? 'status.js' : 'all.js'));

@@ -4,7 +4,7 @@ import { reminderOf, rulesInForce } from '../../anchor/reminder';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '../../base/journal';
 import { clip, counted, oneLine } from '../../base/text';
 import type { SessionView } from '../../health/session-view';
-import { hasRecord, isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
+import { hasRecord, isFirstToSay, wasSaid, withoutCanary, type HookContext } from '../../mode/hook-context';
 import { recite } from '../../rules/rule';
 import { hasReminder } from '../../transfer/journal';
 import { isFirstAtPrompt } from './quick';
@@ -16,7 +16,9 @@ const CONDITION = entryKind('hook-condition', v.object({ isOk: v.boolean(), spel
 export function healthMessage(hook: HookContext): { text: string; isHealthCheck?: true } | undefined {
   const { call, view } = hook;
   if (!call.heard) return undefined;
-  if (!view) {
+  const compactions = view?.session.compactionCount ?? 0;
+  // A health check quotes the record. While that is still being made, the check stays due for a later call.
+  if (!view || (compactions > 0 && !wasSaid(hook, 'health-check', compactions) && !hasRecord(hook))) {
     const isDue = call.event === 'compaction' && isFirstToSay(hook, 'unmeasured', call.promptId);
     return isDue ? { text: UNMEASURED_HEALTH_CHECK } : undefined;
   }
@@ -30,8 +32,7 @@ export function healthMessage(hook: HookContext): { text: string; isHealthCheck?
   // The transcript tells of a compaction where the agent has no event for it.
   const hasCompacted = compactionCount > 0 && isFirstToSay(hook, 'health-check', compactionCount);
   const hasDeclined = claimDecline(hook, view, spell);
-  if (hasCompacted)
-    return { text: hasRecord(hook) ? healthCheckText(view) : UNMEASURED_HEALTH_CHECK, isHealthCheck: true };
+  if (hasCompacted) return { text: healthCheckText(view), isHealthCheck: true };
   if (hasDeclined) return { text: stateText(view, hasRecord(hook) ? recitalWithoutCanary(view) : null) };
   return isPrompt && hasReminder(view) ? { text: reminderText(view) } : undefined;
 }

@@ -18,12 +18,12 @@ import { stampText, type EventLimits, type QuietLimits } from './quick';
 
 /** Null where each call needs a full look: Context Mode, a tripwire and a handed-off session all follow every action. */
 export function quietLimitsOf(
-  { call, key, root, settings, view, now }: HookContext,
+  { call, key, root, settings, view, now, hasRecord }: HookContext,
   reading: SessionReading | undefined,
   before: QuietLimits | null | undefined,
 ): QuietLimits | null {
   const cursor = reading?.reader.cursor();
-  if (!view || !reading || !cursor || call.transcript === null) return null;
+  if (!view || !reading || !cursor || call.transcript === null || hasRecord === false) return null;
   const book = openRuleBook(view);
   const isFollowed = root !== null && (isModeOn(root) || transferAwayFrom(root, key) !== undefined);
   if (isFollowed || pinsIn(book).some(({ tripwire }) => tripwire)) return null;

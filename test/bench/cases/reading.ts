@@ -54,6 +54,8 @@ export function hook(box) {
 
 function warmHookRows(box, agent, session, work) {
   timeStatus(box, session);
+  // The first health check needs the record, which the hook would make over several calls.
+  assert.equal(box.surf(['rules', '--transcript', session.file]).status, 0);
   return warmRows(box, session, work, 1.4, (change) => {
     // Claude Code is reminded at every prompt. Otherwise the hook speaks only when the count of compactions is news.
     const count = `.*(?:Compactions: ${session.compactions}\\b|\\b${session.compactions} compactions so far).*\\n?`;
@@ -86,18 +88,20 @@ function warmRows(box, session, work, most, run) {
 }
 
 export function tail(box) {
-  return [claudeCode, codex].map((writer) => {
+  return [claudeCode, codex].flatMap((writer) => {
     const session = writeTranscript(box, 100 * MB, { writer });
     const [percentage] = /\d+%/.exec(timeStatus(box, session).stdout);
     // The figure is that of a whole read, and no count of turns is claimed.
     const expect = new RegExp(`^(?!t\\d).* ${percentage}`);
     const args = surf('status', '--quick', '--transcript', session.file);
-    const { quick, bare } = race(11, {
-      quick: () => (forgetReadings(box), timeNode(box, args, { expect })),
-      bare: () => timeBareNode(box),
-    });
+    const timeQuick = (options) => (forgetReadings(box, options), timeNode(box, args, { expect }));
+    const { quick, bare } = race(21, { quick: () => timeQuick({ keepsCode: true }), bare: () => timeBareNode(box) });
+    const first = race(11, { quick: () => timeQuick(), bare: () => timeBareNode(box) });
     const work = `Context figure of 100 MB never seen before, from its tail, ${writer.name}`;
-    return ratioRow(work, quick.ms, againstNode(bare), 2.5);
+    return [
+      ratioRow(work, quick.ms, againstNode(bare), 2.5),
+      ratioRow('… on the very first run of `surf`', first.quick.ms, againstNode(first.bare), 2.5),
+    ];
   });
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { mock } from 'node:test';
 import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
 import { withoutCanary } from '../../../src/mode/hook-context';
@@ -58,6 +59,17 @@ describe('a hook call', () => {
   });
 
   describe('at the start of a session', () => {
+    it('keeps the full health check due while the record of a long transcript is still being made', async () => {
+      for (let line = 0; line < 30; line++) session.record('progress', { data: 'x'.repeat(100_000) });
+      session.compact();
+      await viewOfFile(session.file);
+      let now = Date.now();
+      const slowClock = mock.method(Date, 'now', () => (now += 1000));
+      const first = await compact().finally(() => slowClock.mock.restore());
+      assert.match(first, /HEALTH CHECK\n.*could not be read in full/);
+      assert.match(await prompt(), /HEALTH CHECK\nCompactions: 1[^]*Task: /);
+    });
+
     it('announces pending handoffs once, by path and age', async () => {
       assert.equal(await start(), undefined);
       const earlier = new Date(Date.now() - 2.5 * 3600_000);
