@@ -167,7 +167,7 @@ function readResumed(reading: AnchorReading): Anchor['handoff'] {
 }
 
 /** One reading of a session's anchor, and what went wrong on the way. */
-export interface AnchorReading {
+interface AnchorReading {
   view: RecordView;
   missing: string[];
   problems: string[];
@@ -202,7 +202,7 @@ export function describeFile(
 }
 
 /** Null, with the cause noted, when it cannot be read. */
-export function readDocument(reading: AnchorReading, path: string, role: string): AnchorDocument | null {
+function readDocument(reading: AnchorReading, path: string, role: string): AnchorDocument | null {
   const { view, missing, problems, watch } = reading;
   const name = displayPath(view.root, path);
   if (view.root === null) return null;
@@ -220,6 +220,6 @@ export function readDocument(reading: AnchorReading, path: string, role: string)
   }
 }
 
-export function chatDocument(name: string, text: string): AnchorDocument {
+function chatDocument(name: string, text: string): AnchorDocument {
   return { path: null, name, text, changedSinceRead: false, editedBySession: false };
 }

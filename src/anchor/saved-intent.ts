@@ -30,7 +30,7 @@ interface Setting {
 }
 
 /** A file, or the text of a frame whose file has since been given to another session. */
-export type IntentSource = ({ path: string } | { text: string }) & {
+type IntentSource = ({ path: string } | { text: string }) & {
   /** When it became the session's. */
   since: number;
 };

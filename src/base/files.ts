@@ -28,7 +28,7 @@ const DRAFT_SUFFIX = '.surf.tmp';
 const ABANDONED_AFTER_MS = 10 * 60_000;
 const RENAME_ATTEMPTS = 20;
 
-export interface WriteOptions {
+interface WriteOptions {
   mode?: number;
   /** The file whose mode and owner the new one takes over. */
   like?: Stats;

@@ -18,7 +18,7 @@ const TIMEOUT_SECONDS = 60;
 /** Loading this module takes 4 ms, and most writes of our files never need to ask git. */
 const childProcess = () => process.getBuiltinModule('node:child_process');
 
-export interface GitResult {
+interface GitResult {
   ok: boolean;
   stdout: string;
   stderr: string;
@@ -36,7 +36,7 @@ export function git(folder: string, ...args: string[]): Promise<GitResult> {
 }
 
 /** As `git`, for a quick question that a write has to wait for. */
-export function gitSync(folder: string, ...args: string[]): GitResult {
+function gitSync(folder: string, ...args: string[]): GitResult {
   const { program, options } = gitIn(folder);
   const { error, status, stdout, stderr } = childProcess().spawnSync(program, [...READ_ONLY, ...args], options);
   if (error) throw noAnswer(error, errorCode(error) === 'ETIMEDOUT');

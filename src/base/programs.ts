@@ -10,7 +10,7 @@ import { fingerprint, withThousands } from './text';
 import { checkoutOf, realPath } from './workspace';
 
 /** Changes to an environment. Null removes a variable. */
-export type Variables = Record<string, string | null>;
+type Variables = Record<string, string | null>;
 
 const IS_WINDOWS = process.platform === 'win32';
 const DEFAULT_PATH = IS_WINDOWS ? [] : ['/usr/bin', '/bin'];

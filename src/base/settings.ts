@@ -135,7 +135,7 @@ const VERSION = 1;
 const PREFIX = 'contextSurf.';
 const KEYS_BY_NAME = new Map(SETTING_KEYS.map((key) => [`${PREFIX}${key}`.toLowerCase(), key]));
 
-export interface LoadedSettings {
+interface LoadedSettings {
   settings: Settings;
   /** Each value that was not used, and why. */
   problems: string[];
@@ -195,7 +195,7 @@ function readSettingsFile(file: string): JsonObject {
 }
 
 /** Why a workspace may not set this value, if it may not. */
-export function faultInWorkspace(key: SettingKey, value: unknown): string | undefined {
+function faultInWorkspace(key: SettingKey, value: unknown): string | undefined {
   const { userOnly, inWorkspace } = SETTING_TABLE[key];
   if (userOnly) return 'counts only in your user settings';
   if (inWorkspace && typeof value === 'string' && !inWorkspace.allows(value)) return inWorkspace.fault;

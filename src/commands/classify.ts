@@ -4,7 +4,7 @@ import type { ToolAction } from '../agents/events';
 import { baseName, resolvePath } from '../base/paths';
 import { folderOf, gitCall, operandsOf, stepsOf, type Step } from './steps';
 
-export type CheckKind = 'test' | 'lint' | 'build';
+type CheckKind = 'test' | 'lint' | 'build';
 
 export interface Check {
   step: Step;
@@ -120,7 +120,7 @@ export function covers(whole: string, part: string): boolean {
 }
 
 /** Whether its flags or variables make a check change something. A test's name or path may say anything. */
-export function asksForMore({ args, alone, text }: Step): boolean {
+function asksForMore({ args, alone, text }: Step): boolean {
   const flags = args.filter((arg) => /^--?[a-zA-Z]/.test(arg) && !/^--no-|=false$/.test(arg));
   const variables = [...args, ...(alone?.split(' ') ?? [])].filter((word) => /^[A-Z][A-Z\d_]*=/.test(word));
   const names = flags.map((flag) => flag.replace(/(?<!env|mode|target|profile)=.*/, ''));

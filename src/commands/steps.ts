@@ -103,7 +103,7 @@ const ANY_WRAPPER = new RegExp(WRAPPERS.map(({ opening }) => opening.source).joi
 const OPENING_WORDS = 14;
 const MOST_WRAPPERS = 8;
 
-export interface Unwrapped {
+interface Unwrapped {
   /** The program that does the work, and its arguments; or the words of `script`. */
   words: Word[];
   /** The line that an inner shell was given. */
@@ -288,7 +288,7 @@ export function gitCall({ program, args, folder }: Step): { verb: string; args: 
 }
 
 /** A command without its variables and the programs around it, such as `conda run` or `docker compose exec`. */
-export function unwrap(all: Word[]): Unwrapped {
+function unwrap(all: Word[]): Unwrapped {
   const call: Unwrapped = { words: all, wrappers: [], isElsewhere: false, isRepeatable: true };
   while (call.wrappers.length < MOST_WRAPPERS) {
     const start = call.words.findIndex(({ typed }) => !/^\w+=/.test(typed));

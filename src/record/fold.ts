@@ -173,16 +173,17 @@ function rewind(state: FoldState, keep: number): void {
     detections: kept(session.detections),
     turnLog,
   };
-  state.history &&= history && {
-    userWords: kept(history.userWords),
-    replies: kept(history.replies),
-    operations: kept(history.operations),
-    plans: kept(history.plans),
-    documentsRead: touched(history.documentsRead),
-    intentBlocks: kept(history.intentBlocks),
-    compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
-    largestResults: kept(history.largestResults),
-  };
+  if (history)
+    state.history = {
+      userWords: kept(history.userWords),
+      replies: kept(history.replies),
+      operations: kept(history.operations),
+      plans: kept(history.plans),
+      documentsRead: touched(history.documentsRead),
+      intentBlocks: kept(history.intentBlocks),
+      compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
+      largestResults: kept(history.largestResults),
+    };
   Object.assign(state, {
     aside: false,
     replied: false,

@@ -168,7 +168,7 @@ export function statementsOf(words: string): Statement[] {
 }
 
 /** Empty for most sentences. A question grants nothing, unless it is a polite order. */
-export function statementsInSentence(sentence: string, clauses: Clause[], nextSentence = ''): Statement[] {
+function statementsInSentence(sentence: string, clauses: Clause[], nextSentence = ''): Statement[] {
   const found = clauses.flatMap(({ text, start }, at) => {
     const [kind, opening] = OPENINGS.find(([, pattern]) => pattern.test(text)) ?? [];
     if (!kind || !opening || (kind === 'orders' && !isOrder(text))) return [];
@@ -254,7 +254,7 @@ function termIn(text: string, pattern: RegExp): string | undefined {
 }
 
 /** The test of whether an earlier rule makes the opposite choice, so that reciting both would contradict the user. */
-export function replacedBy(later: string): ((earlier: string) => boolean) | undefined {
+function replacedBy(later: string): ((earlier: string) => boolean) | undefined {
   if (forbiddenBy(later) !== undefined || /^(?:in|for|on) /i.test(later) || CONDITION.test(later.toLowerCase()))
     return undefined;
   const languageOf = (rule: string): string | undefined =>

@@ -82,7 +82,7 @@ function onRestored(kind: string, restore: (panel: vscode.WebviewPanel, state: u
 }
 
 /** Shows a session's timeline in a tab, and keeps it current while it is visible. */
-export function followSession(host: Host, key: string, panel: vscode.WebviewPanel): void {
+function followSession(host: Host, key: string, panel: vscode.WebviewPanel): void {
   const page = loadPage(host.context, 'timeline', panel, (message) => {
     if (message.type === 'prompt') void readPrompt(message.turn);
     if (message.type === 'handoff') void vscode.commands.executeCommand('contextSurf.writeHandoff', key);

@@ -12,6 +12,7 @@ import { isModeOn, modeJournal } from '../../mode/journal';
 import { failuresLeft, isWatchingChecks } from '../../record/detect';
 import type { FoldState } from '../../record/fold-state';
 import { stateSoFar, type SessionReading } from '../../record/read-session';
+import { redact } from '../../secrets/redact';
 import { hasReminder, transferAwayFrom, transferJournal } from '../../transfer/journal';
 import { reminderText } from './health-message';
 import { stampText, type EventLimits, type QuietLimits } from './quick';
@@ -40,6 +41,9 @@ export function quietLimitsOf(
     homePath('settings.json'),
     ...(root === null ? [] : [join(root, '.vscode', 'settings.json')]),
   ];
+  // The paths are stored as they are.
+  const place = realPath(view.file);
+  if ([place, ...files].some((path) => redact(path) !== path)) return null;
   const prompt: QuietLimits['prompt'] = {
     turns: session.turns,
     compactions: session.compactionCount,
@@ -51,7 +55,7 @@ export function quietLimitsOf(
   return {
     at: now,
     key,
-    place: realPath(view.file),
+    place,
     cursor,
     files: Object.fromEntries(files.map((path) => [path, stampText(path)])),
     window: call.window ?? before?.window,

@@ -87,7 +87,7 @@ describe("the hook's quick answer", () => {
       fire('UserPromptSubmit', { prompt: 'Fix the basket total.' });
       for (const act of steps) act(session, fire);
     });
-    fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 30) });
+    fc.assert(property, { seed: 7, numRuns: 40 });
     assert.ok(counts.quick > counts.all / 4 && counts.spoken > 20, JSON.stringify(counts));
   });
 
@@ -105,6 +105,15 @@ describe("the hook's quick answer", () => {
       await change();
       assert.equal(answerQuickly(payload, 'claude-code', agentById), undefined);
     }
+  });
+
+  it('keeps no limits whose paths would show a secret', () => {
+    const box = sandbox();
+    const session = claudeSession(box).turn('Fix the basket total.');
+    const file = box.write(`ghp_${'a1B2'.repeat(9)}/session.jsonl`, box.read(session.file));
+    const payload = payloadOf(box, { ...session, file }, 'PostToolUse');
+    answerHook(JSON.stringify(payload), 'claude-code');
+    assert.equal(answerQuickly(payload, 'claude-code', agentById), undefined);
   });
 
   it('needs none of the full bundle, also for the reminder at a prompt', () => {
