@@ -7,8 +7,9 @@ import { filesIn } from './vsix';
 
 const VSIX = process.env.SURF_TEST_VSIX;
 const RUNS_OR_EXPLAINS = [
+  /^dist\/(?:cli\/(?:all|status)|hook\/(?:answer|agents\/[\w-]+))\.js$/,
   /^(package\.json|readme\.md|changelog\.md|license\.txt)$/,
-  /^dist\/(package\.json|third-party-notices\.txt|.+\/(main|bundle|status-bundle)\.js|webview\/.+\.css)$/,
+  /^dist\/(package\.json|third-party-notices\.txt|.+\/main\.js|webview\/.+\.css)$/,
   /^(media|skills)\//,
 ];
 
@@ -30,7 +31,7 @@ describe('the .vsix', () => {
   });
 
   it('holds every bundle, and every file that its manifest names', () => {
-    const bundles = readdirSync(join(PROJECT, 'src'), { recursive: true })
+    const bundles = readdirSync(join(PROJECT, 'src/surfaces'), { recursive: true })
       .filter((path) => basename(path) === 'main.ts')
       .map((path) => `dist/${path.replaceAll('\\', '/').replace(/ts$/, 'js')}`);
     const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|skills)\/[^"]+/g);
@@ -38,6 +39,7 @@ describe('the .vsix', () => {
       'dist/cli/all.js',
       'dist/cli/status.js',
       'dist/hook/answer.js',
+      'dist/hook/agents/claude-code.js',
       'dist/package.json',
       'media/demo/session.jsonl',
     ];
