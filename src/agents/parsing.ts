@@ -50,15 +50,6 @@ export function savedState(state: { marks: object }): JsonObject {
   return { marks: { ...state.marks }, ...Object.fromEntries(maps.map(([name, map]) => [name, [...map]])) };
 }
 
-/** Undefined when `read` throws. */
-export function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 export const objectsIn = (list: unknown): JsonObject[] => asArray(list).map(asObject);
 
 /** A whole todo list, numbered from 1. A status that `statuses` lacks is pending. */

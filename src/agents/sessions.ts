@@ -1,6 +1,6 @@
 // Reads the session at a place, whichever agent's it is. Nothing outside this folder opens a transcript.
 import { resolve } from 'node:path';
-import { errorCode } from '../base/errors';
+import { attempt, errorCode } from '../base/errors';
 import type { JsonObject } from '../base/json';
 import { realPath } from '../base/workspace';
 import type { Agent } from './agent';
@@ -9,7 +9,6 @@ import { HEAD_BYTES, readHead, whyUnrecognised, type Head } from './files/head';
 import { fileStamp, withSource } from './files/source';
 import { agentById, agentHomes, AGENTS } from './list';
 import { sameStamp, type Listener, type Reading, type ReadRequest, type ReadResult, type Stamp } from './loader';
-import { attempt } from './parsing';
 
 /** How far a session has been read. */
 export interface Progress extends ReadResult {

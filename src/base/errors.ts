@@ -33,3 +33,12 @@ export function describeError(error: unknown): string {
   const path = known && error instanceof Error && 'path' in error ? error.path : undefined;
   return typeof path === 'string' ? `${path}: ${causeOf(error)}` : causeOf(error);
 }
+
+/** Undefined when it throws, for a read whose failure only means that there is nothing to find. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

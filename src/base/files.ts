@@ -11,6 +11,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -20,7 +21,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { causeOf, errorCode, SurfError } from './errors';
+import { attempt, causeOf, errorCode, SurfError } from './errors';
 
 export const MEGABYTE = 1024 * 1024;
 const DRAFT_SUFFIX = '.surf.tmp';
@@ -60,6 +61,23 @@ export function readTextIfPresent(path: string, limit = 8 * MEGABYTE): string | 
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw new SurfError(`Cannot read ${path}: ${causeOf(error)}.`, { cause: error });
   }
+}
+
+/** A file's first bytes. The rest is never read. */
+export function readStart(path: string, length: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const bytes = Buffer.alloc(length);
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A text that changes whenever the file does. It is empty for one that is missing or cannot be looked at. */
+export function stampText(path: string): string {
+  const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
 }
 
 /** Bytes as text without a byte order mark, with `\n` line ends. */

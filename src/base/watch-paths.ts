@@ -1,10 +1,9 @@
 // Watches files, by events where the system gives them and always by polling.
-import { statSync } from 'node:fs';
 import { watch } from 'chokidar';
+import { stampText } from './files';
 
 /** chokidar can swallow the last event of a burst, so each hint is followed by a second look. */
 const SECOND_LOOK_MS = 80;
-const MISSING = 'missing';
 
 export interface PathWatch {
   /** Replaces what is watched. A path counts as changed once when it is new, which closes the gap before this call. */
@@ -26,7 +25,7 @@ export function watchPaths(onChange: (paths: string[]) => void, pollMs: number):
 
   function look(paths: string[]): void {
     const changed = paths.filter((path) => {
-      const [before, now] = [signatures.get(path), signatureOf(path)];
+      const [before, now] = [signatures.get(path), stampText(path)];
       signatures.set(path, now);
       return now !== before;
     });
@@ -44,7 +43,7 @@ export function watchPaths(onChange: (paths: string[]) => void, pollMs: number):
     follow(hinted, polled) {
       signatures = new Map([...hinted, ...polled].map((path) => [path, signatures.get(path)]));
       hintedFiles = hinted;
-      const wanted = new Set(hinted.filter((path) => (signatures.get(path) ?? signatureOf(path)) !== MISSING));
+      const wanted = new Set(hinted.filter((path) => (signatures.get(path) ?? stampText(path)) !== ''));
       for (const path of watched) if (!wanted.has(path)) hints.unwatch(path);
       for (const path of wanted) if (!watched.has(path)) hints.add(path);
       watched = wanted;
@@ -55,13 +54,4 @@ export function watchPaths(onChange: (paths: string[]) => void, pollMs: number):
       return hints.close();
     },
   };
-}
-
-function signatureOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : MISSING;
-  } catch {
-    return MISSING;
-  }
 }

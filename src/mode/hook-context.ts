@@ -29,8 +29,8 @@ const READ_BUDGET_MS = 450;
 /** Below this size only a busy machine uses up the budget, which is no reason to lose a message. */
 const ALWAYS_READ = 2 * MEGABYTE;
 
-export function readBudgetFor(transcript: string): number | undefined {
-  return (stampIfReadable(transcript)?.size ?? 0) > ALWAYS_READ ? READ_BUDGET_MS : undefined;
+export function readBudgetFor(transcript: string, budgetMs = READ_BUDGET_MS): number | undefined {
+  return (stampIfReadable(transcript)?.size ?? 0) > ALWAYS_READ ? budgetMs : undefined;
 }
 
 /** Whether the session's record is ready. A long one is made over several calls, so that the agent never waits long. */

@@ -1,8 +1,8 @@
 // Where the session log may be written without harm to another's file or to `git status`.
-import { closeSync, lstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { describeError, SurfError } from '../base/errors';
-import { decodeText, makeFolder, MEGABYTE, readText } from '../base/files';
+import { decodeText, makeFolder, MEGABYTE, readStart, readText } from '../base/files';
 import { hideFromGit, ownFilePath, trackedIn } from '../base/git';
 import { displayPath, isInside, pathWithin } from '../base/paths';
 import type { Settings } from '../base/settings';
@@ -21,6 +21,7 @@ export interface LogPlace {
 }
 
 const LARGEST_LOG = 2 * MEGABYTE;
+/** Enough to tell whose file it is. The rest of another program's file is never read. */
 const HEAD = 512;
 const SPARE_NAME = 'session.log';
 
@@ -105,7 +106,7 @@ function inspect(root: string, path: string): Candidate {
     if (!stats) return { path, fault };
     if (stats.isSymbolicLink()) return { path, fault: 'it is a symbolic link' };
     if (!stats.isFile()) return { path, fault: 'it is no regular file' };
-    if (!beginsLikeLog(headOf(path))) return { path, fault: "it is another program's file" };
+    if (!beginsLikeLog(decodeText(readStart(path, HEAD)))) return { path, fault: "it is another program's file" };
     if (stats.size > LARGEST_LOG) return { path, fault: `it is larger than the limit of ${LARGEST_LOG / MEGABYTE} MB` };
     const text = readText(path, LARGEST_LOG);
     const log = parseLog(text);
@@ -122,15 +123,4 @@ function faultInPath(root: string, path: string): string | undefined {
   if (linkOnTheWay(root, dirname(path))) return 'its folder is a symbolic link';
   if (liesInGitFolder(steps)) return 'it lies in .git';
   return /[\n\r]/.test(path) || !/\.(?:log|txt|md)$/i.test(path) ? 'its name must end in .log, .txt or .md' : undefined;
-}
-
-/** Enough to tell whose file it is. The rest of another program's file is never read. */
-function headOf(path: string): string {
-  const descriptor = openSync(path, 'r');
-  try {
-    const bytes = Buffer.alloc(HEAD);
-    return decodeText(bytes.subarray(0, readSync(descriptor, bytes)));
-  } finally {
-    closeSync(descriptor);
-  }
 }

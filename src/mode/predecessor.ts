@@ -1,7 +1,6 @@
 // Finds the cleared or crashed session whose work a starting session should carry on.
 import { AGENTS } from '../agents/list';
 import { sessionExists, stampIfReadable } from '../agents/sessions';
-import { MEGABYTE } from '../base/files';
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { isRunning } from '../base/programs';
 import { DAY, MINUTE } from '../base/time';
@@ -12,6 +11,7 @@ import { readSession } from '../record/read-session';
 import { cutOffIn, type Session } from '../record/session';
 import { readRecord } from '../record/stored-record';
 import { transferAwayFrom } from '../transfer/journal';
+import { readBudgetFor } from './hook-context';
 import { modeSessions, recordResume, type ModeSession } from './journal';
 import { openTasks, type SessionLog } from './session-log';
 import { logOf } from './write-log';
@@ -119,9 +119,10 @@ function writtenAt(file: string | undefined): number {
 /** Empty before the first prompt, and undefined when the transcript cannot be read to its end. */
 export function sessionAt(transcript: string | undefined, budgetMs?: number): Session | undefined {
   if (transcript === undefined || !sessionExists(transcript)) return emptySession();
-  const isLarge = (stampIfReadable(transcript)?.size ?? 0) > 2 * MEGABYTE;
   try {
-    const { session, problem, isBlank } = readSession(transcript, isLarge ? { budgetMs } : {});
+    const { session, problem, isBlank } = readSession(transcript, {
+      budgetMs: budgetMs && readBudgetFor(transcript, budgetMs),
+    });
     return problem === undefined || isBlank ? session : undefined;
   } catch {
     return undefined;

@@ -1,10 +1,11 @@
 // Each session's record, kept in our home folder. It is made when something first needs it, carried on from where
 // it stopped, and can always be made again from the transcript.
-import { closeSync, openSync, readdirSync, readFileSync, readSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { placeOf, sessionExists } from '../agents/sessions';
 import { BUILD, removeCache } from '../base/cache';
-import { makeFolder, replaceFile } from '../base/files';
+import { attempt } from '../base/errors';
+import { makeFolder, readStart, replaceFile } from '../base/files';
 import { homePath } from '../base/home';
 import { asObject, parseJson } from '../base/json';
 import { clip, fingerprint } from '../base/text';
@@ -191,7 +192,7 @@ export function storedRecords(): StoredRecord[] {
   return namesIn(homePath('records')).flatMap((build) =>
     namesIn(homePath('records', build)).flatMap((name) => {
       const path = homePath('records', build, name);
-      const header = headerIn(startOfFile(path, LONGEST_HEADER));
+      const header = attempt(() => headerIn(readStart(path, LONGEST_HEADER)));
       return header
         ? [{ path, transcript: header.transcript, key: header.key, isOfAnotherBuild: build !== BUILD }]
         : [];
@@ -206,23 +207,5 @@ export function removeRecord({ path, transcript }: StoredRecord): void {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
-/** Empty when the file cannot be read. */
-function startOfFile(path: string, length: number): Buffer {
-  try {
-    const [descriptor, bytes] = [openSync(path, 'r'), Buffer.alloc(length)];
-    try {
-      return bytes.subarray(0, readSync(descriptor, bytes));
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch {
-    return Buffer.alloc(0);
-  }
+  return attempt(() => readdirSync(folder)) ?? [];
 }

@@ -1,12 +1,12 @@
 // Copilot Chat: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { parse as parseJsonc } from 'jsonc-parser';
+import { attempt } from '../../base/errors';
 import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
 import type { Agent, Machine } from '../agent';
 import { COPILOT, COPILOT_HOOKS } from '../copilot/agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
-import { attempt } from '../parsing';
 import { pathOfUri } from './document';
 import { PARSER } from './parser';
 

@@ -1,7 +1,8 @@
 // Rebuilds a chat from VS Code's change log, keeping only the fields that are read.
+import { attempt } from '../../base/errors';
 import { asArray, asNumber, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
 import type { Unread } from '../files/parser';
-import { attempt, objectsIn, patchHeaders } from '../parsing';
+import { objectsIn, patchHeaders } from '../parsing';
 import { needsResultText } from './tools';
 
 const FILE_TEXTS = ['content', 'code', 'newCode', 'oldString', 'newString'];

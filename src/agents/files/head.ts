@@ -1,10 +1,10 @@
 // What a transcript file's first and last records tell, without reading what lies between them.
 import { fileURLToPath } from 'node:url';
+import { attempt } from '../../base/errors';
 import { looksBinary } from '../../base/files';
 import { asString, parseJson, type JsonObject } from '../../base/json';
 import type { SessionEvent, SessionFacts } from '../events';
 import type { Description } from '../loader';
-import { attempt } from '../parsing';
 import { isDocument, scanRecords, startPosition, type Position } from './lines';
 import type { Parser } from './parser';
 import { bytesAt, type Source } from './source';

@@ -1,10 +1,9 @@
 // The loader of every agent that keeps a JSONL or JSON file for each session.
 import { readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { causeOf, errorCode } from '../../base/errors';
+import { attempt, causeOf, errorCode } from '../../base/errors';
 import { readTextIfPresent } from '../../base/files';
 import type { Listing, Loader } from '../loader';
-import { attempt } from '../parsing';
 import { describeFile, readTail } from './head';
 import type { Layout, Parser, ReadText } from './parser';
 import { openFile } from './reading';

@@ -1,12 +1,12 @@
 // Reads a transcript file on from a cursor: first the ancestors of a fork, then the file itself.
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { attempt } from '../../base/errors';
 import type { JsonObject } from '../../base/json';
 import { counted, fingerprint } from '../../base/text';
 import { redactJson } from '../../secrets/redact';
 import type { Emit, SessionEvent } from '../events';
 import type { Listing, Reading, ReadRequest, ReadResult, Stamp } from '../loader';
-import { attempt } from '../parsing';
 import { readHead } from './head';
 import { isDocument, scanRecords, startPosition, type Position } from './lines';
 import type { ParentHistory, Parser, Parsing } from './parser';

@@ -1,6 +1,6 @@
 // Answers the calls at which there is nothing new to say, which are nearly all, without judging the session again.
 // A full call leaves `QuietLimits` behind. While the transcript's new events stay within them, health cannot change.
-import { statSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from '../../agents/agent';
 import type { SessionEvent } from '../../agents/events';
@@ -9,6 +9,7 @@ import { sameStamp } from '../../agents/loader';
 import type { Cursor } from '../../agents/sessions';
 import { readCache } from '../../base/cache';
 import { errorCode } from '../../base/errors';
+import { stampText } from '../../base/files';
 import { ensureHomeFolder, thisMachine } from '../../base/home';
 import type { JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
@@ -62,11 +63,6 @@ export interface QuietLimits {
 
 export function limitsName({ session_id, transcript_path }: JsonObject, installedFor: string | undefined): string {
   return `hook-${fingerprint(JSON.stringify([session_id, transcript_path, installedFor]))}`;
-}
-
-export function stampText(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
 }
 
 /** Undefined when the call needs the full treatment. It loads the code of one agent, and no other. */

@@ -1,5 +1,6 @@
 // Works out, at the end of a full call, how long the next calls may be answered quickly.
 import { join } from 'node:path';
+import { stampText } from '../../base/files';
 import { homePath } from '../../base/home';
 import { journalPath, sessionJournal } from '../../base/journal';
 import { realPath } from '../../base/workspace';
@@ -15,7 +16,7 @@ import { stateSoFar, type SessionReading } from '../../record/read-session';
 import { redact } from '../../secrets/redact';
 import { hasReminder, transferAwayFrom, transferJournal } from '../../transfer/journal';
 import { reminderText } from './health-message';
-import { stampText, type EventLimits, type QuietLimits } from './quick';
+import type { EventLimits, QuietLimits } from './quick';
 
 /** Null where each call needs a full look: Context Mode, a tripwire and a handed-off session all follow every action. */
 export function quietLimitsOf(
