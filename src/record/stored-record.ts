@@ -106,7 +106,8 @@ export function readRecord(file: string, budgetMs?: number): SessionRecord | und
     const saved = savedForm(reading);
     const key = sessionKey(agent.id, session.sessionId ?? redact(agent.loader.idOf(place)));
     writeRecord(path, { transcript: redact(place), key }, { ...saved, rules: open.rules });
-    saveSummary(place, saved);
+    // A record that is still catching up lies behind the summary, and must not set it back.
+    if (isComplete) saveSummary(place, saved);
   }
   return isComplete ? { ...session, ...history, rules: open.rules.list } : undefined;
 }
@@ -126,6 +127,7 @@ function rulesAmong(userWords: UserWords[], earlier: FoundRules): FoundRules {
         .join(),
     );
   const known = earlier.mark === markOf(earlier.count) ? earlier : NO_RULES;
+  if (known.count === userWords.length) return known;
   const list = suggestedRules(userWords.slice(known.count), known.list);
   return { list, count: userWords.length, mark: markOf(userWords.length) };
 }

@@ -18,7 +18,8 @@ import { consumeHandoff } from '../../../src/handoff/folder';
 import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
 import { statusLine } from '../../../src/health/status';
-import { recordOf, storedRecords } from '../../../src/record/stored-record';
+import { readSession } from '../../../src/record/read-session';
+import { readRecord, recordOf, storedRecords } from '../../../src/record/stored-record';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 
@@ -67,6 +68,14 @@ describe("a session's stored record", () => {
     const [file] = recordFiles();
     writeFileSync(file, readFileSync(file, 'utf8').replaceAll('linter', 'lintel'));
     assert.deepEqual(rules(), ['Never edit the migrations.', 'Never use any float.', 'Always run the linter.']);
+  });
+
+  it('does not set the summary back while it is still being made', async () => {
+    for (let turn = 0; turn < 20; turn++) session.turn(`Step ${turn} of the work.`);
+    await view();
+    assert.equal(readRecord(session.file, 0), undefined);
+    const { partial, session: summary } = readSession(session.file, { budgetMs: 0 });
+    assert.deepEqual([partial, summary.turns], [undefined, 21]);
   });
 
   it('lets a checkpoint know more than the last replies', async () => {
