@@ -39,11 +39,12 @@ function hear(state: FoldState, said: UserWords): void {
   detectFrustration(state, said);
 }
 
-export function foldReply(state: FoldState, { text, mayBeLast }: EventOf<'reply'>): void {
+export function foldReply(state: FoldState, reply: EventOf<'reply'>): void {
+  const { text, mayBeLast } = reply;
   const { session, history } = state;
   if (text.trim() === '') return;
   if (history && state.isReplyOpen) continueReply(history);
-  if (history) addReply(history, session.turns, text);
+  if (history) addReply(history, session.turns, reply);
   state.isReplyOpen = true;
   if (state.aside) return;
   state.replied = true;

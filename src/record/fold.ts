@@ -4,8 +4,8 @@ import { cleanLine, cleanPath, cleanSummary, cleanText, itemsOf, LENGTH } from '
 import { foldPrompt, foldReply, foldTurnEnd, foldUserWords } from './fold-dialogue';
 import { copyState, emptyState, NOTHING_UNMEASURED, updateTurn, type FoldState } from './fold-state';
 import { foldToolEnd, foldToolStart, noteFolder } from './fold-tools';
-import { addPlan } from './history';
-import { KEEP, keepLatest, type FileTouch, type Session } from './session';
+import { addPlan, cleanOutputs } from './history';
+import { isOpen, KEEP, keepLatest, type FileTouch, type Session } from './session';
 
 export interface Fold {
   apply: Emit;
@@ -15,12 +15,14 @@ export interface Fold {
 
 export function startFold(saved = emptyState()): Fold {
   const state = copyState(saved);
-  let alreadyClean = itemsOf(state.session);
+  const cleanItems = (): Set<unknown> => new Set([...itemsOf(state.session), ...(state.history?.lastOutputs ?? [])]);
+  let alreadyClean = cleanItems();
   return {
     apply: (event) => apply(state, event),
     save() {
       cleanSummary(state.session, alreadyClean);
-      alreadyClean = itemsOf(state.session);
+      if (state.history) cleanOutputs(state.history, alreadyClean);
+      alreadyClean = cleanItems();
       return copyState(state);
     },
   };
@@ -53,6 +55,7 @@ function apply(state: FoldState, event: SessionEvent): void {
     case 'summary':
       return foldSummary(state, event);
     case 'todos':
+      if (history) history.todosChangedIn = session.turns;
       return foldTodos(session, event);
     case 'plan':
       return history && addPlan(history, session.turns, event);
@@ -102,6 +105,7 @@ function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usa
 
 function foldCompaction({ session, history }: FoldState, { at, trigger }: EventOf<'compaction'>): void {
   if (history) history.compactionSummary = null;
+  if (history) history.openAtCompaction = session.todos.filter(isOpen).map(({ text }) => text);
   const compaction = {
     turn: session.turns,
     at: at ?? null,
@@ -182,6 +186,9 @@ function rewind(state: FoldState, keep: number): void {
       documentsRead: touched(history.documentsRead),
       intentBlocks: kept(history.intentBlocks),
       compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
+      openAtCompaction: compactions.length === session.compactions.length ? history.openAtCompaction : [],
+      todosChangedIn: Math.min(history.todosChangedIn, keep),
+      lastOutputs: kept(history.lastOutputs),
       largestResults: kept(history.largestResults),
     };
   Object.assign(state, {

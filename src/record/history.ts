@@ -11,6 +11,7 @@ const INTENT_HEADING = /^#{1,6} *intent (?:frame|check|resolution)\b/i;
 const MAY_PUBLISH = /\b(?:git|gh|glab)\b[^]*\b(?:commit|push|create)\b/;
 /** Far more than is ever shown, so that a secret across the cut is not among what is. */
 const OUTPUT_END = 12_000;
+const OUTPUT_KEPT = 2000;
 
 export function emptyHistory(): History {
   return {
@@ -21,6 +22,9 @@ export function emptyHistory(): History {
     documentsRead: [],
     intentBlocks: [],
     compactionSummary: null,
+    openAtCompaction: [],
+    todosChangedIn: 0,
+    lastOutputs: [],
     largestResults: [],
   };
 }
@@ -36,9 +40,9 @@ export function addWords(history: History, said: UserWords): void {
   if (frame) keepLatest(history.intentBlocks, { turn, text: frame, handed: true }, KEEP.intentBlocks);
 }
 
-export function addReply(history: History, turn: number, reply: string): void {
+export function addReply(history: History, turn: number, { text: reply, at }: EventOf<'reply'>): void {
   const text = cleaned(reply);
-  history.replies.push({ turn, text, isFinal: true });
+  history.replies.push({ turn, ...(at !== undefined && { at }), text, isFinal: true });
   addIntentBlocks(history, turn, text);
 }
 
@@ -63,12 +67,14 @@ export function addPlan(history: History, turn: number, { text, path }: EventOf<
 }
 
 /** The output is judged here, and let go. */
-export function addOperation({ operations }: History, done: Operation, call: RunningCall, output = ''): void {
+export function addOperation(history: History, done: Operation, call: RunningCall, output = ''): void {
+  const { operations, lastOutputs } = history;
   const { action, outcome, exitCode } = done;
   const operation = { ...done, action: cleanAction(action, LENGTH.commandInHistory) };
   if (outcome !== 'ok' && output) operation.reason = cleanLine(failureLine(cleanText(output, 20_000)));
   if (action.type !== 'command') return void operations.push(operation);
 
+  keepLatest(lastOutputs, { id: done.id, turn: done.turn, text: endOf(output) }, KEEP.lastOutputs);
   const isTelling = outcome !== 'ok' || mayHoldCheck(action.command);
   const judgement = judge(action.command, { outcome, exitCode, output: isTelling ? output : '' });
   operation.judgement = { ...judgement, quote: judgement.quote && cleanLine(judgement.quote) };
@@ -78,8 +84,15 @@ export function addOperation({ operations }: History, done: Operation, call: Run
   operations.splice((isPlacedAtStart ? call.position : undefined) ?? operations.length, 0, operation);
 }
 
-function endOf(output: string): string {
-  return output.length <= OUTPUT_END ? output : output.slice(-OUTPUT_END).replace(/^.*\n?/, '');
+/** Nearly every output leaves that list unseen, so only those that are still in it are redacted, when it is saved. */
+export function cleanOutputs(history: History, alreadyClean: Set<unknown>): void {
+  history.lastOutputs = history.lastOutputs.map((output) =>
+    alreadyClean.has(output) ? output : { ...output, text: endOf(cleaned(output.text), OUTPUT_KEPT) },
+  );
+}
+
+function endOf(output: string, length = OUTPUT_END): string {
+  return output.length <= length ? output : output.slice(-length).replace(/^.*\n?/, '');
 }
 
 export function addResultSize({ largestResults }: History, call: RunningCall, size: number): void {

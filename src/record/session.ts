@@ -76,6 +76,12 @@ export interface History {
   intentBlocks: { turn: number; text: string; handed?: true }[];
   /** Of the latest compaction; null where it is encrypted or not written yet. */
   compactionSummary: string | null;
+  /** The todo items that were open at the latest compaction. */
+  openAtCompaction: string[];
+  /** The turn in which the todo list last changed. */
+  todosChangedIn: number;
+  /** What the latest commands printed, by the id of the call. Of a long output, the end. */
+  lastOutputs: { id: string; turn: number; text: string }[];
   /** The tool results that took the most context, largest first. */
   largestResults: { turn: number; tool: string; target: string; size: number }[];
 }
@@ -97,6 +103,8 @@ export interface UserWords {
 
 export interface Reply {
   turn: number;
+  /** A record of release 0.1.0 has none. */
+  at?: number;
   text: string;
   /** The agent stopped after it, rather than going on to a call. */
   isFinal: boolean;
@@ -195,6 +203,7 @@ export const KEEP = {
   compactions: 200,
   detections: 50,
   turnLog: 6000,
+  lastOutputs: 6,
   largestResults: 10,
   undo: 10,
 };

@@ -2,7 +2,6 @@
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import { checksIn } from '../../commands/classify';
 import { redactedStart } from '../../secrets/redact';
 import { timed, type SessionEvent, type SessionFacts } from '../events';
 import { objectsIn, Recent } from '../parsing';
@@ -92,17 +91,10 @@ function shortened(entry: Entry): Entry {
   if (entry.kind === 'rewind') return entry;
   if (entry.kind === 'user') return { ...entry, typed: cut(entry.typed), sent: cut(entry.sent) };
   if (entry.kind !== 'model') return { ...entry, text: cut(entry.text) };
-  const calls = entry.calls.map((event, index) => {
-    if (event.kind !== 'tool-end' || !event.output) return event;
-    const isJudged = event.outcome !== 'ok' || startsCheckOrPush(entry.calls[index - 1]);
-    return { ...event, output: isJudged ? cut(event.output) : undefined };
-  });
+  const calls = entry.calls.map((event) =>
+    event.kind === 'tool-end' && event.output ? { ...event, output: cut(event.output) } : event,
+  );
   return { ...entry, text: cut(entry.text), calls };
-}
-
-function startsCheckOrPush(event: SessionEvent | undefined): boolean {
-  if (event?.kind !== 'tool-start' || event.action.type !== 'command') return false;
-  return event.action.command.includes('push') || checksIn(event.action.command).length > 0;
 }
 
 export function readRecord(state: State, record: JsonObject): void {
