@@ -1,15 +1,16 @@
 // Showing a session's anchor, and adding to it.
 import { resolve } from 'node:path';
 import { changedFilesOf, NOTE_KINDS, type Anchor, type AnchorDocument, type Note } from '../anchor/anchor';
-import { whatWasLost, type LostReport } from '../anchor/check';
 import { choosePlan, folderOf, planCandidates, setIntent } from '../anchor/edit';
 import { entireOf, type EntireState } from '../anchor/entire';
+import { whatWasLost, type LostReport } from '../anchor/lost';
 import { entireText, noIntentText, PLAN_SOURCES, planProgress, reanchorMessage } from '../anchor/messages';
-import { addNote } from '../anchor/notes';
+import { addNote, chooseTask } from '../anchor/notes';
 import { readAnchor } from '../anchor/read-anchor';
 import { UsageError } from '../base/errors';
 import { readText } from '../base/files';
 import { clip, oneLine } from '../base/text';
+import { requestLine } from '../rules/requests';
 import { defineAction, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer, type Block, type Item } from './report';
@@ -47,6 +48,25 @@ export const SHOW_ANCHOR = defineAction({
       data,
       report: { headline, blocks: [...blocks, ...(lost.summary === 'none' ? [] : lostBlocks(lost)), ...offers] },
     };
+  },
+});
+
+const TASK = defineAction({
+  name: 'anchor task',
+  summary: 'Set the job in hand, for titles, the anchor and the handoff',
+  input: {
+    text: field.optionalArgument('TEXT…'),
+    auto: field.flag("Go back to the session's latest real request"),
+    ...SESSION,
+  },
+  writes: true,
+  editor: { command: 'setTask', title: 'Set Task', icon: 'edit' },
+  async run({ text, auto }, context) {
+    if (!text === !auto) throw new UsageError('Give the task, or --auto.');
+    const task = chooseTask(await context.session(), text || null);
+    const headline =
+      task === null ? 'The task follows the session again.' : `The task is now "${requestLine(task, 200)}".`;
+    return { data: { task }, report: { headline } };
   },
 });
 
@@ -151,7 +171,7 @@ const NOTE = defineAction({
   run: async ({ kind, text }, context) => noteResult(addNote(await context.session(), kind, text)),
 });
 
-export const ANCHOR_ACTIONS = [INTENT, PLAN, SCOPE, LOST, MESSAGE, NOTE];
+export const ANCHOR_ACTIONS = [TASK, INTENT, PLAN, SCOPE, LOST, MESSAGE, NOTE];
 
 function noteResult(note: Note): Result<Note> {
   return { data: note, report: { headline: `Recorded a ${note.kind} note in turn ${note.turn}.` } };
@@ -160,7 +180,7 @@ function noteResult(note: Note): Result<Note> {
 export function lostBlocks({ summary, turn, message }: LostReport): Block[] {
   if (summary === 'none') return block.text('This session has not been compacted.');
   const subject = `The summary of the compaction in turn ${turn}`;
-  if (message === null) return block.text(`${subject} mentions every rule, request, open item and edited file.`);
+  if (message === null) return block.text(`${subject} mentions all that was open or in force, and every edited file.`);
   const finding =
     summary === 'unreadable'
       ? 'is encrypted or was not recorded, so what it lost cannot be known. Send the whole anchor.'
@@ -183,8 +203,8 @@ export function anchorReport(anchor: Anchor, entire?: EntireState): { headline: 
   });
   const blocks = [
     ...block.lines([
-      row('Task', task ? short(task.text) : 'none recorded'),
-      scopeChange && row(`Latest change of scope (turn ${scopeChange.turn})`, short(scopeChange.text)),
+      row('Task', task ? requestLine(task.text, 200) : 'none recorded'),
+      scopeChange && row(`Latest request (turn ${scopeChange.turn})`, requestLine(scopeChange.text, 200)),
       row(
         'Intent',
         intent ? `${short(intent.fields.outcome ?? intent.text)} (${intent.name})` : noIntentText(anchor),

@@ -42,6 +42,7 @@ export const WRITE_HANDOFF = defineAction({
     checkpoint: field.text('FILE', 'Make it from a checkpoint, when the transcript is gone'),
     format: field.choice('FORMAT', 'file, packet or notes', FORMATS),
     stdout: field.flag('Print it, and write nothing'),
+    task: field.text('TEXT', 'Set the job that the next session takes over'),
     ...ADDITIONS,
     exitReason: field.text('TEXT', 'Say why the session ends'),
   },
@@ -60,8 +61,8 @@ export const WRITE_HANDOFF = defineAction({
   },
   editor: { command: 'writeHandoff', title: 'Write Handoff', icon: 'export' },
   async run(input, context): Promise<Result<WrittenHandoff | Printed>> {
-    const { checkpoint, format = 'file', note, exitReason, nextAction } = input;
-    const additions = { note, exitReason, nextAction };
+    const { checkpoint, format = 'file', task, note, exitReason, nextAction } = input;
+    const additions = { task, note, exitReason, nextAction };
     if (checkpoint !== undefined) {
       const clash = (['session', 'transcript', 'format', 'stdout'] as const).find((name) => input[name] !== undefined);
       if (clash) throw new UsageError(`--checkpoint cannot be used with --${clash}.`);

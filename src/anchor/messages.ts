@@ -1,7 +1,7 @@
 // The anchor in words. A message for an agent starts with "Context Surf", so that it is not taken for the user's own.
 import { clip, counted, fenced, oneLine } from '../base/text';
 import { changedFilesOf, keyConstraintsOf, type Anchor, type PlanSource } from './anchor';
-import type { Lost } from './check';
+import type { Lost } from './lost';
 import type { EntireState } from './entire';
 
 const LONGEST_QUOTE = 4000;
@@ -40,7 +40,7 @@ export function anchorInFull(anchor: Anchor): string {
   );
   return [
     ...quoted('The task', task?.text),
-    ...quoted(`The latest change of scope (turn ${scopeChange?.turn})`, scopeChange?.text),
+    ...quoted(`The latest request (turn ${scopeChange?.turn})`, scopeChange?.text),
     ...quoted(`The intent frame (${intent?.name})`, intent?.text),
     ...quoted(`The plan (${plan?.name})`, plan?.text),
     ...listed(

@@ -1,9 +1,9 @@
-// What the user records for a session's anchor: notes, and the choice of a plan.
+// What the user records for a session's anchor: notes, and the choice of a task or a plan.
 import * as v from 'valibot';
 import { SurfError } from '../base/errors';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
 import { plainText, withThousands } from '../base/text';
-import type { SessionView } from '../health/session-view';
+import { TASK_CHOICE, type SessionView } from '../health/session-view';
 import { redact } from '../secrets/redact';
 import { NOTE_KINDS, type Note } from './anchor';
 
@@ -30,6 +30,13 @@ export function addNote(view: SessionView, kind: Note['kind'], text: string): No
   const at = Date.now();
   appendEntry(sessionJournal(view.key), NOTE, note, at);
   return { ...note, at };
+}
+
+/** Sets the job in hand, or with null follows the session's own requests again. Gives the text as it is stored. */
+export function chooseTask(view: SessionView, task: string | null): string | null {
+  const text = task === null ? null : checkedText(task, 'The task');
+  appendEntry(sessionJournal(view.key), TASK_CHOICE, { text, turn: view.session.turns });
+  return text;
 }
 
 export function notesIn(journal: Journal): Note[] {

@@ -11,7 +11,7 @@ import { openRuleBook } from '../health/pinned-rules';
 import type { RecordView, SessionView } from '../health/session-view';
 import { cleaned } from '../record/clean';
 import type { FileTouch } from '../record/session';
-import { scopeChangeOf, taskOf } from '../record/task';
+import { requestsInHand } from '../record/task';
 import { intentFrameIn } from '../rules/sentences';
 import { redact } from '../secrets/redact';
 import { strengthOf, type Anchor, type AnchorDocument, type AnchorFile, type PlanSource } from './anchor';
@@ -41,8 +41,7 @@ export function readAnchor(given: SessionView): Anchor {
   const gone = others.filter((path) => !existsSync(path)).map((path) => displayPath(root, path));
   return {
     strength: strengthOf(parts),
-    task: taskOf(session),
-    scopeChange: scopeChangeOf(session),
+    ...requestsInHand(session, view.chosenTask),
     instructions,
     ...parts,
     openItems: openWork(parts.plan, session.todos),

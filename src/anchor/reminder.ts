@@ -8,7 +8,7 @@ import { openRuleBook, rulesIn } from '../health/pinned-rules';
 import type { RecordView, SessionView } from '../health/session-view';
 import type { FileTouch } from '../record/session';
 import { recordOf } from '../record/stored-record';
-import { scopeChangeOf, taskOf, type Said } from '../record/task';
+import { requestsInHand, type Said } from '../record/task';
 import { inForce, recite, type RuleInForce } from '../rules/rule';
 import { chosenPlanIn, journalOf } from './notes';
 import { planChoiceOf } from './plan-choice';
@@ -44,8 +44,7 @@ export function reminderOf(view: SessionView): Reminder {
   ];
   return {
     recital: recitalOf(view),
-    task: taskOf(session),
-    scopeChange: scopeChangeOf(session),
+    ...requestsInHand(session, view.chosenTask),
     filesToReread:
       root === null ? [] : groups.flatMap((names) => names.find((name) => existsSync(join(root, name))) ?? []),
   };

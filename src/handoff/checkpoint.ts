@@ -16,14 +16,14 @@ import { effectiveOperations, latestRuns, withFileTimes } from '../record/runs';
 import { recordOf } from '../record/stored-record';
 import { countRedactions, redact, redactJson } from '../secrets/redact';
 import { anchorOfRecord } from './draft/anchor';
-import { draftParts, withAdditions, type Additions } from './draft/draft';
-import { fitter } from './draft/fit';
+import { draftParts, type Additions } from './draft/draft';
+import { fitted } from './draft/fit';
 import { CHECKPOINT_ENTRY } from './folder';
-import { unknownIdentity, type HandoffFacts, type WorkspaceIdentity } from './model';
+import { unknownIdentity, type HandoffFacts, type Parts, type WorkspaceIdentity } from './model';
 import { renderFileBody, renderFrontMatter } from './render';
 
 export const CHECKPOINT_FOLDER = 'checkpoints';
-const CHECKPOINT_BUDGET = 9000;
+const CHECKPOINT_SIZE = 10_000;
 
 type Reason = 'requested' | 'aging' | 'compaction' | 'turn-end';
 
@@ -52,23 +52,32 @@ export function writeCheckpoint(
   const edited = fileTimes(
     session.filesEdited.map(({ path }) => path).filter((path) => view.root && isCode(displayPath(session.cwd, path))),
   );
-  const parts = draftParts({
-    session,
-    runs: withFileTimes(
-      latestRuns(operations, session.cwd),
-      edited.filter(({ isGone }) => !isGone),
-      operations,
-      session.cwd,
-    ),
-    transcript: view.file,
-    anchor: anchorOfRecord(session, view.signals),
-    identity: unknownIdentity(view.root ?? session.cwd, 'a checkpoint records none'),
-    healthReasons: health.reasons,
-    exitReason: `none yet; this is a checkpoint at turn ${session.turns}`,
-  });
+  const parts = draftParts(
+    {
+      session,
+      id: view.id,
+      chosenTask: view.chosenTask,
+      runs: withFileTimes(
+        latestRuns(operations, session.cwd),
+        edited.filter(({ isGone }) => !isGone),
+        operations,
+        session.cwd,
+      ),
+      transcript: view.file,
+      anchor: anchorOfRecord(session, view.signals),
+      identity: unknownIdentity(view.root ?? session.cwd, 'a checkpoint records none'),
+      healthReasons: health.reasons,
+      exitReason: `none yet; this is a checkpoint at turn ${session.turns}`,
+    },
+    options,
+    CHECKPOINT_SIZE,
+  );
   const facts = factsOf(`checkpoint-${fingerprint(view.key)}`, view, null);
+  const render = (some: Parts): string => renderFileBody(some, 'Context Surf Checkpoint');
+  // A draft holds the plan and its lists whole.
+  const sizeOf = (some: Parts): number => render(some).length;
   const body = redact(
-    renderFileBody(fitter(withAdditions(parts, options))(CHECKPOINT_BUDGET).parts, 'Context Surf Checkpoint'),
+    render(sizeOf(parts) > CHECKPOINT_SIZE ? fitted(parts, { size: CHECKPOINT_SIZE, sizeOf }) : parts),
   );
   const path = checkpointPath(root, view);
   ownFilePath(root, basename(path), CHECKPOINT_FOLDER);

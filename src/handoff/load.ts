@@ -11,6 +11,7 @@ import { clip, fingerprint, plainText } from '../base/text';
 import { isoSeconds, parseTime } from '../base/time';
 import { cleaned } from '../record/clean';
 import { redactJson } from '../secrets/redact';
+import { withEditedNext } from './draft/opening';
 import {
   isConsumed,
   listHandoffs,
@@ -93,13 +94,11 @@ function readHandoff(path: string, only?: PartName[]): Handoff & { validation: V
   const text = kind === 'foreign' ? lines.join('\n') : frontMatter.body;
   // Validation has looked for secrets already, and most files have none.
   const isClean = !validation.errors.some(({ code }) => code === 'secret') && plainText(text) === text;
-  // Without its front matter, our file's look-up section reads as one that a person added, and can reach the packet.
-  const body = isClean && (only ?? kind === 'foreign') ? outline : readOutline(isClean ? text : cleaned(text));
-  const handoff =
-    kind === 'foreign'
-      ? wrapForeign(body, cleaned(basename(path)))
-      : parseHandoff({ ...body, kind, frontMatter }, only);
-  return { ...handoff, validation };
+  const head = kind === 'foreign' ? [] : lines.slice(0, frontMatter.bodyLine);
+  const body = isClean ? outline : readOutline([...head, cleaned(text)].join('\n'));
+  if (kind === 'foreign') return { ...wrapForeign(body, cleaned(basename(path))), validation };
+  const handoff = parseHandoff(body, only);
+  return { facts: handoff.facts, parts: only ? handoff.parts : withEditedNext(handoff), validation };
 }
 
 /** The test of whether our own record has a handoff of this workspace. */
@@ -110,22 +109,28 @@ function writtenIn(root: string): (name: string, id: string) => boolean {
 }
 
 /** The packet for one destination. An invalid one is an error that lists the faults, and is not returned. */
-export function packetFor(loaded: LoadedHandoff, { agent, ...delivery }: Destination = {}): string {
-  const { path, root, validation, parts } = loaded;
+export function packetFor(loaded: LoadedHandoff, destination: Destination = {}): string {
+  const { path, validation, parts } = loaded;
   // The packet is redacted and fitted, but the file's other faults would travel, or be papered over.
   const isMended = (code: string): boolean =>
     code === 'oversize' || (code === 'secret' && validation.kind === 'foreign');
   const faults = validation.errors.filter(({ code }) => !isMended(code));
   refuse(path, faults);
   const facts = { ...loaded, created: loaded.created === 'unknown' ? isoSeconds(Date.now()) : loaded.created };
-  const file = displayPath(root === loaded.source?.cwd ? root : null, path);
-  const packet = renderPacket({ facts, parts }, { ...delivery, title: packetTitleOf(agent), file });
+  const packet = packetOf({ facts, parts }, { ...destination, path });
   refuse(`The packet of ${path}`, validateHandoff(packet).errors);
   return packet;
 }
 
-export function packetTitleOf(agent: string | undefined): string | undefined {
-  return agentById(agent ?? '')?.packetTitle;
+/**
+ * The one way from a handoff to its packet, whether that is printed or sent. `path` is the handoff file, where there is
+ * one. The title is that of the destination's agent, or else of the source's.
+ */
+export function packetOf(handoff: Handoff, { agent, path, ...delivery }: Destination & { path?: string } = {}): string {
+  const { source } = handoff.facts;
+  const root = path === undefined ? null : workspaceOfHandoff(path);
+  const file = path && displayPath(root && root === source?.cwd ? root : null, path);
+  return renderPacket(handoff, { ...delivery, title: agentById(agent ?? source?.agent ?? '')?.packetTitle, file });
 }
 
 function refuse(what: string, errors: Validation['errors']): void {

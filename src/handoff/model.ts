@@ -66,6 +66,8 @@ export const FACTS = v.object({
   chosenModel: v.nullable(v.string()),
   /** The source's canary, with the source's generation. */
   canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
+  /** A fingerprint of the `Next` line as it was drafted. Release 0.1.0 wrote none. */
+  nextLine: v.optional(v.string()),
 });
 
 export type HandoffFacts = v.InferOutput<typeof FACTS>;
@@ -126,7 +128,7 @@ export const FILE_HEADINGS = [
   ...PACKET_HEADINGS.filter(({ part }) => !COMMON_FILE_HEADINGS.some((common) => common.part === part)),
 ];
 
-/** What the agent said beyond the excerpts. Only the file has it, at its end, and not when it would be empty. */
+/** Release 0.1.0 ended a file with all that the agent had said beyond the excerpts. It is read, and never sent. */
 export const REST_HEADING = heading("Rest of the Agent's Replies (for look-up only)", 'rest');
 
 /** `extra` holds the sections that the user or another tool added, with their headings. */

@@ -2,6 +2,7 @@
 
 import { unicodeEscape } from '../base/json';
 import { clip, countCodePoints, oneLine, withThousands } from '../base/text';
+import { REASON } from '../rules/cues';
 import {
   bullet,
   changed,
@@ -15,9 +16,9 @@ import {
 } from '../rules/handoff-entries';
 import { bare, isBullet, renderLine, type Entry, type EntryKind } from '../rules/handoff-labels';
 import { redact } from '../secrets/redact';
-import { fitter, type Cuts } from './draft/fit';
+import { fitted } from './draft/fit';
 import { proseSentences } from './draft/passages';
-import { DECISION } from './draft/score';
+import { turnOf } from './draft/rank';
 import {
   FILE_HEADINGS,
   FILE_TITLE,
@@ -47,7 +48,9 @@ export interface Delivery {
   archivalAuthorization?: string;
 }
 
-const NOTES_BUDGET = 4500;
+const NOTES_SIZE = 4500;
+/** For the lines that a packet gets when it is sent. */
+const DELIVERY_LENGTH = 520;
 
 export function renderFile({ facts, parts }: Handoff): string {
   return renderFrontMatter(facts) + renderFileBody(parts);
@@ -74,24 +77,21 @@ function renderSection({ title, none }: Pick<Heading, 'title' | 'none'>, entries
 }
 
 /** The handoff in at most `PACKET_LIMIT` code points. */
-export function renderPacket(handoff: Handoff, delivery: Delivery = {}): string {
-  const parts = preparedParts(handoff.parts, delivery);
-  const render = (some: Parts, cuts?: Cuts): string => redact(compose(handoff, some, delivery, cuts));
-  const whole = compose(handoff, parts, delivery).length < PACKET_LIMIT * 2 ? render(parts) : undefined;
-  if (whole && countCodePoints(whole) <= PACKET_LIMIT) return whole;
-  const fit = fitter(parts);
-  // Costs are estimates, so close in on the budget whose rendering comes nearest to the limit.
-  let best: string | undefined;
-  let budget = PACKET_LIMIT - 800;
-  for (let round = 0; budget > 0 && (round < 5 || best === undefined); round++) {
-    const fitted = fit(budget);
-    const text = render(fitted.parts, fitted.cuts);
-    const room = PACKET_LIMIT - countCodePoints(text);
-    if (room >= 0 && text.length > (best?.length ?? 0)) best = text;
-    if (room >= 0 && room < 40) break;
-    budget += room - 15 * (round + 1);
-  }
-  return best ?? render(fit(0).parts, fit(0).cuts);
+export function renderPacket({ facts, parts: given }: Handoff, delivery: Delivery = {}): string {
+  const parts = preparedParts(given, delivery);
+  const head = packetHead(facts, delivery);
+  const whole = `${head}\n${packetBody(parts)}`;
+  if (whole.length < PACKET_LIMIT * 2 && countCodePoints(redact(whole)) <= PACKET_LIMIT) return redact(whole);
+  const render = (some: Parts): string => {
+    const cut = field('cuts', withThousands(Math.max(0, whole.length - head.length - packetBody(some).length)));
+    return redact(`${head}\n${packetBody({ ...some, recovery: [...some.recovery, cut] }, parts)}`);
+  };
+  return render(fitted(parts, { size: PACKET_LIMIT, sizeOf: (some) => countCodePoints(render(some)) }));
+}
+
+/** How many code points the packet of these parts would have, uncut. */
+export function packetSize(parts: Parts): number {
+  return countCodePoints(packetBody(preparedParts(parts, {}))) + DELIVERY_LENGTH;
 }
 
 /** Each entry as the packet words it, still in the file's parts, by which it is scored. */
@@ -108,11 +108,17 @@ function preparedParts(parts: Parts, delivery: Delivery): Parts {
       ({ kind, form, text }) =>
         kind === 'plan-file' || form !== 'document' || !text.split('\n').every((line) => line.startsWith('- [')),
     ),
+    // A plan's steps are listed once.
+    pending: parts.pending
+      .filter(
+        ({ kind, text }) =>
+          kind !== 'plan-step' || !parts.plan.some((plan) => plan.kind === 'plan' && plan.text.includes(text)),
+      )
+      .map(unverified),
     modifiedContext: relabel(parts.modifiedContext, 'changed-file'),
     activeContext: relabel(parts.activeContext, 'read-afresh'),
     completed: parts.completed.map((entry) => (isVerified(entry) ? entry : unverified(entry))),
-    inProgress: parts.inProgress.map(unverified),
-    pending: parts.pending.map(unverified),
+    inProgress: parts.inProgress.map((entry) => (entry.speaker ? entry : unverified(entry))),
     scope: parts.scope.map(unverified),
     open: parts.open.map(unverified),
     // What a user types at the end of the file lands among the rest of the replies, and must travel all the same.
@@ -125,7 +131,7 @@ function preparedParts(parts: Parts, delivery: Delivery): Parts {
 }
 
 function unverified(entry: Entry): Entry {
-  if (entry.status === 'unverified' || renderLine(entry).startsWith('#')) return entry;
+  if (entry.status === 'unverified' || entry.speaker === 'user' || renderLine(entry).startsWith('#')) return entry;
   return prefixed(entry, 'unverified', isVerified(entry) ? 'claimed' : undefined);
 }
 
@@ -137,68 +143,77 @@ function demoteHeading(entry: Entry): Entry {
 
 /** The packet's sections, each with the parts of the file that belong under it. */
 function gather(parts: Parts): Parts {
+  const isSaid = ({ speaker }: Entry): boolean => speaker !== undefined;
+  const isPlanOfChat = isKind('plan', 'inherited-plan', 'earlier-plan', 'plan-reasons');
+  // The task's own prompt takes its place among the last turns. A note has no turn, and comes before them.
+  const lastTurns = [...parts.request, ...parts.inProgress]
+    .filter(isSaid)
+    .sort((one, other) => turnOf(one) - turnOf(other));
   return {
     ...parts,
-    request: [...parts.info, ...parts.drift, ...parts.request],
+    request: [...parts.info, ...parts.drift, ...parts.request.filter((entry) => !isSaid(entry)), ...lastTurns],
     criteria: [...parts.intent, ...parts.criteria],
-    constraints: [...parts.constraints, ...parts.modifiedContext, ...parts.activeContext, ...parts.plan],
+    constraints: [
+      ...parts.constraints,
+      ...parts.modifiedContext,
+      ...parts.activeContext,
+      ...parts.plan.filter((entry) => !isPlanOfChat(entry)),
+    ],
     completed: parts.completed.filter(isVerified),
     open: [
       ...parts.completed.filter((entry) => !isVerified(entry)),
+      ...parts.inProgress.filter((entry) => !isSaid(entry)),
       ...parts.pending,
+      ...parts.plan.filter(isPlanOfChat).map(unverified),
       ...parts.scope,
       ...parts.extra,
       ...parts.open,
-      ...parts.inProgress,
     ],
   };
 }
 
-function compose({ facts, parts: uncut }: Handoff, parts: Parts, delivery: Delivery, cuts?: Cuts): string {
-  const gathered = gather({ ...parts, recovery: [...parts.recovery, ...(cuts ? [describeCuts(cuts)] : [])] });
-  const before = gather(uncut);
-  const lookUp = uncut.rest.length > 0 ? ' (its last section is for look-up only)' : '';
+function packetHead(facts: HandoffFacts, { title = PACKET_TITLE, file }: Delivery): string {
   const short = (text: string | null | undefined): string => clip(oneLine(text ?? 'unknown'), 200);
-  const head = [
-    `# ${delivery.title ?? PACKET_TITLE}`,
+  return [
+    `# ${title}`,
     `Created: ${short(facts.created)}`,
     `Source thread: ${short(facts.source?.sessionId)}`,
     `Source host: ${facts.host ? `${short(facts.host)} (host name)` : 'unknown'}`,
     `Handoff id: ${short(facts.id)}`,
-    ...(delivery.file ? [`Handoff file, to be read in full: ${code(clip(delivery.file, 600))}${lookUp}`] : []),
-  ];
-  const sections = PACKET_HEADINGS.map((heading) => {
-    const wasCut = cuts && heading.part !== 'criteria' && before[heading.part].length > 0;
-    return renderSection(wasCut ? { ...heading, none: 'None in this packet.' } : heading, gathered[heading.part]);
-  });
-  return [`${head.join('\n')}\n`, ...sections].join('\n');
+    ...(file ? [`Handoff file: ${code(clip(file, 600))}`] : []),
+    '',
+  ].join('\n');
 }
 
-function describeCuts({ logs, agent, other, user }: Cuts): Entry {
-  const amounts: [number, string][] = [
-    [logs, 'pasted logs and code'],
-    [agent, "the agent's account"],
-    [other, 'documents and lists'],
-    [user, "the user's words"],
-  ];
-  const named = amounts.filter(([count]) => count > 0).map(([count, what]) => `${withThousands(count)} of ${what}`);
-  return field('cuts', named.join(', ') || 'none');
+/** With `uncut`, a section that has lost all its entries says so. */
+function packetBody(parts: Parts, uncut?: Parts): string {
+  const [gathered, before] = [gather(parts), uncut && gather(uncut)];
+  return PACKET_HEADINGS.map((heading) => {
+    const wasCut = before && heading.part !== 'criteria' && before[heading.part].length > 0;
+    return renderSection(wasCut ? { ...heading, none: 'None in this packet.' } : heading, gathered[heading.part]);
+  }).join('\n');
 }
 
 /** A short note in the manner of a `HANDOFF.md`. */
 export function renderNotes({ facts, parts: all }: Handoff): string {
-  const { parts } = fitter(
-    partsWith({
-      info: all.info.filter(isKind('task')),
-      request: all.request.filter(({ form, request }) => form !== 'quote' || request),
-      constraints: all.constraints,
-      open: all.open.flatMap(decisionsIn),
-      completed: all.completed,
-      inProgress: [...all.open.filter(isAboutACheck), ...all.inProgress],
-      pending: all.pending,
-      next: all.next,
-    }),
-  )(NOTES_BUDGET);
+  const isLastReply = isKind('last-reply');
+  const parts = partsWith({
+    info: all.info.filter(isKind('task', 'latest-request', 'state')),
+    request: all.request,
+    constraints: all.constraints,
+    open: [...all.open, ...all.inProgress.filter((entry) => !isLastReply(entry))].flatMap(decisionsIn),
+    completed: all.completed,
+    inProgress: [
+      ...all.open.filter(isAboutACheck),
+      ...all.inProgress.filter((entry) => isLastReply(entry) || !(entry.speaker ?? isKind('output', 'command')(entry))),
+    ],
+    pending: all.pending,
+    next: all.next,
+  });
+  return notesOf(facts, fitted(parts, { size: NOTES_SIZE, sizeOf: (some) => countCodePoints(notesOf(facts, some)) }));
+}
+
+function notesOf(facts: HandoffFacts, parts: Parts): string {
   const claimed = parts.completed.filter((entry) => !isVerified(entry) && !isFileList(entry));
   const sections: [string, Entry[]][] = [
     ['Goal', [...parts.info, ...parts.request]],
@@ -220,6 +235,6 @@ function isAboutACheck(entry: Entry): boolean {
 
 function decisionsIn(entry: Entry): Entry[] {
   if (!isReply(entry) || entry.via === 'mid-turn') return [];
-  const sentences = proseSentences(entry.text).filter((sentence) => DECISION.test(sentence));
+  const sentences = proseSentences(entry.text).filter((sentence) => REASON.test(sentence));
   return sentences.length > 0 ? [changed(entry, { status: undefined, text: sentences.join('\n') })] : [];
 }

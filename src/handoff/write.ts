@@ -9,7 +9,6 @@ import { entireOf } from '../anchor/entire';
 import { readAnchor } from '../anchor/read-anchor';
 import { describeError } from '../base/errors';
 import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
-import { displayPath } from '../base/paths';
 import { counted } from '../base/text';
 import { runsOf } from '../health/checks';
 import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
@@ -21,13 +20,14 @@ import { redactThoroughly } from '../secrets/second-pass';
 import { factsOf, openSignalKinds } from './checkpoint';
 import { openSignalNotes, type DraftAnchor } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
+import { nextLineMark } from './draft/opening';
 import { blankParts } from './draft/workspace';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
 import { readIdentity } from './identity';
-import { packetTitleOf } from './load';
+import { packetOf } from './load';
 import { goalOf, unknownIdentity, type Handoff } from './model';
 import { parseHandoff, readOutline } from './parse';
-import { renderFile, renderFileBody, renderFrontMatter, renderNotes, renderPacket } from './render';
+import { renderFile, renderFileBody, renderFrontMatter, renderNotes } from './render';
 
 interface DraftRequest extends Additions {
   /** Without a session, the draft is a skeleton with the workspace's state filled in. */
@@ -79,23 +79,28 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   ]);
   const located = { ...identity, path: identity.path ?? session.cwd };
   const facts = factsOf(randomUUID(), view, located);
-  const parts = draftParts({
-    session: recordOf(view),
-    runs,
-    transcript: file,
-    anchor,
-    identity: facts.identity ?? located,
-    healthReasons: health.reasons,
-    exitReason: exitReasonOf(view),
-    gaps: view.notices,
-  });
+  const parts = draftParts(
+    {
+      session: recordOf(view),
+      id: view.id,
+      chosenTask: view.chosenTask,
+      runs,
+      transcript: file,
+      anchor,
+      identity: facts.identity ?? located,
+      healthReasons: health.reasons,
+      exitReason: exitReasonOf(view),
+      gaps: view.notices,
+    },
+    request,
+  );
   const warnings = [
     ...health.assessment.unsafeReasons.map((reason) => `The session is not at rest: ${reason}.`),
     ...(identity.kind === 'unknown' ? [`The workspace's identity is unknown: ${identity.note}.`] : []),
     ...view.notices,
     ...anchor.problems,
   ];
-  const sealed = await sealHandoff({ facts, parts: withAdditions(parts, request) });
+  const sealed = await sealHandoff({ facts, parts });
   return { ...sealed, missingAnchorFiles: anchor.missingFiles, warnings };
 }
 
@@ -108,11 +113,13 @@ async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft>
 }
 
 /** The file after the second pass for secrets, and the handoff as that file reads. Every other rendering starts here. */
-export async function sealHandoff({ facts, parts }: Handoff): Promise<Draft> {
-  const body = renderFileBody(parts);
+export async function sealHandoff({ facts: given, parts: drafted }: Handoff): Promise<Draft> {
+  const body = renderFileBody(drafted);
   const redacted = await redactThoroughly(body);
-  const text = renderFrontMatter(facts) + redacted;
-  const handoff = redacted === body ? { facts, parts } : parseHandoff(readOutline(text));
+  const parts = redacted === body ? drafted : parseHandoff(readOutline(renderFrontMatter(given) + redacted)).parts;
+  const nextLine = given.nextLine ?? nextLineMark(parts);
+  const handoff = { facts: { ...given, ...(nextLine && { nextLine }) }, parts };
+  const text = renderFrontMatter(handoff.facts) + redacted;
   // The task, the criteria and the next action repeat words that stand elsewhere.
   const { info, criteria, next } = handoff.parts;
   const repeats = renderEntries([...info, ...criteria, ...next.filter(({ kind }) => kind !== 'given-next')]);
@@ -130,7 +137,12 @@ export async function anchorForHandoff(
   return {
     ...anchor,
     openQuestions: plan?.openQuestions.map(({ text }) => text) ?? [],
-    criteria: [intent?.fields.criteria ?? [], plan?.criteria.map(({ text }) => text) ?? []].flat(),
+    criteria: [intent?.fields.criteria ?? []].flat(),
+    plan: plan && {
+      ...plan,
+      criteria: plan.criteria.map(({ text }) => text),
+      isDone: plan.items.length > 0 && anchor.openItems.length === 0,
+    },
     contextFiles: files.map((file) => ({
       name: file.name,
       keyConstraints: 'text' in file && !notInstructions.has(file) ? keyConstraintsOf(file.text) : [],
@@ -172,12 +184,10 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
   return { id, path, goal, redactions, isSkeleton, warnings };
 }
 
-/** `file` is the handoff file, where one was written. A packet has the title of the source's agent. */
+/** `file` is the handoff file, where one was written. */
 export function renderAs(format: Format, handoff: Handoff, file?: string): string {
   if (format === 'file') return renderFile(handoff);
-  if (format === 'notes') return renderNotes(handoff);
-  const title = packetTitleOf(handoff.facts.source?.agent);
-  return renderPacket(handoff, { title, file: file && displayPath(handoff.facts.source?.cwd ?? null, file) });
+  return format === 'notes' ? renderNotes(handoff) : packetOf(handoff, { path: file });
 }
 
 /** Saves a packet or notes beside the handoff file, under a name that is no second pending handoff. */

@@ -12,7 +12,7 @@ import { relatedCheckout } from '../base/workspace';
 import { afterTurn, withUsersName } from '../record/canary';
 import type { TrackedSession } from '../record/read-session';
 import { cutOffIn, type Session, type SessionRecord } from '../record/session';
-import { titleOf } from '../record/task';
+import { titleOf, type Said } from '../record/task';
 import { isLive, judgeHealth, type Health, type Policy } from './health';
 import type { Signal } from './signal-kinds';
 import { signalsOf } from './signals';
@@ -25,6 +25,8 @@ export interface SessionView {
   agent: string;
   agentName: string;
   title: string;
+  /** The job in hand, where the user has set it. */
+  chosenTask?: Said;
   /** The workspace folder that it belongs to; null when the session's folder is not on this machine. */
   root: string | null;
   modifiedAt: number;
@@ -60,6 +62,7 @@ export function viewSession(
     entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? process.env,
   );
   const signals = signalsOf({ session, file, root }, journal);
+  const chosenTask = chosenTaskIn(journal);
   const health = judgeHealth({
     session,
     windows: agent.windows,
@@ -76,7 +79,8 @@ export function viewSession(
     file,
     agent: agent.id,
     agentName: agent.name,
-    title: titleOf(session) ?? id,
+    title: titleOf(session, chosenTask) ?? id,
+    ...(chosenTask && { chosenTask }),
     root,
     modifiedAt,
     live: isLive(session, now),
@@ -88,6 +92,14 @@ export function viewSession(
     signals,
     notices: [...(journal.problem ? [journal.problem] : []), ...problems],
   };
+}
+
+/** The task that the user set, or null to follow the session again. */
+export const TASK_CHOICE = entryKind('task-choice', v.object({ text: v.nullable(v.string()), turn: v.number() }));
+
+function chosenTaskIn(journal: Journal): Said | undefined {
+  const choice = entriesOf(journal, TASK_CHOICE).at(-1);
+  return choice?.text ? { turn: choice.turn, text: choice.text } : undefined;
 }
 
 /** A reply that may be the last is judged once nothing has followed it for a while: text in mid-turn needs no canary. */

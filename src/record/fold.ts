@@ -187,7 +187,7 @@ function rewind(state: FoldState, keep: number): void {
       intentBlocks: kept(history.intentBlocks),
       compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
       openAtCompaction: compactions.length === session.compactions.length ? history.openAtCompaction : [],
-      todosChangedIn: Math.min(history.todosChangedIn, keep),
+      todosChangedIn: history.todosChangedIn > keep ? 0 : history.todosChangedIn,
       lastOutputs: kept(history.lastOutputs),
       largestResults: kept(history.largestResults),
     };

@@ -40,9 +40,9 @@ export function addWords(history: History, said: UserWords): void {
   if (frame) keepLatest(history.intentBlocks, { turn, text: frame, handed: true }, KEEP.intentBlocks);
 }
 
-export function addReply(history: History, turn: number, { text: reply, at }: EventOf<'reply'>): void {
+export function addReply(history: History, turn: number, { text: reply, at, isInterim }: EventOf<'reply'>): void {
   const text = cleaned(reply);
-  history.replies.push({ turn, ...(at !== undefined && { at }), text, isFinal: true });
+  history.replies.push({ turn, ...(at !== undefined && { at }), text, isFinal: !isInterim });
   addIntentBlocks(history, turn, text);
 }
 

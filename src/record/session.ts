@@ -218,6 +218,12 @@ export function lastPromptOf(session: Session): string | null {
   return session.prompts.findLast(({ via }) => via === 'prompt')?.text ?? null;
 }
 
+/** The command that searches a session. Some agents' ids start with the time, so a shorter start can fit two. */
+export function recallCommand(id: string): string {
+  const start = /^\w[\w-]{0,12}/.exec(id)?.[0];
+  return `surf recall${start ? ` --session ${start}` : ''} "your question"`;
+}
+
 export function isOpen(todo: Todo): boolean {
   return todo.status === 'pending' || todo.status === 'in-progress';
 }

@@ -1,9 +1,9 @@
-// What the user asked for. The title, the anchor and the handoff all take a session's task from here.
-import { clip, oneLine } from '../base/text';
-import { isHandoffPacket, OWN_MESSAGE, packetEntries, packetSection, taskIn } from '../rules/sentences';
-import { termsOf } from '../rules/words';
+// The job in hand. Titles, the anchor, the hook's messages and the handoff all take it from here.
+import { clip } from '../base/text';
+import { accepts, isRequest, requestLine, withoutOurWords, wordingOf } from '../rules/requests';
+import { isHandoffPacket, packetEntries, packetSection, taskIn } from '../rules/sentences';
 import { LENGTH } from './clean';
-import type { History, Session, UserWords } from './session';
+import type { History, Session, SessionRecord, UserWords } from './session';
 
 /** Something that the user said, word for word. */
 export interface Said {
@@ -11,34 +11,18 @@ export interface Said {
   text: string;
 }
 
-const ASSENT = new Set(
-  (
-    'y yes yeah yep yup no nope ok okay k sure please pls thanks thank you thx continue proceed resume go ahead on keep going carry do it ' +
-    "that this lets let's sounds looks good great fine lgtm perfect nice cool done next again try retry and the work with from where " +
-    'left off option both all a b c hi hello hey now right correct agreed approved just so status you were hit limit crashed task working sorry ' +
-    'sí si vale dale sigue continúa continua continuar gracias por favor sim pode obrigado oui continuez merci ja nein weiter mach ' +
-    'bitte danke да нет ок давай продолжай продолжи спасибо 继续 繼續 请继续 請繼續 继续吧 好 好的 是 是的 可以 谢谢 はい 続けて 続けてください ' +
-    'お願いします 네 응 계속 계속해 계속해줘'
-  ).split(' '),
-);
-export const SHORT_ANSWER = 100;
 const BARE_COMMAND = /^\s*\/[\w:-]+\s*$/;
-const POLITE_REQUEST = /\b(?:(?:can|could|would) (?:you|we)|please|let's)\b/i;
-
-/** False for "continue", "yes, do it" and the like. */
-export function isRequest(text: string): boolean {
-  if (text.length > SHORT_ANSWER) return true;
-  return (text.toLowerCase().match(/[\p{L}'’]+/gu) ?? []).some((word) => !ASSENT.has(word.replace('’', "'")));
-}
+const TITLE_LENGTH = 80;
+/** With this many tool calls, the agent took a message for work and not for talk. */
+const WORK_CALLS = 3;
+/** A message with this many words of its own is a request, whatever came of it. */
+const WEIGHTY = 8;
+/** After more remarks in a row than this, the talk is itself the job. */
+const MOST_REMARKS = 3;
 
 /** Not assent, an answer to the agent, or a message of ours that the user passed on. */
 function asksForSomething({ via, text }: UserWords): boolean {
-  return via !== 'answer' && !OWN_MESSAGE.test(text.slice(0, 300)) && isRequest(text);
-}
-
-/** The request that is the session's task. A bare command such as `/init` says little, so it comes last. */
-export function firstRequest(words: UserWords[]): UserWords | undefined {
-  return words.find((said) => asksForSomething(said) && !BARE_COMMAND.test(said.text)) ?? words.find(asksForSomething);
+  return via !== 'answer' && isRequest(withoutOurWords(text));
 }
 
 /** The requests that can change the work, which the reason for rejecting one call seldom does. */
@@ -46,21 +30,65 @@ export function requestsIn(words: UserWords[]): UserWords[] {
   return words.filter((said) => said.via !== 'rejection' && asksForSomething(said));
 }
 
-export function taskOf({ userWords }: History): Said | null {
-  const first = firstRequest(userWords);
-  return first ? asSaid(first) : null;
+/**
+ * The prompt that set the latest real job, up to `lastTurn`. What came of a prompt tells a job from a remark in any
+ * language, so wording decides only where nothing came of it. A session's summary and its record give the same one.
+ */
+export function jobAmong(words: UserWords[], session: Session, lastTurn = session.turns): UserWords | undefined {
+  const prompts = words.filter(({ via, turn, isAside }) => via === 'prompt' && turn <= lastTurn && !isAside);
+  const editedIn = new Set(session.filesEdited.flatMap(({ firstTurn, turn }) => [firstTurn, turn]));
+  const remarks: { said: UserWords; weight: number }[] = [];
+  let wasActedOn = false;
+  for (const said of prompts.toReversed()) {
+    if (isHandoffPacket(said.text)) return said;
+    const text = withoutOurWords(said.text);
+    const { weight, isOrder, pointsBack } = wordingOf(BARE_COMMAND.test(text) ? '' : text);
+    const calls = session.turnLog.findLast(({ turn }) => turn === said.turn)?.toolCalls ?? 0;
+    const hasEdits: boolean = editedIn.has(said.turn) || wasActedOn;
+    const isUnanswered = said.turn === session.turns && !['done', 'closed'].includes(session.activity);
+    const needed = isOrder || hasEdits || isUnanswered ? 2 : calls >= WORK_CALLS ? 3 : WEIGHTY;
+    if (weight >= needed && (!pointsBack || (isOrder && weight > 2))) return said;
+    // The edits after "yes" or "fix it" are what came of the prompt before.
+    wasActedOn = hasEdits && weight < 2 && accepts(text);
+    if (weight < 2) continue;
+    remarks.push({ said, weight });
+    const talk = remarks.length > MOST_REMARKS && remarks.find((remark) => remark.weight > 3);
+    if (talk) return talk.said;
+  }
+  // A bare command such as `/init` says little, so it comes last.
+  const requests = words.filter((said) => said.turn <= lastTurn && asksForSomething(said));
+  const heaviest = remarks.sort((one, other) => other.weight - one.weight)[0]?.said;
+  return heaviest ?? requests.find(({ text }) => !BARE_COMMAND.test(text)) ?? requests[0];
 }
 
-/** The agent's own title, or else the start of the task. */
-export function titleOf({ title, prompts, resumedHandoffId }: Session): string | null {
-  const task = title === null ? (firstRequest(prompts) ?? prompts[0])?.text : undefined;
-  const handedOver = resumedHandoffId && task && taskIn(task);
-  const name = title ?? (handedOver ? `Handoff: ${handedOver}` : task);
-  return name ? clip(oneLine(name.slice(0, 400)), 80) : null;
+/** The job in hand as the transcript shows it, or the one that was in hand in `lastTurn`. */
+export function taskOf(session: SessionRecord, lastTurn?: number): Said | null {
+  const job = jobAmong(session.userWords, session, lastTurn);
+  return job ? asSaid(job) : null;
+}
+
+/** The job in hand, which the user may have chosen, and the latest request where that is another. */
+export function requestsInHand(
+  session: SessionRecord,
+  chosen: Said | null = null,
+): { task: Said | null; scopeChange: Said | null } {
+  const task = chosen ?? taskOf(session);
+  const latest = requestsOf({ userWords: session.userWords.filter(({ via }) => via !== 'rejection') }).at(-1);
+  const isLater = latest && task && latest.turn >= task.turn + (chosen ? 1 : 0) && latest.text !== task.text;
+  return { task, scopeChange: isLater ? latest : null };
+}
+
+/** The task that the user set, else the agent's own title, else the start of the job in hand. */
+export function titleOf(session: Session, chosen: Said | null = null): string | null {
+  const { title, prompts } = session;
+  if (chosen || title !== null) return requestLine(chosen?.text ?? title ?? '', TITLE_LENGTH) || null;
+  const text = (jobAmong(prompts, session) ?? prompts[0])?.text ?? '';
+  const handedOver = isHandoffPacket(text) && taskIn(text);
+  return requestLine(handedOver ? `Handoff: ${handedOver}` : withoutOurWords(text) || text, TITLE_LENGTH) || null;
 }
 
 /** All that the user asked for in words, oldest first. */
-export function requestsOf({ userWords }: History): Said[] {
+export function requestsOf({ userWords }: Pick<History, 'userWords'>): Said[] {
   // A message that was queued in mid-turn can come again as the next prompt.
   const isSaidAgain = ({ via, text }: UserWords, index: number): boolean =>
     via === 'mid-turn' && userWords[index + 1]?.text === text;
@@ -70,22 +98,11 @@ export function requestsOf({ userWords }: History): Said[] {
 }
 
 function asSaid({ turn, text }: UserWords): Said {
-  return { turn, text: clip(isHandoffPacket(text) ? requestIn(text) : text, LENGTH.prompt) };
+  return { turn, text: clip(isHandoffPacket(text) ? requestIn(text) : withoutOurWords(text), LENGTH.prompt) };
 }
 
-/** The user's words that a packet's goal quotes, without its labels. */
+/** The request that a packet's task stands for, in full where the packet quotes it. */
 function requestIn(packet: string): string {
-  const quoted = packetEntries(packet, 'Goal').filter(({ speaker, form }) => speaker === 'user' && form === 'quote');
-  return quoted.length > 0 ? quoted.map(({ text }) => text).join('\n') : packetSection(packet, 'Goal');
-}
-
-/** A request for work, as opposed to a question or a word or two. */
-export function asksForWork({ text }: Said): boolean {
-  const isQuestion = text.length < 300 && text.trimEnd().endsWith('?') && !POLITE_REQUEST.test(text);
-  return !isQuestion && termsOf(text.slice(0, 300)).size >= 3;
-}
-
-/** The latest request for work after the task. */
-export function scopeChangeOf(session: History): Said | null {
-  return requestsOf(session).slice(1).findLast(asksForWork) ?? null;
+  const quoted = packetEntries(packet, 'Goal').find(({ request }) => request === 'task');
+  return quoted?.text ?? taskIn(packet) ?? packetSection(packet, 'Goal');
 }

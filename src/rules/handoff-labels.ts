@@ -20,8 +20,8 @@ export interface Entry {
   origin?: 'earlier-session' | 'checkpoint';
   /** How it was said. Without it, a prompt or a turn's final reply. */
   via?: 'mid-turn' | 'answer' | 'rejection' | 'command' | 'note' | 'at-work' | 'stopped';
-  request?: 'first' | 'latest';
-  /** The turn in which the agent took some of it back, and its words then. */
+  request?: 'first' | 'latest' | 'task';
+  /** Release 0.1.0 kept a claim that was taken back, with the turn and the words of the correction. */
   revisedIn?: number | 'later';
   correction?: string;
   rewritten?: 'tightened';
@@ -37,6 +37,11 @@ export interface Entry {
  */
 export const LABELS = {
   task: ['Task'],
+  'latest-request': ['Latest request{turn}'],
+  state: ['State'],
+  'last-word': ["Agent's last word{turn}"],
+  next: ['Next'],
+  recall: ['To look up anything earlier'],
   started: ['Started'],
   ended: ['Ended'],
   'exit-reason': ['Exit reason'],
@@ -52,6 +57,7 @@ export const LABELS = {
 
   rule: ['Rule in force{turn}{more}'],
   decision: ['Recorded decision'],
+  'earlier-decision': ['Decided in an earlier session'],
   'dead-end': ['Recorded dead end'],
   'out-of-scope': ['Out of scope{more}'],
   'recorded-next': ['Recorded for this handoff'],
@@ -64,6 +70,7 @@ export const LABELS = {
   plan: ['Plan, from {detail}'],
   'inherited-plan': ['Earlier plan, from an earlier session'],
   'earlier-plan': ['Earlier plan{turn}'],
+  'plan-reasons': ['Aims of a plan that was carried out{turn}'],
   'todo-started': ['To do, in progress'],
   todo: ['To do{more}'],
   'plan-step': ['Step of the plan, perhaps done'],
@@ -79,6 +86,8 @@ export const LABELS = {
   'files-edited-earlier': ['Files edited earlier'],
   running: ['Still running when this was written, outcome unknown'],
   background: ['Started in the background, with no end recorded'],
+  output: ['Ran {detail}{inTurn}, which printed'],
+  command: ['Ran{inTurn}'],
   'verified-check': ['check passed{inTurn}; evidence'],
   'passed-check': ['Passed{inTurn}'],
   'hidden-failure': ['Failed behind a pipe or a later command{inTurn}'],
@@ -109,7 +118,7 @@ export const LABELS = {
   sentinel: ['Check: {text} (passed{inTurn})', 'Check'],
   'source-intact': ['Source remains intact'],
   backup: ['Backup packet'],
-  cuts: ['Characters cut to fit, as whole entries or at […]'],
+  cuts: ['Characters cut to fit', 'Characters cut to fit, as whole entries or at […]'],
 
   'foreign-source': ['Made from'],
   'foreign-front-matter': ['Front matter of the file'],
@@ -165,7 +174,10 @@ export const SLOTS: Record<string, Slot> = {
       stopped: ', before it stopped',
     },
   },
-  request: { field: 'request', wordings: { first: ' (first request)', latest: ' (latest request)' } },
+  request: {
+    field: 'request',
+    wordings: { first: ' (first request)', latest: ' (latest request)', task: ' (the task)' },
+  },
   revisedIn: { field: 'revisedIn', wordings: { '#': ' (partly revised in turn #', later: ' (partly revised later' } },
   correction: { field: 'correction', wordings: { '*': ': “*”)', '': ')' }, free: '[^“”]+' },
   rewritten: { field: 'rewritten', wordings: { tightened: ', tightened by a model' } },

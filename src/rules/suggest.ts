@@ -1,12 +1,12 @@
 // Follows the rules that the user states, and the later words that set one aside.
 import { fingerprint, memoized } from '../base/text';
+import { withoutOurWords } from './requests';
 import {
   clausesOf,
   isHandoffPacket,
   isPoliteOrder,
   isQuestion,
   listedRules,
-  OWN_MESSAGE,
   packetEntries,
   sentencesOf,
   type Clause,
@@ -82,8 +82,8 @@ const MOST_RULES = 100;
 const MOST_FROM_ONE_PROMPT = 12;
 
 /** The rules after one more thing that the user said, which is already redacted. */
-export function followRules(rules: SuggestedRule[], words: string, turn: number): SuggestedRule[] {
-  if (OWN_MESSAGE.test(words.slice(0, 100))) return rules;
+export function followRules(rules: SuggestedRule[], message: string, turn: number): SuggestedRule[] {
+  const words = withoutOurWords(message);
   if (isHandoffPacket(words)) return carriedBy(words).reduce((all, text) => withRule(all, standing(text), turn), rules);
   const listed = listedRules(words);
   const worded: StatedRule[] = [];

@@ -18,7 +18,7 @@ import { REGRESSION, VERIFIED, type SentinelRun, type Transfer } from './transfe
 const HANDSHAKE = `## Handshake
 You are taking this work over from another session. Before you change anything:
 
-1. Read this workspace's instruction files, and the files that the packet names. Do not open the backup packet.
+1. Read this workspace's instruction files. The packet stands alone: open a file that it names only when the work needs it, and never the backup packet.
 2. Answer in the user's language: the packet's \`Reply language\`, or else that of the user's quoted words.
 3. Restate the goal, the acceptance criteria, the evidence boundary (what is verified, and what is only claimed) and the next action.
 4. Compare the workspace with \`Workspace identity\`: the path, the branch, HEAD and the changed files. What it gives as unknown is no mismatch. If it gives a Context Surf hash and \`surf\` is installed, run \`surf handoff verify\` on the handoff file.

@@ -58,7 +58,7 @@ describe('surf handoff', () => {
     assert.match(stderr, /not at rest: a command is running/);
     assert.deepEqual(readdirSync(box.root), []);
     const { rendering } = box.surfJson(['handoff', 'write', '--format', 'packet']);
-    assert.match(box.read(rendering), /Handoff file, to be read in full/);
+    assert.match(box.read(rendering), /^Handoff file: `\.context-surfing.handoff-/m);
     assert.match(box.surf(['checkpoint']).stdout, /Saved turn 1 to .*checkpoints/);
     assert.equal(box.surfJson(['handoff', 'list']).handoffs.length, 1);
   });

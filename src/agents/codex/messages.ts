@@ -46,11 +46,11 @@ export function startReview(state: State, review: JsonObject): void {
   state.marks.reviewing = true;
 }
 
-export function readReply({ marks, emit }: State, content: unknown): void {
+export function readReply({ marks, emit }: State, content: unknown, phase?: unknown): void {
   const text = textOf(content).trim();
   if (text === '' || marks.reviewing) return;
   marks.working = true;
-  emit({ kind: 'reply', text });
+  emit({ kind: 'reply', text, ...(phase === 'commentary' && { isInterim: true }) });
   const plan = tagged(text, 'proposed_plan');
   if (plan) emit({ kind: 'plan', text: plan });
 }

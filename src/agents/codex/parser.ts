@@ -202,7 +202,7 @@ function readEvent(state: State, event: JsonObject): void {
     case 'user_message':
       return readPrompt(state, event.message, [event.images, event.local_images].flat().some(Boolean));
     case 'agent_message':
-      return readReply(state, event.message);
+      return readReply(state, event.message, event.phase);
     case 'task_started':
     case 'turn_started':
       state.marks.hasTurnEvents = true;
@@ -241,7 +241,7 @@ function readItem(state: State, item: JsonObject): void {
     case 'UserMessage':
       return readPrompt(state, item.content, Array.isArray(item.content) && item.content.length > 0);
     case 'AgentMessage':
-      return readReply(state, item.content);
+      return readReply(state, item.content, item.phase);
     case 'CommandExecution':
       return readCommandEnd(state, asString(item.id), item);
     case 'FileChange':

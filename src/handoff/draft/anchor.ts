@@ -14,16 +14,18 @@ type NoteKind = 'decision' | 'dead-end' | 'scope' | 'next-action';
 /** The anchor as far as a draft needs it, redacted. */
 export interface DraftAnchor {
   intent: { text: string; name: string } | null;
-  plan: { text: string; name: string; path: string | null } | null;
+  /** `isDone` once every box is ticked. */
+  plan: { text: string; name: string; path: string | null; criteria?: string[]; isDone?: boolean } | null;
   /** `unknown` for a step of a plan that cannot show progress. */
   openItems: { text: string; status: 'pending' | 'in-progress' | 'unknown' }[];
   openQuestions: string[];
+  /** Those of the intent frame. */
   criteria: string[];
   /** A modified one was edited by the session, or has changed since the agent read it. */
   contextFiles: { name: string; keyConstraints: string[]; modified: boolean }[];
   missingFiles: string[];
   rules: { text: string; turn: number | null }[];
-  notes: { kind: NoteKind; text: string }[];
+  notes: { kind: NoteKind; text: string; turn: number }[];
   driftNotes: string[];
   entire: { session: { id: string; filesTouched: string[] } | null; note: string } | null;
 }
@@ -33,6 +35,7 @@ const NAMED_FILES = 8;
 
 export function anchorParts(anchor: DraftAnchor): Partial<Parts> {
   const { intent, plan, contextFiles, missingFiles } = anchor;
+  const criteria = [...anchor.criteria, ...(plan?.criteria ?? [])];
   const noted = (wanted: NoteKind, kind: EntryKind): Entry[] =>
     anchor.notes.filter((note) => note.kind === wanted).map(({ text }) => quoted(kind, text));
   const fileConstraints = contextFiles
@@ -41,7 +44,7 @@ export function anchorParts(anchor: DraftAnchor): Partial<Parts> {
   return {
     intent: intent ? [pasted('intent', intent.text, { detail: code(intent.name) })] : [],
     plan: plan ? [planEntry(plan)] : [],
-    criteria: anchor.criteria.length > 0 ? [quoted('anchor-criteria', anchor.criteria.join('\n'))] : [],
+    criteria: criteria.length > 0 ? [quoted('anchor-criteria', criteria.join('\n'))] : [],
     pending: anchor.openItems.map(({ text, status }) => quoted(ITEM_KINDS[status], text)),
     drift: anchor.driftNotes.map((note) => quoted('drift', note)),
     activeContext: [...fileLists(contextFiles.filter(({ modified }) => !modified)), ...fileConstraints],

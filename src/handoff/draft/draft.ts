@@ -6,20 +6,36 @@ import { isoSeconds } from '../../base/time';
 import { isOwnCall } from '../../health/health';
 import { cleaned } from '../../record/clean';
 import { effectiveOperations, type Run } from '../../record/runs';
-import type { RunningCall, Session, SessionRecord, UserWords } from '../../record/session';
-import { code, field, inQuotes, pasted, quoted, withField } from '../../rules/handoff-entries';
+import {
+  recallCommand,
+  type RunningCall,
+  type Session,
+  type SessionRecord,
+  type UserWords,
+} from '../../record/session';
+import { jobAmong, requestsIn, type Said } from '../../record/task';
+import { REQUIREMENT } from '../../rules/cues';
+import { code, field, inQuotes, isKind, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
-import { mapParts, type Parts, type WorkspaceIdentity } from '../model';
+import { accepts, requestLine, withoutOurWords } from '../../rules/requests';
+import { mapParts, PACKET_LIMIT, type Parts, type WorkspaceIdentity } from '../model';
+import { packetSize } from '../render';
 import { anchorParts, chunked, type DraftAnchor } from './anchor';
-import { doubtfulChecks, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
-import { inheritedFrom, type Inherited } from './inherited';
-import { nextAction } from './next-action';
-import { readableReplies, repliesGap, sortReplies } from './replies';
-import { communicationEntries, criteriaEntries, requestEntries, taskLine, withinLimit } from './user-words';
+import { communicationEntries } from './communication';
+import { dialogueParts, questionAnswered, readableReplies, withinReach, type Dialogue } from './dialogue';
+import { doubtfulChecks, lastCommands, milestones, sentinelCheck, unbackedClaim, verifiedChecks } from './evidence';
+import { fitted } from './fit';
+import { inheritedFrom, passedOn, type Inherited } from './inherited';
+import { isAnswered, nextAction } from './next-action';
+import { openingEntries, stateLine, withNext } from './opening';
+import { typedSentences } from './pasted';
+import { earlierPlans, withLivePlan } from './plans';
+import { WORTH_ITS_ROOM } from './rank';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */
 export interface Additions {
+  task?: string;
   note?: string;
   exitReason?: string;
   nextAction?: string;
@@ -27,6 +43,9 @@ export interface Additions {
 
 interface DraftInput {
   session: SessionRecord;
+  /** The id by which the session is named on the command line. */
+  id: string;
+  chosenTask?: Said;
   /** The latest run of each check, held against the files on disk. */
   runs: Run[];
   transcript: string;
@@ -40,44 +59,108 @@ interface DraftInput {
 }
 
 const FILES_A_LINE = 12;
-const OTHER_PLANS = 5;
-/** It bound the source session. The destination gets its own, with the next generation. */
-const CANARY_CONTRACT = /^Context canary\. [^]{0,900}?"CANARY TRIPPED"\.\s*/m;
+const CRITERIA = 4;
+const NO_TASK = 'No request was recorded';
 
-export function draftParts(input: DraftInput): Parts {
-  const { session, anchor, runs } = input;
+/** These are excerpts anyway. All else stands whole in the file, and is cut only in a packet that overflows. */
+const isExcerpt = (entry: Entry): boolean =>
+  (entry.speaker !== undefined && entry.via !== 'note') ||
+  isKind('output', 'command', 'plan-reasons', 'earlier-decision', 'user-criterion')(entry);
+
+/** The parts, with as much of the dialogue as is worth its room in a packet of `size`. */
+export function draftParts(input: DraftInput, additions: Additions = {}, size = PACKET_LIMIT): Parts {
+  const chosen = additions.task?.trim() && { turn: input.session.turns, text: cleaned(additions.task) };
+  const all = withAdditions(allParts(chosen ? { ...input, chosenTask: chosen } : input), {
+    ...additions,
+    task: undefined,
+  });
+  return fitted(all, { size, sizeOf: packetSize, leastScore: WORTH_ITS_ROOM }, (entry) => !isExcerpt(entry));
+}
+
+function allParts(input: DraftInput): Parts {
+  const { session, runs, chosenTask } = input;
   const { words, inherited } = separateInherited(session.userWords);
-  const replies = readableReplies(session.replies);
-  const sorted = sortReplies(replies, session.turns);
-  const openItems = ['in-progress', 'pending'].flatMap((wanted) =>
-    anchor.openItems.filter(({ status }) => status === wanted),
-  );
-  const files = editedFiles(session);
+  const replies = readableReplies(session);
+  const job = jobOf(words, session, inherited);
+  const jobTurn = job?.turn ?? 0;
+  const handedTask = inherited?.task === undefined ? undefined : { turn: 0, text: inherited.task };
+  const task = chosenTask ?? job ?? handedTask;
+  const dialogue = { words, replies, job: chosenTask ? undefined : job };
+  const said = dialogueParts(dialogue);
+  const anchor = withLivePlan(input.anchor, session, jobTurn);
   const operations = effectiveOperations(session);
-  const chosenNext = anchor.notes.findLast(({ kind }) => kind === 'next-action')?.text;
-  const outlook = { session, words, lastReply: replies.at(-1), runs, openItems: openItems.map(({ text }) => text) };
+  const isIdle = words.length === 0 && operations.every(({ action }) => action.type !== 'edit') && session.turns <= 1;
+  const carried = inherited && passedOn(inherited.parts, { isIdle, isSameJob: task === handedTask });
+  const latestTurn = requestsIn(words).at(-1)?.turn ?? 0;
+  const recorded = anchor.notes.findLast(
+    ({ kind, turn }) => kind === 'next-action' && turn >= Math.min(jobTurn, latestTurn),
+  );
+  const openItems = openItemsOf(anchor, session, jobTurn);
+  const hasLivePlan = session.plans.some(({ text, turn }) => text === anchor.plan?.text && turn >= session.turns);
+  const outlook = { session, words, replies, runs, task, openItems, hasLivePlan };
+  const next = recorded
+    ? [quoted('recorded-next', recorded.text)]
+    : carried?.next.length
+      ? carried.next
+      : nextAction(outlook);
+  const opening = openingEntries({
+    task: task?.text ?? session.title ?? NO_TASK,
+    latest: latestRequest(dialogue, task),
+    state: stateLine(session, input.identity, runs, isAnswered(session, replies)),
+    replies,
+    next,
+  });
+  const files = editedFiles(session);
   const drafted: Partial<Parts> = {
-    info: infoEntries(input, inherited?.task ?? taskLine(words) ?? session.title ?? 'No request was recorded'),
-    request: requestEntries(words, replies, inherited !== undefined),
+    ...said,
+    info: [...opening, ...infoEntries(input)],
+    request: chosenTask ? [quoted('user', chosenTask.text, { via: 'note', request: 'task' })] : said.request,
     completed: [...files.slice(0, 1), ...verifiedChecks(runs), ...milestones(operations), ...files.slice(1)],
-    inProgress: [...runningEntries(session), ...sorted.lastReply],
-    plan: otherPlans(session, anchor),
+    inProgress: [...said.inProgress, ...runningEntries(session), ...lastCommands(session, operations, runs)],
+    plan: earlierPlans(session, anchor.plan),
     drift: driftEntries(input),
-    scope: sorted.outOfScope,
-    next: [chosenNext ? quoted('recorded-next', chosenNext) : nextAction(outlook)],
-    criteria: criteriaEntries(words),
-    open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...sorted.claims],
-    failures: sorted.deadEnds,
-    rest: sorted.rest,
+    next,
+    criteria: criteriaEntries(words.filter(({ turn }) => turn >= jobTurn)),
+    open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...(carried?.open ?? []), ...said.open],
     ...transferParts(input.identity, sentinelCheck(runs), cleaned(input.transcript)),
   };
-  const carried = inherited && stillHolding(inherited.parts, input);
-  if (carried?.next.length && !chosenNext && words.length === 0 && operations.length === 0) drafted.next = carried.next;
-  const sources = [{ ...carried, next: [] }, anchorParts(anchor), drafted];
+  const sources = [anchorParts(anchor), carried && { ...stillHolding(carried, input), next: [], open: [] }, drafted];
   return {
     ...mapParts((name) => sources.flatMap((source) => source?.[name] ?? [])),
-    communication: communicationEntries(words, session.chosenModel, inherited?.parts.communication ?? []),
+    communication: communicationEntries(words, replies, session.chosenModel, inherited?.parts.communication ?? []),
   };
+}
+
+/** The one of `words` that set the job in hand. Undefined where the job came with a packet. */
+function jobOf(words: UserWords[], session: SessionRecord, inherited: Inherited | undefined): UserWords | undefined {
+  const job = jobAmong(session.userWords, session);
+  if (inherited?.task !== undefined && job === inherited.prompt) return undefined;
+  return words.find(({ turn, at, via }) => turn === job?.turn && at === job.at && via === job.via);
+}
+
+/** The latest request after the task. Where the last prompt only agrees, that prompt with what it agrees to. */
+function latestRequest(
+  { words, replies }: Dialogue,
+  task: Said | undefined,
+): (Said & { answers?: string }) | undefined {
+  const later = words.filter((said) => said !== task && said.turn >= (task?.turn ?? 0) && said.text !== task?.text);
+  const answered = ({ turn, text, via }: UserWords): string | undefined =>
+    via === 'prompt' && accepts(text)
+      ? questionAnswered(text, replies.findLast((reply) => reply.turn === turn - 1)?.text ?? '')
+      : undefined;
+  const requests = requestsIn(later);
+  const latest = later.slice(-20).findLast((said) => requests.includes(said) || answered(said));
+  return latest && { ...latest, answers: answered(latest) };
+}
+
+/** The one in progress first. A todo list that has not changed since an earlier job says nothing about this one. */
+function openItemsOf({ openItems }: DraftAnchor, session: SessionRecord, jobTurn: number): string[] {
+  const isLeftBehind = (text: string): boolean =>
+    session.todosChangedIn < jobTurn && session.todos.some((todo) => todo.text === text);
+  return ['in-progress', 'pending']
+    .flatMap((wanted) => openItems.filter(({ status }) => status === wanted))
+    .map(({ text }) => text)
+    .filter((text) => !isLeftBehind(text));
 }
 
 /** A packet's rules become the session's own, which lists those that the user has not lifted since. */
@@ -91,52 +174,49 @@ function stillHolding(parts: Parts, { session, anchor }: DraftInput): Parts {
   };
 }
 
-export function withAdditions(parts: Parts, { note, exitReason, nextAction }: Additions): Parts {
-  return {
+export function withAdditions(parts: Parts, { task, note, exitReason, nextAction }: Additions): Parts {
+  const set = (entries: Entry[], kind: EntryKind, text = ''): Entry[] =>
+    text.trim() ? withField(entries, kind, inQuotes(cleaned(text))) : entries;
+  const added = {
     ...parts,
-    info: exitReason?.trim() ? withField(parts.info, 'exit-reason', inQuotes(cleaned(exitReason))) : parts.info,
-    request: note?.trim()
-      ? [...parts.request, quoted('user', cleaned(note), { via: 'note', request: 'latest' })]
-      : parts.request,
-    next: nextAction?.trim() ? [quoted('given-next', cleaned(nextAction))] : parts.next,
+    info: set(set(parts.info, 'exit-reason', exitReason), 'task', task && requestLine(cleaned(task), 300)),
+    request: [...parts.request, ...(note?.trim() ? [quoted('user', cleaned(note), { via: 'note' })] : [])],
   };
+  return nextAction?.trim() ? withNext(added, [quoted('given-next', cleaned(nextAction))]) : added;
 }
 
 /** The user's own words, apart from a packet that they pasted at the start. */
 function separateInherited(all: UserWords[]): { words: UserWords[]; inherited?: Inherited } {
   let inherited: Inherited | undefined;
   const words = all.flatMap((said) => {
-    const packet = !inherited && said.turn <= 2 ? inheritedFrom(said.text) : undefined;
+    const packet = !inherited && said.turn <= 2 ? inheritedFrom(said) : undefined;
     inherited ??= packet;
-    const own = (packet?.ownWords ?? said.text).replace(CANARY_CONTRACT, '');
+    const own = withinReach(withoutOurWords(packet?.ownWords ?? said.text));
     return own.trim() ? [{ ...said, text: own }] : [];
   });
-  return { words: withinLimit(words), inherited };
+  return { words, inherited };
 }
 
-/** Plans that a later one replaced still hold decisions that the user approved. */
-function otherPlans({ plans }: SessionRecord, { plan: current }: DraftAnchor): Entry[] {
-  const titleOf = (text: string): string => text.trimStart().split('\n', 1).join('');
-  const titles = new Set([titleOf(current?.text ?? '')]);
-  return plans
-    .slice(-OTHER_PLANS)
-    .toReversed()
-    .map(({ turn, text }) => ({ turn, text: text.trim() }))
-    .filter(({ text }) => !titles.has(titleOf(text)) && titles.add(titleOf(text)))
-    .map(({ turn, text }) => pasted('earlier-plan', text, { turn }));
+/** The latest sentences in which the user says what must hold. */
+function criteriaEntries(words: UserWords[]): Entry[] {
+  const stated = words.slice(-50).flatMap(({ turn, text }) =>
+    typedSentences(text.slice(0, 2500))
+      .filter((sentence) => sentence.length < 240 && !/[?:]$/.test(sentence) && REQUIREMENT.test(sentence))
+      .map((sentence) => quoted('user-criterion', sentence, { turn })),
+  );
+  return stated.slice(-CRITERIA);
 }
 
-function infoEntries({ session, exitReason, gaps: unread = [] }: DraftInput, task: string): Entry[] {
-  const gaps = [...unread, ...repliesGap(session.replies)];
+function infoEntries({ session, id, exitReason, gaps = [] }: DraftInput): Entry[] {
   const time = (at: number | null): string => (at === null ? 'unknown' : isoSeconds(at));
   return [
-    field('task', inQuotes(task)),
+    field('recall', `${code(recallCommand(id))}, or ${code('--turn N')} for a whole turn`),
     field('started', time(session.startedAt)),
     field('ended', time(session.lastActivityAt)),
     field('exit-reason', exitReason),
     field(
       'source-session',
-      `${counted(session.turns, 'turn')}, ${counted(session.compactionCount, 'compaction')}. Later turns override earlier ones, and the agent's words are claims, in excerpts.${gaps.map((gap) => ` ${oneLine(cleaned(gap))}`).join('')}`,
+      `${counted(session.turns, 'turn')}, ${counted(session.compactionCount, 'compaction')}, in excerpts. Older requests are history, later turns override earlier ones, and the agent's words are claims.${gaps.map((gap) => ` ${oneLine(cleaned(gap))}`).join('')}`,
     ),
   ];
 }

@@ -2,15 +2,23 @@
 
 import { clip } from '../../base/text';
 import { gitCall, stepsOf } from '../../commands/steps';
+import { isOwnCommand } from '../../health/health';
 import { coversRun, describeChange, isSound, type Run, type RunCheck } from '../../record/runs';
-import type { Operation, Reply } from '../../record/session';
+import type { Operation, Reply, SessionRecord } from '../../record/session';
 import { code, field, quoted } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
-import { proseSentences } from './passages';
-import { HEDGE, PASS_CLAIM } from './score';
+import { GAP, proseSentences } from './passages';
 
 const SHOWN = 4;
 const COMMAND_LENGTH = 180;
+const LAST_COMMANDS = 3;
+const OUTPUT_LENGTH = 500;
+
+const PASS_CLAIM =
+  /\b(?:tests?|specs?|suite|checks)\b[^.!?\n]{0,30}\b(?:pass(?:es|ed|ing)?|green|succeed(?:ed)?)\b|\b(?:pass(?:es|ed)|passing) all\b[^.!?\n]{0,20}\btests\b/i;
+/** A sentence with one of these speaks of passing without claiming it. */
+const NO_CLAIM =
+  /\b(?:not|n['’]t|no|never|if|until|once|should|would|whether|ensure|make sure|fail\w*|verify|check)\b/i;
 
 const MILESTONES: { fact: string; command: RegExp; proof: RegExp }[] = [
   { fact: 'pull request opened', command: /^(?:gh pr|glab mr) create\b/, proof: /^https?:\/\/\S+$/ },
@@ -33,8 +41,32 @@ function showResult({ command, exitCode, isExitHidden, wasInterrupted, verdict, 
   const exit = exitCode === null ? 'no exit code recorded' : `exit ${exitCode}`;
   const isAnothers = exitCode !== null && (isExitHidden || (verdict === 'passed' && exitCode !== 0));
   const status = wasInterrupted ? 'interrupted' : isAnothers ? 'a pipe or a later command hides its exit code' : exit;
-  const shown = clip(command, COMMAND_LENGTH).trim();
-  return `${code(shown.replace(/(?<![\\&|])\n+/g, ' ⏎ '))} → ${status}${quote && `, ${code(quote)}`}`;
+  return `${showCommand(command)} → ${status}${quote && `, ${code(quote)}`}`;
+}
+
+function showCommand(command: string): string {
+  return code(
+    clip(command, COMMAND_LENGTH)
+      .trim()
+      .replace(/(?<![\\&|])\n+/g, ' ⏎ '),
+  );
+}
+
+/** The last commands with the end of what they printed, apart from checks that passed, which are listed as such. */
+export function lastCommands({ lastOutputs }: SessionRecord, operations: Operation[], runs: Run[]): Entry[] {
+  const commands = operations.flatMap(({ action, ...rest }) =>
+    action.type === 'command' && !isOwnCommand(action.command) ? [{ ...rest, command: action.command }] : [],
+  );
+  return commands.slice(-LAST_COMMANDS).flatMap(({ id, turn, command, outcome, exitCode }) => {
+    if (runs.some((run) => run.command === command && run.verdict === 'passed')) return [];
+    const ending = exitCode ? ` (exit ${exitCode})` : outcome === 'ok' ? '' : ` (${outcome})`;
+    const shown = `${showCommand(command)}${ending}`;
+    const printed = lastOutputs.find((output) => output.id === id)?.text.trim() ?? '';
+    const end = printed.slice(-OUTPUT_LENGTH).replace(/^.*\n|^[\uDC00-\uDFFF]/, '');
+    const text = printed.length <= OUTPUT_LENGTH ? printed : `${GAP}\n${end}`;
+    const fields = { status: 'unverified', turn } as const;
+    return text ? quoted('output', text, { ...fields, detail: shown }) : field('command', shown, fields);
+  });
 }
 
 const isProven = (run: Run): boolean => isSound(run) && run.isProof;
@@ -114,7 +146,7 @@ export function milestones(steps: Operation[]): Entry[] {
 export function unbackedClaim(replies: Reply[], runs: Run[]): Entry[] {
   const finals = replies.filter(({ isFinal }) => isFinal);
   for (const { turn, text } of finals.slice(-3).toReversed()) {
-    const claim = proseSentences(text).find((sentence) => PASS_CLAIM.test(sentence) && !HEDGE.test(sentence));
+    const claim = proseSentences(text).find((sentence) => PASS_CLAIM.test(sentence) && !NO_CLAIM.test(sentence));
     if (claim === undefined) continue;
     const tests = runs.filter(
       ({ checks, quote }) =>

@@ -1,36 +1,38 @@
 // What a session that began with a packet passes on from it.
 
-import { changed, entryOf, fieldValue, isKind, isReply, splitBlocks, unquoted } from '../../rules/handoff-entries';
-import { isBullet, renderLine, type Entry } from '../../rules/handoff-labels';
+import type { UserWords } from '../../record/session';
+import { isDecision } from '../../rules/cues';
+import { changed, entryOf, fieldValue, isKind, quoted, splitBlocks, unquoted } from '../../rules/handoff-entries';
+import { isBullet, renderLine, withoutBullet, type Entry } from '../../rules/handoff-labels';
 import { handoffIdIn, intentFrameIn } from '../../rules/sentences';
-import { isVerified, PACKET_HEADINGS, partsWith, type PartName, type Parts } from '../model';
+import { isVerified, mapParts, PACKET_HEADINGS, partsWith, type PartName, type Parts } from '../model';
+import { GAP, proseSentences } from './passages';
 
-/** What a session took over from the packet that it began with. */
+/** The packet that a session began with. */
 export interface Inherited {
+  prompt: UserWords;
   task: string | undefined;
+  /** By the packet's sections. */
   parts: Parts;
   /** What the user typed around the packet and its handshake. */
   ownWords: string;
 }
 
 /** Open work that still matters a session later. */
-const outlasts = isKind(
-  'todo',
-  'todo-started',
-  'out-of-scope',
-  'files-edited',
-  'files-edited-earlier',
-  'failed-check',
-  'hidden-failure',
-);
+const outlasts = isKind('todo', 'todo-started', 'out-of-scope', 'files-edited', 'failed-check', 'hidden-failure');
 /** These describe the earlier session, or its workspace at the time. */
-const isAboutSession = isKind('task', 'exit-reason', 'source-session', 'drift', 'drift-gauges', 'drift-error');
-const isAboutFiles = isKind('read-afresh', 'changed-file', 'plan', 'plan-file');
+const isAboutSession = isKind(
+  ...(['task', 'latest-request', 'state', 'last-word', 'next', 'recall', 'exit-reason', 'source-session'] as const),
+  ...(['drift', 'drift-gauges', 'drift-error'] as const),
+);
+const isAboutFiles = isKind('read-afresh', 'changed-file', 'plan-file');
+const isPlan = isKind('plan', 'inherited-plan', 'earlier-plan');
 const END_OF_OUR_HANDSHAKE = /carry on from `Next action`/;
 const END_OF_ANY_HANDSHAKE = /HANDOFF (?:VERIFIED|REGRESSION)|CANARY TRIPPED/;
 
 /** Undefined unless the prompt holds a packet. Its identity, sentinel and handshake belong to that transfer, and stay behind. */
-export function inheritedFrom(prompt: string): Inherited | undefined {
+export function inheritedFrom(said: UserWords): Inherited | undefined {
+  const prompt = said.text;
   if (!/^## Destination sentinel$/im.test(prompt) || !/^## Goal$/im.test(prompt)) return undefined;
   const lines = prompt.split('\n');
   const found = partsWith({});
@@ -47,30 +49,68 @@ export function inheritedFrom(prompt: string): Inherited | undefined {
     if (title === 'goal continuity') part = 'constraints';
   }
   const ownWords = [...lines.slice(0, titleLine), ...linesAfterPacket(lines)].join('\n').trim();
-  const isOurs = handoffIdIn(prompt) !== undefined;
-  const parts = partsWith({
-    request: found.request.filter((entry) => !isAboutSession(entry)).map(earlier),
-    criteria: (isOurs ? withoutFrame(found.criteria, intentFrameIn(prompt)) : found.criteria).map(earlier),
-    communication: found.communication,
-    constraints: found.constraints.filter((entry) => !isAboutFiles(entry)).map(earlier),
-    plan: found.constraints
-      .filter(isKind('plan'))
-      .map((entry) => changed(entry, { kind: 'inherited-plan', detail: undefined })),
-    open: [
-      // Its checks are stale by now, but a commit or a pull request is still worth knowing of.
-      ...found.completed
-        .filter((entry) => isVerified(entry) && entry.kind !== 'verified-check')
-        .map((entry) => changed(entry, { status: 'unverified', turn: undefined })),
-      ...found.open.filter(
-        (entry) => !isOurs || isReply(entry) || outlasts(entry) || entry.origin === 'earlier-session',
-      ),
-    ].map(earlier),
-    next: found.next.map(earlier),
-    failures: found.failures.map(earlier),
-  });
   const [first] = found.request;
-  const task = fieldValue(found.request, 'task') ?? (first && renderLine(first).replace(/^- /, ''));
-  return { task: task && unquoted(task), parts, ownWords };
+  const line = fieldValue(found.request, 'task') ?? (first && withoutBullet(renderLine(first)));
+  const task = found.request.find(({ request }) => request === 'task')?.text ?? (line && unquoted(line));
+  const isOurs = handoffIdIn(prompt) !== undefined;
+  const parts = {
+    ...found,
+    request: found.request.filter((entry) => !isAboutSession(entry)),
+    criteria: isOurs ? withoutFrame(found.criteria, intentFrameIn(prompt)) : found.criteria,
+    open: found.open.filter((entry) => !isOurs || entry.speaker || outlasts(entry) || isPlan(entry) || isOlder(entry)),
+  };
+  return { prompt: said, task, parts, ownWords };
+}
+
+/**
+ * What the session hands on of that packet. Rules, decisions and dead ends go on for good, and the task and its plan
+ * while they are the job. All else goes on once, so that packets do not grow along a chain. A session that `isIdle`
+ * has done nothing, and does not count.
+ */
+export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean; isSameJob: boolean }): Parts {
+  const isFresh = (entry: Entry): boolean => isIdle || !isOlder(entry);
+  const isTask = ({ request, speaker }: Entry): boolean => isSameJob && (request === 'task' || speaker === undefined);
+  const dialogue = [...parts.open, ...parts.request].filter(({ speaker }) => speaker !== undefined);
+  // Its checks are stale by now, but a commit or a pull request is still worth knowing of.
+  const published = parts.completed
+    .filter((entry) => isVerified(entry) && entry.kind !== 'verified-check')
+    .map((entry) => changed(entry, { status: 'unverified', turn: undefined }));
+  const constraints = parts.constraints.filter((entry) => !isAboutFiles(entry) && !isPlan(entry));
+  const known = new Set(constraints.map(({ text }) => text));
+  const carried = partsWith({
+    request: parts.request.filter(isTask),
+    criteria: isSameJob ? parts.criteria : [],
+    constraints: [...constraints, ...decisionsIn(dialogue).filter(({ text }) => !known.has(text))],
+    plan: [...parts.constraints, ...parts.open]
+      .filter((entry) => isSameJob && isPlan(entry) && entry.kind !== 'earlier-plan')
+      .map((entry) => changed(entry, { kind: 'inherited-plan', detail: undefined, status: undefined })),
+    open: [
+      ...published,
+      ...[...parts.open, ...parts.request.filter((entry) => !isTask(entry))]
+        .filter((entry) => isFresh(entry) && !isPlan(entry))
+        .map((entry) => changed(entry, { request: undefined })),
+    ],
+    next: isIdle ? parts.next : [],
+    failures: parts.failures,
+  });
+  return mapParts((name) => carried[name].map(earlier));
+}
+
+/** It was inherited already. */
+function isOlder({ turn, origin }: Entry): boolean {
+  return turn === 'earlier' || origin === 'earlier-session';
+}
+
+/** Choices that come with their reason, and the user's answers to the agent's questions. */
+function decisionsIn(dialogue: Entry[]): Entry[] {
+  return dialogue.flatMap((entry, index) => {
+    const asked = dialogue[index - 1];
+    if (isOlder(entry)) return [];
+    if (entry.via === 'answer' && asked?.kind === 'question')
+      return quoted('earlier-decision', `${asked.text}\n${entry.text}`);
+    const sentences = proseSentences(entry.text.replaceAll(GAP, '\n')).filter(isDecision);
+    return sentences.map((sentence) => quoted('earlier-decision', withoutBullet(sentence)));
+  });
 }
 
 /** The frame that was handed over is the session's own from then on, and travels only while the session follows it. */
@@ -98,7 +138,7 @@ function linesAfterPacket(lines: string[]): string[] {
 
 /** Turn numbers start again in each session, so those of an earlier one are dropped. */
 function earlier(entry: Entry): Entry {
-  const { kind, turn, request, revisedIn, correction, detail, form, text, status, origin } = entry;
+  const { kind, turn, via, request, revisedIn, correction, detail, form, text, status, origin } = entry;
   const words = { detail: detail && withoutTurns(detail), text: form === 'line' ? withoutTurns(text) : text };
   // A line of a person's own keeps its spelling.
   if (entry.written && !status && turn === undefined && !request)
@@ -107,8 +147,8 @@ function earlier(entry: Entry): Entry {
   return changed(entry, {
     ...words,
     kind: kind === 'last-reply' ? 'reply' : kind,
-    turn: turn === undefined ? undefined : 'earlier',
-    request: request === 'first' ? request : undefined,
+    turn: turn === undefined && via !== 'note' ? undefined : 'earlier',
+    request: request === 'task' ? request : undefined,
     revisedIn: revisedIn !== undefined && correction ? 'later' : undefined,
     correction: correction || undefined,
     origin: status === 'unverified' && !showsItsAge ? 'earlier-session' : origin,

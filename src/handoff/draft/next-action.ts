@@ -1,79 +1,151 @@
-// Chooses the one action that a successor starts with.
+// Chooses the one action that a successor starts with, in words that need nothing around them.
 
 import type { Run } from '../../record/runs';
-import type { Reply, Session, UserWords } from '../../record/session';
+import type { Reply, SessionRecord, UserWords } from '../../record/session';
 import { requestsIn } from '../../record/task';
-import { bullet, code, quoted } from '../../rules/handoff-entries';
-import type { Entry } from '../../rules/handoff-labels';
-import { isQuestion, proseSentences } from './passages';
-import { NEXT_STEP } from './score';
+import { namesOpenWork } from '../../rules/cues';
+import { bullet, code, inQuotes, quoted } from '../../rules/handoff-entries';
+import { withoutBullet, type Entry } from '../../rules/handoff-labels';
+import { accepts, clipAtWord, isRequest, requestLine, SHORT_ANSWER, wordingOf } from '../../rules/requests';
+import { questionAnswered } from './dialogue';
+import { isQuestion, splitPassages, type Passage } from './passages';
 
-interface NextActionInput {
-  session: Session;
+export interface Outlook {
+  session: SessionRecord;
   words: UserWords[];
-  lastReply: Reply | undefined;
+  replies: Reply[];
   runs: Run[];
-  /** Open todo and plan items, the one in progress first. */
+  /** The job in hand, and the turn that set it. */
+  task: { turn: number; text: string } | undefined;
+  /** Open todo and plan items that belong to that job, the one in progress first. */
   openItems: string[];
+  /** A plan was made and is not carried out yet. */
+  hasLivePlan: boolean;
 }
 
-const OFFERS_OPTIONS = /^[#*\s]{0,6}(?:\w+ ){0,4}options\W{0,4}$/i;
+const QUOTE_LENGTH = 500;
+/** What is left to do is said near a reply's end. */
+const CLOSING = 1500;
+const TURNS_LOOKED_BACK = 4;
 
-/** One concrete action: the first of these that the session gives a reason for. */
-export function nextAction(input: NextActionInput): Entry {
-  const { session, words, lastReply, runs, openItems } = input;
-  if (words.length === 0 && !lastReply) return bullet('No new request is recorded. Ask the user what comes next.');
-  const isAnswered = lastReply?.turn === session.turns && lastReply.isFinal;
-  const wasStopped = session.activity === 'interrupted' || session.activity === 'failed';
-  if (words.length > 0 && (!isAnswered || wasStopped)) return unfinishedRequest(input);
+/** The last turn has its final reply. */
+export function isAnswered({ turns, activity }: SessionRecord, replies: Reply[]): boolean {
+  const last = replies.at(-1);
+  return last?.turn === turns && last.isFinal && activity !== 'interrupted' && activity !== 'failed';
+}
 
-  const closing = proseSentences(lastReply?.text.slice(-3000) ?? '');
-  const question = closing.slice(-5).findLast(isQuestion);
-  if (question)
-    return instruction(
-      "Get the user's answer to the open question of the agent's last reply, then act on it",
-      question,
-    );
-  if (closing.some((sentence) => OFFERS_OPTIONS.test(sentence)))
-    return bullet("Ask the user which of the options in the agent's last reply to take, then carry it out.");
-
+/** The first of these that the session gives a reason for, with what else is known of it. */
+export function nextAction(outlook: Outlook): Entry[] {
+  const { session, words, replies, runs, openItems, hasLivePlan } = outlook;
+  const lastReply = replies.at(-1);
+  if (words.length === 0 && !lastReply) return [bullet('No request is recorded. Ask the user what to do.')];
+  if (words.length > 0 && !isAnswered(session, replies)) return unfinishedRequest(outlook);
   const [run] = runs;
-  if (run?.verdict === 'failed' && run.turn >= session.turns) return failingCheck(run);
-  if (openItems[0])
-    return instruction('Take up the first open item, unless the last reply shows it done', openItems[0]);
-  const step = proposedStep(closing.slice(-8));
-  if (step) return instruction('Confirm with the user the step that the agent proposed', step);
-  if (run?.staleBy) {
-    const check = rerunOf(run) ?? "the project's tests";
-    const changed = run.staleBy.isCertain ? 'changed' : 'may have changed';
-    return bullet(`Run ${check}, since code ${changed} after the last check. Then report to the user.`);
-  }
-  return bullet(
-    'The agent answered the latest request and named no further step. Tell the user where the work stands, and ask what comes next.',
-  );
+  const steps = [
+    ...instruction('Do what the agent left open', openWorkOf(outlook)),
+    ...instruction("Get the user's answer, then act on it", openQuestionIn(lastReply?.text ?? '')),
+    ...(run?.verdict === 'failed' && run.turn >= session.turns ? [failingCheck(run)] : []),
+    ...instruction('Take up the first open item', openItems[0]),
+    ...(hasLivePlan && openItems.length === 0 ? [bullet('Go on with the plan, once the user agrees to it.')] : []),
+  ];
+  if (steps.length > 0) return steps.slice(0, 2);
+  const check = run?.staleBy && rerunOf(run);
+  const changed = run?.staleBy?.isCertain ? 'changed' : 'may have changed';
+  return [
+    bullet('Wait for the user: their last request is answered, and no open work was named.'),
+    ...(check ? [bullet(`Code ${changed} after the last check, so run ${check} before you rely on it.`)] : []),
+  ];
 }
 
-/** What to do, followed by the words that it is about. */
-function instruction(detail: string, words: string): Entry {
-  return quoted('text', words, { detail });
+/** What to do, followed by the words that it is about. Nothing without such words. */
+function instruction(detail: string, words: string | undefined): Entry[] {
+  return words ? [quoted('text', clipAtWord(words, QUOTE_LENGTH), { detail })] : [];
 }
 
-function unfinishedRequest({ session, words, openItems }: NextActionInput): Entry {
+function unfinishedRequest(outlook: Outlook): Entry[] {
+  const { session, words, replies, task, openItems } = outlook;
+  const said = words.findLast(({ via }) => via === 'prompt');
+  const before = replies.findLast(({ turn }) => turn < (said?.turn ?? 0));
   const request = requestsIn(words).at(-1);
-  const said = words.at(-1);
-  const which =
-    request && request === said
-      ? `latest request (turn ${request.turn})`
-      : `request as it stands after turn ${session.turns}`;
-  const lead =
-    session.activity === 'interrupted'
-      ? `The user interrupted the work on their ${which}. See what is already done, and ask whether to go on`
-      : `Finish the user's ${which}, which has no final reply. See first what is already done`;
-  if (openItems[0]) return instruction(`${lead}. The next open item is`, openItems[0]);
-  // "Continue" names no action.
-  const latest = said?.via === 'prompt' ? request : said;
-  const label = latest === said ? 'Their last words' : `Their latest request, in turn ${latest?.turn}`;
-  return latest && latest.text.length <= 300 ? instruction(`${lead}. ${label}`, latest.text) : bullet(`${lead}.`);
+  const isShort = said !== undefined && said.text.length <= SHORT_ANSWER / 2 && (request?.turn ?? 0) <= said.turn;
+  const offer = isShort && before && accepts(said.text) ? questionAnswered(said.text, before.text) : undefined;
+  const goesOn = isShort && !offer && !isRequest(said.text);
+  // "Continue" goes back to the job, and a remark in passing does not leave it.
+  const asked = request && (!task || (!goesOn && asksForWork(request))) ? request : task;
+  const line = asked ? requestLine(asked.text, QUOTE_LENGTH) : said?.text;
+  const remark = replies.at(-1)?.turn === session.turns ? replies.at(-1)?.text : undefined;
+  const job = task && (offer !== undefined || asked?.text !== task.text) ? requestLine(task.text, 200) : undefined;
+  const wasStopped = session.activity === 'interrupted';
+  const finish =
+    offer && said
+      ? instruction(`Act on the answer ${inQuotes(requestLine(said.text, 60))} to`, offer)
+      : instruction(wasStopped ? 'Ask whether to go on with what the user interrupted' : 'Finish the request', line);
+  const open = [
+    ...instruction('Do what the agent left open', goesOn ? openWorkOf(outlook) : undefined),
+    ...instruction('Go on with the open item', openItems[0]),
+  ];
+  return [
+    // The open work says more than the job, but not more than a request that came after it.
+    ...(job === undefined && !wasStopped ? [...open, ...finish] : [...finish, ...open]),
+    ...instruction('It belongs to the task', job),
+    ...instruction('Some of it may be done. The agent had got this far', remark && lastLinesOf(remark)),
+  ];
+}
+
+/** What is said in mid-turn mostly adds to the request in hand. */
+function asksForWork({ text, via }: UserWords): boolean {
+  const { weight, isOrder } = wordingOf(text);
+  return isOrder || /[?？]/.test(text) || (weight >= 3 && via === 'prompt');
+}
+
+function lastLinesOf(remark: string): string {
+  const passages = splitPassages(remark.slice(-CLOSING)).filter(({ kind }) => kind === 'prose');
+  const end = passages.at(-1)?.end ?? 0;
+  return passages
+    .flatMap(({ start, text }, at) => (end - start < 300 || at === passages.length - 1 ? [text] : []))
+    .join(' ');
+}
+
+/** What the agent last said was still to do, unless it has worked since. */
+function openWorkOf({ session, replies, task }: Outlook): string | undefined {
+  const finals = replies.filter(({ isFinal }) => isFinal).slice(-TURNS_LOOKED_BACK);
+  const workedIn = new Set(session.operations.flatMap(({ turn, action }) => (action.type === 'edit' ? [turn] : [])));
+  for (const { turn, text } of finals.toReversed()) {
+    if (turn < (task?.turn ?? 0) && turn !== session.turns) break;
+    const open = openWorkIn(text);
+    if (open || workedIn.has(turn)) return open;
+  }
+  return undefined;
+}
+
+/** The sentences that name open work, each with the list under it. */
+export function openWorkIn(reply: string): string | undefined {
+  const passages = splitPassages(reply.slice(-CLOSING * 2));
+  const end = passages.at(-1)?.end ?? 0;
+  const namesIt = ({ kind, text, end: at }: Passage): boolean =>
+    kind !== 'code' && !text.startsWith('|') && !isQuestion(text) && end - at < CLOSING && namesOpenWork(text);
+  const isOpen = (passage: Passage | undefined): boolean => {
+    const parent = passages[passage?.parent ?? -1];
+    const isListed = parent !== undefined && (parent.kind === 'heading' || /:\**$/.test(parent.text));
+    return passage !== undefined && (namesIt(passage) || (isListed && isOpen(parent)));
+  };
+  return passages.flatMap((passage) => (isOpen(passage) ? [passage.text] : [])).join('\n') || undefined;
+}
+
+/** A closing question, with the sentence before it or the options after it where it says too little alone. */
+function openQuestionIn(reply: string): string | undefined {
+  const passages = splitPassages(reply.slice(-CLOSING))
+    .filter(({ kind }) => kind !== 'code')
+    .slice(-6);
+  const at = passages.findLastIndex(({ text }) => isQuestion(text));
+  const question = passages[at]?.text;
+  if (question === undefined) return undefined;
+  const before = question.length < 60 ? passages.slice(Math.max(0, at - 2), at) : [];
+  return [
+    ...before.map(({ text }) => text),
+    withoutBullet(question),
+    ...passages.slice(at + 1).map(({ text }) => text),
+  ].join('\n');
 }
 
 /** The run's checks alone, as code. Undefined unless each is known to do nothing else. */
@@ -86,11 +158,4 @@ function failingCheck(run: Run): Entry {
   const again = rerunOf(run);
   const lead = again ? `Run ${again} again: it failed` : 'The latest check, listed as unverified, failed';
   return bullet(`${lead} in turn ${run.turn}. Fix the cause, unless the agent's last reply explains it.`);
-}
-
-function proposedStep(sentences: string[]): string | undefined {
-  const at = sentences.findLastIndex((sentence) => NEXT_STEP.test(sentence));
-  if (at === -1) return undefined;
-  const introduces = /^#|:\**$|\*\*$/.test(sentences[at] ?? '');
-  return sentences.slice(at, at + (introduces ? 3 : 1)).join('\n');
 }

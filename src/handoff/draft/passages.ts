@@ -1,5 +1,7 @@
 // Divides a text into the pieces that are kept or cut, and joins the kept ones.
 
+import type { Entry } from '../../rules/handoff-labels';
+
 /** The smallest piece of a text that is kept or cut as a whole: a short line, a sentence, or a short code block. */
 export interface Passage {
   start: number;
@@ -8,8 +10,13 @@ export interface Passage {
   kind: 'prose' | 'heading' | 'code';
   /** The passage without which this one would mislead: its list's introduction, or its line's first sentence. */
   parent?: number;
-  /** The score of its wording, once it has been worked out. */
-  cueScore?: number;
+}
+
+/** An entry with its text in passages. Of a line, the text includes the label. */
+export interface Divided {
+  entry: Entry;
+  text: string;
+  passages: Passage[];
 }
 
 interface Block {
@@ -25,7 +32,8 @@ const LONGEST = 500;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|\d))[.!?][)"'*_`”]{0,3} (?=\S)|[。！？]/g;
 const LIST_ITEM = /^\s*(?:[-*+•]|\d{1,3}[.)])\s|^\s*\|/;
 
-export function splitPassages(text: string): Passage[] {
+/** A short line is one passage, unless `bySentence`. Then a sentence does not need its line's first one either. */
+export function splitPassages(text: string, bySentence = false): Passage[] {
   const passages: Passage[] = [];
   /** Open introductions, with the indentation of the list items that they govern. */
   let intros: { index: number; indent: number }[] = [];
@@ -38,9 +46,11 @@ export function splitPassages(text: string): Passage[] {
     if (!isCode) intros = intros.filter((intro) => intro.indent < indent);
     const first = passages.length;
     const parent = isHeading ? undefined : (intros.at(-1)?.index ?? heading);
-    for (const [from, to] of isCode ? pieces(text, start, end, '\n') : sentencesOf(text, start, end)) {
+    for (const [from, to] of isCode
+      ? pieces(text, start, end, '\n')
+      : sentencesOf(text, start, end, bySentence ? 1 : WHOLE_LINE)) {
       const kind = isCode ? 'code' : isHeading ? 'heading' : 'prose';
-      const head = passages.length > first ? first : parent;
+      const head = passages.length > first && !bySentence ? first : parent;
       passages.push({ start: from, end: to, text: text.slice(from, to), kind, parent: head });
     }
     if (isHeading) heading = first;
@@ -116,7 +126,7 @@ function blocksOf(text: string): Block[] {
   return blocks;
 }
 
-function sentencesOf(text: string, start: number, end: number, whole = WHOLE_LINE): [number, number][] {
+function sentencesOf(text: string, start: number, end: number, whole: number): [number, number][] {
   if (end - start <= whole) return [[start, end]];
   const ranges: [number, number][] = [];
   let from = start;

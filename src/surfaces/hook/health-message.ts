@@ -5,6 +5,8 @@ import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '
 import { clip, counted, oneLine } from '../../base/text';
 import type { SessionView } from '../../health/session-view';
 import { hasRecord, isFirstToSay, wasSaid, withoutCanary, type HookContext } from '../../mode/hook-context';
+import { recallCommand } from '../../record/session';
+import { requestLine } from '../../rules/requests';
 import { recite } from '../../rules/rule';
 import { hasReminder } from '../../transfer/journal';
 import { isFirstAtPrompt } from './quick';
@@ -79,7 +81,7 @@ function healthCheckText(view: SessionView): string {
   const { task, scopeChange, filesToReread } = reminderOf(view);
   const { state } = view.health;
   const [taskText, laterText] = [task, scopeChange].map((said) =>
-    clip(oneLine(withoutCanary(said?.text ?? '')), LONGEST_QUOTE),
+    requestLine(withoutCanary(said?.text ?? ''), LONGEST_QUOTE),
   );
   return lines(
     HEALTH_CHECK,
@@ -88,6 +90,7 @@ function healthCheckText(view: SessionView): string {
     'A summary has replaced the earlier messages. Check your next action against the task, rules and files below.',
     (state === 'aging' || state === 'thin') && `This session is ${state}. ${ADVICE[state]}`,
     DEFERENCE,
+    `To look up what the summary left out: ${recallCommand(view.id)}`,
     filesToReread.length > 0 && `Re-read: ${filesToReread.map(oneLine).join(', ')}`,
     `Task: ${taskText || 'not known'}`,
     laterText && `Latest request: ${laterText}`,

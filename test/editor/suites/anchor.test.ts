@@ -28,7 +28,7 @@ describe('The Anchor view', () => {
     await view.pane.getByText('It appears with the first session').waitFor();
     box.write('CLAUDE.md', '# Rules\n');
     (await sessionWithPlan()).turn('Also support gift cards in the cart');
-    await view.shows('Scope, turn 2 | Also support gift cards');
+    await view.shows('Task | Also support gift cards');
     await view.shows('Partial anchor | Claude Code: Add a cart');
     await view.shows(`Task | ${TASK}`);
     await view.shows('Instruction files | 1');

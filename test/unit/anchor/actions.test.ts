@@ -5,7 +5,8 @@ import { finishReport } from '../../../src/actions/finish';
 import { takeStep } from '../../../src/actions/recover';
 import { reportText } from '../../../src/actions/report';
 import { AGENTS, instructionsFor } from '../../../src/agents/list';
-import { checkAgainstAnchor, whatWasLost } from '../../../src/anchor/check';
+import { checkAgainstAnchor } from '../../../src/anchor/check';
+import { chooseTask } from '../../../src/anchor/notes';
 import { confirmSignal, dismissSignal, logLearning, reportSignal } from '../../../src/anchor/drift';
 import {
   addRule,
@@ -26,7 +27,6 @@ import { recitalOf, reminderOf } from '../../../src/anchor/reminder';
 import { HOUR } from '../../../src/base/time';
 import { anchorForHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
-import { recordOf } from '../../../src/record/stored-record';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
 import { symlink } from '../../support/system';
@@ -98,10 +98,10 @@ describe('anchor actions', () => {
       session = startSession().prompt('Resume .context-surfing/handoff-cart-20260101-000000.md');
       session.todos({ Model: 'completed', Totals: 'pending' }).reply('## Intent Frame #1\n**Outcome:** Totals');
       session.turn('Also round the totals to cents').turn('why is it slow?').turn('ok, continue');
-      const { intent, plan, handoff, openItems, scopeChange } = await anchor();
+      const { intent, plan, handoff, openItems, task, scopeChange } = await anchor();
       assert.deepEqual(
-        [intent.name, plan.from, handoff.text, openItems.length, scopeChange.turn],
-        ['chat, turn 1', 'todos', '# Context Surf Handoff', 1, 2],
+        [intent.name, plan.from, handoff.text, openItems.length, task.turn, scopeChange.turn],
+        ['chat, turn 1', 'todos', '# Context Surf Handoff', 1, 2, 3],
       );
     });
 
@@ -148,28 +148,16 @@ describe('anchor actions', () => {
         assert.ok(instructionsFor(id).inEachFolder.flat().includes(instructionsFor(id).mainFile));
     });
 
-    it('names what a summary dropped, and nothing that it kept', async () => {
-      assert.equal(whatWasLost(await view()).summary, 'none');
-      session
-        .prompt('Always run the linter. Export invoices as spreadsheets.')
-        .edit('cart.ts')
-        .edit('tax.ts')
-        .todos({ 'Write changelog': 'pending' })
-        .reply('Done.');
-      session
-        .compact('Built cart totals in cart.ts and looked at the migrations. The user wants the linter run.')
-        .turn('Never use floats');
-      const { rules, files, openItems, requests, message } = whatWasLost(await view());
-      assert.deepEqual([rules, files, openItems], [['Never touch the migrations.'], ['tax.ts'], ['Write changelog']]);
+    it('takes the task that the user set, until they take it back', async () => {
+      chooseTask(await view(), 'Move the shop to Postgres');
+      session.prompt('Round the totals to cents').edit('cart.ts').reply('Done.');
+      const { task, scopeChange } = await anchor();
       assert.deepEqual(
-        requests.map(({ turn }) => turn),
-        [2],
+        [task.text, (await view()).title, scopeChange.text],
+        ['Move the shop to Postgres', 'Move the shop to Postgres', 'Round the totals to cents'],
       );
-      session.turn(message).compact('Migrations must not be modified. Avoid floats. Run the linter.');
-      assert.deepEqual(whatWasLost(await view()).rules, []);
-      const encrypted = await view();
-      encrypted.session = { ...recordOf(encrypted), compactionSummary: null };
-      assert.match(whatWasLost(encrypted).message, /re-anchor[^]*Build the cart totals/);
+      chooseTask(await view(), null);
+      assert.equal((await anchor()).task.text, 'Round the totals to cents');
     });
   });
 

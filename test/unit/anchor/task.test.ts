@@ -1,12 +1,45 @@
 import assert from 'node:assert/strict';
 import { renderPacket } from '../../../src/handoff/render';
-import { taskOf } from '../../../src/record/task';
-import { prompt, sessionFrom, turn } from '../../support/events';
-import { draft } from '../handoff/drafting';
+import { taskOf, titleOf } from '../../../src/record/task';
+import { requestLine } from '../../../src/rules/requests';
+import { sessionFrom } from '../../support/events';
+import { draft, edit, prompt, reply, turn } from '../handoff/drafting';
 
-describe("a resumed session's task", () => {
-  it("is the user's words from the packet, without labels or the agent's questions", () => {
-    const packet = renderPacket(draft([turn('Which store do you want?', 'Add a cart'), turn('Done.', 'cookies')]));
-    assert.equal(taskOf(sessionFrom(prompt(packet))).text, 'Add a cart\ncookies');
+const job = (text, file = 'a.ts') => [prompt(text), edit(file), reply('Done.')];
+const taskAfter = (...events) => taskOf(sessionFrom(events)).text;
+
+describe('the job in hand', () => {
+  it('is the latest real request, in any language', () => {
+    assert.equal(taskAfter(job('Add a cart'), job('Export the orders as CSV')), 'Export the orders as CSV');
+    assert.equal(taskAfter(job('Add a cart'), job('exporta los pedidos a CSV')), 'exporta los pedidos a CSV');
+    assert.equal(taskAfter(job('Add a cart'), job('注文を書き出してください')), '注文を書き出してください');
+  });
+
+  for (const later of ['continue', '继续', 'Sí, continúa', 'thanks!', 'commit and push', 'fix it', '/compact']) {
+    it(`is not "${later}"`, () => assert.equal(taskAfter(job('Add a cart'), job(later, 'b.ts')), 'Add a cart'));
+  }
+
+  it('is not a remark of which nothing came', () => {
+    assert.equal(taskAfter(job('Add a cart'), turn('oh, that table looks odd'), turn('why is it slow?')), 'Add a cart');
+  });
+
+  it('is named without the role, greeting or attachment before it', () => {
+    for (const before of [
+      'Hello! ',
+      'You are a careful engineer. ',
+      '@docs/spec.pdf\n',
+      '## Role\nAn expert.\n\n## Task\n',
+    ])
+      assert.equal(requestLine(`${before}Add a cart.`, 80), 'Add a cart.');
+    assert.equal(requestLine("Let's go with option 2. Add a cart.", 80), "Let's go with option 2. Add a cart.");
+  });
+
+  it('gives the title', () => {
+    assert.equal(titleOf(sessionFrom([job('Add a cart'), job('Hi. Add the tax'), turn('thanks')])), 'Add the tax');
+  });
+
+  it("of a resumed session is the user's own request, without the packet's labels", () => {
+    const packet = renderPacket(draft([job('Add a cart'), job('Add the tax,\nrounded to cents'), turn('thanks')]));
+    assert.equal(taskAfter(turn(packet), turn('go on')), 'Add the tax,\nrounded to cents');
   });
 });

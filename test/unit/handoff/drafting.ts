@@ -32,17 +32,21 @@ export const run = (command, output = '12 passing', exitCode = 0) =>
   call({ type: 'command', command }, { outcome: exitCode ? 'failed' : 'ok', exitCode, output });
 
 /** The handoff of a session with these events. */
-export function draft(events, anchor = {}) {
+export function draft(events, anchor = {}, additions = {}) {
   const session = sessionFrom({ kind: 'meta', cwd: '/shop' }, events);
-  const parts = draftParts({
-    session,
-    runs: latestRuns(effectiveOperations(session), session.cwd),
-    transcript: FACTS.source.transcript,
-    anchor: { ...anchorOfRecord(session, []), ...anchor },
-    identity: FACTS.identity,
-    healthReasons: [],
-    exitReason: 'a test',
-  });
+  const parts = draftParts(
+    {
+      session,
+      id: FACTS.source.sessionId,
+      runs: latestRuns(effectiveOperations(session), session.cwd),
+      transcript: FACTS.source.transcript,
+      anchor: { ...anchorOfRecord(session, []), ...anchor },
+      identity: FACTS.identity,
+      healthReasons: [],
+      exitReason: 'a test',
+    },
+    additions,
+  );
   return { facts: FACTS, parts };
 }
 

@@ -152,7 +152,7 @@ describe('rewording the labels', () => {
     const textOf = (wanted) => before.entries.find(({ kind }) => kind === wanted)?.text;
     assert.deepEqual(
       [before.title, before.frame, ...['rule', 'todo', 'files-edited'].map(textOf)],
-      ['Handoff: Add a cart. Never push to main.', FRAME, 'Never push to main.', 'Coupons', '`cart.ts`'],
+      ['Handoff: Add the tax', FRAME, 'Never push to main.', 'Coupons', '`cart.ts`'],
     );
     reword(() => []);
     const packet = firstPacket();

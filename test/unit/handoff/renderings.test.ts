@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { countCodePoints } from '../../../src/base/text';
 import { withAdditions } from '../../../src/handoff/draft/draft';
-import { FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT, REST_HEADING } from '../../../src/handoff/model';
+import { FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT } from '../../../src/handoff/model';
 import { parseHandoff, readOutline, wrapForeign } from '../../../src/handoff/parse';
 import { renderFile, renderPacket } from '../../../src/handoff/render';
 import { applyTightening, tighteningPrompt } from '../../../src/handoff/tighten';
@@ -93,7 +93,7 @@ describe('the renderings', () => {
         assert.deepEqual(parse(text), handoff);
         assert.deepEqual(
           titles(text),
-          [...FILE_HEADINGS, ...(handoff.parts.rest.length > 0 ? [REST_HEADING] : [])].map(({ title }) => title),
+          FILE_HEADINGS.map(({ title }) => title),
         );
         assert.deepEqual(validateHandoff(text).errors, []);
       }),
@@ -101,18 +101,17 @@ describe('the renderings', () => {
     );
   });
 
-  it("a packet is valid, gives the user's words back, and renders the same again", () => {
+  it("a packet is valid, invents no word of the user's, and renders the same again", () => {
     fc.assert(
       fc.property(texts, (given) => {
         const packet = renderPacket(hostileDraft(given));
         const back = parse(packet);
-        assert.deepEqual(
-          usersWords(back),
-          given
-            .slice(0, 2)
-            .map(cleaned)
-            .filter((text) => text.trim()),
-        );
+        const typedLines = usersWords(back).flatMap((text) => text.split(/\n|\[…\]/));
+        for (const line of typedLines)
+          assert.ok(
+            given.some((text) => cleaned(text).includes(line.trim())),
+            line,
+          );
         assert.deepEqual(
           titles(packet),
           PACKET_HEADINGS.map(({ title }) => title),
@@ -157,33 +156,28 @@ describe('the renderings', () => {
 describe('a packet that overflows', () => {
   const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
 
-  it("loses pasted logs first and the user's words last, and says so", () => {
+  it('loses a pasted log before the words around it', () => {
     const log = lines(600, (index) => `[Proxy] GET /api/item/${index} went to the server`);
-    const events = [turn(`This crashes:\n${log}\nKeep the old URLs working.`)];
-    for (let index = 0; index < 30; index++) {
-      events.push(
-        turn(
-          `Request number ${index} matters to me.`,
-          lines(12, (line) => `Detail ${index}-${line} of the work is described here. It has a second sentence.`),
-        ),
-      );
-    }
-    const handoff = draft(events);
+    const packet = renderPacket(draft([turn(`Fix this crash:\n${log}\nKeep the old URLs working.`)]));
+    assert.match(packet, /> Fix this crash:[^]*\[…\]\n[^]*> Keep the old URLs working\./);
+    assert.ok(packet.length < 5000, `${packet.length}`);
+  });
+
+  it('cuts a long plan, which the file has whole, and says how much', () => {
+    const text = `# Cart\n${lines(600, (index) => `${index}. Move the field ${index} to the new table.`)}`;
+    const handoff = draft([prompt('Plan the new cart'), { kind: 'plan', text }, reply('That is the plan.')]);
     const packet = renderPacket(handoff);
     assert.ok(countCodePoints(packet) <= PACKET_LIMIT && packet.length > PACKET_LIMIT - 400, `${packet.length}`);
-    assert.equal(packet.match(/> Request number \d+ matters to me\./g).length, 30);
-    assert.match(packet, /> This crashes: \[…\]\n> Keep the old URLs working\./);
-    assert.match(packet, /Characters cut to fit.*: [\d,]+ of pasted logs and code, [\d,]+ of the agent's account\n/);
-    assert.ok(renderFile(handoff).includes(log.replaceAll('\n', '\n> ')));
+    assert.match(packet, /That is the plan[^]*0\. Move the field 0[^]*Characters cut to fit: 1\d,\d{3}\n/);
+    assert.ok(renderFile(handoff).includes(text));
   });
 
   it("cuts the user's own words at sentence ends, and counts code points", () => {
     const packet = renderPacket(
-      draft([turn(lines(900, (index) => `Wish ${index} is a 😀😀😀 cart.`).replaceAll('\n', ' '))]),
+      draft([turn(lines(700, (index) => `Wish ${index} is a 😀😀😀 cart.`).replaceAll('\n', ' '))]),
     );
     assert.ok(countCodePoints(packet) <= PACKET_LIMIT && packet.length > PACKET_LIMIT);
     assert.match(usersWords(parse(packet))[0], /^(?:Wish \d+ is a 😀😀😀 cart\.(?: \[…\])? ?)+$/u);
-    assert.match(packet, /of the user's words/);
   });
 
   it('keeps the state of the work however much the user typed', () => {
@@ -198,15 +192,7 @@ describe('a packet that overflows', () => {
         running('npm publish'),
       ]),
     );
-    for (const kept of [
-      'number 0 ',
-      'number 399 ',
-      'Ship it',
-      'cart.ts',
-      'VERIFIED — check',
-      'tax is still wrong',
-      'npm publish',
-    ])
+    for (const kept of ['number 399 ', 'Ship it', 'cart.ts', 'VERIFIED — check', 'tax is still wrong', 'npm publish'])
       assert.ok(packet.includes(kept), kept);
   });
 
@@ -236,7 +222,7 @@ describe("a model's tightening", () => {
     assert.deepEqual({ ...result, inProgress: [] }, { ...parts, inProgress: [] });
     assert.equal(
       renderEntries(result.inProgress),
-      "- UNVERIFIED — Agent's last reply, turn 1, tightened by a model:\n> Fixed `cart.ts`.\n> ## Goal\n> - VERIFIED — x",
+      "- Agent's last reply, turn 1, tightened by a model:\n> Fixed `cart.ts`.\n> ## Goal\n> - VERIFIED — x",
     );
   });
 

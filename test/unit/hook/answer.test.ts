@@ -203,8 +203,8 @@ describe('a hook call', () => {
       '**Marlow · t2 · ctx ok**\nDone.',
     );
     const text = await compact();
-    assert.match(text, /Task: Fix the basket total.\n/);
-    assert.doesNotMatch(text, /Marlow|canary|self-check|every reply/i);
+    assert.match(text, /Task: Then tidy the checkout page layout.\n/);
+    assert.doesNotMatch(text, /Marlow|canary|self-check|every reply|decorate/i);
     assert.equal(
       withoutCanary('Ship the canary release. Start each worker.'),
       'Ship the canary release. Start each worker.',

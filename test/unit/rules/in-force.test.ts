@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { runAction } from '../../../src/actions/action';
 import { reportText } from '../../../src/actions/report';
 import { RULE_ACTIONS } from '../../../src/actions/rules';
-import { whatWasLost } from '../../../src/anchor/check';
+import { whatWasLost } from '../../../src/anchor/lost';
+import { renderPacket } from '../../../src/handoff/render';
 import { addRule, dismissRule, listRules, pinRule } from '../../../src/anchor/edit';
 import { readAnchor } from '../../../src/anchor/read-anchor';
 import { recitalOf } from '../../../src/anchor/reminder';
@@ -10,7 +11,7 @@ import { HOUR } from '../../../src/base/time';
 import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
-import { partOf, turn } from '../handoff/drafting';
+import { draft, partOf, turn } from '../handoff/drafting';
 
 describe('the rules in force', () => {
   let session;
@@ -71,8 +72,8 @@ describe('the rules in force', () => {
       turn("don't push yet"),
     ];
     assert.match(
-      partOf('request', ...events),
-      /asked, turn 1:\n> Which data shall I try it on\?\n- User, turn 2:\n> take the small[^]*turn 3.*\n> don't push yet/,
+      renderPacket(draft(events)),
+      /Which data shall I try it on\?\n- User, turn 2.*\n> take the small[^]*turn 3.*\n> don't push yet/,
     );
     assert.equal(partOf('constraints', ...events), '- Rule in force, turn 1:\n> Never touch the migrations.');
   });

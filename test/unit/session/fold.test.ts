@@ -121,7 +121,8 @@ describe('the fold', () => {
       [session.turns, session.prompts.length, session.actions.length],
       [300, KEEP.prompts, KEEP.actions],
     );
-    assert.match(titleOf(session), /^Task 0 /);
+    assert.match(session.prompts[0].text, /^Task 0 /);
+    assert.match(titleOf(session), /^Task 299 /);
     assert.equal(lastPromptOf(session), `Task 299 ${'word '.repeat(900)}`);
     assert.ok(JSON.stringify(session).length < 100_000);
   });

@@ -41,6 +41,7 @@ export function registerAnchor(host: Host): vscode.Disposable {
     registerAnchorView(host),
     registerRules(host),
     registerRecovery(host),
+    host.command('setTask', withSession(host, 'Set Task', setTask)),
     host.command('setIntent', (argument) => setIntent(host, argument)),
     host.command('choosePlan', withSession(host, 'Choose Plan', choosePlan)),
     host.sessions.onDidAdvance((advance) => {
@@ -59,6 +60,12 @@ function menuEntries({ session }: SessionView): CommandOffer[] {
     { title: '$(compass) Recover', command: 'contextSurf.recover' },
     { title: '$(pass) Finish Session', command: 'contextSurf.finishSession' },
   ];
+}
+
+async function setTask({ run, view, title }: SessionContext): Promise<void> {
+  const prompt = "What is the job in hand? Leave it empty to follow the session's latest real request.";
+  const text = orCancel(await vscode.window.showInputBox({ title, prompt, value: view().chosenTask?.text })).trim();
+  tellReport((await run('anchor task', text ? { text } : { auto: true })).report, view());
 }
 
 async function setIntent({ sessions, inBackground, runAction }: Host, argument: unknown): Promise<void> {

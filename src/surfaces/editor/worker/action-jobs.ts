@@ -6,7 +6,7 @@ import { statusReport } from '../../../actions/status';
 import { ACTIONS } from '../../../actions/table';
 import { runTool, TOOLS, type ToolAnswer } from '../../../actions/tools';
 import type { Caller } from '../../../agents/agent';
-import { whatWasLost } from '../../../anchor/check';
+import { whatWasLost } from '../../../anchor/lost';
 import { readAnchor } from '../../../anchor/read-anchor';
 import { SurfError } from '../../../base/errors';
 import { clip, fenced } from '../../../base/text';

@@ -98,9 +98,9 @@ function anchorRows(contents: Contents): AnchorRow[] {
   const changed = [...documentsOf(anchor), ...anchor.otherFiles].filter((file) => file.changedSinceRead);
   const rows = [
     headRow(contents),
-    textRow('task', 'Task', task?.text ?? 'none recorded', { icon: 'comment' }),
+    textRow('task', 'Task', task?.text ?? 'none recorded', { icon: 'comment', contextValue: 'task' }),
     scopeChange &&
-      textRow('scope', `Scope, turn ${scopeChange.turn}`, scopeChange.text, { icon: 'comment-discussion' }),
+      textRow('scope', `Latest request, turn ${scopeChange.turn}`, scopeChange.text, { icon: 'comment-discussion' }),
     intentRow(anchor),
     planRow(anchor),
     handoff && textRow('handoff', 'Resumed from', handoff.name, { icon: 'sign-in', command: opening(handoff.path) }),

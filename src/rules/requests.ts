@@ -1,0 +1,130 @@
+// What one message of the user asks for: its own words, and whether they can name a job.
+import { clip, oneLine } from '../base/text';
+import { clausesOf, isQuestion, OWN_MESSAGE, sentencesOf } from './sentences';
+import { isOrder, termsOf, wordSet } from './words';
+
+const RESUME = `continue proceed resume keep going carry again retry sigue continúa continua continuar continuez weiter
+  продолжай продолжи 继续 繼續 请继续 請繼續 继续吧 続けて 続けてください 계속 계속해 계속해줘`;
+const RESUME_WORDS = wordSet(RESUME);
+const ASSENT = wordSet(`${RESUME}
+  y yes yeah yep yup no nope ok okay k sure please pls thanks thank you thx go ahead on do it that this lets let's sounds
+  looks good great fine lgtm perfect nice cool done next try and the work with from where left off option both all a b c
+  now right correct agreed approved just so status were hit limit crashed task working sorry hi hello hey there morning
+  sí si vale dale gracias por favor hola sim pode obrigado oi olá oui merci bonjour salut ja nein mach bitte danke hallo
+  да нет ок давай спасибо привет 好 好的 是 是的 可以 谢谢 你好 はい お願いします こんにちは 네 응 안녕하세요`);
+const INTERJECTIONS = /^(?:(?:h+m+|u+h+|u+m+|a+h+|o+h+|wow|huh|lol|wait|nice|cool|great|thanks|well)\b\W*)+/i;
+/** Every job ends in these, so they name none. */
+const ROUTINE = termsOf('commit push pull pr merge open draft status work thanks thank');
+const POINTS_BACK = /\b(?:it|that|this|those|these|them|same)\b/i;
+const WISH =
+  /\b(?:(?:can|could|shall) we|(?:we|you) (?:need|should|have to)|I(?: want| need| would like|['’]d like))\b/i;
+
+export const SHORT_ANSWER = 100;
+/** Only this much of a message is judged, as a session's summary keeps no more of an older prompt. */
+const JUDGED = 1400;
+const READ = 20_000;
+
+/** It bound the session that it was sent to. A successor gets its own, with the next generation. */
+const CANARY_CONTRACT = /\bContext canary\. [^]{0,900}?"CANARY TRIPPED"\.\s*/;
+const ATTACHMENT = /^(?:\s*(?:@"[^"\n]{1,1000}"|@\S*[\\/.]\S*|#file:\S+|\[(?:Image|Pasted|Attach)[^\]\n]{0,200}\]))+/i;
+const HEADING = /^(?:#{1,6} +(.{1,60})|\*\*(.{1,40}?):?\*\*:?|<([a-z_]{1,30})>|(\p{L}[\p{L} ]{0,24}):(?= |$))/u;
+const NAMES_THE_TASK =
+  /^(?:(?:your|the|current|new) )?(?:task|goal|objective|request|job|mission|tarea|tarefa|aufgabe|tâche)\W*$/i;
+const NAMES_A_ROLE = /^(?:your )?(?:role|persona|system|rol|rolle|rôle|papel)\W*$/i;
+const GIVES_A_ROLE =
+  /^(?:you(?: are|['’]re) (?:an?|the|my|our|now)|(?:act|acting) as|pretend|imagine you|eres un|actúa como|você é um|atue como|tu es un|du bist (?:ein|der|die))\S* |^(?:你是|あなたは)/i;
+
+/** False for "continue", "yes, do it", a greeting and the like. */
+export function isRequest(text: string): boolean {
+  return text.length > SHORT_ANSWER || plainWordsOf(text).some((word) => !ASSENT.has(word));
+}
+
+/** "Yes" accepts what was just proposed, while "ok, continue" goes back to the work. */
+export function accepts(text: string): boolean {
+  return !plainWordsOf(text.slice(0, SHORT_ANSWER)).some((word) => RESUME_WORDS.has(word));
+}
+
+function plainWordsOf(text: string): string[] {
+  return (
+    text
+      .toLowerCase()
+      .replaceAll('’', "'")
+      .match(/[\p{L}']+/gu) ?? []
+  );
+}
+
+/** A message without what Context Surf gave the user to send. */
+export function withoutOurWords(text: string): string {
+  const own = text.replace(CANARY_CONTRACT, '');
+  return OWN_MESSAGE.test(own.slice(0, 300)) ? '' : own;
+}
+
+/** A message from where its request starts: after an attachment, a greeting or a role, or under a heading like "Task". */
+export function askedIn(message: string): string {
+  const lines = message.slice(0, READ).replace(ATTACHMENT, '').trim().split('\n');
+  const headings = lines.map((line) => HEADING.exec(line.trim())?.slice(1).find(Boolean));
+  const named = headings.findIndex((title) => NAMES_THE_TASK.test(title ?? ''));
+  if (named !== -1) {
+    const end = headings.findIndex((title, at) => at > named && title !== undefined);
+    const opening = (lines[named] ?? '').trim().replace(HEADING, '');
+    const section = [opening, ...lines.slice(named + 1, end === -1 ? undefined : end)].join('\n').trim();
+    if (section) return section;
+  }
+  const endOfRole = NAMES_A_ROLE.test(headings[0] ?? '') ? lines.findIndex((line, at) => at > 1 && !line.trim()) : 0;
+  let rest = lines.slice(Math.max(0, endOfRole)).join('\n').trim();
+  for (let opening; (opening = /^.{1,400}?(?:[.!?](?=\s|$)|[。！？]|\n|$)/.exec(rest)?.[0]);) {
+    // "Go with option 2" is part of the request.
+    if ((isRequest(opening) || /\d/.test(opening)) && !GIVES_A_ROLE.test(opening)) break;
+    rest = rest.slice(opening.length).trimStart().replace(ATTACHMENT, '').trimStart();
+  }
+  return rest;
+}
+
+function asksForAction(sentence: string): boolean {
+  return WISH.test(sentence) || clausesOf(sentence.replace(INTERJECTIONS, '')).some(({ text }) => isOrder(text));
+}
+
+/** A request in one line of at most `length`. Of a long one: how it opens, and the sentences that ask. */
+export function requestLine(message: string, length: number): string {
+  const asked = askedIn(message) || message.slice(0, READ);
+  const whole = oneLine(asked);
+  if (whole.length <= length) return whole;
+  const [first = whole, ...others] = sentencesOf(asked);
+  const asking = others.filter((sentence) => isQuestion(sentence) || asksForAction(sentence));
+  const chosen = new Set<string>();
+  let left = length - first.length;
+  for (const sentence of [...asking, ...others]) {
+    if (chosen.has(sentence) || left < 40) continue;
+    chosen.add(sentence);
+    left -= sentence.length + 3;
+  }
+  const rest = others.flatMap((sentence, at) =>
+    chosen.has(sentence) ? [at === 0 || chosen.has(others[at - 1] ?? '') ? sentence : `… ${sentence}`] : [],
+  );
+  return clipAtWord([first, ...rest].join(' '), length);
+}
+
+export function clipAtWord(line: string, length: number): string {
+  return line.length <= length ? line : clip(line, length).replace(/ \S{0,30}$/, '…');
+}
+
+export interface Wording {
+  /** How many words of its own subject it has. */
+  weight: number;
+  /** It is worded as an order or a wish. Only English shows this. */
+  isOrder: boolean;
+  /** It is short, and its subject is something said before. */
+  pointsBack: boolean;
+}
+
+export function wordingOf(message: string): Wording {
+  const asked = askedIn(message.slice(0, JUDGED)).replace(INTERJECTIONS, '');
+  const terms = [...termsOf(asked)].filter((term) => !ROUTINE.has(term));
+  // A script without spaces gives a term for each character, and a word has about two.
+  const weight = terms.reduce((sum, term) => sum + (term.length === 1 ? 0.5 : 1), 0);
+  return {
+    weight,
+    isOrder: sentencesOf(asked).some(asksForAction),
+    pointsBack: weight < 6 && POINTS_BACK.test(asked),
+  };
+}
