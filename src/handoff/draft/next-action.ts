@@ -6,7 +6,7 @@ import { requestsIn } from '../../record/task';
 import { namesOpenWork } from '../../rules/cues';
 import { bullet, code, inQuotes, quoted } from '../../rules/handoff-entries';
 import { withoutBullet, type Entry } from '../../rules/handoff-labels';
-import { accepts, clipAtWord, isRequest, requestLine, SHORT_ANSWER, wordingOf } from '../../rules/requests';
+import { accepts, clipAtWord, requestLine, SHORT_ANSWER, wordingOf } from '../../rules/requests';
 import { questionAnswered } from './dialogue';
 import { isQuestion, splitPassages, type Passage } from './passages';
 
@@ -27,6 +27,7 @@ const QUOTE_LENGTH = 500;
 /** What is left to do is said near a reply's end. */
 const CLOSING = 1500;
 const TURNS_LOOKED_BACK = 4;
+const MOST_WAITING = 3;
 
 /** The last turn has its final reply. */
 export function isAnswered({ turns, activity }: SessionRecord, replies: Reply[]): boolean {
@@ -49,6 +50,10 @@ export function nextAction(outlook: Outlook): Entry[] {
     ...(hasLivePlan && openItems.length === 0 ? [bullet('Go on with the plan, once the user agrees to it.')] : []),
   ];
   if (steps.length > 0) return steps.slice(0, 2);
+  // A finding with no edit after it may be where the agent was cut off.
+  const hasEdited = session.filesEdited.some(({ turn }) => turn === session.turns);
+  if (session.isEndAssumed && !hasEdited && lastReply)
+    return instruction("Act on the agent's last words if they leave work, and else wait", lastLinesOf(lastReply.text));
   const check = run?.staleBy && rerunOf(run);
   const changed = run?.staleBy?.isCertain ? 'changed' : 'may have changed';
   return [
@@ -65,44 +70,53 @@ function instruction(detail: string, words: string | undefined): Entry[] {
 function unfinishedRequest(outlook: Outlook): Entry[] {
   const { session, words, replies, task, openItems } = outlook;
   const said = words.findLast(({ via }) => via === 'prompt');
+  const answeredUpTo = replies.findLast(({ isFinal, turn }) => isFinal && turn < session.turns)?.turn ?? 0;
+  // What is said in mid-turn mostly adds to the request in hand. An order or a question there is soon dealt with.
+  const heardUpTo = replies.at(-MOST_WAITING - 1)?.at ?? 0;
+  const interjects = ({ at, text }: UserWords): boolean =>
+    (at ?? Infinity) > heardUpTo && (wordingOf(text).isOrder || /[?？]/.test(text));
+  const waiting = requestsIn(words).filter(
+    (one) => one.turn > answeredUpTo && (one.via === 'prompt' || interjects(one)),
+  );
   const before = replies.findLast(({ turn }) => turn < (said?.turn ?? 0));
-  const request = requestsIn(words).at(-1);
-  const isShort = said !== undefined && said.text.length <= SHORT_ANSWER / 2 && (request?.turn ?? 0) <= said.turn;
+  const isShort = said !== undefined && said.text.length <= SHORT_ANSWER / 2 && (waiting.at(-1) ?? said) === said;
   const offer = isShort && before && accepts(said.text) ? questionAnswered(said.text, before.text) : undefined;
-  const goesOn = isShort && !offer && !isRequest(said.text);
-  // "Continue" goes back to the job, and a remark in passing does not leave it.
-  const asked = request && (!task || (!goesOn && asksForWork(request))) ? request : task;
-  const line = asked ? requestLine(asked.text, QUOTE_LENGTH) : said?.text;
-  const remark = replies.at(-1)?.turn === session.turns ? replies.at(-1)?.text : undefined;
-  const job = task && (offer !== undefined || asked?.text !== task.text) ? requestLine(task.text, 200) : undefined;
+  // "Continue" goes back to the job, and not to a remark that was answered.
+  const asked = waiting.at(-1) ?? task ?? said;
+  const isTask = offer === undefined && asked?.text === task?.text;
   const wasStopped = session.activity === 'interrupted';
-  const finish =
-    offer && said
+  const verb = wasStopped
+    ? 'Ask whether to go on with what the user interrupted'
+    : isTask
+      ? 'Finish the request'
+      : "Act on the user's last message";
+  const finish = [
+    ...(offer && said
       ? instruction(`Act on the answer ${inQuotes(requestLine(said.text, 60))} to`, offer)
-      : instruction(wasStopped ? 'Ask whether to go on with what the user interrupted' : 'Finish the request', line);
+      : instruction(verb, asked && requestLine(asked.text, QUOTE_LENGTH))),
+    ...waiting
+      .slice(-MOST_WAITING, -1)
+      .flatMap(({ text }) => instruction('Asked before it, with no final reply', requestLine(text, 200))),
+  ];
   const open = [
-    ...instruction('Do what the agent left open', goesOn ? openWorkOf(outlook) : undefined),
+    ...instruction('Do what the agent left open', waiting.length === 0 && !offer ? openWorkOf(outlook) : undefined),
     ...instruction('Go on with the open item', openItems[0]),
   ];
+  const isNamed = isTask || waiting.slice(-MOST_WAITING, -1).some(({ text }) => text === task?.text);
+  const remark = replies.at(-1)?.turn === session.turns ? replies.at(-1)?.text : undefined;
   return [
-    // The open work says more than the job, but not more than a request that came after it.
-    ...(job === undefined && !wasStopped ? [...open, ...finish] : [...finish, ...open]),
-    ...instruction('It belongs to the task', job),
+    // The open work says more than the job, but may belong to another request than the latest.
+    ...(isTask && waiting.length <= 1 && !wasStopped ? [...open, ...finish] : [...finish, ...open]),
+    ...instruction('It belongs to the task', task && !isNamed ? requestLine(task.text, 200) : undefined),
     ...instruction('Some of it may be done. The agent had got this far', remark && lastLinesOf(remark)),
   ];
-}
-
-/** What is said in mid-turn mostly adds to the request in hand. */
-function asksForWork({ text, via }: UserWords): boolean {
-  const { weight, isOrder } = wordingOf(text);
-  return isOrder || /[?？]/.test(text) || (weight >= 3 && via === 'prompt');
 }
 
 function lastLinesOf(remark: string): string {
   const passages = splitPassages(remark.slice(-CLOSING)).filter(({ kind }) => kind === 'prose');
   const end = passages.at(-1)?.end ?? 0;
   return passages
-    .flatMap(({ start, text }, at) => (end - start < 300 || at === passages.length - 1 ? [text] : []))
+    .flatMap(({ start, text }, at) => (end - start < 200 || at === passages.length - 1 ? [text] : []))
     .join(' ');
 }
 

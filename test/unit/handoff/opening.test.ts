@@ -26,7 +26,7 @@ describe("a handoff's opening", () => {
     assert.deepEqual(openingOf(draft(events)).split('\n'), [
       '- Task: “Export the orders as CSV”',
       '- Latest request, turn 3: “hm, looks odd to me”',
-      '- State: turn 4 unfinished; branch `csv-export`; last check passed in turn 2, before later changes',
+      '- State: turn 4 unfinished; last known branch `csv-export`; last check passed in turn 2, before later changes',
       "- Agent's last word, turn 3: “That is the header alone.”",
       '- Next: Do what the agent left open: “The header is written. The rows are still to do.”',
     ]);
@@ -51,6 +51,12 @@ describe("a handoff's opening", () => {
     );
     assert.ok(opening.length <= 800, `${opening.length}`);
     assert.match(opening, /^- Task: “Add the tax.*\n- Latest request.*Add the total.*\n- State.*\n- Agent.*\n- Next: /);
+  });
+
+  it('takes the branch from a later commit, unless git has switched since', () => {
+    const committed = [events, run('git commit -m Rows', '[rows 1a2b3c4] Rows')];
+    assert.match(openingOf(draft(committed)), /branch `rows`/);
+    assert.match(openingOf(draft([committed, run('git switch csv-export')])), /branch `csv-export`/);
   });
 
   it('says what a short answer picks', () => {
@@ -94,6 +100,22 @@ describe('the next action', () => {
     const announced = { kind: 'reply', text: 'Found it. Let me change the query.', mayBeLast: true };
     assert.match(next(prompt('Add a cart'), announced), /^- Finish the request/);
     assert.match(next(prompt('Add a cart'), { kind: 'reply', text: 'It builds.', isInterim: true }), /^- Finish/);
+  });
+
+  it('is the latest of several unanswered messages, and names the others', () => {
+    assert.match(
+      next(prompt('Delete the old package'), prompt('File an issue for the design'), todos('Delete it', 'in-progress')),
+      /^- Finish the request:\n> File an issue.*\n.*no final reply:\n> Delete the old package\n.*open item/,
+    );
+    assert.match(
+      next(turn('Find the slow query', 'It came with the cart.'), prompt('that was long ago')),
+      /^- Act on the user's last message:\n> that was long ago\n- It belongs to the task:\n> Find the slow/,
+    );
+  });
+
+  it('is a finding with no edit after it, where the end of the turn is not recorded', () => {
+    const found = { kind: 'reply', text: 'The fix is to index the table.', mayBeLast: true };
+    assert.match(next(prompt('The shop is slow'), run('ls'), found), /last words.*\n> The fix is to index the table/);
   });
 
   it('is what the agent left open, and not a run of the tests', () => {
