@@ -50,7 +50,7 @@ export interface Delivery {
 
 const NOTES_SIZE = 4500;
 /** For the lines that a packet gets when it is sent. */
-const DELIVERY_LENGTH = 520;
+const DELIVERY_LENGTH = 560;
 
 export function renderFile({ facts, parts }: Handoff): string {
   return renderFrontMatter(facts) + renderFileBody(parts);
@@ -78,27 +78,40 @@ function renderSection({ title, none }: Pick<Heading, 'title' | 'none'>, entries
 
 /** The handoff in at most `PACKET_LIMIT` code points. */
 export function renderPacket({ facts, parts: given }: Handoff, delivery: Delivery = {}): string {
-  const parts = preparedParts(given, delivery);
-  const head = packetHead(facts, delivery);
-  const whole = `${head}\n${packetBody(parts)}`;
-  if (whole.length < PACKET_LIMIT * 2 && countCodePoints(redact(whole)) <= PACKET_LIMIT) return redact(whole);
-  const render = (some: Parts): string => {
-    const cut = field('cuts', withThousands(Math.max(0, whole.length - head.length - packetBody(some).length)));
-    return redact(`${head}\n${packetBody({ ...some, recovery: [...some.recovery, cut] }, parts)}`);
+  const parts = preparedParts(given);
+  const whole = packetBody(parts);
+  const withCuts = (some: Parts): Parts => {
+    const cut = field('cuts', withThousands(Math.max(0, whole.length - packetBody(some).length)));
+    return some === parts ? some : { ...some, recovery: [...some.recovery, cut] };
   };
-  return render(fitted(parts, { size: PACKET_LIMIT, sizeOf: (some) => countCodePoints(render(some)) }));
+  const sizeOf = (some: Parts): number => countCodePoints(redact(packetBody(withCuts(some), parts)));
+  const render = (some: Parts): string =>
+    redact(`${packetHead(facts, delivery)}\n${packetBody(delivered(withCuts(some), delivery), parts)}`);
+  const frame = partsWith({ lifecycle: parts.lifecycle, recovery: parts.recovery });
+  // One of our files leaves the same room for every delivery, so that what is printed and what is sent are cut alike.
+  const size =
+    PACKET_LIMIT - Math.max(countCodePoints(render(frame)) - sizeOf(frame), facts.source ? DELIVERY_LENGTH : 0);
+  const fits = whole.length < PACKET_LIMIT * 2 && sizeOf(parts) <= size;
+  return render(fits ? parts : fitted(parts, { size, sizeOf }));
 }
 
 /** How many code points the packet of these parts would have, uncut. */
 export function packetSize(parts: Parts): number {
-  return countCodePoints(packetBody(preparedParts(parts, {}))) + DELIVERY_LENGTH;
+  return countCodePoints(packetBody(preparedParts(parts))) + DELIVERY_LENGTH;
+}
+
+function delivered(parts: Parts, { goalStatus, archivalAuthorization, backupPath }: Delivery): Parts {
+  const set = (entries: Entry[], kind: EntryKind, value?: string): Entry[] =>
+    value ? withField(entries, kind, oneLine(value)) : entries;
+  return {
+    ...parts,
+    lifecycle: set(set(parts.lifecycle, 'goal-status', goalStatus), 'archival', archivalAuthorization),
+    recovery: set(parts.recovery, 'backup', backupPath && `${code(backupPath)} (for recovery only; do not open it)`),
+  };
 }
 
 /** Each entry as the packet words it, still in the file's parts, by which it is scored. */
-function preparedParts(parts: Parts, delivery: Delivery): Parts {
-  const { goalStatus, archivalAuthorization, backupPath } = delivery;
-  const set = (entries: Entry[], kind: EntryKind, value?: string): Entry[] =>
-    value ? withField(entries, kind, oneLine(value)) : entries;
+function preparedParts(parts: Parts): Parts {
   const relabel = (entries: Entry[], kind: EntryKind): Entry[] =>
     entries.map((entry) => (isBullet(renderLine(entry)) ? prefixed(entry, undefined, kind) : entry));
   const prepared: Partial<Parts> = {
@@ -124,8 +137,6 @@ function preparedParts(parts: Parts, delivery: Delivery): Parts {
     // What a user types at the end of the file lands among the rest of the replies, and must travel all the same.
     extra: [...parts.extra, ...parts.rest.filter(({ form }) => form !== 'document')].map(unverified),
     rest: [],
-    lifecycle: set(set(parts.lifecycle, 'goal-status', goalStatus), 'archival', archivalAuthorization),
-    recovery: set(parts.recovery, 'backup', backupPath && `${code(backupPath)} (for recovery only; do not open it)`),
   };
   return mapParts((name) => (prepared[name] ?? parts[name]).map(demoteHeading));
 }

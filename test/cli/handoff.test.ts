@@ -63,6 +63,28 @@ describe('surf handoff', () => {
     assert.equal(box.surfJson(['handoff', 'list']).handoffs.length, 1);
   });
 
+  it('prints the packet that it would send', () => {
+    const box = sandbox();
+    const session = claudeSession(box);
+    for (let at = 0; at < 80; at++)
+      session.turn(`Add the column c${at}`, `Column c${at} holds the sum of row ${at}.\n`.repeat(9));
+    const printed = box.surf(['handoff', 'write', '--format', 'packet', '--stdout']).stdout;
+    const sent = box.surf(['handoff', 'wrap', box.surfJson(['handoff', 'write']).path]).stdout;
+    assert.match(sent, /^- Task: “Add the column c79”/m);
+    assert.equal(sent.slice(sent.indexOf('## Goal')), printed.slice(printed.indexOf('## Goal')));
+  });
+
+  it("sends none of a released file's look-up section, but a line that the user added after it", () => {
+    const box = sandbox();
+    claudeSession(box).turn('Add a cart');
+    const { path } = box.surfJson(['handoff', 'write']);
+    const rest = "## Rest of the Agent's Replies (for look-up only)\n- Turn 1:\n```\nLet me look.\n```\n- Ask Kim\n";
+    box.write(path, `${box.read(path)}\n${rest}`);
+    const { stdout } = box.surf(['handoff', 'wrap', path]);
+    assert.match(stdout, /UNVERIFIED — Ask Kim/);
+    assert.doesNotMatch(stdout, /Let me look|look-up/);
+  });
+
   it('writes a skeleton with the git state when there is no session, and each of several writers keeps its own', async () => {
     const box = sandbox().initRepository();
     const exits = await Promise.all(

@@ -84,7 +84,8 @@ export function dialogueParts(
   const firstOfLast = firstOfLastTurns(dialogue, lastTurn);
   const lastReplyOf = new Map(replies.map((reply) => [reply.turn, reply]));
   const parts: ReturnType<typeof dialogueParts> = { request: [], inProgress: [], open: [], failures: [], scope: [] };
-  for (const message of inOrder(read, replies)) {
+  const messages = inOrder(read, replies);
+  for (const [index, message] of messages.entries()) {
     const { turn, text } = message;
     const part = message === job ? parts.request : turn >= firstOfLast ? parts.inProgress : parts.open;
     if ('via' in message) {
@@ -101,6 +102,8 @@ export function dialogueParts(
     append(part, quoted(isLast ? 'last-reply' : 'reply', text, { turn, via, status }));
     for (const line of OUT_OF_SCOPE.test(text) ? linesThat((sentence) => OUT_OF_SCOPE.test(sentence), text) : [])
       append(parts.scope, quoted('off-scope-reply', line, { turn }));
+    // The user broke in, so what the agent was about to drop may have stayed.
+    if (!message.isFinal && 'via' in (messages[index + 1] ?? {})) continue;
     const asked = read.find((said) => said.turn === turn);
     for (const entry of deadEndsIn(message, asked, parts.failures.at(-1)?.turn === turn)) append(parts.failures, entry);
   }

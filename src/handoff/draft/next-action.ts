@@ -1,5 +1,6 @@
 // Chooses the one action that a successor starts with, in words that need nothing around them.
 
+import { counted } from '../../base/text';
 import type { Run } from '../../record/runs';
 import type { Reply, SessionRecord, UserWords } from '../../record/session';
 import { requestsIn } from '../../record/task';
@@ -85,15 +86,17 @@ function unfinishedRequest(outlook: Outlook): Entry[] {
   const asked = waiting.at(-1) ?? task ?? said;
   const isTask = offer === undefined && asked?.text === task?.text;
   const wasStopped = session.activity === 'interrupted';
+  const edited = session.filesEdited.filter(({ turn }) => turn >= (said?.turn ?? 0) && turn > answeredUpTo).length;
+  const progress = edited > 0 ? ` (under way, ${counted(edited, 'file')} edited)` : '';
   const verb = wasStopped
     ? 'Ask whether to go on with what the user interrupted'
-    : isTask
+    : isTask || edited > 0
       ? 'Finish the request'
       : "Act on the user's last message";
   const finish = [
     ...(offer && said
-      ? instruction(`Act on the answer ${inQuotes(requestLine(said.text, 60))} to`, offer)
-      : instruction(verb, asked && requestLine(asked.text, QUOTE_LENGTH))),
+      ? instruction(`Act on the answer ${inQuotes(requestLine(said.text, 60))}${progress} to`, offer)
+      : instruction(`${verb}${progress}`, asked && requestLine(asked.text, QUOTE_LENGTH))),
     ...waiting
       .slice(-MOST_WAITING, -1)
       .flatMap(({ text }) => instruction('Asked before it, with no final reply', requestLine(text, 200))),
@@ -113,10 +116,10 @@ function unfinishedRequest(outlook: Outlook): Entry[] {
 }
 
 function lastLinesOf(remark: string): string {
-  const passages = splitPassages(remark.slice(-CLOSING)).filter(({ kind }) => kind === 'prose');
+  const passages = splitPassages(remark.slice(-CLOSING), true).filter(({ kind }) => kind === 'prose');
   const end = passages.at(-1)?.end ?? 0;
   return passages
-    .flatMap(({ start, text }, at) => (end - start < 200 || at === passages.length - 1 ? [text] : []))
+    .flatMap(({ start, text }, at) => (end - start < 160 || at === passages.length - 1 ? [text] : []))
     .join(' ');
 }
 

@@ -79,7 +79,7 @@ export function stateLine(
   const ending =
     activity === 'interrupted' || activity === 'failed' ? stopped[activity] : isAnswered ? 'answered' : 'unfinished';
   const isGit = identity.kind === 'checkout' || identity.kind === 'worktree';
-  const branch = isGit ? identity.branch : identity.kind === 'unknown' ? lastKnownBranch(session) : null;
+  const branch = isGit ? identity.branch : identity.kind === 'unknown' ? session.branch : null;
   const changes =
     identity.changeCount === 0 ? 'nothing uncommitted' : `${counted(identity.changeCount, 'file')} uncommitted`;
   const verdict =
@@ -93,16 +93,6 @@ export function stateLine(
   ]
     .filter(Boolean)
     .join('; ');
-}
-
-/** Some agents record the branch only at the start. A commit shows a later one, unless git has switched since. */
-function lastKnownBranch({ operations, branch }: SessionRecord): string | null {
-  for (const { action, output = '' } of operations.toReversed()) {
-    const committedOn = /^\[(\S+) (?:\(root-commit\) )?[\da-f]{7,}\] /m.exec(output)?.[1];
-    if (committedOn) return committedOn;
-    if (action.type === 'command' && /\bgit (?:-C \S+ )?(?:checkout|switch) (?!--)/.test(action.command)) break;
-  }
-  return branch;
 }
 
 /** The next action in one line. */

@@ -46,7 +46,7 @@ const BY_PART: Record<PartName, Slope> = {
   failures: [96, 60],
   scope: [80, 20],
   criteria: [80, 20],
-  plan: [94, 100],
+  plan: [98, 300],
   modifiedContext: [94, 8],
   activeContext: [70, 10],
   rest: [LEFT_OUT, 1],
@@ -55,8 +55,9 @@ const BY_PART: Record<PartName, Slope> = {
 /** These form a list of their own within their part. */
 const BY_KIND: Partial<Record<EntryKind, Slope>> = {
   text: [98, 100],
-  'earlier-decision': [90, 40],
-  reply: [80, 30],
+  'earlier-decision': [96, 60],
+  // A dead end.
+  reply: [96, 60],
   user: [LEFT_OUT, 1],
   'off-scope-reply': [45, 20],
   'user-criterion': [45, 20],
@@ -169,7 +170,7 @@ function scoreLists(items: Ranked[]): void {
       const place = places[index];
       // Of a plan, the aims and the first lines of each section count for more than the detail.
       const detail =
-        place?.section !== 'steps' || index === 0 ? 0 : 8 + Math.min(20, place.depth / 30) + (kind === 'code' ? 15 : 0);
+        place?.section !== 'steps' || index === 0 ? 0 : 6 + Math.min(36, place.depth / 15) + (kind === 'code' ? 15 : 0);
       const depth = place && place.section !== 'steps' ? Math.min(start, 1000 + place.depth) : start;
       return first - (before + depth) / charactersAPoint - detail;
     });

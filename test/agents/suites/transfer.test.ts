@@ -35,11 +35,15 @@ describe('a transfer between real clients', () => {
     withClient([CLAUDE_CODE, CODEX], async (world) => {
       const { source, file } = await handOff(world, CLAUDE_CODE);
       await source.end();
+      const printed = world.surf(['handoff', 'wrap', file, '--agent', 'codex']).stdout;
       world.model.script(HANDSHAKE, CODEX.shell(CHECK), VERDICT);
       const { status, output } = await surf(world, 'handoff', 'resume', file, '--agent', 'codex');
       assert.equal(status, 0, output);
       const transfer = transferOf(world);
       assertArrivedWhole(world, transfer);
+      // The backup is made only when a packet is sent, so that one line differs.
+      const { text } = world.model.requests.find(({ prompt }) => prompt === HANDSHAKE);
+      assert.ok(text.replace(/(?<=^- Backup packet: ).*/m, 'none yet').includes(printed.trimEnd()), text);
       assert.equal(transfer.sentinelRun, 'ran');
       await eventually(() => assert.deepEqual(processesOf(world), []));
 

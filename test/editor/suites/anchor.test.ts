@@ -23,14 +23,22 @@ async function sessionWithPlan() {
 }
 
 describe('The Anchor view', () => {
+  it('shows the task that the user sets, until they clear it', async () => {
+    const view = await openAnchor();
+    await sessionWithPlan();
+    await walk('setTask', typing('job in hand', 'Ship the cart'));
+    await view.shows('Task | Ship the cart');
+    await walk('setTask', typing('job in hand', ''));
+    await view.shows(`Task | ${TASK}`);
+  });
+
   it('follows a plan through an edit and its removal', async () => {
     const view = await openAnchor();
     await view.pane.getByText('It appears with the first session').waitFor();
     box.write('CLAUDE.md', '# Rules\n');
     (await sessionWithPlan()).turn('Also support gift cards in the cart');
     await view.shows('Task | Also support gift cards');
-    await view.shows('Partial anchor | Claude Code: Add a cart');
-    await view.shows(`Task | ${TASK}`);
+    await view.shows('Partial anchor | Claude Code: Also support gift cards');
     await view.shows('Instruction files | 1');
     await view.shows('Plan | 1 of 3 done · PLAN.md, read by this session');
 

@@ -33,6 +33,27 @@ describe('a chain of handoffs', () => {
     assert.equal(packet.match(/Handoff id:|Destination sentinel|HANDOFF VERIFIED|canary|- Task/g).length, 3);
   });
 
+  it('keeps the decision and the dead end of each of ten full sessions', () => {
+    const stores = 'Redis Mongo Kafka Solr Consul Vault Nats Minio Etcd Neo'.split(' ');
+    let packet;
+    for (const store of stores) {
+      const filler = Array.from({ length: 30 }, (_, at) => {
+        const parts = [1, 2, 3, 4, 5, 6].map((part) => `Field f${store}${at}x${part} now reads its own order row.`);
+        return job(`Add the column c${store}${at} to the export`, parts.join('\n'));
+      });
+      packet = packetOf(
+        packet ? resumed(packet) : [],
+        job(`Try ${store} for the codes`, `That did not work: with ${store} a code is redeemed twice.`),
+        job('Pick a format', `It is saved.\nI chose tabs${store} because the importer needs them.`),
+        filler,
+      );
+    }
+    for (const store of stores) {
+      assert.ok(packetSection(packet, 'Failures and discarded approaches').includes(`with ${store} a code`), store);
+      assert.ok(packet.includes(`tabs${store} because`), store);
+    }
+  });
+
   it('hands on the task with its plan until the job changes', () => {
     const first = packetOf(prompt('Plan a cart'), { kind: 'plan', text: '# Cart\nUse cookies' }, reply('Shall I?'));
     const third = draft([resumed(packetOf(resumed(first), turn('go on'))), turn('go on')]);

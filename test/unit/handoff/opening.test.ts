@@ -53,12 +53,6 @@ describe("a handoff's opening", () => {
     assert.match(opening, /^- Task: “Add the tax.*\n- Latest request.*Add the total.*\n- State.*\n- Agent.*\n- Next: /);
   });
 
-  it('takes the branch from a later commit, unless git has switched since', () => {
-    const committed = [events, run('git commit -m Rows', '[rows 1a2b3c4] Rows')];
-    assert.match(openingOf(draft(committed)), /branch `rows`/);
-    assert.match(openingOf(draft([committed, run('git switch csv-export')])), /branch `csv-export`/);
-  });
-
   it('says what a short answer picks', () => {
     const offer = 'Two ways:\n1. Patch the lexer\n2. Rewrite the lexer\nWhich one?';
     const opening = openingOf(draft([turn('Fix the parser', offer), prompt('2')]));
@@ -94,6 +88,7 @@ describe('the next action', () => {
       next(prompt('Add a cart'), remark('The model is there.'), run('ls')),
       /^- Finish the request:\n> Add a cart\n.*\n> The model is there\.$/,
     );
+    assert.match(next(prompt('Add a cart'), edit('a.ts'), edit('b.ts')), /^- Finish the request \(under way, 2 files/);
   });
 
   it('is not over when a reply only announces a step', () => {

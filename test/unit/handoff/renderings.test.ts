@@ -167,9 +167,11 @@ describe('a packet that overflows', () => {
     const text = `# Cart\n${lines(600, (index) => `${index}. Move the field ${index} to the new table.`)}`;
     const handoff = draft([prompt('Plan the new cart'), { kind: 'plan', text }, reply('That is the plan.')]);
     const packet = renderPacket(handoff);
-    assert.ok(countCodePoints(packet) <= PACKET_LIMIT && packet.length > PACKET_LIMIT - 400, `${packet.length}`);
+    assert.ok(countCodePoints(packet) <= PACKET_LIMIT && packet.length > PACKET_LIMIT - 700, `${packet.length}`);
     assert.match(packet, /That is the plan[^]*0\. Move the field 0[^]*Characters cut to fit: 1\d,\d{3}\n/);
     assert.ok(renderFile(handoff).includes(text));
+    const sent = renderPacket(handoff, { file: '.context-surfing/handoff-a.md', backupPath: '/backups/a.md' });
+    assert.equal(sent.replace(/^Handoff file.*\n/m, '').replace(/(?<=Backup packet: ).*/, 'none yet'), packet);
   });
 
   it("cuts the user's own words at sentence ends, and counts code points", () => {
