@@ -81,6 +81,9 @@ export function askedIn(message: string): string {
 }
 
 function asksForAction(sentence: string): boolean {
+  // No list has every verb, but after these words a bare one is an order.
+  const verb = /^(?:also|now|next|please),? (?!same\b)([a-z]+)(?<!ed|ing|ly|[^s]s) /i.exec(sentence)?.[1];
+  if (verb && termsOf(verb).size > 0) return true;
   return WISH.test(sentence) || clausesOf(sentence.replace(INTERJECTIONS, '')).some(({ text }) => isOrder(text));
 }
 

@@ -32,8 +32,8 @@ export function fitted(parts: Parts, limit: Limit, isSpared?: (entry: Entry) => 
   const ranked = rankParts(parts);
   const candidates = ranked
     .flatMap((item) => item.scores.map((score, index) => ({ item, index, score })))
-    // A heading comes only with something that stands under it.
-    .filter(({ item, index }) => item.passages[index]?.kind !== 'heading' || index === 0)
+    // Outside a plan, a heading comes only with something that stands under it.
+    .filter(({ item, index }) => item.passages[index]?.kind !== 'heading' || index === 0 || item.entry.kind === 'plan')
     .filter(({ score }) => score > (limit.leastScore ?? -Infinity))
     .sort((first, second) => second.score - first.score);
   const partsOf = (kept: Kept, spares?: typeof isSpared): Parts =>

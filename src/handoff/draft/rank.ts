@@ -168,10 +168,11 @@ function scoreLists(items: Ranked[]): void {
     const places = part === 'plan' ? placesInDocument(passages) : [];
     item.scores = passages.map(({ kind, start }, index) => {
       const place = places[index];
-      // Of a plan, the aims and the first lines of each section count for more than the detail.
-      const detail =
-        place?.section !== 'steps' || index === 0 ? 0 : 6 + Math.min(36, place.depth / 15) + (kind === 'code' ? 15 : 0);
-      const depth = place && place.section !== 'steps' ? Math.min(start, 1000 + place.depth) : start;
+      if (!place) return first - (before + start) / charactersAPoint;
+      // Of a plan, the outline, the aims and the first lines of each step count for more than the detail.
+      const isDetail = place.section === 'steps' && kind !== 'heading' && index > 0;
+      const detail = isDetail ? 6 + Math.min(36, place.depth / 15) + (kind === 'code' ? 15 : 0) : 0;
+      const depth = isDetail || entry.kind !== 'plan' ? start : Math.min(start, 1000 + place.depth);
       return first - (before + depth) / charactersAPoint - detail;
     });
   }

@@ -19,6 +19,11 @@ describe('the job in hand', () => {
     it(`is not "${later}"`, () => assert.equal(taskAfter(job('Add a cart'), job(later, 'b.ts')), 'Add a cart'));
   }
 
+  it('is an order of which nothing has come yet', () => {
+    for (const order of ['Export the orders', 'Also support gift cards'])
+      assert.equal(taskAfter(job('Add a cart'), turn(order), turn('now it looks odd')), order);
+  });
+
   it('is not a remark of which nothing came', () => {
     assert.equal(taskAfter(job('Add a cart'), turn('oh, that table looks odd'), turn('why is it slow?')), 'Add a cart');
   });
