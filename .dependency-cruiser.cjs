@@ -10,6 +10,7 @@ const ROWS = [
   ['handoff'],
   ['transfer', 'timeline'],
   ['mode'],
+  ['recall'],
   ['actions'],
   ['surfaces'],
 ];
@@ -26,6 +27,7 @@ const PURE = [
   'transfer/transfer[.]',
   'timeline/(insights|messages|scale|wording)[.]',
   'mode/(parse-log|session-log|wording)[.]',
+  'recall/(dialogue|passages|rank|search|shortlist|synonyms|terms|wording)[.]',
 ].map((pattern) => `^src/${pattern}`);
 
 const folders = (names) => `^src/(${names.join('|')})/`;

@@ -16,6 +16,7 @@ import { INSIGHTS } from './insights';
 import { INSTALL_ACTIONS } from './install';
 import { MODE_ACTIONS } from './mode';
 import { OUTPUT_ACTIONS } from './output';
+import { RECALL_ACTIONS } from './recall';
 import { RECOVER } from './recover';
 import { RULE_ACTIONS } from './rules';
 import { SIGNAL_ACTIONS } from './signal';
@@ -33,6 +34,7 @@ export const ACTION_GROUPS = {
     ...TRANSFER_ACTIONS,
     ...ARCHIVE_ACTIONS,
   ],
+  Recall: RECALL_ACTIONS,
   Anchor: [
     SHOW_ANCHOR,
     ...ANCHOR_CHECK_ACTIONS,

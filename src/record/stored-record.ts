@@ -68,20 +68,21 @@ export function recordOf({ file, session }: { file: string; session: Session }):
   const record = bySummary.get(session) ?? {
     ...emptyHistory(),
     rules: [],
-    ...currentOrLast(file, session),
+    // A summary without turns has no history to miss, and its view names the fault.
+    ...(session.turns > 0 ? currentOrLastRecord(file) : attempt(() => currentOrLastRecord(file))),
     ...session,
   };
   bySummary.set(session, record);
   return record;
 }
 
-function currentOrLast(file: string, { turns }: Session): SessionRecord | undefined {
+/** A transcript's record, or the last one that was made of it if it can no longer be read. Else a `SurfError`. */
+export function currentOrLastRecord(file: string): SessionRecord | undefined {
   try {
     return readRecord(file);
   } catch (error) {
     const last = lastRecordOf(file);
-    // A summary without turns has no history to miss, and its view names the fault.
-    if (!last && turns > 0) throw error;
+    if (!last) throw error;
     return last;
   }
 }

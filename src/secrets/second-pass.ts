@@ -26,11 +26,27 @@ secretLintProfiler.mark = () => undefined;
 /** `redact`, and then secretlint over what is left. */
 export async function redactThoroughly(text: string): Promise<string> {
   const clean = redact(text);
+  return replaceSecrets(clean, await scanInPieces(clean, MOST_SCANNED));
+}
+
+/** A part of a text that `redact` has seen. What surrounds it is scanned too, so a secret across the cut is found. */
+export async function redactedPart(text: string, start: number, end: number): Promise<string> {
+  const from = Math.max(0, start - OVERLAP);
+  const found = await scanInPieces(text.slice(from, end + OVERLAP), Infinity);
+  const inPart = (place: number): number => Math.min(Math.max(from + place, start), end) - start;
+  const within = found.map((secret) => ({ ...secret, start: inPart(secret.start), end: inPart(secret.end) }));
+  return replaceSecrets(
+    text.slice(start, end),
+    within.filter((secret) => secret.start < secret.end),
+  );
+}
+
+async function scanInPieces(text: string, mostScanned: number): Promise<Secret[]> {
   const found: Secret[] = [];
-  for (let from = 0; from < Math.min(clean.length, MOST_SCANNED); from += PIECE) {
-    found.push(...(await scan(clean.slice(from, from + PIECE + OVERLAP), from)));
+  for (let from = 0; from < Math.min(text.length, mostScanned); from += PIECE) {
+    found.push(...(await scan(text.slice(from, from + PIECE + OVERLAP), from)));
   }
-  return replaceSecrets(clean, found);
+  return found;
 }
 
 /** Only the ranges are used: secretlint's messages repeat the secret. */

@@ -1,0 +1,91 @@
+// A session's record as turns of messages: what was said and what was run, in order.
+import type { Operation, SessionRecord, UserWords } from '../record/session';
+import { isHandoffPacket } from '../rules/sentences';
+
+/** `handoff` is a packet that was given as a prompt. */
+export type Speaker = 'user' | 'agent' | 'plan' | 'handoff' | 'command' | 'edit' | 'subagent';
+
+export interface Message {
+  at: number | null;
+  speaker: Speaker;
+  text: string;
+  /** The agent went on after saying it. */
+  isInterim?: boolean;
+}
+
+export interface NamedSession {
+  id: string;
+  /** The start of the id, long enough for `--session`. */
+  shortId: string;
+  agent: string;
+  title: string;
+}
+
+export interface Turn {
+  session: NamedSession;
+  number: number;
+  at: number | null;
+  messages: Message[];
+}
+
+/** A call of recall itself, which only repeats a question and its answer. */
+const RECALL_CALL = /\bsurf(?:\.cmd)?["']? recall\b|surf_recall$/;
+
+export function isSpoken({ speaker }: Message): boolean {
+  return speaker !== 'command' && speaker !== 'edit' && speaker !== 'subagent';
+}
+
+/** Oldest first. A turn in which nothing was said or run is left out. */
+export function turnsOf(record: SessionRecord, session: NamedSession): Turn[] {
+  const outputs = new Map(record.lastOutputs.map(({ id, text }) => [id, text]));
+  const started = new Map(record.turnLog.map(({ turn, at }) => [turn, at]));
+  const turns = new Map<number, Turn>();
+  function add(number: number, message: Message | undefined): void {
+    if (!message?.text) return;
+    const turn = turns.get(number) ?? { session, number, at: started.get(number) ?? message.at, messages: [] };
+    turns.set(number, turn);
+    turn.messages.push(message);
+  }
+  for (const said of record.userWords) for (const message of fromUser(said)) add(said.turn, message);
+  for (const done of record.operations) add(done.turn, fromOperation(done, outputs.get(done.id)));
+  for (const { turn, at = null, text, isFinal } of record.replies)
+    add(turn, { at, speaker: 'agent', text, isInterim: !isFinal });
+  for (const { turn, text } of record.plans) add(turn, { at: null, speaker: 'plan', text });
+  for (const { messages } of turns.values()) messages.sort(byTime);
+  return [...turns.values()].sort((one, other) => one.number - other.number);
+}
+
+/** What has no time follows the rest of its turn, in the order in which it was added. */
+function byTime(one: Message, other: Message): number {
+  return (one.at ?? Number.MAX_SAFE_INTEGER) - (other.at ?? Number.MAX_SAFE_INTEGER);
+}
+
+function fromUser({ at, text, question, isAside }: UserWords): Message[] {
+  if (isAside) return [];
+  const said: Message = { at, speaker: isHandoffPacket(text) ? 'handoff' : 'user', text };
+  return question ? [{ at, speaker: 'agent', text: question }, said] : [said];
+}
+
+function fromOperation(operation: Operation, lastOutput: string | undefined): Message | undefined {
+  const { at, action, outcome, exitCode, reason, judgement, output } = operation;
+  if (action.type === 'command' && RECALL_CALL.test(action.command)) return undefined;
+  let text =
+    action.type === 'command' ? action.command : action.type === 'edit' ? action.paths.join('\n') : action.task;
+  const printed = (output ?? lastOutput ?? '').trim();
+  const told = reason || judgement?.quote || '';
+  if (outcome !== 'ok') text += `\n[${exitCode ? `exit code ${exitCode}` : outcome}]`;
+  if (!printed.includes(told)) text += `\n${told}`;
+  return { at, speaker: action.type, text: printed ? `${text}\n${printed}` : text };
+}
+
+/** The turn in which the agent is calling recall, if it still has all of that turn before it. */
+export function askingTurnOf({ running, turns, compactions }: SessionRecord): number | undefined {
+  const isAsking = running.some(
+    ({ name, action, turn }) => turn === turns && RECALL_CALL.test(action.type === 'command' ? action.command : name),
+  );
+  return isAsking && compactions.at(-1)?.turn !== turns ? turns : undefined;
+}
+
+export function isLater(turn: Turn, other: Turn): boolean {
+  return turn.session === other.session ? turn.number > other.number : (turn.at ?? 0) > (other.at ?? Infinity);
+}

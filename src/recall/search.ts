@@ -1,0 +1,124 @@
+// Chooses the passages that answer a question within a number of characters.
+import { oneLine } from '../base/text';
+import { isLater, type Message, type Turn } from './dialogue';
+import { textOf, type Passage } from './passages';
+import { rankPassages, type Ranked } from './rank';
+import { shortlistOf, type Shortlist } from './shortlist';
+import { queryOf, type Term } from './terms';
+import { HEADING_LENGTH, quotedLength, SPEAKER_NAMES } from './wording';
+
+export interface Findings {
+  /** `weak` when the passages hold too little of the question to be taken for its answer. */
+  match: 'good' | 'weak' | 'none';
+  /** The question's words that stand nowhere. */
+  missing: string[];
+  /** By turn, the best turn first, and in a turn as they were said. Neighbours are joined. */
+  passages: Found[];
+}
+
+export interface Found extends Passage {
+  /** Its turn comes after the best one, and speaks of the same subject. */
+  isFollowUp: boolean;
+}
+
+export const CHOICE = {
+  /** A passage with less than this share of the best score is worth no room. */
+  leastShare: 0.2,
+  /** A good match holds this share of the question's words, by weight. */
+  leastCoverage: 0.25,
+  /** The share of the room that a weak match gets. */
+  weakRoom: 0.3,
+};
+const JUDGED_PASSAGES = 5;
+
+export function search(turns: Turn[], question: string, room: number): Findings {
+  const query = queryOf(question);
+  const shortlist = shortlistOf(turns, query);
+  const ranked = rankPassages(question, query, shortlist);
+  const missing = query.terms.filter(({ kind }, term) => kind === 'word' && !shortlist.isFound[term]);
+  const words = missing.map(({ text }) => text);
+  const [best] = ranked;
+  if (!best) return { match: 'none', missing: words, passages: [] };
+
+  const isGood =
+    !words.some((word) => isProperName(word, question)) &&
+    ranked.slice(0, JUDGED_PASSAGES).some((each) => coverage(each, query.terms, shortlist) >= CHOICE.leastCoverage);
+  const followUps = isGood ? followUpsOf(best, ranked, query.terms, shortlist) : [];
+  const worthy = ranked.filter(({ score }) => score >= best.score * CHOICE.leastShare);
+  const chosen = fitting([best, ...followUps, ...worthy], isGood ? room : room * CHOICE.weakRoom);
+  const later = new Set(followUps.map(({ turn }) => turn));
+  return { match: isGood ? 'good' : 'weak', missing: words, passages: inReadingOrder(chosen, later) };
+}
+
+/** A number, or a word with a capital inside a sentence. No other word can stand for it. */
+function isProperName(word: string, question: string): boolean {
+  return /^\d{2}/.test(word) || (/^\p{Lu}/u.test(word) && new RegExp(`\\p{Ll} ["'\`“]?${word}`, 'u').test(question));
+}
+
+/** The share of the question's words that stand in or near the passage. */
+function coverage({ counts, around }: Ranked, terms: Term[], { weights }: Shortlist): number {
+  let [held, total] = [0, 0];
+  terms.forEach(({ kind }, term) => {
+    const weight = kind === 'word' ? (weights[term] ?? 0) : 0;
+    total += weight;
+    held += weight * Math.min(1, 2 * ((counts[term] ?? 0) + (around[term] ?? 0)));
+  });
+  return total === 0 ? 1 : held / total;
+}
+
+/**
+ * What later turns said of the hit's subject, since a first answer is often revised: their best passage, and that
+ * of the last one. The subject is a name in the question, or else the rarest of its words that the hit holds.
+ */
+function followUpsOf(hit: Ranked, ranked: Ranked[], terms: Term[], { weights }: Shortlist): Ranked[] {
+  const held = terms
+    .map(({ text, kind }, term) => ({ term, kind, isName: kind === 'name' || /^\p{Lu}/u.test(text) }))
+    .filter(({ term, kind }) => kind !== 'pair' && (hit.counts[term] ?? 0) >= 1)
+    .sort((one, other) => +other.isName - +one.isName || (weights[other.term] ?? 0) - (weights[one.term] ?? 0));
+  const later = ranked.filter(({ turn, message }) => isSaid(message) && isLater(turn, hit.turn));
+  for (const { term } of held.slice(0, 2)) {
+    const mentions = later.filter(({ counts }) => (counts[term] ?? 0) >= 1);
+    const [best] = mentions;
+    if (best) return [best, mentions.reduce((last, each) => (isLater(each.turn, last.turn) ? each : last))];
+  }
+  return [];
+}
+
+function isSaid({ speaker }: Message): boolean {
+  return speaker === 'user' || speaker === 'agent' || speaker === 'plan';
+}
+
+/** Takes passages in this order while they fit with their headings. Words that were said twice are taken once. */
+function fitting(passages: Passage[], room: number): Passage[] {
+  const chosen: Passage[] = [];
+  const shown = new Set<Turn | Message | string>();
+  let left = room;
+  for (const passage of passages) {
+    const { turn, message } = passage;
+    const text = textOf(passage);
+    const heading = shown.has(turn) ? 0 : HEADING_LENGTH + turn.session.shortId.length;
+    const length = heading + (shown.has(message) ? 0 : SPEAKER_NAMES[message.speaker].length + 2) + quotedLength(text);
+    if (length > left || shown.has(oneLine(text))) continue;
+    left -= length;
+    chosen.push(passage);
+    shown.add(turn).add(message).add(oneLine(text));
+  }
+  return chosen;
+}
+
+function inReadingOrder(chosen: Passage[], later: Set<Turn>): Found[] {
+  const turns = [...new Set(chosen.map(({ turn }) => turn))];
+  const sorted = chosen.toSorted(
+    (one, other) =>
+      turns.indexOf(one.turn) - turns.indexOf(other.turn) ||
+      one.turn.messages.indexOf(one.message) - one.turn.messages.indexOf(other.message) ||
+      one.start - other.start,
+  );
+  const joined: Found[] = [];
+  for (const { turn, message, start, end } of sorted) {
+    const last = joined.at(-1);
+    if (last?.message === message && last.end === start) last.end = end;
+    else joined.push({ turn, message, start, end, isFollowUp: later.has(turn) });
+  }
+  return joined;
+}
