@@ -3,11 +3,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UsageError } from '../base/errors';
 import { counted, withThousands } from '../base/text';
 import { chainOf, type ReadSource } from '../recall/chain';
-import type { NamedSession } from '../recall/dialogue';
-import { idOf, reachOf, sourcesNamed, type Reach } from '../recall/reach';
+import { idOf, namedSession, SHORT_ID, type NamedSession } from '../recall/dialogue';
+import { reachOf, sourcesNamed, type Reach } from '../recall/reach';
 import type { SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
-import { titleOf } from '../record/task';
 import type { Context } from './action';
 
 export interface Scope {
@@ -21,7 +20,6 @@ interface Naming {
   transcript?: string;
 }
 
-const SHORT_ID = 8;
 const BROKEN_CHAIN = 'An earlier session of this chain was not searched: this workspace has no record of it.';
 
 /** Every session of the workspace. */
@@ -42,6 +40,7 @@ export async function wholeHistory(context: Context): Promise<Scope> {
 
 /** The one session that is meant and, unless it is wanted `alone`, those whose work it carries on. */
 export async function sessionAndChain(naming: Naming, context: Context, alone = false): Promise<Scope> {
+  context.progress('Reading the session.');
   let reach: Reach | undefined;
   const reachFrom = (roots: string[]): Reach => (reach ??= reachOf(roots, context.homes));
   const { session, transcript } = naming;
@@ -73,9 +72,8 @@ function scopeOf(read: ReadSource[], problems: string[], reach: Reach | undefine
   const starts = (reach?.sources ?? read).map((source) => idOf(source).slice(0, SHORT_ID)).sort();
   const shared = new Set(starts.filter((start, index) => start === starts[index + 1]));
   const sessions = read.map(({ key, record }) => {
-    const id = idOf({ key });
-    const shortId = shared.has(id.slice(0, SHORT_ID)) ? id : id.slice(0, SHORT_ID);
-    return { name: { id, shortId, agent: key.slice(0, key.indexOf(':')), title: titleOf(record) ?? id }, record };
+    const name = namedSession(key, record);
+    return { name: shared.has(name.shortId) ? { ...name, shortId: name.id } : name, record };
   });
   return { sessions, problems };
 }

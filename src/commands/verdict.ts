@@ -202,6 +202,14 @@ function tellingLines(text: string): Line[] {
     });
 }
 
+/** A failed command's output within `limit` characters: all of it, else its reports of errors, else its last lines. */
+export function errorLines(output: string, limit: number): string {
+  if (output.length <= limit) return output;
+  const reported = tellingLines(output).filter((line) => line.kind === 'verdict' || isErrorMessage(line));
+  const lines = reported.length > 0 ? reported.map(({ body }) => body) : lastLinesOf(output);
+  return clip([...new Set(lines)].map((line) => clip(line, limit / 4)).join('\n'), limit);
+}
+
 /** The line of a failed call's output that best says why: the first that reports a failure, else the last. */
 export function failureLine(output: string): string {
   const text = output.replace(/<\/?tool_use_error>|^(?:error: )?(?:exit code|process exited).*/gim, '');

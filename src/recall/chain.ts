@@ -6,7 +6,8 @@ import type { SessionRecord } from '../record/session';
 import { handoffIdIn } from '../rules/sentences';
 import { handoffReceivedBy, readTransfers } from '../transfer/journal';
 import { sourceKeyOf } from '../transfer/transfer';
-import { handoffsFrom, idOf, type Reach, type Source } from './reach';
+import { idOf } from './dialogue';
+import { handoffsFrom, type Reach, type Source } from './reach';
 
 export interface ReadSource extends Source {
   record: SessionRecord;

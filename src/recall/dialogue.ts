@@ -1,9 +1,10 @@
 // A session's record as turns of messages: what was said and what was run, in order.
 import type { Operation, SessionRecord, UserWords } from '../record/session';
+import { titleOf } from '../record/task';
 import { isHandoffPacket } from '../rules/sentences';
 
-/** `handoff` is a packet that was given as a prompt. */
-export type Speaker = 'user' | 'agent' | 'plan' | 'handoff' | 'command' | 'edit' | 'subagent';
+/** `handoff` is a packet that was given as a prompt, and `summary` is what an agent wrote at a compaction. */
+export type Speaker = 'user' | 'agent' | 'plan' | 'summary' | 'handoff' | 'command' | 'edit' | 'subagent';
 
 export interface Message {
   at: number | null;
@@ -31,6 +32,18 @@ export interface Turn {
 /** A call of recall itself, which only repeats a question and its answer. */
 const RECALL_CALL = /\bsurf(?:\.cmd)?["']? recall\b|surf_recall$/;
 
+export const SHORT_ID = 8;
+
+/** `key` is `<agent>:<id>`. */
+export function idOf({ key }: { key: string }): string {
+  return key.slice(key.indexOf(':') + 1);
+}
+
+export function namedSession(key: string, record: SessionRecord): NamedSession {
+  const id = idOf({ key });
+  return { id, shortId: id.slice(0, SHORT_ID), agent: key.slice(0, key.indexOf(':')), title: titleOf(record) ?? id };
+}
+
 export function isSpoken({ speaker }: Message): boolean {
   return speaker !== 'command' && speaker !== 'edit' && speaker !== 'subagent';
 }
@@ -51,6 +64,10 @@ export function turnsOf(record: SessionRecord, session: NamedSession): Turn[] {
   for (const { turn, at = null, text, isFinal } of record.replies)
     add(turn, { at, speaker: 'agent', text, isInterim: !isFinal });
   for (const { turn, text } of record.plans) add(turn, { at: null, speaker: 'plan', text });
+  const latest = record.compactions.at(-1);
+  const summaries = latest ? [{ ...latest, text: record.compactionSummary ?? '' }] : [];
+  for (const { turn, at, text } of [...record.earlierSummaries, ...summaries])
+    add(turn, { at, speaker: 'summary', text });
   for (const { messages } of turns.values()) messages.sort(byTime);
   return [...turns.values()].sort((one, other) => one.number - other.number);
 }
@@ -67,11 +84,11 @@ function fromUser({ at, text, question, isAside }: UserWords): Message[] {
 }
 
 function fromOperation(operation: Operation, lastOutput: string | undefined): Message | undefined {
-  const { at, action, outcome, exitCode, reason, judgement, output } = operation;
+  const { at, action, outcome, exitCode, reason, judgement, errors, output } = operation;
   if (action.type === 'command' && RECALL_CALL.test(action.command)) return undefined;
   let text =
     action.type === 'command' ? action.command : action.type === 'edit' ? action.paths.join('\n') : action.task;
-  const printed = (output ?? lastOutput ?? '').trim();
+  const printed = (output ?? lastOutput ?? errors ?? '').trim();
   const told = reason || judgement?.quote || '';
   if (outcome !== 'ok') text += `\n[${exitCode ? `exit code ${exitCode}` : outcome}]`;
   if (!printed.includes(told)) text += `\n${told}`;

@@ -1,6 +1,6 @@
 // Scores passages with BM25. A term also counts where it stands near a passage, or in the request that led to it.
 import { isSpoken, type Message, type Speaker, type Turn } from './dialogue';
-import { PASSAGE_LENGTH, passagesOf, textOf, type Passage } from './passages';
+import { PASSAGE_LENGTH, passagesOf, type Passage } from './passages';
 import type { Shortlist } from './shortlist';
 import type { Query } from './terms';
 
@@ -15,55 +15,42 @@ export interface Ranked extends Passage {
 export const RANKING = {
   /** BM25's k1 and b. */
   saturation: 1.2,
-  lengthPenalty: 0.5,
+  lengthPenalty: 0.75,
   /** What a term counts in the next passage. That fades over `reach` characters. */
-  nearby: 0.3,
+  nearby: 0.25,
   reach: 800,
   /** What it counts in the start of the turn's request. */
-  inRequest: 0.15,
+  inRequest: 0.3,
   /** A remark in mid-turn is often a guess. */
-  interim: 0.9,
+  interim: 0.85,
   /** A very long message is more often pasted than said. */
   longMessagePenalty: 0.1,
-  /** For a passage of the kind that the question asks for. */
-  expectedKind: 1.2,
 };
 
-/** A packet only repeats an earlier session, whose own words come first. */
+/** A summary and a packet only retell, so the words that were really said come first. */
 export const SPEAKER_WEIGHTS: Record<Speaker, number> = {
-  user: 1.3,
+  user: 1.5,
   agent: 1,
   plan: 0.9,
-  command: 0.5,
+  summary: 0.6,
+  command: 0.7,
   subagent: 0.5,
   edit: 0.4,
   handoff: 0.25,
 };
 
-/** A kind of question, and what its answer looks like: a reason, a place, a number, a failure. */
-const ANSWER_KINDS: [question: RegExp, answer: RegExp][] = [
-  [/\b(?:why|reason|cause)/i, /\b(?:because|since|so|otherwise|avoid\w*|reason|cause[sd]?|due to|why|instead)\b/i],
-  [/\b(?:where|address|url|path|folder|directory)\b/i, /[\w.~-]\/[\w.<-]/],
-  [/\bhow (?:many|much|long|often|big|large)|\b(?:number|version|port)\b/i, /\d/],
-  [/\b(?:wrong|error|fail|problem|bug|broke)/i, /\b(?:wrong|error|fail|problem|bug|broke|fatal|exit code)/i],
-];
-
 const REQUEST_START = 1000;
 const ORDINARY_MESSAGE = 2000;
 
 /** The best first. Those on which no term bears are left out. */
-export function rankPassages(question: string, query: Query, { turns, weights }: Shortlist): Ranked[] {
+export function rankPassages(query: Query, { turns, weights }: Shortlist): Ranked[] {
   const byTurn = turns.map((turn) => turn.messages.flatMap((message) => countedPassages(turn, message, query)));
   const spoken = byTurn.flat().filter(({ message }) => isSpoken(message));
   addNearby(spoken);
   addNearby(spoken.toReversed());
   byTurn.forEach(addRequest);
-  const kinds = ANSWER_KINDS.filter(([asks]) => asks.test(question)).map(([, answer]) => answer);
   const passages = byTurn.flat();
-  for (const passage of passages) {
-    const isExpected = kinds.some((kind) => kind.test(textOf(passage)));
-    passage.score = bm25(passage, weights) * weightOf(passage.message) * (isExpected ? RANKING.expectedKind : 1);
-  }
+  for (const passage of passages) passage.score = bm25(passage, weights) * weightOf(passage.message);
   // Of equals, the later one comes first.
   return passages
     .filter(({ score }) => score > 0)

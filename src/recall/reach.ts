@@ -9,6 +9,7 @@ import { sessionKey } from '../record/read-session';
 import type { SessionRecord } from '../record/session';
 import { currentOrLastRecord, storedRecords } from '../record/stored-record';
 import { redact } from '../secrets/redact';
+import { idOf } from './dialogue';
 
 /** A session whose record can be read, though its transcript may be gone. */
 export interface Source {
@@ -25,10 +26,6 @@ export interface Reach {
   /** Undefined for a subagent's, for one that has moved to another workspace, and after a problem. */
   read(source: Source): SessionRecord | undefined;
   problems: string[];
-}
-
-export function idOf({ key }: Pick<Source, 'key'>): string {
-  return key.slice(key.indexOf(':') + 1);
 }
 
 /** The handoffs and checkpoints that we wrote from a session. A file's own word on its source proves nothing. */

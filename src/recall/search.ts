@@ -27,27 +27,28 @@ export const CHOICE = {
   /** A good match holds this share of the question's words, by weight. */
   leastCoverage: 0.25,
   /** The share of the room that a weak match gets. */
-  weakRoom: 0.3,
+  weakRoom: 0.5,
 };
 const JUDGED_PASSAGES = 5;
 
 export function search(turns: Turn[], question: string, room: number): Findings {
   const query = queryOf(question);
   const shortlist = shortlistOf(turns, query);
-  const ranked = rankPassages(question, query, shortlist);
-  const missing = query.terms.filter(({ kind }, term) => kind === 'word' && !shortlist.isFound[term]);
-  const words = missing.map(({ text }) => text);
+  const ranked = rankPassages(query, shortlist);
+  const words = query.terms.filter(({ kind }) => kind === 'word');
+  const missing = words.filter((word) => !shortlist.isFound[query.terms.indexOf(word)]).map(({ text }) => text);
   const [best] = ranked;
-  if (!best) return { match: 'none', missing: words, passages: [] };
+  if (!best) return { match: 'none', missing, passages: [] };
 
-  const isGood =
-    !words.some((word) => isProperName(word, question)) &&
-    ranked.slice(0, JUDGED_PASSAGES).some((each) => coverage(each, query.terms, shortlist) >= CHOICE.leastCoverage);
+  const lacksMuch =
+    missing.length >= Math.max(1, words.length / 2) || missing.some((word) => isProperName(word, question));
+  const holdsEnough = (passage: Ranked): boolean => coverage(passage, query.terms, shortlist) >= CHOICE.leastCoverage;
+  const isGood = !lacksMuch && ranked.slice(0, JUDGED_PASSAGES).some(holdsEnough);
   const followUps = isGood ? followUpsOf(best, ranked, query.terms, shortlist) : [];
   const worthy = ranked.filter(({ score }) => score >= best.score * CHOICE.leastShare);
   const chosen = fitting([best, ...followUps, ...worthy], isGood ? room : room * CHOICE.weakRoom);
   const later = new Set(followUps.map(({ turn }) => turn));
-  return { match: isGood ? 'good' : 'weak', missing: words, passages: inReadingOrder(chosen, later) };
+  return { match: isGood ? 'good' : 'weak', missing, passages: inReadingOrder(chosen, later) };
 }
 
 /** A number, or a word with a capital inside a sentence. No other word can stand for it. */

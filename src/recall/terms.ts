@@ -43,7 +43,8 @@ const WORD_HERE = new RegExp(
 );
 const QUESTION_WORDS = wordSet(`
   why who whom whose whether am being doing doesn didn isn wasn weren aren haven hasn shouldn couldn wouldn won
-  he she him her his many much other such itself`);
+  he she him her his many much other such itself say says said tell told made take taken took give gave given got
+  went come came put happen happened`);
 
 const stemOf = memoized(5000, (word) => stemmer(word.toLowerCase()));
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -26,6 +26,7 @@ export const SPEAKER_NAMES: Record<Speaker, string> = {
   user: 'User',
   agent: 'Agent',
   plan: 'Plan',
+  summary: 'Summary',
   handoff: 'Handoff',
   command: 'Command',
   edit: 'Edit',

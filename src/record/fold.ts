@@ -104,6 +104,9 @@ function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usa
 }
 
 function foldCompaction({ session, history }: FoldState, { at, trigger }: EventOf<'compaction'>): void {
+  const before = session.compactions.at(-1);
+  if (history?.compactionSummary && before)
+    history.earlierSummaries.push({ turn: before.turn, at: before.at, text: history.compactionSummary });
   if (history) history.compactionSummary = null;
   if (history) history.openAtCompaction = session.todos.filter(isOpen).map(({ text }) => text);
   const compaction = {
@@ -186,6 +189,7 @@ function rewind(state: FoldState, keep: number): void {
       documentsRead: touched(history.documentsRead),
       intentBlocks: kept(history.intentBlocks),
       compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
+      earlierSummaries: kept(history.earlierSummaries),
       openAtCompaction: compactions.length === session.compactions.length ? history.openAtCompaction : [],
       todosChangedIn: Math.min(history.todosChangedIn, keep),
       lastOutputs: kept(history.lastOutputs),

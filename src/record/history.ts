@@ -2,7 +2,7 @@
 import type { EventOf, ToolAction } from '../agents/events';
 import { clip } from '../base/text';
 import { checksIn, mayHoldCheck } from '../commands/classify';
-import { failureLine, judge } from '../commands/verdict';
+import { errorLines, failureLine, judge } from '../commands/verdict';
 import { handoffIdIn, intentFrameIn } from '../rules/sentences';
 import { cleanAction, cleaned, cleanLine, cleanPath, cleanText, LENGTH } from './clean';
 import { KEEP, keepLatest, type History, type Operation, type RunningCall, type UserWords } from './session';
@@ -11,7 +11,9 @@ const INTENT_HEADING = /^#{1,6} *intent (?:frame|check|resolution)\b/i;
 const MAY_PUBLISH = /\b(?:git|gh|glab)\b[^]*\b(?:commit|push|create)\b/;
 /** Far more than is ever shown, so that a secret across the cut is not among what is. */
 const OUTPUT_END = 12_000;
+const OUTPUT_START = 20_000;
 const OUTPUT_KEPT = 2000;
+const ERRORS_KEPT = 1000;
 
 export function emptyHistory(): History {
   return {
@@ -22,6 +24,7 @@ export function emptyHistory(): History {
     documentsRead: [],
     intentBlocks: [],
     compactionSummary: null,
+    earlierSummaries: [],
     openAtCompaction: [],
     todosChangedIn: 0,
     lastOutputs: [],
@@ -71,13 +74,18 @@ export function addOperation(history: History, done: Operation, call: RunningCal
   const { operations, lastOutputs } = history;
   const { action, outcome, exitCode } = done;
   const operation = { ...done, action: cleanAction(action, LENGTH.commandInHistory) };
-  if (outcome !== 'ok' && output) operation.reason = cleanLine(failureLine(cleanText(output, 20_000)));
+  const start = outcome === 'ok' ? '' : cleanText(output, OUTPUT_START);
+  if (start) operation.reason = cleanLine(failureLine(start));
   if (action.type !== 'command') return void operations.push(operation);
 
   keepLatest(lastOutputs, { id: done.id, turn: done.turn, text: endOf(output) }, KEEP.lastOutputs);
   const isTelling = outcome !== 'ok' || mayHoldCheck(action.command);
   const judgement = judge(action.command, { outcome, exitCode, output: isTelling ? output : '' });
   operation.judgement = { ...judgement, quote: judgement.quote && cleanLine(judgement.quote) };
+  if (output && (outcome === 'failed' || judgement.verdict === 'failed')) {
+    const end = start && output.length <= OUTPUT_START ? '' : cleaned(endOf(output));
+    operation.errors = errorLines(`${start}\n${end}`.trim(), ERRORS_KEPT);
+  }
   if (output && MAY_PUBLISH.test(action.command)) operation.output = cleaned(endOf(output));
   // A check in the background tested the code as it was when it began.
   const isPlacedAtStart = call.background && checksIn(action.command).length > 0;

@@ -76,6 +76,8 @@ export interface History {
   intentBlocks: { turn: number; text: string; handed?: true }[];
   /** Of the latest compaction; null where it is encrypted or not written yet. */
   compactionSummary: string | null;
+  /** Those of the compactions before it. */
+  earlierSummaries: { turn: number; at: number | null; text: string }[];
   /** The todo items that were open at the latest compaction. */
   openAtCompaction: string[];
   /** The turn in which the todo list last changed. */
@@ -139,6 +141,8 @@ export interface Operation extends Omit<Action, 'action'> {
   judgement?: Judgement;
   /** One line of the output that says why it failed. */
   reason?: string;
+  /** What a failed command printed, or of a long output the lines that report errors. */
+  errors?: string;
   /** The end of what a commit, a push or the opening of a pull request printed. */
   output?: string;
 }

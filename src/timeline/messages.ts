@@ -93,6 +93,9 @@ export const FROM_PAGE = v.variant('type', [
   v.object({ type: v.literal('handoff') }),
   v.object({ type: v.literal('scan') }),
   v.object({ type: v.literal('cancel') }),
+  /** Ask for more turns of a dialogue. */
+  v.object({ type: v.literal('earlier') }),
+  v.object({ type: v.literal('later') }),
 ]);
 
 export type ToTimeline = v.InferOutput<typeof TO_TIMELINE>;

@@ -32,8 +32,11 @@ export const timeNode = (box, args, options) => timeProgram(box, [process.execPa
 export const timeBareNode = (box) => timeNode(box, ['-e', '0'], { expect: /^$/ });
 export const againstNode = (bare) => ['`node -e 0`', bare.ms];
 
-export function timeLoop(box, { file, records }, nodeFlags = []) {
-  return timeNode(box, [...nodeFlags, join(__dirname, 'parse-loop.cjs'), file], {
+/** Over one session, or a list of them. */
+export function timeLoop(box, sessions, nodeFlags = []) {
+  const files = [sessions].flat().map(({ file }) => file);
+  const records = [sessions].flat().reduce((sum, session) => sum + session.records, 0);
+  return timeNode(box, [...nodeFlags, join(__dirname, 'parse-loop.cjs'), ...files], {
     expect: new RegExp(`^${records}\n$`),
   });
 }

@@ -6,11 +6,12 @@ import { commands } from './cases/commands';
 import { editor } from './cases/editor';
 import { large, many, untracked, write } from './cases/handoffs';
 import { cold, hook, huge, tail, warm } from './cases/reading';
+import { recall } from './cases/recall';
 import { rivals } from './cases/rivals';
 import { condense, find, idle } from './cases/workspace';
 import { markdownTable } from './measure';
 
-const MAIN_TARGETS = { hook, tail, cold, write, many, large, untracked };
+const MAIN_TARGETS = { hook, tail, cold, write, many, large, untracked, recall };
 const CASES = { ...MAIN_TARGETS, warm, huge, condense, find, idle, editor, rivals, commands };
 
 async function rowsOf(name) {

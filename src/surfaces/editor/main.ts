@@ -8,6 +8,7 @@ import { registerHandoffs } from './handoffs/commands';
 import { registerHandoffsView } from './handoffs/view';
 import { createHost, type Host } from './host';
 import { registerMode } from './mode';
+import { registerRecall } from './recall';
 import { registerSessions } from './sessions-view';
 import { registerStatus } from './status-bar';
 import { registerTimeline } from './timeline';
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerAnchor(host),
     registerMode(host),
     registerTimeline(host),
+    registerRecall(host),
     registerConnect(host),
     registerChat(host),
     registerWelcome(host),

@@ -1,8 +1,9 @@
-// Webview tabs: the scripted pages of the timeline and insights, and report pages.
+// Webview tabs: the scripted pages of the timeline, insights and a dialogue, and report pages.
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { offersOf, type Item, type Offer, type Report } from '../../actions/report';
 import type { SessionView } from '../../health/session-view';
+import type { Excerpt } from '../../recall/page-message';
 import { FROM_PAGE, type FromPage, type ToInsights, type ToTimeline } from '../../timeline/messages';
 import type { Commands } from './commands';
 import { asLabel } from './display';
@@ -12,6 +13,7 @@ import { reportHtml, type Button } from './report-html';
 interface Messages {
   timeline: ToTimeline;
   insights: ToInsights;
+  dialogue: Excerpt;
 }
 
 export interface Page<Name extends keyof Messages> {
@@ -37,7 +39,8 @@ interface PageOptions {
 
 /** The editor brings a tab back after a reload only where its `kind` has a serializer. */
 export function openTab(kind: keyof Messages | 'demo', title: string): vscode.WebviewPanel {
-  return vscode.window.createWebviewPanel(`contextSurf.${kind}`, asLabel(title), vscode.ViewColumn.Active);
+  const options = { enableFindWidget: kind === 'dialogue' };
+  return vscode.window.createWebviewPanel(`contextSurf.${kind}`, asLabel(title), vscode.ViewColumn.Active, options);
 }
 
 /** Fills a tab, new or restored, with the page that `src/surfaces/webview/<name>` draws. */

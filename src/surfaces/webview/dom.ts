@@ -1,4 +1,4 @@
-// Builds DOM and SVG elements, and the parts that both pages share.
+// Builds DOM and SVG elements, and the parts that the pages share.
 /** A string becomes a text node. Nothing in a page is ever parsed as HTML. */
 type Child = Node | string | false | null | undefined;
 type Attributes = Record<string, string | number>;

@@ -2,31 +2,8 @@ import assert from 'node:assert/strict';
 import { eventually } from '../../support/eventually';
 import { CLAUDE_CODE } from '../rig/claude-code';
 import { CODEX } from '../rig/codex';
+import { recorded, toolsOf } from '../rig/mcp';
 import { withClient } from '../rig/world';
-
-/** How each client names our tools, and how to learn that it has connected to our server. */
-const DIALECTS = {
-  'claude-code': {
-    call: (tool, input) => ({ name: `mcp__context-surf__${tool}`, input }),
-    asked: 0,
-    async servers({ program }) {
-      const id = `servers-${++this.asked}`;
-      program.send({ type: 'control_request', request_id: id, request: { subtype: 'mcp_status' } });
-      const { response } = await program.next((message) => message.response?.request_id === id);
-      return response.response.mcpServers.filter(({ status }) => status === 'connected');
-    },
-  },
-  codex: {
-    call: (tool, input) => ({ namespace: 'mcp__context_surf', name: tool, input }),
-    async servers({ rpc, id }) {
-      const { data } = await rpc('mcpServerStatus/list', { threadId: id });
-      return data.filter(({ tools }) => tools.surf_status);
-    },
-  },
-};
-
-const recorded = (world, prompt) =>
-  eventually(() => assert.ok(world.surfJson(['status']).sessions.some(({ lastPrompt }) => lastPrompt === prompt)));
 
 /** Leaves a second session of the same client in the middle of a turn, and returns the function that ends it. */
 async function keepBusy(world, client) {
@@ -46,10 +23,7 @@ async function keepBusy(world, client) {
 
 describe('the MCP server', () => {
   for (const client of [CLAUDE_CODE, CODEX]) {
-    const dialect = DIALECTS[client.id];
-    const call = (tool, input = {}) => ({ call: dialect.call(tool, input) });
-    const connected = (session) =>
-      eventually(async () => assert.ok((await dialect.servers(session)).some(({ name }) => name === 'context-surf')));
+    const { call, connected } = toolsOf(client);
 
     it(
       `answers ${client.id} about its own session while another is running, and after a clear`,

@@ -56,6 +56,7 @@ import { ACTION_JOBS } from './action-jobs';
 import { listedRules, nextOutline } from './anchor-rows';
 import { editorHomes } from './chat-storage';
 import { debugInformation } from './debug-information';
+import { RECALL_JOBS } from './recall-jobs';
 import { currentJob } from './serve-jobs';
 
 const CONSUMED_KEPT = 20;
@@ -75,6 +76,7 @@ export interface ModeReading {
 /** Besides the actions: what views, pickers and upkeep need. The extension host imports only the type of this table. */
 export const JOBS = {
   ...ACTION_JOBS,
+  ...RECALL_JOBS,
 
   'host.instructionFiles': instructionFiles,
   'host.mirrorSettings': mirrorSettings,
