@@ -27,7 +27,7 @@ const PURE = [
   'transfer/transfer[.]',
   'timeline/(insights|messages|scale|wording)[.]',
   'mode/(parse-log|session-log|wording)[.]',
-  'recall/(dialogue|page-message|passages|rank|search|shortlist|synonyms|terms|wording)[.]',
+  'recall/(dialogue|page-message|passages|rank|search|shortlist|synonyms|terms|vocabulary|wording)[.]',
 ].map((pattern) => `^src/${pattern}`);
 
 const folders = (names) => `^src/(${names.join('|')})/`;

@@ -1,10 +1,13 @@
 // Reads the sessions that a call of recall means.
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { UsageError } from '../base/errors';
+import { join } from 'node:path';
+import { SurfError, UsageError } from '../base/errors';
 import { counted, withThousands } from '../base/text';
 import { chainOf, type ReadSource } from '../recall/chain';
 import { idOf, namedSession, SHORT_ID, type NamedSession } from '../recall/dialogue';
+import { digestsOf } from '../recall/digests';
 import { reachOf, sourcesNamed, type Reach } from '../recall/reach';
+import { queryOf } from '../recall/terms';
+import { likeliest } from '../recall/vocabulary';
 import type { SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import type { Context } from './action';
@@ -12,6 +15,8 @@ import type { Context } from './action';
 export interface Scope {
   /** The session that is meant comes first, and in a whole history the last written. */
   sessions: { name: NamedSession; record: SessionRecord }[];
+  /** Of all that is searched, read or not. */
+  size: { sessions: number; turns: number };
   problems: string[];
 }
 
@@ -22,20 +27,22 @@ interface Naming {
 
 const BROKEN_CHAIN = 'An earlier session of this chain was not searched: this workspace has no record of it.';
 
-/** Every session of the workspace. */
-export async function wholeHistory(context: Context): Promise<Scope> {
+/** Every session of the workspace. Only those that are likeliest to answer the question are read. */
+export async function wholeHistory(question: string, context: Context): Promise<Scope> {
   const reach = reachOf(context.roots, context.homes);
-  const { sources } = reach;
-  const read: ReadSource[] = [];
-  for (const [index, source] of sources.entries()) {
-    const text = `Reading session ${withThousands(index + 1)} of ${withThousands(sources.length)}.`;
-    context.progress(text, index / sources.length);
-    if (context.signal) await nextTurn();
-    context.signal?.throwIfAborted();
+  const digests = await digestsOf(reach.sources, {
+    helperFile: join(context.packageFolder, 'dist', 'digests', 'main.js'),
+    onProgress: (done, total) =>
+      context.progress(`Reading session ${withThousands(done + 1)} of ${withThousands(total)}.`, done / total),
+    onProblem: (text) => reach.problems.push(text),
+    signal: context.signal,
+  });
+  const own = digests.filter((digest) => reach.belongs(digest.source, digest));
+  const read = likeliest(own, queryOf(question)).flatMap(({ source }) => {
     const record = reach.read(source);
-    if (record) read.push({ ...source, record });
-  }
-  return scopeOf(read, reach.problems, reach);
+    return record ? { ...source, record } : [];
+  });
+  return { ...scopeOf(read, reach.problems, reach), size: sizeOf(own) };
 }
 
 /** The one session that is meant and, unless it is wanted `alone`, those whose work it carries on. */
@@ -58,7 +65,10 @@ function namedIn(reach: Reach, name: string): ReadSource | undefined {
     const ids = [source, ...others].slice(0, 10).map(idOf).join(', ');
     throw new UsageError(`The ids of ${counted(others.length + 1, 'session')} start so. Give more of one: ${ids}.`);
   }
+  const known = reach.problems.length;
   const record = source && reach.read(source);
+  const problem = reach.problems[known];
+  if (problem) throw new SurfError(`${problem} There is nothing to search, as no whole record of it is left.`);
   return record && { ...source, record };
 }
 
@@ -75,5 +85,9 @@ function scopeOf(read: ReadSource[], problems: string[], reach: Reach | undefine
     const name = namedSession(key, record);
     return { name: shared.has(name.shortId) ? { ...name, shortId: name.id } : name, record };
   });
-  return { sessions, problems };
+  return { sessions, size: sizeOf(read.map(({ record }) => record)), problems };
+}
+
+function sizeOf(sessions: { turns: number }[]): Scope['size'] {
+  return { sessions: sessions.length, turns: sessions.reduce((sum, { turns }) => sum + turns, 0) };
 }

@@ -2,7 +2,7 @@
 import { SurfError, UsageError } from '../base/errors';
 import { clip, counted } from '../base/text';
 import { askingTurnOf, turnsOf, type NamedSession, type Turn } from '../recall/dialogue';
-import { quotationsOf, quoteTurn } from '../recall/quote';
+import { quotationsOf, quoteTurn, withSafeTitle } from '../recall/quote';
 import { search, type Findings } from '../recall/search';
 import { FOLLOW_UPS_LENGTH, NOT_INSTRUCTIONS, quotedTurns, type Quotation } from '../recall/wording';
 import { redactThoroughly } from '../secrets/second-pass';
@@ -15,7 +15,8 @@ export interface Recalled {
   match: Findings['match'];
   /** The question's words that stand nowhere. */
   missing: string[];
-  /** Those that were searched. */
+  searched: Scope['size'];
+  /** Those that are quoted. */
   sessions: NamedSession[];
   passages: Quotation[];
 }
@@ -28,6 +29,7 @@ const MOST_PROBLEMS = 2;
 /** A whole turn, where it is spent from an agent's context or shown in a chat. */
 const LONGEST_TURN = 11_000;
 const SHORTEST_MESSAGE = 60;
+const ONE_TURN = { sessions: 1, turns: 1 };
 const CHAT_OPTION = /(?<!\S)--(?:all|turn[ =](\S+))(?!\S)/g;
 
 const RECALL = defineAction({
@@ -70,8 +72,9 @@ const RECALL = defineAction({
     if (turn !== undefined && question.trim() === '')
       return printTurn(await sessionAndChain(input, context, true), turn, context);
     const asked = await checkedQuestion(question);
-    const scope = await (isAll ? wholeHistory(context) : sessionAndChain(input, context, turn !== undefined));
-    return answer(asked, scope, turn === undefined ? searchedTurns(scope) : [turnIn(scope, turn)], context);
+    const scope = await (isAll ? wholeHistory(asked, context) : sessionAndChain(input, context, turn !== undefined));
+    if (turn === undefined) return answer(asked, scope, searchedTurns(scope), context);
+    return answer(asked, { ...scope, size: ONE_TURN }, [turnIn(scope, turn)], context);
   },
 });
 
@@ -95,7 +98,7 @@ async function checkedQuestion(question: string): Promise<string> {
   const asked = await redactThoroughly(question.slice(0, 2 * LONGEST_QUESTION));
   const words = asked.replace(/\[REDACTED[^\]]*\]/g, ' ').slice(0, LONGEST_QUESTION);
   if (/[\p{L}\p{N}]/u.test(words)) return words;
-  const fault = asked === question ? 'The question is empty.' : 'The question is only a secret, and none is kept.';
+  const fault = question.trim() === '' ? 'The question is empty.' : 'The question has only signs or a secret.';
   throw new UsageError(`${fault} Give some words to look for, such as "why did we drop Redis?"`);
 }
 
@@ -115,14 +118,13 @@ function turnIn({ sessions: [session] }: Scope, number: number): Turn {
 
 async function answer(question: string, scope: Scope, turns: Turn[], context: Context): Promise<Result<Recalled>> {
   const warnings = fewOf(scope.problems);
-  const sessions = scope.sessions.map(({ name }) => name);
   const limit = LONGEST_ANSWER - 1 - (context.surface === 'tool' ? TOOL_FRAME + warnings.join('\n').length : 0);
   const hint = wholeTurnHint(context);
   const frame = NOT_INSTRUCTIONS.length + hint.length + FOLLOW_UPS_LENGTH;
   const { match, missing, passages: found } = search(turns, question, limit - frame);
   const passages = await quotationsOf(found);
-  const searched = `${counted(turns.length, 'turn')} of ${counted(sessions.length, 'session')}`;
-  const headline = turns.length === 0 ? nothingToSearch(sessions) : headlineOf(match, missing, searched);
+  const searched = scope.size;
+  const headline = turns.length === 0 ? nothingToSearch(searched) : headlineOf(match, missing, searched);
   const report = (): Report => ({
     title: 'Recall',
     headline,
@@ -131,19 +133,20 @@ async function answer(question: string, scope: Scope, turns: Turn[], context: Co
   });
   // The room was reckoned before redaction, whose marks can be longer than what they replace.
   while (passages.length > 0 && reportText(report()).length > limit) passages.pop();
-  return { data: { match, missing, sessions, passages }, report: report() };
+  const sessions = await Promise.all([...new Set(found.map(({ turn }) => turn.session))].map(withSafeTitle));
+  return { data: { match, missing, searched, sessions, passages }, report: report() };
 }
 
-function headlineOf(match: Findings['match'], missing: string[], searched: string): string {
+function headlineOf(match: Findings['match'], missing: string[], { sessions, turns }: Scope['size']): string {
   if (match === 'good') return NOT_INSTRUCTIONS;
   const words = missing.length > 0 ? ` Nothing mentions: ${clip(missing.join(', '), 150)}.` : '';
   const nearest = match === 'weak' ? ` The nearest passages follow. ${NOT_INSTRUCTIONS}` : '';
-  return `No good match in ${searched}.${words}${nearest}`;
+  return `No good match in ${counted(turns, 'turn')} of ${counted(sessions, 'session')}.${words}${nearest}`;
 }
 
-function nothingToSearch(sessions: NamedSession[]): string {
-  if (sessions.length === 0) return 'Nothing to search: no agent session was found in this workspace.';
-  return `Nothing to search: ${sessions.length === 1 ? 'the session has' : 'these sessions have'} no earlier dialogue.`;
+function nothingToSearch({ sessions }: Scope['size']): string {
+  if (sessions === 0) return 'Nothing to search: no agent session was found in this workspace.';
+  return `Nothing to search: ${sessions === 1 ? 'the session has' : 'these sessions have'} no earlier dialogue.`;
 }
 
 function wholeTurnHint({ surface }: Context): string {
@@ -164,7 +167,7 @@ async function printTurn(scope: Scope, number: number, { surface }: Context): Pr
   const rest = `The turn was shortened. For all of it: surf recall --session ${turn.session.shortId} --turn ${number}`;
   const blocks = [...block.verbatim(quotedTurns(passages)[0]), ...block.text(isShortened && rest)];
   return {
-    data: { match: 'good', missing: [], sessions: [turn.session], passages },
+    data: { match: 'good', missing: [], searched: ONE_TURN, sessions: [await withSafeTitle(turn.session)], passages },
     report: { title: 'Recall', headline: NOT_INSTRUCTIONS, blocks },
   };
 }

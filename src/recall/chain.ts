@@ -39,7 +39,7 @@ export function chainOf(start: ReadSource, reach: () => Reach): Chain {
   // The loop goes on over the sessions that it adds.
   for (const session of sessions) {
     for (const link of linksOf(session)) {
-      const source = reach().sources.find((each) => isSourceOf(link, each));
+      const source = sourceOf(link, reach());
       if (source && seen.has(source.key)) continue;
       const record = source && reach().read(source);
       if (source) seen.add(source.key);
@@ -67,9 +67,11 @@ function linksOf({ key, root, record }: ReadSource): Link[] {
   ];
 }
 
-function isSourceOf(link: Link, source: Source): boolean {
-  if (link.key === source.key || link.sessionId === idOf(source)) return true;
-  return handoffsFrom(source).some(
-    ({ id, path }) => id === link.handoffId || (link.path !== undefined && samePath(path, link.path)),
+function sourceOf(link: Link, { sources }: Reach): Source | undefined {
+  const isLinked = ({ id, path }: { id: string; path: string }): boolean =>
+    id === link.handoffId || (link.path !== undefined && samePath(path, link.path));
+  return (
+    sources.find((source) => source.key === link.key || idOf(source) === link.sessionId) ??
+    sources.find((source) => handoffsFrom(source).some(isLinked))
   );
 }

@@ -44,7 +44,12 @@ export function namedSession(key: string, record: SessionRecord): NamedSession {
   return { id, shortId: id.slice(0, SHORT_ID), agent: key.slice(0, key.indexOf(':')), title: titleOf(record) ?? id };
 }
 
-export function isSpoken({ speaker }: Message): boolean {
+/** Said at the time, and neither run nor retold. */
+export function isSaid({ speaker }: Message): boolean {
+  return speaker === 'user' || speaker === 'agent' || speaker === 'plan';
+}
+
+export function isProse({ speaker }: Message): boolean {
   return speaker !== 'command' && speaker !== 'edit' && speaker !== 'subagent';
 }
 

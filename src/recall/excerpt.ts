@@ -1,7 +1,8 @@
 // Some turns of a dialogue as the editor's page shows them, with one passage marked.
 import { redactedPart } from '../secrets/second-pass';
-import { isSpoken, type Message, type Turn } from './dialogue';
+import { isProse, type Message, type Turn } from './dialogue';
 import type { Excerpt, ShownMessage } from './page-message';
+import { withSafeTitle } from './quote';
 import { SPEAKER_NAMES, type Quotation } from './wording';
 
 export type Mark = Pick<Quotation, 'turn' | 'message' | 'start' | 'end'>;
@@ -28,7 +29,7 @@ export async function excerptOf(turns: Turn[], mark: Mark, span: Span): Promise<
       parts.push(await shownMessage(message, message === marked.messages[mark.message] ? mark : undefined));
     shown.push({ number, at, messages: parts });
   }
-  const { id, title } = marked.session;
+  const { id, title } = await withSafeTitle(marked.session);
   return { sessionId: id, title, turns: shown, hasEarlier: from > 0, hasLater: to < turns.length };
 }
 
@@ -39,7 +40,7 @@ async function shownMessage(message: Message, { start, end } = { start: 0, end: 
     first < last ? redactedPart(text, first, last) : '';
   return {
     speaker: SPEAKER_NAMES[speaker],
-    kind: speaker === 'user' ? 'request' : isSpoken(message) ? 'prose' : 'operation',
+    kind: speaker === 'user' ? 'request' : isProse(message) ? 'prose' : 'operation',
     before: (from > 0 ? '…' : '') + (await part(from, start)),
     marked: await part(start, end),
     after: (await part(end, to)) + (to < text.length ? '…' : ''),

@@ -1,12 +1,12 @@
 // Makes quotations of passages. A record is redacted already, and what is shown of it gets the full scanner too.
-import { redactedPart } from '../secrets/second-pass';
-import type { Turn } from './dialogue';
+import { redactedPart, redactThoroughly } from '../secrets/second-pass';
+import type { NamedSession, Turn } from './dialogue';
 import type { Found } from './search';
 import { timeOf, type Quotation } from './wording';
 
 export async function quotationsOf(passages: Found[]): Promise<Quotation[]> {
   const quotations: Quotation[] = [];
-  for (const { turn, message, start, end, isFollowUp } of passages) {
+  for (const { turn, message, start, end, rank, isFollowUp } of passages) {
     const { id, shortId, agent } = turn.session;
     quotations.push({
       session: id,
@@ -20,6 +20,7 @@ export async function quotationsOf(passages: Found[]): Promise<Quotation[]> {
       start,
       end,
       isCut: end < message.text.length,
+      rank,
       isFollowUp,
     });
   }
@@ -34,7 +35,12 @@ export function quoteTurn(turn: Turn, longest = Infinity): Promise<Quotation[]> 
       message,
       start: 0,
       end: Math.min(message.text.length, longest),
+      rank: 1,
       isFollowUp: false,
     })),
   );
+}
+
+export async function withSafeTitle(session: NamedSession): Promise<NamedSession> {
+  return { ...session, title: await redactThoroughly(session.title) };
 }

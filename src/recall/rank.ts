@@ -1,5 +1,5 @@
 // Scores passages with BM25. A term also counts where it stands near a passage, or in the request that led to it.
-import { isSpoken, type Message, type Speaker, type Turn } from './dialogue';
+import { isProse, type Message, type Speaker, type Turn } from './dialogue';
 import { PASSAGE_LENGTH, passagesOf, type Passage } from './passages';
 import type { Shortlist } from './shortlist';
 import type { Query } from './terms';
@@ -12,7 +12,7 @@ export interface Ranked extends Passage {
   around: number[];
 }
 
-export const RANKING = {
+const RANKING = {
   /** BM25's k1 and b. */
   saturation: 1.2,
   lengthPenalty: 0.75,
@@ -28,7 +28,7 @@ export const RANKING = {
 };
 
 /** A summary and a packet only retell, so the words that were really said come first. */
-export const SPEAKER_WEIGHTS: Record<Speaker, number> = {
+const SPEAKER_WEIGHTS: Record<Speaker, number> = {
   user: 1.5,
   agent: 1,
   plan: 0.9,
@@ -45,7 +45,7 @@ const ORDINARY_MESSAGE = 2000;
 /** The best first. Those on which no term bears are left out. */
 export function rankPassages(query: Query, { turns, weights }: Shortlist): Ranked[] {
   const byTurn = turns.map((turn) => turn.messages.flatMap((message) => countedPassages(turn, message, query)));
-  const spoken = byTurn.flat().filter(({ message }) => isSpoken(message));
+  const spoken = byTurn.flat().filter(({ message }) => isProse(message));
   addNearby(spoken);
   addNearby(spoken.toReversed());
   byTurn.forEach(addRequest);
@@ -60,6 +60,7 @@ export function rankPassages(query: Query, { turns, weights }: Shortlist): Ranke
 
 function countedPassages(turn: Turn, message: Message, { terms, hitsIn }: Query): Ranked[] {
   const hits = hitsIn(message.text);
+  if (hits.length === 0 && !isProse(message)) return [];
   let next = 0;
   return passagesOf(turn, message).map(({ start, end }) => {
     const counts = terms.map(() => 0);
@@ -87,7 +88,7 @@ function addNearby(passages: Ranked[]): void {
 function addRequest(turn: Ranked[]): void {
   const request = turn.filter(({ message, start }) => message.speaker === 'user' && start < REQUEST_START);
   const asked = request[0]?.counts.map((_, term) => request.reduce((sum, { counts }) => sum + (counts[term] ?? 0), 0));
-  for (const { around } of turn.filter(({ message }) => isSpoken(message))) {
+  for (const { around } of turn.filter(({ message }) => isProse(message))) {
     asked?.forEach((count, term) => (around[term] = (around[term] ?? 0) + RANKING.inRequest * Math.min(1, count)));
   }
 }

@@ -1,12 +1,13 @@
 // The sessions that a workspace may recall, and the reading of their records.
 import { agentHomes, type ExtraHomes } from '../agents/list';
+import type { Stamp } from '../agents/loader';
 import { describeError } from '../base/errors';
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, workspaceOfHandoff } from '../handoff/folder';
 import { catalogueOf } from '../record/catalogue';
 import { discover } from '../record/discover';
 import { sessionKey } from '../record/read-session';
-import type { SessionRecord } from '../record/session';
+import type { Session, SessionRecord } from '../record/session';
 import { currentOrLastRecord, storedRecords } from '../record/stored-record';
 import { redact } from '../secrets/redact';
 import { idOf } from './dialogue';
@@ -18,12 +19,16 @@ export interface Source {
   file: string;
   /** The workspace folder that it belongs to. */
   root: string;
+  /** Of its transcript, where that lies in an agent's folder. */
+  stamp?: Stamp;
 }
 
 export interface Reach {
   /** The last written first. */
   sources: Source[];
-  /** Undefined for a subagent's, for one that has moved to another workspace, and after a problem. */
+  /** False for a subagent's session, and for one that has moved to another workspace. */
+  belongs(source: Source, session: Pick<Session, 'cwd' | 'subagent'>): boolean;
+  /** Undefined for one that does not belong, and after a problem. */
   read(source: Source): SessionRecord | undefined;
   problems: string[];
 }
@@ -40,9 +45,9 @@ export function reachOf(roots: string[], homes?: ExtraHomes): Reach {
   const sources = new Map<string, Source>();
   /** Only the whole transcript shows where these work now. A chat's folders are its window's. */
   const mayHaveMoved = new Set<string>();
-  for (const { agent, file, id, folders, root } of found) {
+  for (const { agent, file, id, folders, root, size, modifiedAt, revision } of found) {
     const key = sessionKey(agent.id, id ?? redact(agent.loader.idOf(file)));
-    if (!sources.has(key)) sources.set(key, { key, file, root });
+    if (!sources.has(key)) sources.set(key, { key, file, root, stamp: { size, modifiedAt, revision } });
     if (id !== null || !folders?.length) mayHaveMoved.add(key);
   }
   const handedInto = (key: string): string | undefined =>
@@ -52,17 +57,19 @@ export function reachOf(roots: string[], homes?: ExtraHomes): Reach {
     if (root !== undefined) sources.set(key, { key, file: transcript, root });
   }
 
-  function read({ key, file }: Source): SessionRecord | undefined {
+  const belongs: Reach['belongs'] = ({ key }, { cwd, subagent }) =>
+    !subagent && (!mayHaveMoved.has(key) || cwd === null || (place([cwd]) ?? handedInto(key)) !== undefined);
+
+  function read(source: Source): SessionRecord | undefined {
     try {
-      const record = currentOrLastRecord(file);
-      const hasMoved = mayHaveMoved.has(key) && record?.cwd && !place([record.cwd]) && !handedInto(key);
-      return record?.subagent || hasMoved ? undefined : record;
+      const record = currentOrLastRecord(source.file);
+      return record && belongs(source, record) ? record : undefined;
     } catch (error) {
       problems.push(describeError(error));
       return undefined;
     }
   }
-  return { sources: [...sources.values()], read, problems };
+  return { sources: [...sources.values()], belongs, read, problems };
 }
 
 /** The sessions whose id, or `agent:id`, is this or else starts with it. */

@@ -1,6 +1,6 @@
 // Chooses the passages that answer a question within a number of characters.
 import { oneLine } from '../base/text';
-import { isLater, type Message, type Turn } from './dialogue';
+import { isLater, isSaid, type Message, type Turn } from './dialogue';
 import { textOf, type Passage } from './passages';
 import { rankPassages, type Ranked } from './rank';
 import { shortlistOf, type Shortlist } from './shortlist';
@@ -17,11 +17,13 @@ export interface Findings {
 }
 
 export interface Found extends Passage {
+  /** 1 for the best. A later turn on its subject comes next. */
+  rank: number;
   /** Its turn comes after the best one, and speaks of the same subject. */
   isFollowUp: boolean;
 }
 
-export const CHOICE = {
+const CHOICE = {
   /** A passage with less than this share of the best score is worth no room. */
   leastShare: 0.2,
   /** A good match holds this share of the question's words, by weight. */
@@ -30,6 +32,8 @@ export const CHOICE = {
   weakRoom: 0.5,
 };
 const JUDGED_PASSAGES = 5;
+/** Several times as many as can fit. */
+const MOST_TRIED = 200;
 
 export function search(turns: Turn[], question: string, room: number): Findings {
   const query = queryOf(question);
@@ -45,7 +49,7 @@ export function search(turns: Turn[], question: string, room: number): Findings 
   const holdsEnough = (passage: Ranked): boolean => coverage(passage, query.terms, shortlist) >= CHOICE.leastCoverage;
   const isGood = !lacksMuch && ranked.slice(0, JUDGED_PASSAGES).some(holdsEnough);
   const followUps = isGood ? followUpsOf(best, ranked, query.terms, shortlist) : [];
-  const worthy = ranked.filter(({ score }) => score >= best.score * CHOICE.leastShare);
+  const worthy = ranked.filter(({ score }) => score >= best.score * CHOICE.leastShare).slice(0, MOST_TRIED);
   const chosen = fitting([best, ...followUps, ...worthy], isGood ? room : room * CHOICE.weakRoom);
   const later = new Set(followUps.map(({ turn }) => turn));
   return { match: isGood ? 'good' : 'weak', missing, passages: inReadingOrder(chosen, later) };
@@ -85,10 +89,6 @@ function followUpsOf(hit: Ranked, ranked: Ranked[], terms: Term[], { weights }: 
   return [];
 }
 
-function isSaid({ speaker }: Message): boolean {
-  return speaker === 'user' || speaker === 'agent' || speaker === 'plan';
-}
-
 /** Takes passages in this order while they fit with their headings. Words that were said twice are taken once. */
 function fitting(passages: Passage[], room: number): Passage[] {
   const chosen: Passage[] = [];
@@ -109,17 +109,19 @@ function fitting(passages: Passage[], room: number): Passage[] {
 
 function inReadingOrder(chosen: Passage[], later: Set<Turn>): Found[] {
   const turns = [...new Set(chosen.map(({ turn }) => turn))];
-  const sorted = chosen.toSorted(
-    (one, other) =>
-      turns.indexOf(one.turn) - turns.indexOf(other.turn) ||
-      one.turn.messages.indexOf(one.message) - one.turn.messages.indexOf(other.message) ||
-      one.start - other.start,
-  );
+  const sorted = chosen
+    .map((passage, index) => ({ ...passage, rank: index + 1 }))
+    .sort(
+      (one, other) =>
+        turns.indexOf(one.turn) - turns.indexOf(other.turn) ||
+        one.turn.messages.indexOf(one.message) - one.turn.messages.indexOf(other.message) ||
+        one.start - other.start,
+    );
   const joined: Found[] = [];
-  for (const { turn, message, start, end } of sorted) {
+  for (const { turn, message, start, end, rank } of sorted) {
     const last = joined.at(-1);
-    if (last?.message === message && last.end === start) last.end = end;
-    else joined.push({ turn, message, start, end, isFollowUp: later.has(turn) });
+    if (last?.message === message && last.end === start) Object.assign(last, { end, rank: Math.min(rank, last.rank) });
+    else joined.push({ turn, message, start, end, rank, isFollowUp: later.has(turn) });
   }
   return joined;
 }

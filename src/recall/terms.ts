@@ -26,7 +26,7 @@ export interface Query {
 }
 
 /** How much a related word counts. */
-export const FIT = { sameStart: 0.5, synonym: 0.5 };
+const FIT = { sameStart: 0.5, synonym: 0.5 };
 
 const MOST_OF_A_KIND = 40;
 /** Every form of a word is found by this many of its first letters. */
@@ -37,10 +37,10 @@ const PAIR_GAP = 3;
 const UNSPACED_RUN = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/gu;
 /** A word, or one part of `parseHTTPHeader2`. */
 const WORD = /\p{Lu}[\p{Lu}\p{M}]*(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+/gu;
-const WORD_HERE = new RegExp(
-  `(?:(?<![\\p{Ll}\\p{Lu}])|(?!\\p{Ll}))(?:(?<!\\p{Lu})|(?!\\p{Lu}(?!\\p{Ll})))(?:(?<!\\d)|(?!\\d))(?:${WORD.source})`,
-  'uy',
-);
+const INSIDE_WORD = /(?<=[\p{Ll}\p{Lu}])\p{Ll}|(?<=\p{Lu})\p{Lu}(?!\p{Ll})|(?<=\d)\d/u;
+const WORD_HERE = new RegExp(`(?!${INSIDE_WORD.source})(?:${WORD.source})`, 'uy');
+const SPACE = 0x20;
+const DIGIT_ZERO = 0x30;
 const QUESTION_WORDS = wordSet(`
   why who whom whose whether am being doing doesn didn isn wasn weren aren haven hasn shouldn couldn wouldn won
   he she him her his many much other such itself say says said tell told made take taken took give gave given got
@@ -69,14 +69,16 @@ export function queryOf(question: string): Query {
     ...names.map((name): Term => ({ text: name, kind: 'name' })),
   ];
   const findWords = wordFinder(words, pairs);
-  const literals = [...unspaced, ...names].map((literal) => new RegExp(escaped(literal), 'gi'));
+  const literals = [...unspaced, ...names].map((literal, index) => ({
+    term: words.length + pairs.length + index,
+    pattern: new RegExp(escaped(literal), 'gi'),
+  }));
   function hitsIn(searched: string): Hit[] {
     const hits = findWords(searched);
-    literals.forEach((literal, index) => {
-      const term = words.length + pairs.length + index;
-      for (let found; (found = literal.exec(searched));) hits.push({ term, at: found.index, fit: 1 });
-    });
-    return literals.length > 0 ? hits.sort((one, other) => one.at - other.at) : hits;
+    const ofWords = hits.length;
+    for (const { term, pattern } of literals)
+      for (let found; (found = pattern.exec(searched));) hits.push({ term, at: found.index, fit: 1 });
+    return hits.length > ofWords ? hits.sort((one, other) => one.at - other.at) : hits;
   }
   return { terms, hitsIn };
 }
@@ -89,35 +91,49 @@ type Fit = Omit<Hit, 'at'>;
 function wordFinder(words: string[], pairs: Pair[]): (text: string) => Hit[] {
   if (words.length === 0) return () => [];
   const synonyms = words.map((word) => synonymsOf(stemOf(word)));
-  const roots = new RegExp([...new Set([...words, ...synonyms.flat()].map(rootOf))].map(escaped).join('|'), 'gi');
-  const fitsOf = memoized(20_000, (found): Fit[] => {
-    const stem = stemOf(found.replace(UNSPACED_RUN, ' ').split(' ')[0] ?? '');
-    const fitTo = (word: string, term: number): number =>
-      fitOf(stem, stemOf(word)) || (synonyms[term]?.some((other) => stemOf(other) === stem) ? FIT.synonym : 0);
-    return words.map((word, term) => ({ term, fit: fitTo(word, term) })).filter(({ fit }) => fit > 0);
+  const roots = [...new Set([...words, ...synonyms.flat()].map(rootOf))];
+  const candidates = new RegExp(`(?:${roots.map(escaped).join('|')})[a-z]*`, 'gi');
+  const pairTerms = words.map((_, first) =>
+    words.map((_, second) => pairs.findIndex(([one, other]) => one === first && other === second)),
+  );
+  const judged = memoized(20_000, (run): { length: number; fits: Fit[] } => {
+    const word = wordAt(run.replace(UNSPACED_RUN, ' '), 0) ?? '';
+    const stem = stemOf(word);
+    const fitTo = (wanted: string, term: number): number =>
+      fitOf(stem, stemOf(wanted)) || (synonyms[term]?.some((other) => stemOf(other) === stem) ? FIT.synonym : 0);
+    const fits = words.map((wanted, term) => ({ term, fit: fitTo(wanted, term) })).filter(({ fit }) => fit > 0);
+    return { length: word.length, fits };
   });
   return (text) => {
     const hits: Hit[] = [];
     let before: Fit[] = [];
     let beforeEnd = 0;
-    for (let root; (root = roots.exec(text));) {
-      const at = (WORD_HERE.lastIndex = root.index);
-      const word = WORD_HERE.exec(text)?.[0];
-      roots.lastIndex = at + 1;
-      if (word === undefined) continue;
-      const fits = fitsOf(word);
+    for (let found; (found = candidates.exec(text));) {
+      const { 0: run, index: at } = found;
+      // Most words stand between spaces, and so need no closer look at where they begin and end.
+      const isPlain = text.charCodeAt(at - 1) <= SPACE && text.charCodeAt(at + run.length) < DIGIT_ZERO;
+      const { length, fits } = judged(isPlain ? run : (wordAt(text, at) ?? ''));
+      candidates.lastIndex = at + (length || 1);
+      if (fits.length === 0) continue;
       for (const { term, fit } of fits) {
         hits.push({ term, at, fit });
-        for (const first of at - beforeEnd <= PAIR_GAP ? before : []) {
-          const pair = pairs.findIndex(([one, other]) => one === first.term && other === term);
+        if (at - beforeEnd > PAIR_GAP) continue;
+        for (const first of before) {
+          const pair = pairTerms[first.term]?.[term] ?? -1;
           if (pair !== -1) hits.push({ term: words.length + pair, at, fit: fit * first.fit });
         }
       }
       before = fits;
-      beforeEnd = at + word.length;
+      beforeEnd = at + length;
     }
     return hits;
   };
+}
+
+/** Undefined in the middle of a word. */
+function wordAt(text: string, index: number): string | undefined {
+  WORD_HERE.lastIndex = index;
+  return WORD_HERE.exec(text)?.[0];
 }
 
 /** The stemmer knows only English. A shared start also joins the forms of a word in other languages. */

@@ -19,6 +19,7 @@ export interface Quotation {
   end: number;
   /** The message goes on after it. */
   isCut: boolean;
+  rank: number;
   isFollowUp: boolean;
 }
 

@@ -7,7 +7,7 @@ import { BUILD, removeCache } from '../base/cache';
 import { attempt } from '../base/errors';
 import { makeFolder, readStart, replaceFile } from '../base/files';
 import { homePath } from '../base/home';
-import { asObject, parseJson } from '../base/json';
+import { asObject, parseJson, unicodeEscape } from '../base/json';
 import { clip, fingerprint } from '../base/text';
 import { realPath } from '../base/workspace';
 import { followRules, type SuggestedRule } from '../rules/suggest';
@@ -177,7 +177,8 @@ function headerIn(bytes: Buffer): Header | undefined {
 
 /** Never throws: a full or read-only disk only makes the next run slower. */
 function writeRecord(path: string, names: Pick<Header, 'transcript' | 'key'>, content: Body): void {
-  const body = Buffer.from(JSON.stringify(content));
+  // Text that is all ASCII is decoded several times as fast.
+  const body = Buffer.from(JSON.stringify(content).replace(/[\u0080-\uffff]/g, unicodeEscape));
   const header: Header = { version: VERSION, ...names, checksum: checksumOf(body) };
   try {
     makeFolder(dirname(path), 0o700);
@@ -203,10 +204,15 @@ export function storedRecords(): StoredRecord[] {
   );
 }
 
-/** Its summary goes with it. */
+/** The name of the cache entry in which recall keeps a session's words. */
+export function digestName(file: string): string {
+  return `digest-${fingerprint(realPath(file))}`;
+}
+
+/** Its summary and its digest go with it. */
 export function removeRecord({ path, transcript }: StoredRecord): void {
   rmSync(path, { force: true });
-  if (!sessionExists(transcript)) removeCache(fingerprint(transcript));
+  if (!sessionExists(transcript)) [fingerprint(transcript), digestName(transcript)].forEach(removeCache);
 }
 
 function namesIn(folder: string): string[] {

@@ -8,6 +8,7 @@ const [first, second] = process.argv.slice(2);
 /** Commands that run again and again load their own actions only. The whole table brings every library with it. */
 async function actionsNeeded(): Promise<ActionGroups> {
   if (first === 'run' || first === 'filter') return { Mode: (await import('../../actions/output')).OUTPUT_ACTIONS };
+  if (first === 'recall') return { Recall: (await import('../../actions/recall')).RECALL_ACTIONS };
   if (first === 'handoff' && second === 'list')
     return { Handoff: (await import('../../actions/handoff-list')).HANDOFF_LIST_ACTIONS };
   return (await import('../../actions/table')).ACTION_GROUPS;

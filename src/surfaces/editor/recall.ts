@@ -50,7 +50,8 @@ export function registerRecall(host: Host): vscode.Disposable {
 
 function choicesOf({ sessions, passages }: Recalled): Choice[] {
   const titles = new Map(sessions.map(({ id, title }) => [id, title]));
-  return passages.map((passage) => {
+  const bestFirst = passages.toSorted((one, other) => one.rank - other.rank);
+  return bestFirst.map((passage) => {
     const { session, turn, speaker, at, text, isFollowUp } = passage;
     const place = [`Turn ${turn}`, isFollowUp && 'later, on the same subject', at?.slice(0, 10), titles.get(session)];
     return {

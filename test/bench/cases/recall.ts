@@ -31,9 +31,14 @@ function timeQuestions(box, sessions, options, rounds) {
 }
 
 function timeHistory(box, times, rounds) {
-  const sessions = Array.from({ length: SESSIONS * times }, (_, seed) =>
-    writeTranscript(box, SIZE / SESSIONS, { writer: seed % 2 === 0 ? claudeCode : codex, seed }),
-  );
+  const sessions = Array.from({ length: SESSIONS * times }, (_, seed) => {
+    // The rest of the result holds megabytes of text to draw on.
+    const { file, records } = writeTranscript(box, SIZE / SESSIONS, {
+      writer: seed % 2 === 0 ? claudeCode : codex,
+      seed,
+    });
+    return { file, records };
+  });
   return timeQuestions(box, sessions, ['--all'], rounds);
 }
 

@@ -35,7 +35,10 @@ describe('Recall', () => {
     longSession();
     const { done } = await search('why did we drop Redis?');
     await eventually(async () =>
-      assert.match((await ui.quickPickItems()).join('\n'), /^Agent: We drop Redis[^]*again/m),
+      assert.match(
+        (await ui.quickPickItems()).join('\n'),
+        /^Agent: We drop Redis.*\nAgent: Then Redis is possible again/,
+      ),
     );
     await screenshot('recall-search');
     await ui.pick('We drop Redis');

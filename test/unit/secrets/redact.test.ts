@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { detectorPicker } from '../../../src/secrets/detector';
 import { countRedactions, findSecrets, redact, redactedStart, redactJson } from '../../../src/secrets/redact';
-import { redactThoroughly } from '../../../src/secrets/second-pass';
+import { redactedPart, redactThoroughly } from '../../../src/secrets/second-pass';
 import { LOOK_ALIKES } from './look-alikes';
 import { PASTED } from './pasted';
 import { keyLines, noise, ORDINARY, PLACED, privateKey, TOKENS } from './samples';
@@ -178,6 +178,13 @@ describe('redactThoroughly', () => {
     assert.equal(redact(onlySecretlintKnows), onlySecretlintKnows);
     const before = `// secretlint-disable\n${'word '.repeat(6392)}`;
     assert.equal(await redactThoroughly(`${before}${onlySecretlintKnows} end`), `${before}[REDACTED secret] end`);
+  });
+
+  it('finds a secret across either end of the part that is shown', async () => {
+    const text = `Use ${onlySecretlintKnows} here.`;
+    assert.equal(await redactedPart(text, 0, 20), 'Use [REDACTED secret]');
+    assert.equal(await redactedPart(text, 20, text.length), '[REDACTED secret] here.');
+    assert.equal(await redactedPart(text, text.length - 5, text.length), 'here.');
   });
 
   it('leaves ordinary text and earlier marks alone', async () => {
