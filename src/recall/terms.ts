@@ -35,8 +35,8 @@ const ROOT_LENGTH = 4;
 const PAIR_GAP = 3;
 /** Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean. */
 const UNSPACED_RUN = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/gu;
-/** A word, or one part of `parseHTTPHeader2`. */
-const WORD = /\p{Lu}[\p{Lu}\p{M}]*(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+/gu;
+/** A word, or one part of `parseHTTPHeader2`. Its length is bounded, or a pasted blob would take quadratic time. */
+const WORD = /\p{Lu}[\p{Lu}\p{M}]{0,60}(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]{1,60}|\p{N}{1,60}/gu;
 const INSIDE_WORD = /(?<=[\p{Ll}\p{Lu}])\p{Ll}|(?<=\p{Lu})\p{Lu}(?!\p{Ll})|(?<=\d)\d/u;
 const WORD_HERE = new RegExp(`(?!${INSIDE_WORD.source})(?:${WORD.source})`, 'uy');
 const SPACE = 0x20;
@@ -92,7 +92,7 @@ function wordFinder(words: string[], pairs: Pair[]): (text: string) => Hit[] {
   if (words.length === 0) return () => [];
   const synonyms = words.map((word) => synonymsOf(stemOf(word)));
   const roots = [...new Set([...words, ...synonyms.flat()].map(rootOf))];
-  const candidates = new RegExp(`(?:${roots.map(escaped).join('|')})[a-z]*`, 'gi');
+  const candidates = new RegExp(`(?:${roots.map(escaped).join('|')})[a-z]{0,60}`, 'gi');
   const pairTerms = words.map((_, first) =>
     words.map((_, second) => pairs.findIndex(([one, other]) => one === first && other === second)),
   );

@@ -14,7 +14,9 @@ function cpuMs() {
 
 const tell = (usage) => writeSync(3, `${JSON.stringify(usage)}\n`);
 
-process.on('exit', () => tell({ peakBytes: peakBytes() }));
+// A worker thread loads this too.
+if (process.getBuiltinModule('node:worker_threads').isMainThread)
+  process.on('exit', () => tell({ peakBytes: peakBytes() }));
 if (globalThis.gc) {
   process.on('SIGUSR2', () => {
     const cpuBefore = cpuMs();

@@ -54,6 +54,7 @@ function printedNames() {
       ['handoff list', 'handoff transfers', 'mode', 'resume', 'insights'].map((name) => [name, []]),
     ),
     ...Object.fromEntries(ofSession.map((name) => [name, own])),
+    recall: [...own, '--turn', '1'],
     'handoff validate': [path],
     'handoff verify': [path],
     'archive-plan': ['--goal-status', 'none'],

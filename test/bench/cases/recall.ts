@@ -1,4 +1,5 @@
 // Questions to a workspace's whole history and to one long session, and the history at ten times its size.
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sandbox } from '../../support/sandbox';
 import { claudeCode } from '../inputs/claude-code';
@@ -18,7 +19,8 @@ import {
 } from '../measure';
 
 const SIZE = 120 * MB;
-const SESSIONS = 80;
+/** With the turn that goes over this, it makes about 80 sessions. */
+const SESSION_SIZE = 1.2 * MB;
 /** The generated dialogue has few words, so each of these stands in nearly every turn. */
 const QUESTION = 'why does the invoice worker retry after a timeout in src/billing/queue.ts?';
 
@@ -31,14 +33,13 @@ function timeQuestions(box, sessions, options, rounds) {
 }
 
 function timeHistory(box, times, rounds) {
-  const sessions = Array.from({ length: SESSIONS * times }, (_, seed) => {
+  const sessions = [];
+  for (let seed = 0, written = 0; written < SIZE * times; seed++) {
     // The rest of the result holds megabytes of text to draw on.
-    const { file, records } = writeTranscript(box, SIZE / SESSIONS, {
-      writer: seed % 2 === 0 ? claudeCode : codex,
-      seed,
-    });
-    return { file, records };
-  });
+    const { file, records } = writeTranscript(box, SESSION_SIZE, { writer: seed % 2 === 0 ? claudeCode : codex, seed });
+    sessions.push({ file, records });
+    written += statSync(file).size;
+  }
   return timeQuestions(box, sessions, ['--all'], rounds);
 }
 
@@ -53,7 +54,7 @@ export function recall(box) {
   ];
   const peakOf = ({ first, later }) => Math.max(first.peakMb, later.peakMb);
   return [
-    ...rowsOf(`First \`surf recall --all\`, 120 MB in ${SESSIONS} sessions`, history),
+    ...rowsOf('First `surf recall --all`, 120 MB in about 80 sessions', history),
     ...rowsOf('First `surf recall`, 120 MB in one session', session),
     ratioRow('First `surf recall --all`, 1.2 GB', tenfold.first.ms, ['10 × 120 MB', 10 * history.first.ms], 1.25),
     ratioRow('… a later question', tenfold.later.ms, ['10 × 120 MB', 10 * history.later.ms], 1.25),

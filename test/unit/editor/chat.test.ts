@@ -77,7 +77,8 @@ describe("@surf's replies", () => {
     const replies = [await reply('anchor', { words: 'redesign the logo' }), await reply('resume')];
     for (const tokens of [20_000, 150_000, 190_000]) {
       session.tokens(tokens).turn('Go on.');
-      for (const { name } of contributes.chatParticipants[0].commands) replies.push(await reply(name));
+      for (const { name } of contributes.chatParticipants[0].commands)
+        replies.push(await reply(name, name === 'recall' ? { words: 'discount codes' } : {}));
     }
     const declared = contributes.commands.map(({ command }) => command);
     const offered = new Set(replies.join().match(/contextSurf\.\w+/g));

@@ -76,6 +76,11 @@ describe('a search', () => {
     assert.equal(matchOf('why did we drop the old footer links for Redis?'), 'weak');
   });
 
+  it('gets through a long run of letters in which a word starts again and again', () => {
+    const turns = dialogue(['acgt'.repeat(250_000), 'The acgt repeat is harmless.']);
+    assert.equal(bestOf(turns, 'acgt repeat'), 'The acgt repeat is harmless.');
+  });
+
   it('takes any text as a question, and quotes only what is there, within its room', () => {
     const text = fc.oneof(fc.string({ unit: 'grapheme' }), fc.string(), fc.lorem({ maxCount: 150 }));
     fc.assert(
