@@ -7,7 +7,7 @@ import { BUILD, removeCache } from '../base/cache';
 import { attempt } from '../base/errors';
 import { makeFolder, readStart, replaceFile } from '../base/files';
 import { homePath } from '../base/home';
-import { asObject, parseJson } from '../base/json';
+import { asObject, parseJson, unicodeEscape } from '../base/json';
 import { clip, fingerprint } from '../base/text';
 import { realPath } from '../base/workspace';
 import { followRules, type SuggestedRule } from '../rules/suggest';
@@ -68,20 +68,21 @@ export function recordOf({ file, session }: { file: string; session: Session }):
   const record = bySummary.get(session) ?? {
     ...emptyHistory(),
     rules: [],
-    ...currentOrLast(file, session),
+    // A summary without turns has no history to miss, and its view names the fault.
+    ...(session.turns > 0 ? currentOrLastRecord(file) : attempt(() => currentOrLastRecord(file))),
     ...session,
   };
   bySummary.set(session, record);
   return record;
 }
 
-function currentOrLast(file: string, { turns }: Session): SessionRecord | undefined {
+/** A transcript's record, or the last one that was made of it if it can no longer be read. Else a `SurfError`. */
+export function currentOrLastRecord(file: string): SessionRecord | undefined {
   try {
     return readRecord(file);
   } catch (error) {
     const last = lastRecordOf(file);
-    // A summary without turns has no history to miss, and its view names the fault.
-    if (!last && turns > 0) throw error;
+    if (!last) throw error;
     return last;
   }
 }
@@ -176,7 +177,8 @@ function headerIn(bytes: Buffer): Header | undefined {
 
 /** Never throws: a full or read-only disk only makes the next run slower. */
 function writeRecord(path: string, names: Pick<Header, 'transcript' | 'key'>, content: Body): void {
-  const body = Buffer.from(JSON.stringify(content));
+  // Text that is all ASCII is decoded several times as fast.
+  const body = Buffer.from(JSON.stringify(content).replace(/[\u0080-\uffff]/g, unicodeEscape));
   const header: Header = { version: VERSION, ...names, checksum: checksumOf(body) };
   try {
     makeFolder(dirname(path), 0o700);
@@ -202,10 +204,15 @@ export function storedRecords(): StoredRecord[] {
   );
 }
 
-/** Its summary goes with it. */
+/** The name of the cache entry in which recall keeps a session's words. */
+export function digestName(file: string): string {
+  return `digest-${fingerprint(realPath(file))}`;
+}
+
+/** Its summary and its digest go with it. */
 export function removeRecord({ path, transcript }: StoredRecord): void {
   rmSync(path, { force: true });
-  if (!sessionExists(transcript)) removeCache(fingerprint(transcript));
+  if (!sessionExists(transcript)) [fingerprint(transcript), digestName(transcript)].forEach(removeCache);
 }
 
 function namesIn(folder: string): string[] {
