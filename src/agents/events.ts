@@ -15,9 +15,9 @@ export type SessionEvent = { at?: number } & (
   /**
    * One message of the agent to the user. Never thinking, and never a compaction's summary.
    * `mayBeLast` where the client does not say whether it stopped: the turn has ended unless more follows.
-   * `isInterim` where the client says that the agent is going on.
+   * `isInterim` where the client says that the agent is going on, and `isClosing` where the call after it ends the turn.
    */
-  | { kind: 'reply'; text: string; mayBeLast?: boolean; isInterim?: boolean }
+  | { kind: 'reply'; text: string; mayBeLast?: boolean; isInterim?: boolean; isClosing?: boolean }
   /** The agent stopped. A turn can end twice, when a notification wakes it. A new prompt ends an open turn too. */
   | { kind: 'turn-end'; outcome: TurnOutcome; error?: string }
   /** `uncounted` marks a wrapper or a poll, which shows that something runs but is no operation of its own. */

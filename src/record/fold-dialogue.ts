@@ -45,7 +45,7 @@ export function foldReply(state: FoldState, reply: EventOf<'reply'>): void {
   if (text.trim() === '') return;
   if (history && state.isReplyOpen) continueReply(history);
   if (history) addReply(history, session.turns, reply);
-  state.isReplyOpen = true;
+  state.isReplyOpen = !reply.isClosing;
   if (state.aside) return;
   state.replied = true;
   noteRequest(state);

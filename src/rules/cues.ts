@@ -55,7 +55,7 @@ export const OBJECTION =
 const STILL_TO_DO = anyOf(
   'still (?:to|needs?|has to|have to|open|missing|pending|outstanding)|remain(?:s|ing)?|left to|yet to|to-?do|outstanding',
   "(?:not|\\w+n't) (?:\\w+ ){0,4}yet|(?:have|has)(?: not|n't) (?:been )?\\w+(?:ed|en|ne|un)|what(?:'s| is) left",
-  "next(?! to)(?= steps?| up|[,:.]| I| we| is| comes|$)|(?:I'll|I will) (?:now|then)",
+  "next(?! to)(?= steps?| up|[,:]|\\.(?!\\w)| I| we| is| comes|$)|(?:I'll|I will) (?:now|then)",
 );
 const NOTHING_LEFT = /\b(?:no|nothing|none|all(?: the)?)\b(?: \w+){0,2} (?:remain|left|outstanding|to-?do)/i;
 

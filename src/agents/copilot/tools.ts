@@ -75,7 +75,7 @@ function startCall(data: JsonObject, state: State, emit: Emit): void {
   const action = actionOf(name, data.arguments);
   // Autopilot's closing summary is its last word, but an argument: sent before its call, it needs no canary.
   const summary = name === 'task_complete' && asString(args.summary);
-  if (summary) emit({ kind: 'reply', text: summary });
+  if (summary) emit({ kind: 'reply', text: summary, isClosing: true });
   // The client reads a finished shell's output by itself, in the model's name.
   const uncounted = state.notified && SHELL_WATCHER.test(name) && !data.model && !data.turnId;
   emit({ kind: 'tool-start', id, name, action, ...(uncounted && { uncounted }) });

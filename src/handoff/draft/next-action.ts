@@ -6,7 +6,7 @@ import type { Reply, SessionRecord, UserWords } from '../../record/session';
 import { requestsIn } from '../../record/task';
 import { namesOpenWork } from '../../rules/cues';
 import { bullet, code, inQuotes, quoted } from '../../rules/handoff-entries';
-import { withoutBullet, type Entry } from '../../rules/handoff-labels';
+import { isBullet, withoutBullet, type Entry } from '../../rules/handoff-labels';
 import { accepts, clipAtWord, requestLine, SHORT_ANSWER, wordingOf } from '../../rules/requests';
 import { questionAnswered } from './dialogue';
 import { isQuestion, splitPassages, type Passage } from './passages';
@@ -45,20 +45,19 @@ export function nextAction(outlook: Outlook): Entry[] {
   const [run] = runs;
   const steps = [
     ...instruction('Do what the agent left open', openWorkOf(outlook)),
-    ...instruction("Get the user's answer, then act on it", openQuestionIn(lastReply?.text ?? '')),
+    ...openQuestionIn(lastReply?.text ?? ''),
     ...(run?.verdict === 'failed' && run.turn >= session.turns ? [failingCheck(run)] : []),
     ...instruction('Take up the first open item', openItems[0]),
     ...(hasLivePlan && openItems.length === 0 ? [bullet('Go on with the plan, once the user agrees to it.')] : []),
   ];
-  if (steps.length > 0) return steps.slice(0, 2);
-  // A finding with no edit after it may be where the agent was cut off.
-  const hasEdited = session.filesEdited.some(({ turn }) => turn === session.turns);
-  if (session.isEndAssumed && !hasEdited && lastReply)
-    return instruction("Act on the agent's last words if they leave work, and else wait", lastLinesOf(lastReply.text));
+  if (steps.length > 0) return steps.slice(0, 3);
+  // A finding with no edit after it may be where the agent was cut off. Open work can also be worded in any way.
+  const mayGoOn = session.isEndAssumed && !session.filesEdited.some(({ turn }) => turn === session.turns);
+  const lead = mayGoOn ? "Act on the agent's last words, or else wait" : 'Wait for the user, unless this leaves work';
   const check = run?.staleBy && rerunOf(run);
   const changed = run?.staleBy?.isCertain ? 'changed' : 'may have changed';
   return [
-    bullet('Wait for the user: their last request is answered, and no open work was named.'),
+    quoted('text', lastLinesOf(lastReply?.text ?? '') || 'No closing words are recorded.', { detail: lead }),
     ...(check ? [bullet(`Code ${changed} after the last check, so run ${check} before you rely on it.`)] : []),
   ];
 }
@@ -141,28 +140,32 @@ export function openWorkIn(reply: string): string | undefined {
   const end = passages.at(-1)?.end ?? 0;
   const namesIt = ({ kind, text, end: at }: Passage): boolean =>
     kind !== 'code' && !text.startsWith('|') && !isQuestion(text) && end - at < CLOSING && namesOpenWork(text);
-  const isOpen = (passage: Passage | undefined): boolean => {
-    const parent = passages[passage?.parent ?? -1];
-    const isListed = parent !== undefined && (parent.kind === 'heading' || /:\**$/.test(parent.text));
-    return passage !== undefined && (namesIt(passage) || (isListed && isOpen(parent)));
-  };
-  return passages.flatMap((passage) => (isOpen(passage) ? [passage.text] : [])).join('\n') || undefined;
+  const isLabel = ({ text }: Passage): boolean =>
+    text.length < 50 && !/[.!。]\W*$/.test(text) && !isBullet(text.trim());
+  const open: Passage[] = [];
+  let isUnderLabel = false;
+  for (const [at, passage] of passages.entries()) {
+    // What follows a label or a colon is the work itself.
+    const before = passages[at - 1];
+    const isIntroduced =
+      before !== undefined && open.includes(before) && (isLabel(before) || /:\**$/.test(before.text));
+    isUnderLabel = passage.kind !== 'heading' && (isIntroduced || (isUnderLabel && isBullet(passage.text.trim())));
+    if (isUnderLabel || namesIt(passage)) open.push(passage);
+  }
+  return open.map(({ text }) => text).join('\n') || undefined;
 }
 
-/** A closing question, with the sentence before it or the options after it where it says too little alone. */
-function openQuestionIn(reply: string): string | undefined {
-  const passages = splitPassages(reply.slice(-CLOSING))
-    .filter(({ kind }) => kind !== 'code')
-    .slice(-6);
-  const at = passages.findLastIndex(({ text }) => isQuestion(text));
-  const question = passages[at]?.text;
-  if (question === undefined) return undefined;
-  const before = question.length < 60 ? passages.slice(Math.max(0, at - 2), at) : [];
+/** A closing question with the options after it, and the sentences before it where it says too little alone. */
+function openQuestionIn(reply: string): Entry[] {
+  const passages = splitPassages(reply.slice(-CLOSING)).filter(({ kind }) => kind !== 'code');
+  const lines = passages.slice(-6).map(({ text }) => text);
+  const at = lines.findLastIndex(isQuestion);
+  if (at === -1) return [];
+  const before = (lines[at] ?? '').length < 60 ? lines.slice(Math.max(0, at - 2), at) : [];
   return [
-    ...before.map(({ text }) => text),
-    withoutBullet(question),
-    ...passages.slice(at + 1).map(({ text }) => text),
-  ].join('\n');
+    ...instruction("Get the user's answer, then act on it", withoutBullet(lines.slice(at).join('\n'))),
+    ...instruction('The agent asked it after saying', before.join('\n')),
+  ];
 }
 
 /** The run's checks alone, as code. Undefined unless each is known to do nothing else. */

@@ -117,7 +117,7 @@ function blocksOf(text: string): Block[] {
   let start = 0;
   for (const line of text.split('\n')) {
     const end = start + line.length;
-    const isFence = /^\s{0,8}```[^`]*$/.test(line);
+    const isFence = /^\s{0,8}`{3,}[^`]*$/.test(line);
     if (fence) fence.end = end;
     else if (line.trim()) blocks.push({ start, end, isCode: isFence });
     if (isFence) fence = fence ? undefined : blocks.at(-1);

@@ -8,7 +8,7 @@ import { isDocument, pastedPassages, placesInDocument } from './pasted';
 import { hindsightOn, type Hindsight, type Statement } from './revised';
 import { likeness, shareIn, subjectsAmong, type Subject } from './subjects';
 
-/** What each sign adds to a score when it is fully there. A sign runs from 0 to 1. `docs/handoffs.md` says how to measure a change. */
+/** What each sign adds to a score when it is fully there. A sign runs from 0 to 1. */
 const AGENT_WEIGHTS = {
   base: 26,
   recent: 26,

@@ -123,7 +123,14 @@ describe('the next action', () => {
       next(work, reply('Added. Coupons are next.'), turn('is it slow?', 'No.')),
       /^- Do[^]*Coupons are next\.$/,
     );
-    assert.match(next(work, reply('Added. Nothing remains.')), /^- Wait for the user.*\n.*run `npm test`/);
+    assert.match(next(work, reply('Added. Nothing remains.')), /^- Wait for the user.*\n> Added.*\n.*run `npm test`/);
+  });
+
+  it("quotes the agent's closing words where it knows no open work in them", () => {
+    assert.match(next(turn('Baue den Warenkorb', 'Die Steuer fehlt noch.')), /leaves work:\n> Die Steuer fehlt noch\./);
+    assert.match(next(turn('Pick a framework', 'It is Next.js now.')), /^- Wait for the user/);
+    const closing = { kind: 'reply', text: 'All done.', isClosing: true };
+    assert.match(next(prompt('Add a cart'), closing, run('true'), { kind: 'turn-end', outcome: 'done' }), /^- Wait/);
   });
 
   it("is else the agent's question, a failing check or an open item", () => {
@@ -135,7 +142,7 @@ describe('the next action', () => {
   it('is no item or note that was left behind with an earlier job', () => {
     const events = [prompt('Add a cart'), todos('Add tests'), reply('Added.'), turn('Export the orders as CSV')];
     const notes = [{ kind: 'next-action', text: 'Test the cart', turn: 1 }];
-    assert.match(draft(events, { notes }).parts.next[0].text, /^Wait for the user/);
+    assert.match(draft(events, { notes }).parts.next[0].detail, /^Wait for the user/);
     assert.equal(draft(events.slice(0, 3), { notes }).parts.next[0].text, 'Test the cart');
   });
 });

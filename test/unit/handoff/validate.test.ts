@@ -60,7 +60,7 @@ describe('validating a handoff', () => {
   });
 
   it('takes a comment or an empty fence for an empty section, and a rule for no heading', () => {
-    const next = (body) => codes(validateHandoff(PACKET.replace(/(## Next action\n).*/, `$1${body}`)).errors);
+    const next = (body) => codes(validateHandoff(PACKET.replace(/(## Next action\n).*\n.*/, `$1${body}`)).errors);
     assert.deepEqual(next('<!-- what comes next -->'), ['empty-section']);
     assert.deepEqual(next('```\n```'), ['empty-section']);
     assert.deepEqual(next('Ship the [todo list] page\n---'), []);
