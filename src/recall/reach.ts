@@ -78,7 +78,7 @@ export function sourcesNamed(sources: Source[], name: string): Source[] {
   const namesOf = (source: Source): string[] => [idOf(source).toLowerCase(), source.key.toLowerCase()];
   const starting = sources.filter((source) => namesOf(source)[start.includes(':') ? 1 : 0]?.startsWith(start));
   const exact = starting.filter((source) => namesOf(source).includes(start));
-  // A packet names its source by eight characters, which two Codex sessions share if they began in the same minute.
+  // An answer names a session by eight characters, which two Codex sessions share if they began in the same minute.
   const handedOff = starting.filter((source) => handoffsFrom(source).length > 0);
   return [exact, handedOff].find((group) => group.length === 1) ?? starting;
 }
