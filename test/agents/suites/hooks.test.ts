@@ -37,8 +37,10 @@ describe('the installed hook', () => {
         assert.equal(timesIn(text, 'CONTEXT HANDOFF HEALTH CHECK'), 1);
         assert.match(
           text,
-          /Compactions: 1\nDecision: checkpoint[^]*Task: Fix the basket total[^]*Active rules: Never edit/,
+          /Compactions: 1\nDecision: checkpoint[^]*surf recall --session [^]*Active rules: Never edit/,
         );
+        // Gemini CLI compacts only after the rig has asked it to fill the window, which is then the latest job.
+        assert.match(text, client === GEMINI ? /^Task: Fill the window/m : /^Task: Fix the basket total/m);
 
         await session.end();
         assert.equal(
