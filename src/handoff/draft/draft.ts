@@ -15,7 +15,7 @@ import {
 } from '../../record/session';
 import { jobAmong, requestsIn, type Said } from '../../record/task';
 import { REQUIREMENT } from '../../rules/cues';
-import { code, field, inQuotes, isKind, quoted, withField } from '../../rules/handoff-entries';
+import { changed, code, field, inQuotes, isKind, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { accepts, requestLine, withoutOurWords } from '../../rules/requests';
 import { mapParts, PACKET_LIMIT, type Parts, type WorkspaceIdentity } from '../model';
@@ -114,7 +114,7 @@ function allParts(input: DraftInput): Parts {
   const drafted: Partial<Parts> = {
     ...said,
     info: [...opening, ...infoEntries(input)],
-    request: chosenTask ? [quoted('user', chosenTask.text, { via: 'note', request: 'task' })] : said.request,
+    request: chosenTask ? [chosenTaskEntry(chosenTask.text)] : said.request,
     completed: [...files.slice(0, 1), ...verifiedChecks(runs), ...milestones(operations), ...files.slice(1)],
     inProgress: [...said.inProgress, ...runningEntries(session), ...lastCommands(session, operations, runs)],
     plan: earlierPlans(session, anchor.plan),
@@ -175,14 +175,19 @@ function stillHolding(parts: Parts, { session, anchor }: DraftInput): Parts {
 }
 
 export function withAdditions(parts: Parts, { task, note, exitReason, nextAction }: Additions): Parts {
-  const set = (entries: Entry[], kind: EntryKind, text = ''): Entry[] =>
-    text.trim() ? withField(entries, kind, inQuotes(cleaned(text))) : entries;
-  const added = {
-    ...parts,
-    info: set(set(parts.info, 'exit-reason', exitReason), 'task', task && requestLine(cleaned(task), 300)),
-    request: [...parts.request, ...(note?.trim() ? [quoted('user', cleaned(note), { via: 'note' })] : [])],
-  };
+  let { info, request } = parts;
+  if (exitReason?.trim()) info = withField(info, 'exit-reason', inQuotes(cleaned(exitReason)));
+  if (task?.trim()) {
+    info = withField(info, 'task', inQuotes(requestLine(cleaned(task), 300)));
+    request = [chosenTaskEntry(cleaned(task)), ...request.map((entry) => changed(entry, { request: undefined }))];
+  }
+  if (note?.trim()) request = [...request, quoted('user', cleaned(note), { via: 'note' })];
+  const added = { ...parts, info, request };
   return nextAction?.trim() ? withNext(added, [quoted('given-next', cleaned(nextAction))]) : added;
+}
+
+function chosenTaskEntry(text: string): Entry {
+  return quoted('user', text, { via: 'note', request: 'task' });
 }
 
 /** The user's own words, apart from a packet that they pasted at the start. */

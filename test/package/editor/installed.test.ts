@@ -18,7 +18,7 @@ describe(`The installed package, in VS Code ${vscode.version}`, () => {
     box.initRepository();
     claudeSession(box).turn('Add a cart').turn('Round the cart total to cents');
     await ui.statusShows('t2');
-    await (await ui.openView('contextSurf.sessions', 'Sessions')).shows('Add a cart');
+    await (await ui.openView('contextSurf.sessions', 'Sessions')).shows('Round the cart total');
 
     await execute('contextSurf.writeHandoff');
     await eventually(() => assert.match(box.read(surfingFiles()[0]), /Round the cart total to cents/));

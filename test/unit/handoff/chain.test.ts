@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { withAdditions } from '../../../src/handoff/draft/draft';
 import { goalOf } from '../../../src/handoff/model';
 import { renderPacket } from '../../../src/handoff/render';
 import { packetSection } from '../../../src/rules/sentences';
@@ -60,6 +61,13 @@ describe('a chain of handoffs', () => {
     assert.equal(goalOf(third.parts), 'Plan a cart');
     assert.match(renderPacket(third), /Use cookies/);
     assert.doesNotMatch(packetOf(resumed(first), job('Export the orders as CSV', 'Done.')), /Use cookies/);
+  });
+
+  it('hands on a task that the user set, also on a finished draft', () => {
+    const events = job('Add a cart', 'Added.');
+    const task = { task: 'Ship the shop' };
+    for (const handoff of [draft(events, {}, task), { facts: FACTS, parts: withAdditions(draft(events).parts, task) }])
+      assert.equal(goalOf(draft([resumed(renderPacket(handoff)), turn('go on')]).parts), 'Ship the shop');
   });
 
   it('passes on files, a commit and a failure once, and rules unless they are lifted', () => {
