@@ -31,7 +31,7 @@ const BROKEN_CHAIN = 'An earlier session of this chain was not searched: this wo
 export async function wholeHistory(question: string, context: Context): Promise<Scope> {
   const reach = reachOf(context.roots, context.homes);
   const digests = await digestsOf(reach.sources, {
-    helperFile: join(context.packageFolder, 'dist', 'digests', 'main.js'),
+    helperFile: join(context.packageFolder, 'dist', 'cli', 'main.js'),
     onProgress: (done, total) =>
       context.progress(`Reading session ${withThousands(done + 1)} of ${withThousands(total)}.`, done / total),
     onProblem: (text) => reach.problems.push(text),

@@ -25,7 +25,7 @@ export interface SharedWork {
 }
 
 interface DigestOptions {
-  /** The bundle that helps in another thread. */
+  /** The command line's bundle, which helps when it is started in another thread. */
   helperFile: string;
   onProgress(done: number, total: number): void;
   onProblem(text: string): void;
@@ -84,7 +84,7 @@ function startHelpers(work: SharedWork, file: string): Promise<unknown>[] {
   const wanted = Math.min(MOST_HELPERS, work.sources.length - 1, Math.floor(bytes / BYTES_FOR_A_HELPER));
   return Array.from({ length: Math.min(wanted, availableParallelism() - 1) }, () => {
     const { Worker } = process.getBuiltinModule('node:worker_threads');
-    const helper = new Worker(file, { workerData: work }).on('error', () => undefined);
+    const helper = new Worker(file, { argv: ['recall'], workerData: work }).on('error', () => undefined);
     return new Promise((resolve) => helper.once('exit', resolve));
   });
 }

@@ -1,4 +1,5 @@
 // Every command.
+import type { SharedWork } from '../../recall/digests';
 import { dispatch } from './dispatch';
 import type { ActionGroups } from './parse';
 import { openStdout } from './terminal';
@@ -14,7 +15,13 @@ async function actionsNeeded(): Promise<ActionGroups> {
   return (await import('../../actions/table')).ACTION_GROUPS;
 }
 
-openStdout();
-// There is nowhere left to report this, and the exit code must stay the command's.
-process.stderr.on('error', () => undefined);
-void actionsNeeded().then((groups) => dispatch(groups, process.argv.slice(2)));
+/** The first search of a whole history starts this bundle in other threads too, each to read a share of the sessions. */
+const threads = first === 'recall' ? process.getBuiltinModule('node:worker_threads') : undefined;
+if (threads && !threads.isMainThread) {
+  void import('../../recall/digests').then(({ helpWith }) => helpWith(threads.workerData as SharedWork));
+} else {
+  openStdout();
+  // There is nowhere left to report this, and the exit code must stay the command's.
+  process.stderr.on('error', () => undefined);
+  void actionsNeeded().then((groups) => dispatch(groups, process.argv.slice(2)));
+}
