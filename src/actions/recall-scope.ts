@@ -38,9 +38,9 @@ export async function wholeHistory(question: string, context: Context): Promise<
     signal: context.signal,
   });
   const own = digests.filter((digest) => reach.belongs(digest.source, digest));
-  const read = likeliest(own, queryOf(question)).flatMap(({ source }) => {
+  const read = likeliest(own, queryOf(question)).flatMap(({ source, name }) => {
     const record = reach.read(source);
-    return record ? { ...source, record } : [];
+    return record ? { ...source, record, name } : [];
   });
   return { ...scopeOf(read, reach.problems, reach), size: sizeOf(own) };
 }
@@ -78,11 +78,10 @@ async function surfacesSession(context: Context): Promise<ReadSource> {
   return { key: view.key, file: view.file, root: view.root ?? context.root, record: recordOf(view) };
 }
 
-function scopeOf(read: ReadSource[], problems: string[], reach: Reach | undefined): Scope {
+function scopeOf(read: (ReadSource & { name?: NamedSession })[], problems: string[], reach: Reach | undefined): Scope {
   const starts = (reach?.sources ?? read).map((source) => idOf(source).slice(0, SHORT_ID)).sort();
   const shared = new Set(starts.filter((start, index) => start === starts[index + 1]));
-  const sessions = read.map(({ key, record }) => {
-    const name = namedSession(key, record);
+  const sessions = read.map(({ key, record, name = namedSession(key, record) }) => {
     return { name: shared.has(name.shortId) ? { ...name, shortId: name.id } : name, record };
   });
   return { sessions, size: sizeOf(read.map(({ record }) => record)), problems };

@@ -1,6 +1,5 @@
 // The one kind of report that every surface renders, and its rendering as plain text.
-import { shortList } from '../anchor/messages';
-import { clip } from '../base/text';
+import { clip, shortList } from '../base/text';
 
 /** Plain JSON, so that it crosses threads. Every string is plain text, never markup. */
 export interface Report {

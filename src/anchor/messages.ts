@@ -1,11 +1,10 @@
 // The anchor in words. A message for an agent starts with "Context Surf", so that it is not taken for the user's own.
-import { clip, counted, fenced, oneLine } from '../base/text';
+import { clip, counted, fenced, shortList } from '../base/text';
 import { changedFilesOf, keyConstraintsOf, type Anchor, type PlanSource } from './anchor';
 import type { Lost } from './lost';
 import type { EntireState } from './entire';
 
 const LONGEST_QUOTE = 4000;
-const MOST_ITEMS = 30;
 
 export const PLAN_SOURCES: Record<PlanSource, string> = {
   chosen: ', chosen by you',
@@ -14,12 +13,6 @@ export const PLAN_SOURCES: Record<PlanSource, string> = {
   'plan-mode': '',
   todos: '',
 };
-
-/** Each item on one line, and a count in place of those beyond `most`. */
-export function shortList(items: string[], most = MOST_ITEMS): string[] {
-  const rest = items.length > most ? [`and ${items.length - most} more`] : [];
-  return [...items.slice(0, most).map((item) => clip(oneLine(item), 500)), ...rest];
-}
 
 /** A titled list, or nothing when it is empty. */
 export function listed(title: string, items: string[], most?: number): string[] {

@@ -88,3 +88,9 @@ export function fingerprint(text: string): string {
   }
   return [low, high].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
 }
+
+/** Each item on one line, and a count in place of those beyond `most`. */
+export function shortList(items: string[], most = 30): string[] {
+  const rest = items.length > most ? [`and ${items.length - most} more`] : [];
+  return [...items.slice(0, most).map((item) => clip(oneLine(item), 500)), ...rest];
+}
