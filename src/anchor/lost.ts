@@ -4,7 +4,7 @@ import type { SessionView } from '../health/session-view';
 import type { Compaction, SessionRecord, UserWords } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { requestsOf, taskOf, type Said } from '../record/task';
-import { namesOpenWork } from '../rules/cues';
+import { CLOSING, namesOpenWork } from '../rules/cues';
 import { requestLine, wordingOf } from '../rules/requests';
 import { forbiddenBy } from '../rules/wording';
 import { coverage, exactTermsOf, termsOf } from '../rules/words';
@@ -30,8 +30,6 @@ export interface LostReport extends Lost {
   message: string | null;
 }
 
-/** What is left to do is said near a reply's end. */
-const CLOSING = 1500;
 const REQUEST_START = 400;
 const RESTRAINT =
   /\b(?:never|not|no|avoid\w*|without|untouched|unchanged|alone|off.limits|forbid\w*|prohibit\w*|stop\w*|only)\b|n['’]t\b/i;
@@ -68,7 +66,7 @@ function lostIn(
   // A rule that was pinned elsewhere binds the session, but no summary can lose what it was never told.
   const wasGiven = ({ text, turn }: Anchor['rules'][number]): boolean =>
     heard.some((said) => said.turn === turn || said.text.includes(text));
-  const jobThen = taskOf({ ...session, userWords: heard }, compaction.turn);
+  const jobThen = taskOf({ ...session, userWords: heard });
   return {
     rules: anchor.rules.filter((rule) => wasGiven(rule) && !keeps(rule.text)).map(({ text }) => text),
     requests: requestsOpenAt(compaction, session, heard, jobThen).filter(({ text }) => !mentions(text, 0.5)),

@@ -45,7 +45,7 @@ export function timeOf(at: number | null): string | null {
   return at === null ? null : isoSeconds(at);
 }
 
-export function turnHeading({ shortId, turn, at }: Pick<Quotation, 'shortId' | 'turn' | 'at'>): string {
+function turnHeading({ shortId, turn, at }: Pick<Quotation, 'shortId' | 'turn' | 'at'>): string {
   return `Session ${shortId}, turn ${turn}, ${at?.slice(0, 10) ?? 'undated'}`;
 }
 

@@ -31,11 +31,11 @@ export function requestsIn(words: UserWords[]): UserWords[] {
 }
 
 /**
- * The prompt that set the latest real job, up to `lastTurn`. What came of a prompt tells a job from a remark in any
+ * The prompt that set the latest real job. What came of a prompt tells a job from a remark in any
  * language, so wording decides only where nothing came of it. A session's summary and its record give the same one.
  */
-export function jobAmong(words: UserWords[], session: Session, lastTurn = session.turns): UserWords | undefined {
-  const prompts = words.filter(({ via, turn, isAside }) => via === 'prompt' && turn <= lastTurn && !isAside);
+export function jobAmong(words: UserWords[], session: Session): UserWords | undefined {
+  const prompts = words.filter(({ via, isAside }) => via === 'prompt' && !isAside);
   const editedIn = new Set(session.filesEdited.flatMap(({ firstTurn, turn }) => [firstTurn, turn]));
   const remarks: { said: UserWords; weight: number }[] = [];
   let wasActedOn = false;
@@ -56,14 +56,14 @@ export function jobAmong(words: UserWords[], session: Session, lastTurn = sessio
     if (talk) return talk.said;
   }
   // A bare command such as `/init` says little, so it comes last.
-  const requests = words.filter((said) => said.turn <= lastTurn && asksForSomething(said));
+  const requests = words.filter(asksForSomething);
   const heaviest = remarks.sort((one, other) => other.weight - one.weight)[0]?.said;
   return heaviest ?? requests.find(({ text }) => !BARE_COMMAND.test(text)) ?? requests[0];
 }
 
-/** The job in hand as the transcript shows it, or the one that was in hand in `lastTurn`. */
-export function taskOf(session: SessionRecord, lastTurn?: number): Said | null {
-  const job = jobAmong(session.userWords, session, lastTurn);
+/** The job in hand as the transcript shows it. */
+export function taskOf(session: SessionRecord): Said | null {
+  const job = jobAmong(session.userWords, session);
   return job ? asSaid(job) : null;
 }
 

@@ -37,7 +37,7 @@ const NO_USE = anyOf(
 
 export const TRIAL = anyOf('try|tried|trying|attempt(?:ed)?|experiment(?:ed)?');
 
-export const SETBACK = anyOf("but|however|fail(?:s|ed)?|br(?:oke|eaks)|worse|slower|not|\\w+n't|cannot");
+const SETBACK = anyOf("but|however|fail(?:s|ed)?|br(?:oke|eaks)|worse|slower|not|\\w+n't|cannot");
 
 /** The agent gives way to the user. */
 export const ADMISSION = anyOf(
@@ -51,6 +51,9 @@ export const OWN_MISTAKE = anyOf(
 /** How a user's answer opens when it disputes the reply before. */
 export const OBJECTION =
   /^\W*(?:\w+\W+){0,2}?(?:no|nope|but|actually|wait|wrong|still|why|revert|undo|are you sure)\b/i;
+
+/** What is left to do is said within this many characters of a reply's end. */
+export const CLOSING = 1500;
 
 const STILL_TO_DO = anyOf(
   'still (?:to|needs?|has to|have to|open|missing|pending|outstanding)|remain(?:s|ing)?|left to|yet to|to-?do|outstanding',

@@ -60,7 +60,7 @@ export function withoutOurWords(text: string): string {
 }
 
 /** A message from where its request starts: after an attachment, a greeting or a role, or under a heading like "Task". */
-export function askedIn(message: string): string {
+function askedIn(message: string): string {
   const lines = message.slice(0, READ).replace(ATTACHMENT, '').trim().split('\n');
   const headings = lines.map((line) => HEADING.exec(line.trim())?.slice(1).find(Boolean));
   const named = headings.findIndex((title) => NAMES_THE_TASK.test(title ?? ''));
@@ -82,8 +82,8 @@ export function askedIn(message: string): string {
 
 function asksForAction(sentence: string): boolean {
   // No list has every verb, but after these words a bare one is an order.
-  const verb = /^(?:also|now|next|please),? (?!same\b)([a-z]+)(?<!ed|ing|ly|[^s]s) /i.exec(sentence)?.[1];
-  if (verb && termsOf(verb).size > 0) return true;
+  const verb = /^(?:also|now|next|please),? ([a-z]+)(?<!ed|ing|ly|[^s]s) /i.exec(sentence)?.[1];
+  if (verb && termsOf(verb).size > 0 && !POINTS_BACK.test(verb)) return true;
   return WISH.test(sentence) || clausesOf(sentence.replace(INTERJECTIONS, '')).some(({ text }) => isOrder(text));
 }
 

@@ -136,7 +136,7 @@ export function termsOf(text: string): Set<string> {
   return new Set(words.filter((word) => !COMMON.has(word)).map(stem));
 }
 
-export function countShared(wanted: Set<string>, present: Set<string>): number {
+export function countShared(wanted: Iterable<string>, present: Pick<Set<string>, 'has'>): number {
   let shared = 0;
   for (const term of wanted) if (present.has(term)) shared++;
   return shared;

@@ -54,9 +54,10 @@ export function readableReplies({ replies, activity, isEndAssumed }: SessionReco
       : '';
   const readable: Reply[] = [];
   for (const [index, reply] of [...replies.entries()].reverse()) {
-    const text = isRecent(reply, index) ? reply.text : findingsIn(reply);
+    const isWhole = isRecent(reply, index);
+    const text = isWhole ? reply.text : findingsIn(reply);
     if (!text) continue;
-    if (!isRecent(reply, index)) findings++;
+    if (!isWhole) findings++;
     const plain = withinReach(withoutCanaryLine(text)).replace(LINK_TO_FILE, '$1').replace(VERDICT_LINE, '').trim();
     if (plain) readable.push({ ...reply, text: plain });
   }

@@ -54,10 +54,15 @@ function showCommand(command: string): string {
 
 /** The last commands with the end of what they printed, apart from checks that passed, which are listed as such. */
 export function lastCommands({ lastOutputs }: SessionRecord, operations: Operation[], runs: Run[]): Entry[] {
-  const commands = operations.flatMap(({ action, ...rest }) =>
-    action.type === 'command' && !isOwnCommand(action.command) ? [{ ...rest, command: action.command }] : [],
-  );
-  return commands.slice(-LAST_COMMANDS).flatMap(({ id, turn, command, outcome, exitCode }) => {
+  // Telling our own calls takes the tokenizer, so only as many commands are looked at as are needed.
+  const commands: (Operation & { command: string })[] = [];
+  for (const operation of operations.toReversed()) {
+    const { action } = operation;
+    if (action.type === 'command' && !isOwnCommand(action.command))
+      commands.unshift({ ...operation, command: action.command });
+    if (commands.length === LAST_COMMANDS) break;
+  }
+  return commands.flatMap(({ id, turn, command, outcome, exitCode }) => {
     if (runs.some((run) => run.command === command && run.verdict === 'passed')) return [];
     const ending = exitCode ? ` (exit ${exitCode})` : outcome === 'ok' ? '' : ` (${outcome})`;
     const shown = `${showCommand(command)}${ending}`;

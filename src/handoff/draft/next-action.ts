@@ -4,7 +4,7 @@ import { counted } from '../../base/text';
 import type { Run } from '../../record/runs';
 import type { Reply, SessionRecord, UserWords } from '../../record/session';
 import { requestsIn } from '../../record/task';
-import { namesOpenWork } from '../../rules/cues';
+import { CLOSING, namesOpenWork } from '../../rules/cues';
 import { bullet, code, inQuotes, quoted } from '../../rules/handoff-entries';
 import { isBullet, withoutBullet, type Entry } from '../../rules/handoff-labels';
 import { accepts, clipAtWord, requestLine, SHORT_ANSWER, wordingOf } from '../../rules/requests';
@@ -20,13 +20,11 @@ export interface Outlook {
   task: { turn: number; text: string } | undefined;
   /** Open todo and plan items that belong to that job, the one in progress first. */
   openItems: string[];
-  /** A plan was made and is not carried out yet. */
+  /** The last turn made a plan, which is not carried out yet. */
   hasLivePlan: boolean;
 }
 
 const QUOTE_LENGTH = 500;
-/** What is left to do is said near a reply's end. */
-const CLOSING = 1500;
 const TURNS_LOOKED_BACK = 4;
 const MOST_WAITING = 3;
 

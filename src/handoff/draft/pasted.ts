@@ -14,7 +14,7 @@ const AIMS =
   /\b(?:context|background|overview|approach|goals?|summary|problem|why|decisions?|constraints?|rules|requirements|criteria|scope|non-goals)\b/i;
 const CHECKS = /\b(?:verif\w+|validation|acceptance|testing|done)\b/i;
 
-export function looksPasted({ kind, text }: Pick<Passage, 'kind' | 'text'>): boolean {
+function looksPasted({ kind, text }: Pick<Passage, 'kind' | 'text'>): boolean {
   if (kind === 'code' || LOG_LINE.test(text.slice(0, 200))) return true;
   const letters = text.replace(/[^\p{L}\p{M} ]/gu, '').length;
   return text.length > 30 && (letters < text.length * 0.55 || /\S {4,}\S.* {3,}\S/.test(text));

@@ -15,12 +15,7 @@ const AIMS_LENGTH = 1500;
  * A plan of the chat shows no progress by itself. It is carried out once edits have followed it and their turn has
  * ended, unless the agent has named open work since and the user has not moved on to another job.
  */
-export function isCarriedOut(
-  session: SessionRecord,
-  planTurn: number,
-  jobTurn: number,
-  lastTurn = session.turns,
-): boolean {
+function isCarriedOut(session: SessionRecord, planTurn: number, jobTurn: number): boolean {
   const edit = session.operations.find(
     ({ turn, action, outcome }) =>
       turn >= planTurn &&
@@ -28,19 +23,15 @@ export function isCarriedOut(
       action.type === 'edit' &&
       action.paths.some((path) => !/\.md$/i.test(path)),
   );
-  const closings = session.replies.filter(
-    ({ turn, isFinal }) => isFinal && turn >= (edit?.turn ?? Infinity) && turn <= lastTurn,
-  );
+  const closings = session.replies.filter(({ turn, isFinal }) => isFinal && turn >= (edit?.turn ?? Infinity));
   const [first] = closings;
   if (!first) return false;
-  const lastEdited = session.operations.findLast(
-    ({ turn, action }) => turn <= lastTurn && action.type === 'edit',
-  )?.turn;
+  const lastEdited = session.operations.findLast(({ action }) => action.type === 'edit')?.turn;
   const closing = closings.find(({ turn }) => turn === lastEdited);
   return jobTurn > first.turn || (closing !== undefined && openWorkIn(closing.text) === undefined);
 }
 
-/** The anchor without a plan that is finished, and without todo items that were left behind with an earlier job. */
+/** The anchor without a plan that is finished, and without that plan's steps and questions. */
 export function withLivePlan(anchor: DraftAnchor, session: SessionRecord, jobTurn: number): DraftAnchor {
   const { plan, openItems } = anchor;
   const proposed = session.plans.findLast(({ text }) => text === plan?.text);

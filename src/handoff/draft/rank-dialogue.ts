@@ -88,7 +88,10 @@ type Signs<Weights> = Record<keyof Weights, number | boolean>;
  */
 export function scoreDialogue(messages: Divided[], lastTurns: Set<Divided>, purpose: string): number[][] {
   const subjectOf = subjectsAmong(messages.flatMap(({ passages }) => passages.map(({ text }) => text)));
-  const inHand = messages.filter((one) => (lastTurns.has(one) && !isRemark(one.entry)) || one.entry.request === 'task');
+  const isSuperseded = (entry: Entry): boolean => isRemark(entry) && entry.via === 'mid-turn';
+  const inHand = messages.filter(
+    (one) => (lastTurns.has(one) && !isSuperseded(one.entry)) || one.entry.request === 'task',
+  );
   const work = subjectOf(inHand.map(({ text }) => text.slice(0, 4000)).join('\n'));
   const aim = subjectOf(purpose);
   let exchange = 0;
@@ -97,7 +100,7 @@ export function scoreDialogue(messages: Divided[], lastTurns: Set<Divided>, purp
     if (speaker === 'user') exchange++;
     // Each of a turn's remarks is a message of its own, and a later one can correct it.
     const messageOf = ({ start }: Passage): string =>
-      speaker === 'agent' && entry.via ? `${at} ${entry.text.lastIndexOf('\n', start)}` : `${at}`;
+      isRemark(entry) ? `${at} ${entry.text.lastIndexOf('\n', start)}` : `${at}`;
     return passages.map((one) => ({
       text: one.text,
       subject: subjectOf(one.text),
@@ -128,8 +131,9 @@ export function scoreDialogue(messages: Divided[], lastTurns: Set<Divided>, purp
   });
 }
 
-function isRemark({ speaker, via }: Entry): boolean {
-  return speaker === 'agent' && via === 'mid-turn';
+/** The agent said it before the end of its turn. */
+export function isRemark({ speaker, via }: Entry): boolean {
+  return speaker === 'agent' && via !== undefined;
 }
 
 /** How much a message ages those before it. A pasted log counts as little as a remark. */

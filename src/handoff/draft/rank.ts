@@ -5,7 +5,7 @@ import { renderLine, withoutBullet, type Entry, type EntryKind } from '../../rul
 import { PART_NAMES, type PartName, type Parts } from '../model';
 import { splitPassages, type Divided, type Passage } from './passages';
 import { placesInDocument } from './pasted';
-import { LEFT_OUT, scoreDialogue } from './rank-dialogue';
+import { isRemark, LEFT_OUT, scoreDialogue } from './rank-dialogue';
 
 export interface Ranked extends Divided {
   part: PartName;
@@ -70,6 +70,8 @@ const BY_KIND: Partial<Record<EntryKind, Slope>> = {
 };
 
 const DIALOGUE_PARTS: PartName[] = ['open', 'request', 'inProgress'];
+/** What the agent asked of the user. */
+const isAsked = isKind('question', 'call-request');
 /** In these the latest entry counts most. */
 const isLatestFirst = isKind('earlier-decision', 'reply', 'command', 'output');
 
@@ -92,9 +94,8 @@ export function rankParts(parts: Parts): Ranked[] {
     const isEcho = ({ text }: Passage): boolean =>
       item.part === 'open' && text.length > 20 && elsewhere.includes(withoutBullet(text));
     // A question comes only with its answer.
-    const isQuestion = isKind('question', 'call-request')(item.entry);
     item.scores = item.passages.map((passage, index) =>
-      isQuestion || isEcho(passage) ? LEFT_OUT : Math.min(BEST_OF_DIALOGUE, scores[at]?.[index] ?? LEFT_OUT),
+      isAsked(item.entry) || isEcho(passage) ? LEFT_OUT : Math.min(BEST_OF_DIALOGUE, scores[at]?.[index] ?? LEFT_OUT),
     );
   });
   for (const item of messages) if (item.part === 'open') raiseToItsRequest(item);
@@ -116,17 +117,13 @@ export function turnOf({ turn }: Entry): number {
   return typeof turn === 'number' ? turn : -1;
 }
 
-/** In mid-turn a finding and the step that follows from it share a line. */
-const isRemark = ({ speaker, via }: Entry): boolean => speaker === 'agent' && via !== undefined;
-
 function divide(entry: Entry, part: PartName): Ranked {
   const text = entry.form === 'line' ? renderLine(entry) : entry.text;
   const isShort = text.length <= LONG_LINE;
   const staysWhole =
-    entry.form === 'line' ||
-    part === 'failures' ||
-    isKind('question', 'call-request', 'output', 'earlier-decision')(entry);
+    entry.form === 'line' || part === 'failures' || isAsked(entry) || isKind('output', 'earlier-decision')(entry);
   const isWhole = text.trim() === '' || (isShort && staysWhole);
+  // In a remark, a finding and the step that follows from it share a line.
   const passages: Passage[] = isWhole
     ? [{ start: 0, end: text.length, text, kind: 'prose' }]
     : splitPassages(text, isRemark(entry));
@@ -140,7 +137,7 @@ function linked(items: Ranked[]): Ranked[] {
     const before = items[index - 1];
     if (speaker === 'user') {
       if (via === undefined) request = item;
-      if (before && isKind('question', 'call-request')(before.entry)) item.needs = before;
+      if (before && isAsked(before.entry)) item.needs = before;
     } else if (isKind('reply', 'last-reply')(item.entry) && request?.entry.turn === turn) {
       // The turn of an inherited entry is not known, so only a request right above it is its own.
       if (turn !== 'earlier' || item.part !== 'failures' || before === request) item.needs = request;

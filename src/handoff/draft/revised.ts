@@ -1,7 +1,8 @@
 // Holds each statement of the dialogue against what was said after it.
 
 import { ADMISSION, NEGATION, OBJECTION, OWN_MISTAKE, REMOVAL, UNDOING } from '../../rules/cues';
-import { countShared, likeness, shareIn, subjectIndex, type Subject } from './subjects';
+import { countShared } from '../../rules/words';
+import { likeness, shareIn, subjectIndex, type Subject } from './subjects';
 
 export interface Statement {
   text: string;
@@ -54,7 +55,7 @@ export function hindsightOn(statements: Statement[]): Hindsight[] {
       if (other.speaker === speaker) hindsight.repeated = Math.max(hindsight.repeated, shareIn(subject, other.subject));
       const isUndone = other.undoes && !undoes;
       if (speaker === 'user' || !(isUndone || (other.denies && !denies))) continue;
-      const [alike, shared] = [likeness(subject, other.subject), countShared(subject, other.subject)];
+      const [alike, shared] = [likeness(subject, other.subject), countShared(subject.keys(), other.subject)];
       hindsight.contradicted = Math.max(hindsight.contradicted, shared < 2 ? 0 : alike);
       if (other.speaker === 'agent' && isUndone && shared >= 2 && alike > PLAINLY_ALIKE) hindsight.isWithdrawn = true;
     }

@@ -27,10 +27,6 @@ export function shareIn(subject: Subject, other: Subject): number {
   return share;
 }
 
-export function countShared(one: Subject, other: Subject): number {
-  return [...one.keys()].filter((term) => other.has(term)).length;
-}
-
 /** How much alike two subjects are, from 0 to 1. */
 export function likeness(one: Subject, other: Subject): number {
   let sum = 0;
