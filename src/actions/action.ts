@@ -119,6 +119,8 @@ export interface Terminal {
   untilStopped(): Promise<unknown>;
   /** One line from the user, or none after Ctrl+C or Ctrl+D. Check `canAsk` first. */
   ask(question: string): Promise<string>;
+  /** The index of the choice that the user picks. Undefined when they cancel, or when nobody can be asked. */
+  pick(question: string, choices: string[]): Promise<number | undefined>;
   /** False when nobody can be asked: silence is never consent. */
   confirm(question: string): Promise<boolean>;
   /**

@@ -28,6 +28,7 @@ export function openTerminal(isJson: boolean): Terminal {
     say,
     rewriteLine,
     ask,
+    pick,
     interruptible,
     clearScreen: () => print(CLEAR_SCREEN),
     write: ({ stream, bytes }) => new Promise((resolve) => process[stream].write(bytes, (error) => resolve(!error))),
@@ -110,6 +111,12 @@ async function ask(question: string): Promise<string> {
   } finally {
     reader.close();
   }
+}
+
+async function pick(question: string, choices: string[]): Promise<number | undefined> {
+  if (!canAsk() || choices.length === 0) return undefined;
+  rewriteLine();
+  return (await import('./picker')).pick(question, choices);
 }
 
 async function interruptible<Value>(
