@@ -7,7 +7,7 @@ import { filesIn } from './vsix';
 
 const VSIX = process.env.SURF_TEST_VSIX;
 const RUNS_OR_EXPLAINS = [
-  /^dist\/(?:cli\/(?:all|status)|hook\/(?:answer|agents\/[\w-]+))\.js$/,
+  /^dist\/(?:shared|cli\/status|hook\/(?:answer|agents\/[\w-]+))\.js$/,
   /^(package\.json|readme\.md|changelog\.md|license\.txt)$/,
   /^dist\/(package\.json|third-party-notices\.txt|.+\/main\.js|webview\/.+\.css)$/,
   /^(media|skills)\//,
@@ -36,7 +36,7 @@ describe('the .vsix', () => {
       .map((path) => `dist/${path.replaceAll('\\', '/').replace(/ts$/, 'js')}`);
     const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|skills)\/[^"]+/g);
     const others = [
-      'dist/cli/all.js',
+      'dist/shared.js',
       'dist/cli/status.js',
       'dist/hook/answer.js',
       'dist/hook/agents/claude-code.js',

@@ -1,0 +1,68 @@
+// A worker thread, which either runs jobs or watches sessions and handoffs.
+import { join } from 'node:path';
+import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import { adoptWorkspaceFile } from '../../../base/settings';
+import { HOUR, MINUTE, SECOND } from '../../../base/time';
+import { watchPaths, type PathWatch } from '../../../base/watch-paths';
+import { SURFING_FOLDER } from '../../../base/workspace';
+import { removeExpired } from '../../../handoff/expiry';
+import { listHandoffs, type HandoffFile } from '../../../handoff/folder';
+import type { WorkspaceSessions } from '../../../health/sessions';
+import { watchWorkspace } from '../../../health/watch-sessions';
+import { editorHomes, noteFolders } from './chat-storage';
+import { JOBS } from './jobs';
+import { serveJobs, type FromWatch, type WatchRequest } from './serve-jobs';
+
+function serveWatch(port: MessagePort): void {
+  const post = (message: FromWatch): void => port.postMessage(message);
+  let watches: { close(): Promise<void> }[] = [];
+  // After the first sessions have been shown.
+  setTimeout(removeExpired, MINUTE).unref();
+  setInterval(removeExpired, HOUR).unref();
+  port.on('message', ({ id, roots, editorHome, storage, workspaceFile }: WatchRequest) => {
+    adoptWorkspaceFile(workspaceFile);
+    const unnoted = storage === undefined ? [] : noteFolders(storage, roots);
+    let sent = new Map<string, string>();
+    const send = ({ views, problems }: WorkspaceSessions): void => {
+      const texts = new Map(views.map((view) => [view.key, JSON.stringify(view)]));
+      const changed = [...texts].filter(([key, text]) => sent.get(key) !== text).map(([, text]) => text);
+      sent = texts;
+      post({ id, keys: [...texts.keys()], changed, problems: [...problems, ...unnoted] });
+    };
+    for (const watch of watches) void watch.close();
+    watches = [
+      watchWorkspace(roots, send, { homes: editorHomes(editorHome) }),
+      watchHandoffs(roots, () => post('handoffs changed')),
+    ];
+  });
+}
+
+if (!parentPort) throw new Error('This file runs as a worker thread of the extension.');
+if (workerData === 'watch') serveWatch(parentPort);
+else serveJobs(parentPort, JOBS);
+
+/** Calls `onChange` when a handoff or its marker comes, goes or changes. The folders need not exist yet. */
+function watchHandoffs(roots: string[], onChange: () => void): PathWatch {
+  const folders = roots.map((root) => join(root, SURFING_FOLDER));
+  let seen: string | undefined;
+  const look = (): void => {
+    const listings = roots.map(listingOf);
+    const pending = listings.flatMap((files) => files?.filter(({ consumed }) => !consumed) ?? []);
+    watch.follow([], [...folders, ...pending.map(({ path }) => path)]);
+    const before = seen;
+    seen = JSON.stringify(listings);
+    if (before !== undefined && seen !== before) onChange();
+  };
+  const watch = watchPaths(look, SECOND);
+  look();
+  return watch;
+}
+
+/** Null for a folder that cannot be read. Listing it for the tree gives the cause. */
+function listingOf(root: string): HandoffFile[] | null {
+  try {
+    return listHandoffs(root);
+  } catch {
+    return null;
+  }
+}
