@@ -20,7 +20,7 @@ const CHANGE = {
 
 const INSTALL = defineAction({
   name: 'install',
-  summary: `Add the hooks, MCP server and skill to ${alternatives(AGENTS.flatMap(({ id, connection }) => (connection ? id : [])))}`,
+  summary: `Add the hooks, MCP server, skill and slash commands to ${alternatives(AGENTS.flatMap(({ id, connection }) => (connection ? id : [])))}`,
   input: CHANGE,
   writes: true,
   run: (input, context) => changeConnection('install', input, context),

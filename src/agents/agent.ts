@@ -155,13 +155,15 @@ export interface DataFolder {
   isMoved: boolean;
 }
 
-/** Where and how one agent is told about our hooks, MCP server and skill. */
+/** Where and how one agent is told about our hooks, MCP server, skill and slash commands. */
 interface ConnectionSetup {
   /** Other agents that read the same files. */
   alsoServes?: string[];
   program: string;
   userFiles(folder: DataFolder, machine: Machine): ConnectionFiles;
   projectFiles: ConnectionFiles;
+  /** What the user types before a slash command's name, and its file beside the folder of skills, with `*` for the name. */
+  commands: { prefix: string; file: string };
   /** What a hooks file that we create starts with. */
   hooksFileSeed?: JsonObject;
   /** One item of an event's list. */

@@ -12,6 +12,7 @@ import { realPath } from '../base/workspace';
 import { hooksEntry, parseSettings, serverEntry } from './entries';
 import { entryState, type SettingsFile } from './file-change';
 import { hookLastRan, launcherPath } from './launchers';
+import { commandFile, type SlashCommand } from './skills';
 
 interface Connected {
   /** Installed, able to start, and not turned off. Only `hookLastRan` shows that the user has approved them. */
@@ -24,7 +25,8 @@ interface Connected {
 
 export interface Places {
   settings: SettingsFile[];
-  skill: string;
+  /** The agent's folder of skills. */
+  skills: string;
 }
 
 /** What works for an agent, from the user's settings or those of the project at `root`. Never throws. */
@@ -41,6 +43,15 @@ export function connectedFor(agent: string, root: string | null): Connected {
     hookLastRan: hookLastRan(agent),
     replacesOutput: hooks && dialect ? dialect.replacesOutput : 'never',
   };
+}
+
+/** A slash command as the user types it in that agent, such as `/surf:handoff`. Undefined when the agent lacks it. */
+export function slashCommand(agent: string, name: SlashCommand, root: string | null): string | undefined {
+  const connection = connectionFor(agent);
+  if (connection?.agent !== agent) return undefined;
+  const isInstalled = (project?: string): boolean =>
+    existsSync(commandFile(connection, placesOf(connection, project).skills, name));
+  return isInstalled() || (root !== null && isInstalled(root)) ? connection.commands.prefix + name : undefined;
 }
 
 function partsIn(connection: Connection, project: string | undefined): string[] {
@@ -88,6 +99,6 @@ export function placesOf(connection: Connection, project?: string): Places {
   const mcp = { file: whole(files.mcp), entries: [serverEntry(connection, files.mcp)], seed: '' };
   return {
     settings: hooks.file === mcp.file ? [{ ...hooks, entries: [...hooks.entries, ...mcp.entries] }] : [hooks, mcp],
-    skill: join(whole(files.skills), 'context-surf', 'SKILL.md'),
+    skills: whole(files.skills),
   };
 }

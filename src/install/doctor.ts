@@ -10,8 +10,8 @@ import { describeAge } from '../base/time';
 import { agentName, dataFolder, hooksTurnedOff, placesOf } from './connected';
 import type { EntryState } from './entries';
 import { namingFile, entryState, skillState } from './file-change';
-import { skillText } from './install';
 import { hookLastRan } from './launchers';
+import { skillFiles } from './skills';
 import { copyFolder, copyState } from './stable-copy';
 
 interface Problem {
@@ -20,7 +20,7 @@ interface Problem {
 }
 
 interface ConnectedPart {
-  part: 'hooks' | 'mcp' | 'skill';
+  part: 'hooks' | 'mcp' | 'skill' | 'commands';
   scope: 'user' | 'project';
   file: string;
   state: EntryState;
@@ -47,15 +47,14 @@ interface Diagnosis {
   log: string | null;
 }
 
-const PART_NAMES = { hooks: 'hooks', mcp: 'MCP server', skill: 'skill' };
+const PART_NAMES = { hooks: 'hooks', mcp: 'MCP server', skill: 'skill', commands: 'slash command' };
 
 /** Reads only, and starts no program. `source` is the folder of the running package. */
 export function diagnose(source: string, root: string | null): Diagnosis {
   const { settings, problems: ignored } = settingsFor(root);
-  const skill = skillText(source) ?? '';
-  const agents = connections().map((connection) => diagnoseAgent(connection, root, settings, skill));
+  const { version, stale, newest } = copyState(source);
+  const agents = connections().map((connection) => diagnoseAgent(connection, root, settings, newest));
   const problems = ignored.map((what) => ({ what, fix: 'Correct that setting.' }));
-  const { version, stale } = copyState(source);
   const folder = copyFolder();
   const user = agents.find(({ connected }) => connected.some(({ state }) => state !== 'foreign'));
   if (user && stale.length > 0) {
@@ -65,9 +64,14 @@ export function diagnose(source: string, root: string | null): Diagnosis {
   return { agents, copy: { folder, version }, problems, log: existsSync(faultLogPath()) ? faultLogPath() : null };
 }
 
-function diagnoseAgent(connection: Connection, root: string | null, settings: Settings, skill: string): AgentDiagnosis {
+function diagnoseAgent(
+  connection: Connection,
+  root: string | null,
+  settings: Settings,
+  source: string,
+): AgentDiagnosis {
   const { agent, alsoServes = [] } = connection;
-  const scopes = [undefined, ...(root ? [root] : [])].map((project) => examine(connection, project, skill));
+  const scopes = [undefined, ...(root ? [root] : [])].map((project) => examine(connection, project, source));
   // In the home folder, the project's files are the user's.
   const parts = scopes.flatMap((scope) => scope.parts);
   const connected = parts.filter(
@@ -95,7 +99,7 @@ function diagnoseAgent(connection: Connection, root: string | null, settings: Se
 function examine(
   connection: Connection,
   project: string | undefined,
-  skill: string,
+  source: string,
 ): { parts: ConnectedPart[]; problems: Problem[] } {
   const scope = project ? 'project' : 'user';
   const places = placesOf(connection, project);
@@ -111,13 +115,12 @@ function examine(
   for (const { file, entries } of places.settings) {
     for (const entry of entries) look(entry.part, file, () => entryState(file, entry));
   }
-  look('skill', places.skill, () => skillState(places.skill, skill));
+  for (const skill of skillFiles(connection, places.skills, source))
+    look(skill.part, skill.file, () => skillState(skill));
 
   const parts = all.filter(({ state }) => state !== 'missing');
-  const isInstalled = parts.some(({ part, state }) => part !== 'skill' && state !== 'foreign');
-  const faulty = all.filter(
-    ({ part, state }) => state === 'outdated' || (isInstalled && state === 'missing' && (skill || part !== 'skill')),
-  );
+  const isInstalled = parts.some(({ part, state }) => (part === 'hooks' || part === 'mcp') && state !== 'foreign');
+  const faulty = all.filter(({ state }) => state === 'outdated' || (isInstalled && state === 'missing'));
   const problems = [
     ...[...unreadable].map((what) => ({ what, fix: 'Repair that file.' })),
     ...faulty.map(({ part, file, state }) => ({

@@ -7,6 +7,7 @@ import { appendEntry, entriesOf, entryKind, readJournal, type JournalId } from '
 import { fingerprint } from '../base/text';
 import { readUsersFile, writeUsersFile, type UsersFile } from '../base/users-file';
 import { isDue, isOurs, type Entry, type EntryState } from './entries';
+import type { SkillFile } from './skills';
 import { undo, type Draft } from './text-edits';
 
 /** One of an agent's settings files, and what we keep in it. */
@@ -94,26 +95,27 @@ function withoutOurs(text: string, entries: Entry[], receipt: Receipt | null): s
   return removed;
 }
 
-/** A skill that the user has written or edited is `foreign`. */
-export function skillState(file: string, skill: string): EntryState {
+/** A skill or command that the user has written or edited is `foreign`. */
+export function skillState({ file, text }: SkillFile): EntryState {
   const current = readUsersFile(file);
   if (!current) return 'missing';
-  if (current.text === skill) return 'current';
+  if (current.text === text) return 'current';
   // Any receipt counts, not only the last: an install may have died after its receipt.
   const written = fingerprint(current.text);
   return receiptsOf(file).some((receipt) => receipt?.after === written) ? 'outdated' : 'foreign';
 }
 
-export function planSkill(file: string, skill: string): FileChange | undefined {
-  if (!isDue(skillState(file, skill))) return undefined;
+export function planSkill(skill: SkillFile): FileChange | undefined {
+  if (!isDue(skillState(skill))) return undefined;
+  const { file, text, shown } = skill;
   const createdFolders = Math.max(readReceipt(file)?.createdFolders ?? 0, missingFolders(file));
-  const receipt = { after: fingerprint(skill), insertions: [], found: [], createdFile: true, createdFolders };
-  return writing(file, readUsersFile(file), skill, receipt, ['the skill']);
+  const receipt = { after: fingerprint(text), insertions: [], found: [], createdFile: true, createdFolders };
+  return writing(file, readUsersFile(file), text, receipt, [shown]);
 }
 
-export function planSkillRemoval(file: string, skill: string): FileChange | undefined {
-  if (!isOurs(skillState(file, skill))) return undefined;
-  return deleting(file, readReceipt(file), ['the skill']);
+export function planSkillRemoval(skill: SkillFile): FileChange | undefined {
+  if (!isOurs(skillState(skill))) return undefined;
+  return deleting(skill.file, readReceipt(skill.file), [skill.shown]);
 }
 
 function writing(

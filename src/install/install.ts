@@ -2,7 +2,6 @@
 import { basename, dirname, join } from 'node:path';
 import { connectionFor, connections } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
-import { readTextIfPresent } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { findProgram } from '../base/programs';
 import { faultInLink } from '../base/workspace';
@@ -18,14 +17,15 @@ import {
   type FileChange,
 } from './file-change';
 import { hookLastRan, launcherPath } from './launchers';
-import { copyFolder, copyState, refreshCopy, SKILL_FILE } from './stable-copy';
+import { skillFiles, type SkillFile } from './skills';
+import { copyFolder, copyState, refreshCopy } from './stable-copy';
 
 export interface InstallRequest {
   direction: 'install' | 'uninstall';
   agent: string;
   /** The workspace's folder, for its own settings instead of the user's. */
   project?: string;
-  /** The folder of the running package, which holds `dist/` and `skills/`. */
+  /** The folder of the running package, which holds `dist/` and `plugin/`. */
   source: string;
 }
 
@@ -67,33 +67,25 @@ export function installCommandLine(source: string): { program: string; folder: s
   return { program, folder: dirname(program), isOnPath: findProgram('surf') !== undefined };
 }
 
-/** The newest skill on this machine. */
-export function skillText(source: string): string | undefined {
-  return readTextIfPresent(join(copyState(source).newest, SKILL_FILE));
-}
-
 function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileChange[] } {
   const { direction, project, source } = request;
   const connection = connectionFor(request.agent);
   const known = connections().map(({ agent }) => agent);
   if (!connection) throw new UsageError(`"${request.agent}" is no agent. Choose from ${known.join(', ')}.`);
   const places = placesOf(connection, project);
-  const files = [...places.settings.map(({ file }) => file), places.skill];
-  for (const file of files) {
+  const skills = skillFiles(connection, places.skills, copyState(source).newest);
+  for (const { file } of [...places.settings, ...skills]) {
     const fault = project && faultInLink(project, file, (target) => basename(target) === basename(file));
     if (fault) throw new SurfError(`${file} is left untouched: ${fault}.`);
   }
 
   const isInstall = direction === 'install';
-  const skill = skillText(source);
   const changes = [
     isInstall ? planCopy(source) : undefined,
     ...places.settings.map((settings) =>
       namingFile(settings.file, () => (isInstall ? planEntries : planEntriesRemoval)(settings)),
     ),
-    skill === undefined
-      ? undefined
-      : namingFile(places.skill, () => (isInstall ? planSkill : planSkillRemoval)(places.skill, skill)),
+    ...skills.map((skill) => namingFile(skill.file, () => (isInstall ? planSkill : planSkillRemoval)(skill))),
   ].filter((change) => change !== undefined);
   // A hook that has run was approved, and its agent restarted.
   const isNews = isInstall && (changes.length > 0 || hookLastRan(connection.agent) === null);
@@ -104,8 +96,8 @@ function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileCha
     changes: changes.map(({ apply, ...shown }) => shown),
     approvals: isNews ? connection.approvals[project ? 'project' : 'user'] : [],
     notes: [
-      ...foreignNotes(places, skill),
-      ...(isInstall ? installNotes(request, skill) : []),
+      ...foreignNotes(places, skills),
+      ...(isInstall ? installNotes(request, skills) : []),
       ...(isNews ? [`Sessions of ${agentName(connection)} that are open now need a restart to use this.`] : []),
     ],
   };
@@ -120,22 +112,22 @@ function planCopy(source: string): FileChange | undefined {
   return { file: copyFolder(), action, items, apply: () => refreshCopy(source) };
 }
 
-function foreignNotes({ settings, skill: skillFile }: Places, skill: string | undefined): string[] {
+function foreignNotes({ settings }: Places, skills: SkillFile[]): string[] {
   const withOwnServer = settings.filter(({ file, entries }) =>
     entries.some((entry) => entryState(file, entry) === 'foreign'),
   );
-  const hasOwnSkill = skill !== undefined && skillState(skillFile, skill) === 'foreign';
+  const edited = skills.filter((skill) => skillState(skill) === 'foreign');
   return [
     ...withOwnServer.map(({ file }) => `${file} has a context-surf server of your own, which stays as it is.`),
-    ...(hasOwnSkill ? [`${skillFile} has your own text, and stays as it is.`] : []),
+    ...edited.map(({ file }) => `${file} has your own text, and stays as it is.`),
   ];
 }
 
-function installNotes({ project, source }: InstallRequest, skill: string | undefined): string[] {
+function installNotes({ project, source }: InstallRequest, skills: SkillFile[]): string[] {
   const { newest, version } = copyState(source);
   return [
     newest !== source && `Agents run version ${version} of Context Surf, which is newer than this one and stays.`,
-    skill === undefined && `${join(source, SKILL_FILE)} is missing, so no skill is installed.`,
+    skills.length === 0 && `${join(newest, 'plugin')} is missing, so no skill or command is installed.`,
     project !== undefined && 'These entries name paths on this machine, so they will not work for others if committed.',
   ].filter((note) => note !== false);
 }

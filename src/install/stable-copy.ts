@@ -11,7 +11,6 @@ import { asObject, asString, parseJson } from '../base/json';
 import { isLaterVersion } from '../base/text';
 import { LAUNCHER_NAMES, launcherPath, launcherScript, type Runtime } from './launchers';
 
-export const SKILL_FILE = join('skills', 'context-surf', 'SKILL.md');
 const FORMAT = 1;
 const EDITOR_ONLY = /^(?:editor|webview)(?:[\\/]|$)/;
 const BUILD_NAME = /^build-[\da-f]+$/;
@@ -72,10 +71,12 @@ export function refreshCopy(source: string): void {
 
 function wantedFiles(source: string, version: string, runtimes: Runtime[]): CopiedFile[] {
   const { platform } = thisMachine();
-  const bundles = readdirSync(join(source, 'dist'), { recursive: true, encoding: 'utf8' })
-    .filter((name) => !EDITOR_ONLY.test(name))
-    .map((name) => join('dist', name));
-  const files = [...bundles.sort(), SKILL_FILE]
+  const namesIn = (folder: string): string[] =>
+    (existsSync(join(source, folder)) ? readdirSync(join(source, folder), { recursive: true, encoding: 'utf8' }) : [])
+      .filter((name) => !EDITOR_ONLY.test(name))
+      .map((name) => join(folder, name))
+      .sort();
+  const files = [...namesIn('dist'), ...namesIn('plugin')]
     .filter((name) => statSync(join(source, name), { throwIfNoEntry: false })?.isFile())
     .map((name) => ({ name, content: readFileSync(join(source, name)) }))
     .concat({ name: 'package.json', content: Buffer.from(JSON.stringify({ version })) });

@@ -10,7 +10,8 @@ const TAIL = 2000;
 const LONGEST = 400;
 
 /** How the messages start that Context Surf itself gives the user to send. */
-export const OWN_MESSAGE = /^\s*(?:Active rules:|Context canary\.|Context Surf[ :])/;
+export const OWN_MESSAGE =
+  /^\s*(?:Active rules:|Context canary\.|Context Surf[ :]|[/$]surf[:-](?:handoff|resume|status|recall)(?!\S))/;
 
 const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s+(?:\[.\]\s+)?/;
 /** A quotation, heading, comment, table row, tag or line of a diff. */

@@ -113,7 +113,7 @@ describe('a fresh clone, with an empty home', () => {
 
       it('brings no sources and no dependencies', () => {
         const folder = join(prefix, 'lib/node_modules/context-surf');
-        const shipped = ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'media', 'package.json', 'skills'];
+        const shipped = ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'media', 'package.json', 'plugin'];
         assert.deepEqual(readdirSync(folder).sort(), shipped);
         assert.ok(existsSync(join(folder, 'dist/THIRD-PARTY-NOTICES.txt')));
       });

@@ -10,7 +10,7 @@ const RUNS_OR_EXPLAINS = [
   /^dist\/(?:shared|cli\/status|hook\/(?:answer|agents\/[\w-]+))\.js$/,
   /^(package\.json|readme\.md|changelog\.md|license\.txt)$/,
   /^dist\/(package\.json|third-party-notices\.txt|.+\/main\.js|webview\/.+\.css)$/,
-  /^(media|skills)\//,
+  /^(media|plugin)\//,
 ];
 
 describe('the .vsix', () => {
@@ -34,7 +34,7 @@ describe('the .vsix', () => {
     const bundles = readdirSync(join(PROJECT, 'src/surfaces'), { recursive: true })
       .filter((path) => basename(path) === 'main.ts')
       .map((path) => `dist/${path.replaceAll('\\', '/').replace(/ts$/, 'js')}`);
-    const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|skills)\/[^"]+/g);
+    const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|plugin)\/[^"]+/g);
     const others = [
       'dist/shared.js',
       'dist/cli/status.js',

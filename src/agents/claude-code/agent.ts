@@ -89,6 +89,7 @@ export const CLAUDE_CODE: Agent = {
       skills: resolvePath(path, 'skills'),
     }),
     projectFiles: { hooks: '.claude/settings.json', mcp: '.mcp.json', skills: '.claude/skills' },
+    commands: { prefix: '/surf:', file: 'commands/surf/*.md' },
     hookEntry: (command) => handlerGroup(command, { timeout: 30 }),
     usesBashOnWindows: true,
     serverFields: { type: 'stdio' },

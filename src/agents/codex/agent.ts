@@ -99,6 +99,8 @@ export const CODEX: Agent = {
       skills: resolvePath(path, 'skills'),
     }),
     projectFiles: { hooks: '.codex/hooks.json', mcp: '.codex/config.toml', skills: '.codex/skills' },
+    // Not the plugin's name, because Codex loads neither of two skills that share one.
+    commands: { prefix: '$surf-', file: 'skills/surf-*/SKILL.md' },
     // Codex warns about a longer timeout for SessionEnd.
     hookEntry: (command, eventName) => handlerGroup(command, { timeout: eventName === 'SessionEnd' ? 3 : 30 }),
     // A server gets only the variables that are named, and ours needs this one to find the sessions.

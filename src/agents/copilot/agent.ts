@@ -103,6 +103,7 @@ export const COPILOT: Agent = {
       skills: resolvePath(path, 'skills'),
     }),
     projectFiles: { hooks: '.github/hooks/context-surf.json', mcp: '.github/mcp.json', skills: '.github/skills' },
+    commands: { prefix: '/surf:', file: 'skills/surf-*/SKILL.md' },
     hooksFileSeed: { version: 1 },
     hookEntry: (command) => ({ type: 'command', command }),
     serverFields: { type: 'local', tools: ['*'] },

@@ -84,6 +84,7 @@ export const GEMINI: Agent = {
       skills: resolvePath(path, 'skills'),
     }),
     projectFiles: { hooks: '.gemini/settings.json', mcp: '.gemini/settings.json', skills: '.gemini/skills' },
+    commands: { prefix: '/surf:', file: 'commands/surf/*.toml' },
     // Its timeouts are in milliseconds.
     hookEntry: (command) => handlerGroup(command, { name: 'context-surf', timeout: 30_000 }),
     approvals: { user: [TRUST], project: [TRUST] },

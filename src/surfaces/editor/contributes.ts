@@ -234,7 +234,7 @@ const CHAT = {
     icon: '$(pulse)',
     inputSchema: inputSchemaOf(input),
   })),
-  chatSkills: [{ path: './skills/context-surf/SKILL.md' }],
+  chatSkills: [{ path: './plugin/skills/context-surf/SKILL.md' }],
 };
 
 const ICON = 'media/sidebar.svg';

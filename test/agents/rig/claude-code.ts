@@ -31,6 +31,7 @@ export const CLAUDE_CODE = {
       /** Known after the first turn. */
       id: resume,
       program,
+      type,
       say: (prompt, ...replies) => world.turn(prompt, replies, () => type(prompt)),
       compact: () => type('/compact'),
       clear: () => type('/clear'),

@@ -47,8 +47,8 @@ export const CODEX = {
       id: resume ? (await rpc('thread/resume', { threadId: resume })).thread.id : await startThread(),
       program,
       rpc,
-      say: (text, ...replies) =>
-        world.turn(text, replies, () => runTurn('turn/start', { input: [{ type: 'text', text }] })),
+      type: (text) => runTurn('turn/start', { input: [{ type: 'text', text }] }),
+      say: (text, ...replies) => world.turn(text, replies, () => session.type(text)),
       compact: () => runTurn('thread/compact/start'),
       clear: async () => void (session.id = await startThread()),
       end: () => program.end(),

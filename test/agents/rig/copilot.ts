@@ -34,6 +34,7 @@ export const COPILOT = {
     const session = {
       id: resume ?? (await startSession()),
       program,
+      type,
       say: (prompt, ...replies) => world.turn(prompt, replies, () => type(prompt)),
       compact: () => type('/compact'),
       clear: async () => void (session.id = await startSession()),

@@ -31,6 +31,7 @@ export const GEMINI = {
     const session = {
       /** Known after the first turn. */
       id: resume,
+      type,
       say: (prompt, ...replies) => world.turn(prompt, replies, () => type(prompt)),
       // Headless, `/compress` is not awaited. A full window makes it compact before its next request instead.
       compact: () =>

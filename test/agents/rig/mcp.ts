@@ -21,6 +21,9 @@ const DIALECTS = {
       return data.filter(({ tools }) => tools.surf_status);
     },
   },
+  // These two connect before their first request.
+  copilot: { call: (tool, input) => ({ name: `context-surf-${tool}`, input }) },
+  gemini: { call: (tool, input) => ({ name: `mcp_context-surf_${tool}`, input }) },
 };
 
 export const recorded = (world, prompt) =>
@@ -32,6 +35,11 @@ export function toolsOf(client) {
   return {
     call: (tool, input = {}) => ({ call: dialect.call(tool, input) }),
     connected: (session) =>
+      dialect.servers &&
       eventually(async () => assert.ok((await dialect.servers(session)).some(({ name }) => name === 'context-surf'))),
   };
 }
+
+/** Types a slash command. The model replies only if the client expands it into a text that holds `expansion`. */
+export const typeCommand = (world, session, typed, expansion, ...replies) =>
+  world.turn(expansion, replies, () => session.type(typed));

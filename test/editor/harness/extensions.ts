@@ -6,7 +6,7 @@ import { PROJECT } from '../../support/sandbox';
 /** Puts the built extension where an installed one would be, with these changes to its manifest. */
 export function copyContextSurf(extensions, changes) {
   const folder = join(extensions, 'context-surf');
-  const parts = ['dist', 'media', 'skills'].filter((part) => existsSync(join(PROJECT, part)));
+  const parts = ['dist', 'media', 'plugin'].filter((part) => existsSync(join(PROJECT, part)));
   for (const part of parts) cpSync(join(PROJECT, part), join(folder, part), { recursive: true });
   const manifest = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...manifest, ...changes }));

@@ -32,7 +32,7 @@ describe('connecting an agent', () => {
     for (const name of ['cli', 'hook', 'mcp', 'editor']) {
       box.write(join(source, 'dist', name, 'main.js'), `process.stdout.write('${name} ${version}')`);
     }
-    box.write(join(source, 'skills/context-surf/SKILL.md'), `Skill ${version}\n`);
+    box.write(join(source, 'plugin/skills/context-surf/SKILL.md'), `Skill ${version}\n`);
   }
 
   beforeEach(() => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parseArguments, runTool, TOOLS } from '../../../src/actions/tools';
@@ -142,9 +142,8 @@ describe("the tools' definitions", () => {
     fc.assert(check, { seed: 6, numRuns: 300 });
   });
 
-  it('are the ones that the skill names, and the only skill is short', () => {
-    assert.deepEqual(readdirSync(join(PROJECT, 'skills')), ['context-surf']);
-    const skill = readFileSync(join(PROJECT, 'skills/context-surf/SKILL.md'), 'utf8');
+  it('are the ones that the skill names, and the skill is short', () => {
+    const skill = readFileSync(join(PROJECT, 'plugin/skills/context-surf/SKILL.md'), 'utf8');
     assert.deepEqual([...new Set(skill.match(/surf_[a-z_]+/g))].sort(), TOOLS.map(({ name }) => name).sort());
     assert.ok(skill.length < 5000);
   });
