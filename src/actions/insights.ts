@@ -81,7 +81,9 @@ export async function workspaceInsights(roots: string[], options: ScanOptions = 
   const keys = new Set([...views.map(({ key }) => key), ...sources]);
   const bySession = new Map([...keys].map((key) => [key, readJournal(sessionJournal(key))]));
   const journals = [...bySession.values(), ...workspaceJournals(roots)];
-  const recordedHandoffs = journals.flatMap((journal) => entriesOf(journal, HANDOFF_ENTRY));
+  // A handoff that was brought up to date has an entry for each time.
+  const entries = journals.flatMap((journal) => entriesOf(journal, HANDOFF_ENTRY));
+  const recordedHandoffs = [...new Map(entries.map((entry) => [entry.id, entry])).values()];
   const recordedIds = new Set<string | null>(recordedHandoffs.map(({ id }) => id));
   const hasRecord = (journal?: Journal): boolean => !!journal && entriesOf(journal, HANDOFF_ENTRY).length > 0;
   options.signal?.throwIfAborted();

@@ -28,7 +28,7 @@ import { unknownIdentity, type Change, type WorkspaceIdentity } from './model';
 const LISTED_CHANGES = 200;
 
 /** The content of a file that is not there. */
-const GONE = 'gone';
+export const GONE = 'gone';
 
 const OPERATIONS = {
   'rebase-merge': 'rebase',
@@ -190,7 +190,7 @@ function rebasedBranch(gitFolder: string): string | undefined {
   return file && /^refs\/heads\/(.+)/.exec(readFileSync(file, 'utf8'))?.[1];
 }
 
-async function changesIn(top: string, onProgress?: OnProgress): Promise<Change[]> {
+export async function changesIn(top: string, onProgress?: OnProgress): Promise<Change[]> {
   const options = ['--porcelain=v2', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=none'];
   const listing = await git(top, 'status', ...options);
   if (!listing.ok) throw new SurfError(`git status failed: ${listing.stderr.split('\n')[0]}`);
@@ -211,7 +211,7 @@ async function changesIn(top: string, onProgress?: OnProgress): Promise<Change[]
 }
 
 /** A submodule or a nested repository is its commit and its own changes. Only `state` covers what is staged there. */
-async function hashWorkingCopy(path: string): Promise<{ state: string; content: string }> {
+export async function hashWorkingCopy(path: string): Promise<{ state: string; content: string }> {
   const content = await hashContent(path);
   if (content !== 'no file' || !statSync(path).isDirectory() || !existsSync(join(path, '.git')))
     return { state: content, content };

@@ -11,8 +11,10 @@ import { describeError } from '../base/errors';
 import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
 import { counted } from '../base/text';
 import { runsOf } from '../health/checks';
+import { isOwnCall } from '../health/health';
 import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
+import type { Session } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { fieldValue, renderEntries, unquoted } from '../rules/handoff-entries';
 import { countRedactions } from '../secrets/redact';
@@ -22,10 +24,11 @@ import { openSignalNotes, type DraftAnchor } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { nextLineMark } from './draft/opening';
 import { blankParts } from './draft/workspace';
+import { marksOf } from './edits';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
 import { readIdentity } from './identity';
 import { packetOf } from './load';
-import { goalOf, unknownIdentity, type Handoff } from './model';
+import { goalOf, unknownIdentity, type Handoff, type HandoffFacts, type Parts } from './model';
 import { parseHandoff, readOutline } from './parse';
 import { renderFile, renderFileBody, renderFrontMatter, renderNotes } from './render';
 
@@ -100,7 +103,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     ...view.notices,
     ...anchor.problems,
   ];
-  const sealed = await sealHandoff({ facts, parts });
+  const sealed = await sealHandoff({ facts, parts }, session);
   return { ...sealed, missingAnchorFiles: anchor.missingFiles, warnings };
 }
 
@@ -112,19 +115,33 @@ async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft>
   return { ...sealed, isSkeleton: true, warnings };
 }
 
-/** The file after the second pass for secrets, and the handoff as that file reads. Every other rendering starts here. */
-export async function sealHandoff({ facts: given, parts: drafted }: Handoff): Promise<Draft> {
+/**
+ * The file after the second pass for secrets, and the handoff as that file reads. Every other rendering starts here.
+ * `draftedFrom` is for parts that nobody has edited yet.
+ */
+export async function sealHandoff({ facts: given, parts: drafted }: Handoff, draftedFrom?: Session): Promise<Draft> {
   const body = renderFileBody(drafted);
   const redacted = await redactThoroughly(body);
   const parts = redacted === body ? drafted : parseHandoff(readOutline(renderFrontMatter(given) + redacted)).parts;
   const nextLine = given.nextLine ?? nextLineMark(parts);
-  const handoff = { facts: { ...given, ...(nextLine && { nextLine }) }, parts };
+  const handoff = {
+    facts: {
+      ...given,
+      ...(nextLine && { nextLine }),
+      ...(draftedFrom && { drafted: draftedFacts(draftedFrom, parts) }),
+    },
+    parts,
+  };
   const text = renderFrontMatter(handoff.facts) + redacted;
   // The task, the criteria and the next action repeat words that stand elsewhere.
   const { info, criteria, next } = handoff.parts;
   const repeats = renderEntries([...info, ...criteria, ...next.filter(({ kind }) => kind !== 'given-next')]);
   const redactions = countRedactions(redacted) - countRedactions(repeats);
   return { handoff, text, redactions, isSkeleton: false, missingAnchorFiles: [], warnings: [] };
+}
+
+function draftedFacts({ lastActivityAt, toolCalls, running }: Session, parts: Parts): HandoffFacts['drafted'] {
+  return { at: lastActivityAt, calls: toolCalls - running.filter(isOwnCall).length, marks: marksOf(parts).join(' ') };
 }
 
 export async function anchorForHandoff(
@@ -163,25 +180,29 @@ function exitReasonOf(view: SessionView): string {
 
 /** `isOurs` is false for a draft made from a file of unknown origin, which must be shown before it is sent. */
 export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, isOurs = true): WrittenHandoff {
-  const { handoff, text, redactions, isSkeleton, missingAnchorFiles } = draft;
-  const { id, created, source } = handoff.facts;
+  const { handoff, text, redactions, isSkeleton } = draft;
+  const { id, created } = handoff.facts;
   const root = view?.root ?? fallback;
   const goal = isSkeleton ? '' : goalOf(handoff.parts);
   const path = createHandoffFile(root, { task: goal, at: Date.parse(created), text });
   const warnings = [...draft.warnings];
   try {
     if (isOurs) appendEntry(workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
-    if (source) {
-      const exitReason = unquoted(fieldValue(handoff.parts.info, 'exit-reason') ?? '');
-      const signals = view ? openSignalKinds(view) : [];
-      const entry = { id, path, turn: source.turn, exitReason, signals, missingAnchorFiles };
-      appendEntry(sessionJournal(view?.key ?? sessionKey(source.agent, source.sessionId)), HANDOFF_ENTRY, entry);
-    }
+    recordInSession(draft, path, view);
   } catch (error) {
     // The handoff itself is safe, and the user must still be told where.
     warnings.push(`The handoff was written but not recorded. ${describeError(error)}`);
   }
   return { id, path, goal, redactions, isSkeleton, warnings };
+}
+
+export function recordInSession({ handoff, missingAnchorFiles }: Draft, path: string, view?: SessionView): void {
+  const { id, source } = handoff.facts;
+  if (!source) return;
+  const exitReason = unquoted(fieldValue(handoff.parts.info, 'exit-reason') ?? '');
+  const signals = view ? openSignalKinds(view) : [];
+  const entry = { id, path, turn: source.turn, exitReason, signals, missingAnchorFiles };
+  appendEntry(sessionJournal(view?.key ?? sessionKey(source.agent, source.sessionId)), HANDOFF_ENTRY, entry);
 }
 
 /** `file` is the handoff file, where one was written. */

@@ -17,7 +17,7 @@ export interface Entry {
   /** The free words in a label, such as a file's name. */
   detail?: string;
   /** Why something that was once verified or current no longer is. */
-  origin?: 'earlier-session' | 'checkpoint';
+  origin?: 'earlier-session' | 'checkpoint' | 'earlier-code';
   /** How it was said. Without it, a prompt or a turn's final reply. */
   via?: 'mid-turn' | 'answer' | 'rejection' | 'command' | 'note' | 'at-work' | 'stopped';
   request?: 'first' | 'latest' | 'task';
@@ -157,7 +157,11 @@ interface Slot {
 export const SLOTS: Record<string, Slot> = {
   origin: {
     field: 'origin',
-    wordings: { 'earlier-session': 'From an earlier session: ', checkpoint: 'As of the checkpoint, ' },
+    wordings: {
+      'earlier-session': 'From an earlier session: ',
+      checkpoint: 'As of the checkpoint, ',
+      'earlier-code': 'Before later changes, ',
+    },
   },
   turn: { field: 'turn', wordings: { '#': ', turn #', earlier: ', earlier session' } },
   inTurn: { field: 'turn', wordings: { '#': ' in turn #', earlier: ' in an earlier session' } },

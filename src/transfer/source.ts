@@ -6,6 +6,7 @@ import { SurfError } from '../base/errors';
 import { isAbsolutePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
+import { compareWorkspace } from '../handoff/compare';
 import { differencesFrom } from '../handoff/identity';
 import type { LoadedHandoff } from '../handoff/load';
 import type { SessionView } from '../health/session-view';
@@ -96,7 +97,11 @@ export function checkoutFor(handoff: LoadedHandoff, root: string): string {
   return relatedCheckout(root, sourceFolder(handoff, root)) ?? root;
 }
 
-/** How a checkout differs from the handoff's identity; null when it records none. */
-export async function differencesAt(checkout: string, { identity }: LoadedHandoff): Promise<string[] | null> {
-  return identity && identity.kind !== 'unknown' ? differencesFrom(identity, checkout) : null;
+/** How a checkout differs from the handoff's identity; null when it records none. A commit of the same work is no difference. */
+export async function differencesAt(checkout: string, handoff: LoadedHandoff): Promise<string[] | null> {
+  const { identity } = handoff;
+  if (!identity || identity.kind === 'unknown') return null;
+  const differences = await differencesFrom(identity, checkout);
+  const isSame = differences.length === 0 || (await compareWorkspace({ ...handoff, identity }, checkout)).isSameWork;
+  return isSame ? [] : differences;
 }

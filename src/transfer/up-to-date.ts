@@ -1,0 +1,139 @@
+// Says how the workspace and the source session have moved on since a handoff was written, and brings it up to date.
+import { statSync } from 'node:fs';
+import { SurfError } from '../base/errors';
+import { replaceFile } from '../base/files';
+import { baseName, isCode, samePath } from '../base/paths';
+import { counted } from '../base/text';
+import { isoSeconds, parseTime, SECOND } from '../base/time';
+import { realPath, relatedCheckout, SURFING_FOLDER } from '../base/workspace';
+import { checksIn } from '../commands/classify';
+import { compareWorkspace, type Changes, type Comparison } from '../handoff/compare';
+import { readHandoffText } from '../handoff/folder';
+import { readIdentity } from '../handoff/identity';
+import { loadHandoff, type LoadedHandoff } from '../handoff/load';
+import { editedFilesIn, FILE_TITLE, type HandoffFacts, type WorkspaceIdentity } from '../handoff/model';
+import { readOutline } from '../handoff/parse';
+import { updatedParts } from '../handoff/update';
+import { draftHandoff, recordInSession, sealHandoff } from '../handoff/write';
+import { isOwnCommand } from '../health/health';
+import type { SessionView } from '../health/session-view';
+import type { Action } from '../record/session';
+import { recordOf } from '../record/stored-record';
+import { redactJson } from '../secrets/redact';
+import { checkoutFor, isFolderOf, viewIfPresent } from './source';
+
+/** An agent that has written its own handoff ends the turn by saying so, in no more characters than this. */
+const CLOSING_REPLY = 1000;
+
+interface Findings {
+  /** Undefined when the transcript is gone. */
+  view: SessionView | undefined;
+  inSource: string[];
+  workspace: Comparison;
+}
+
+/** `lost` is work that the handoff recorded and that is gone. All else that has changed has `moved`. */
+export async function changesSince(handoff: LoadedHandoff, root: string): Promise<Changes> {
+  const { inSource, workspace } = await compare(handoff, root);
+  return { moved: [...inSource, ...workspace.moved], lost: workspace.lost };
+}
+
+/**
+ * Rewrites the file for the workspace and the source as they are now, with the user's edits. Work that is lost is noted
+ * in it as lost. It keeps its id and its name, so it is no more and no less ours than it was.
+ */
+export async function bringUpToDate({ path }: LoadedHandoff, root: string): Promise<LoadedHandoff> {
+  const before = readHandoffText(path);
+  const handoff = loadHandoff(path);
+  const { view, inSource, workspace } = await compare(handoff, root);
+  if (inSource.length + workspace.moved.length + workspace.lost.length === 0) return handoff;
+  const hasGoneOn = inSource.length > 0;
+  const task = handoff.parts.request.find(({ via, request }) => via === 'note' && request === 'task')?.text;
+  const isRedrafted = view && (hasGoneOn || handoff.drafted);
+  const later = isRedrafted ? (await draftHandoff({ view, root, task })).handoff : undefined;
+  const identity = await identityNow(handoff, root, later?.facts.identity);
+  const { parts, marks } = updatedParts(handoff, later?.parts, {
+    ...workspace,
+    identity,
+    hasGoneOn,
+    hasCodeChanged: workspace.lost.length > 0 || workspace.files.some(isCode),
+    hasNewTodos: !!view && hasGoneOn && recordOf(view).todosChangedIn > (handoff.source?.turn ?? 0),
+  });
+  const source = later?.facts.source ?? handoff.source;
+  const seen = later?.facts.drafted ?? handoff.drafted;
+  const facts: HandoffFacts = {
+    id: handoff.id,
+    created: isoSeconds(Date.now()),
+    source: source && { ...source, cwd: source.cwd && isFolderOf(root, source.cwd) ? source.cwd : identity.path },
+    host: handoff.host,
+    identity,
+    chosenModel: handoff.chosenModel ?? later?.facts.chosenModel ?? null,
+    canary: hasGoneOn && later ? later.facts.canary : handoff.canary,
+    ...(seen && { drafted: { ...seen, marks: marks.join(' ') } }),
+  };
+  const sealed = await sealHandoff({ facts, parts });
+  const text = sealed.text.replace(`\n# ${FILE_TITLE}\n`, () => `\n# ${readOutline(before).title ?? FILE_TITLE}\n`);
+  if (readHandoffText(path) !== before) throw new SurfError(`${path} was edited just now, so it stands as it is.`);
+  replaceFile(path, text, { like: statSync(path), mode: 0o600 });
+  if (hasGoneOn && handoff.writtenHere) recordInSession(sealed, path, view);
+  return loadHandoff(path);
+}
+
+async function compare(handoff: LoadedHandoff, root: string): Promise<Findings> {
+  const { identity, source } = handoff;
+  const found = await viewIfPresent(source);
+  const view = found?.health.state === 'unknown' ? undefined : found;
+  const actions = view ? laterActions(handoff, view) : [];
+  const isSourcesDoing = (path: string): boolean =>
+    actions.some(({ action, outcome }) => {
+      if (outcome !== 'ok') return false;
+      if (action.type === 'edit') return action.paths.some((edited) => samePath(realPath(edited), path));
+      return /\b(?:rm|mv|restore|checkout)\b|-Item/.test(action.command) && action.command.includes(baseName(path));
+    });
+  const workspace =
+    identity && identity.kind !== 'unknown'
+      ? await compareWorkspace({ ...handoff, identity }, checkoutFor(handoff, root), isSourcesDoing)
+      : { moved: [], lost: [], files: [], isSameWork: true };
+  return { view, inSource: view ? sourceChanges(handoff, view, actions) : [], workspace };
+}
+
+/** The time of the last thing that the handoff knows of its source. */
+function seenUntil({ drafted, created }: LoadedHandoff): number {
+  return drafted?.at ?? (parseTime(created) ?? Infinity) + SECOND;
+}
+
+function laterActions(handoff: LoadedHandoff, { session }: SessionView): Action[] {
+  return session.actions.filter(({ at, turn }) => turn > (handoff.source?.turn ?? 0) || (at ?? 0) > seenUntil(handoff));
+}
+
+function sourceChanges(handoff: LoadedHandoff, view: SessionView, actions: Action[]): string[] {
+  const { turns, prompts, toolCalls } = view.session;
+  const more = turns - (handoff.source?.turn ?? 0);
+  if (more > 0) return [`The source session has had ${counted(more, 'more turn')}.`];
+  if (more < 0) return [`The source session was rewound by ${counted(-more, 'turn')}.`];
+  const isLater = ({ at }: { at?: number | null }): boolean => (at ?? 0) > seenUntil(handoff);
+  if (!isLater({ at: view.session.lastActivityAt })) return [];
+  const isWork = ({ action }: Action): boolean =>
+    action.type === 'edit'
+      ? action.paths.some((path) => !path.includes(SURFING_FOLDER))
+      : !isOwnCommand(action.command) && checksIn(action.command).length > 0;
+  const said = recordOf(view)
+    .replies.filter(isLater)
+    .map(({ text }) => text)
+    .join('\n');
+  const mayHaveWrittenIt = toolCalls > (handoff.drafted?.calls ?? -1) || /hand.?off/i.test(said);
+  const hasGoneOn =
+    actions.some(isWork) || prompts.some(isLater) || said.length > (mayHaveWrittenIt ? CLOSING_REPLY : 0);
+  return hasGoneOn ? [`The source session went on working in turn ${turns}.`] : [];
+}
+
+/** The later draft's, unless the source's folder is no longer a part of this workspace. */
+async function identityNow(
+  handoff: LoadedHandoff,
+  root: string,
+  drafted: WorkspaceIdentity | null | undefined,
+): Promise<WorkspaceIdentity> {
+  if (drafted?.path && drafted.kind !== 'unknown' && relatedCheckout(root, drafted.path)) return drafted;
+  const touched = [...editedFilesIn(handoff.parts), ...(handoff.identity?.changes ?? []).map(({ path }) => path)];
+  return redactJson(await readIdentity(checkoutFor(handoff, root), touched));
+}
