@@ -1,14 +1,17 @@
-// What can be done with one handoff file: start it from a template, check it, wrap it, or mark it as consumed.
+// What can be done with one handoff file: start it from a template, check it, wrap it, mark it or delete it.
 import { resolve } from 'node:path';
 import { AGENTS } from '../agents/list';
 import { describeError, SurfError, UsageError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
 import { baseName } from '../base/paths';
 import { counted } from '../base/text';
-import { consumeHandoff, HANDOFF_SIZE_LIMIT, unconsumeHandoff } from '../handoff/folder';
+import { consumeHandoff, deleteHandoff, unconsumeHandoff, workspaceOfHandoff } from '../handoff/folder';
 import { loadHandoff, packetFor, validateHandoffFile } from '../handoff/load';
+import { HANDOFF_SIZE_LIMIT } from '../handoff/marker';
 import { validateHandoff, type Validation } from '../handoff/validate';
 import { FORMATS, handoffTemplate } from '../handoff/write';
+import { transfersOfFile } from '../transfer/journal';
+import { isUnderWay } from '../transfer/transfer';
 import { defineAction } from './action';
 import { firstHandoffs, handoffNamed, nonePendingReport, pendingHandoffs, resumeOffer } from './handoff-list';
 import { field } from './input';
@@ -108,7 +111,25 @@ const CONSUME = defineAction({
   },
 });
 
-export const HANDOFF_FILE_ACTIONS = [TEMPLATE, VALIDATE, VALIDATE_PENDING, WRAP, CONSUME];
+const DELETE = defineAction({
+  name: 'handoff delete',
+  summary: 'Delete a handoff that Context Surf wrote',
+  input: { file: field.argument('FILE') },
+  writes: true,
+  editor: { command: 'deleteHandoff', title: 'Delete Handoff', icon: 'trash' },
+  run({ file }, context) {
+    const path = resolve(file);
+    if (transfersOfFile(workspaceOfHandoff(path) ?? context.root, path).some(isUnderWay)) {
+      throw new SurfError(
+        `A transfer of ${path} is under way. Cancel it first: "Cancel Transfer", or surf handoff cancel.`,
+      );
+    }
+    deleteHandoff(path);
+    return { data: { path }, report: { headline: `Deleted ${path}` } };
+  },
+});
+
+export const HANDOFF_FILE_ACTIONS = [TEMPLATE, VALIDATE, VALIDATE_PENDING, WRAP, CONSUME, DELETE];
 
 function verdictOf({ valid, errors, warnings }: Validation): string {
   return `${valid ? 'Valid' : 'Not valid'}: ${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}.`;

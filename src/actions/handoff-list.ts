@@ -6,9 +6,12 @@ import { displayPath, isInside } from '../base/paths';
 import { counted } from '../base/text';
 import { describeAge } from '../base/time';
 import { realPath, SURFING_FOLDER } from '../base/workspace';
-import { listHandoffs } from '../handoff/folder';
+import { pendingHandoffs as pendingFiles, workspaceOfHandoff } from '../handoff/folder';
 import { describeHandoffs, type HandoffSummary } from '../handoff/load';
+import { STATE_WORDS } from '../transfer/describe';
+import { transfersOfFile } from '../transfer/journal';
 import { settleTransfers } from '../transfer/settle';
+import { latestTransfer } from '../transfer/transfer';
 import { defineAction } from './action';
 import { field } from './input';
 import { block, commandOffer, fileItem, type Block, type Offer, type Report } from './report';
@@ -19,7 +22,7 @@ const MOST_IN_AN_ERROR = 10;
 const LIST = defineAction({
   name: 'handoff list',
   summary: "List the workspace's pending handoffs",
-  input: { all: field.flag('List the consumed ones too') },
+  input: { all: field.flag('List the consumed and the replaced ones too') },
   async run({ all = false }, context) {
     for (const problem of (await settleTransfers(context.root)).problems) context.warn(problem);
     const handoffs = describeHandoffs(context.root, { all });
@@ -63,14 +66,16 @@ const OFFER_PENDING = defineAction({
 export const HANDOFF_LIST_ACTIONS = [LIST, OFFER_PENDING];
 
 function handoffLines(
-  { path, task, createdAt, agentName, valid, problems, consumed }: HandoffSummary,
+  { id, path, task, createdAt, agentName, valid, problems, state }: HandoffSummary,
   cwd: string,
 ): Block[] {
   const name = displayPath(cwd, path);
+  const transfer = latestTransfer(transfersOfFile(workspaceOfHandoff(path) ?? cwd, path), id);
   const facts = [
     describeAge(createdAt, Date.now()),
     agentName,
-    consumed && 'consumed',
+    state !== 'pending' && state,
+    transfer && STATE_WORDS[transfer.state],
     valid ? 'valid' : `not valid: ${problems[0]}`,
   ];
   return [
@@ -126,7 +131,7 @@ export function handoffNamed(roots: string[], name: string | undefined): string 
 }
 
 function pendingPaths(roots: string[]): string[] {
-  return roots.flatMap((root) => listHandoffs(root).flatMap(({ path, consumed }) => (consumed ? [] : [path])));
+  return roots.flatMap((root) => pendingFiles(root).map(({ path }) => path));
 }
 
 function describePending(roots: string[]): string {

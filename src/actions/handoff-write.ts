@@ -9,6 +9,7 @@ import {
   FORMATS,
   redactionNotes,
   renderAs,
+  replacementNotes,
   saveDraft,
   saveRendering,
   type Draft,
@@ -131,12 +132,15 @@ function writtenResult(
   for (const warning of warnings) context.warn(warning);
   // The editor opens the file, so its notification need not name it. A skeleton's warning says all that there is to say.
   if (context.surface === 'editor') {
-    const blocks = [...block.lines([describeRedactions(redactions)]), ...block.offers(resume)];
+    const blocks = [
+      ...block.lines([...replacementNotes(written), describeRedactions(redactions)]),
+      ...block.offers(resume),
+    ];
     return { data, report: isSkeleton ? {} : { headline: `${WROTE}.`, blocks } };
   }
   const files = [path, ...(rendering ? [rendering] : [])].map((file) => fileItem(`Wrote ${file}`, file));
   const blocks = [
-    ...block.lines([...files, ...redactionNotes(redactions)]),
+    ...block.lines([...files, ...replacementNotes(written), ...redactionNotes(redactions)]),
     ...block.text(WHAT_NEXT[context.surface]),
     ...block.offers(resume, {
       title: 'Validate it',

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { agentHomes, instructionsFor } from '../agents/list';
 import { describeError } from '../base/errors';
 import { readSections } from '../base/markdown';
-import { displayPath, isInside, pathWithin, samePath } from '../base/paths';
+import { displayPath, isHandoffName, isInside, pathWithin, samePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { SURFING_FOLDER } from '../base/workspace';
 import { openRuleBook } from '../health/pinned-rules';
@@ -156,8 +156,8 @@ function readResumed(reading: AnchorReading): Anchor['handoff'] {
   const { session, root } = reading.view;
   const prompt = session.prompts.find(({ via }) => via === 'prompt')?.text ?? '';
   const opened = session.documentsRead.filter(({ turn }) => turn <= 1).map(({ path }) => pathWithin(root ?? '', path));
-  const [, name] =
-    /\.context-surfing[\\/](handoff-[\p{L}\p{N}_.:-]{1,200}\.md)/u.exec([prompt, ...opened].join('\n')) ?? [];
+  const named = [prompt, ...opened].join('\n').matchAll(/\.context-surfing[\\/]([\p{L}\p{N}_.:-]{1,208}\.md)/gu);
+  const name = [...named].map(([, each = '']) => each).find(isHandoffName);
   const file =
     root !== null && name !== undefined ? readDocument(reading, join(root, SURFING_FOLDER, name), 'The handoff') : null;
   return (

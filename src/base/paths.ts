@@ -63,3 +63,11 @@ export function isLitter(path: string): boolean {
 export function isCode(path: string): boolean {
   return !PROSE_FILE.test(path) && !LITTER.test(path) && !TOOL_FOLDER.test(path);
 }
+
+/** The names that we give to a handoff's other renderings and to checkpoints. Their slug can hold any word. */
+const RENDERING_NAME = /^(?:packet|notes)-.*-\d{8}-\d{6}\.md$|^checkpoint-/;
+
+/** Whether a file in the handoff folder is a handoff: `handoff-cart.md`, `HANDOFF.md`, `auth_handover.md`. */
+export function isHandoffName(name: string): boolean {
+  return /^[^.].*\.md$/i.test(name) && /hand[-_ ]?o(?:ff|ver)/i.test(name) && !RENDERING_NAME.test(name);
+}

@@ -42,7 +42,7 @@ export function strandedWork(root: string, views: SessionView[], now = Date.now(
   const crashed = readable.flatMap((view) => crashedWork(root, view) ?? []);
   const followed = new Set(readable.map((view) => checkpointPath(root, view)));
   const unreadable = new Set(views.filter(({ health }) => health.state === 'unknown').map(({ file }) => file));
-  const orphans = listFiles(root, CHECKPOINT_FOLDER, /^checkpoint-.*\.md$/)
+  const orphans = listFiles(root, CHECKPOINT_FOLDER, (name) => /^checkpoint-.*\.md$/.test(name))
     .filter(({ path, modifiedAt }) => !followed.has(path) && now - modifiedAt < OFFERED_FOR)
     .flatMap((file) => orphanedWork(file, unreadable) ?? []);
   return [...crashed, ...orphans]

@@ -9,7 +9,8 @@ import { ensureHomeFolder, homePath, logFault } from '../base/home';
 import { entriesOf, journalsOf, readJournal, sessionJournal, type Journal } from '../base/journal';
 import { DAY, SECOND } from '../base/time';
 import { removeRecord, storedRecords, type StoredRecord } from '../record/stored-record';
-import { CHECKPOINT_ENTRY, HANDOFF_ENTRY, isConsumed } from './folder';
+import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from './folder';
+import { stateOf } from './marker';
 
 /** An automatic checkpoint goes this long after it was last refreshed. */
 const CHECKPOINTS_KEPT_FOR = 30 * DAY;
@@ -49,8 +50,9 @@ function hasExpired({ path, transcript, key, isOfAnotherBuild }: StoredRecord, n
   if (sessionExists(transcript)) return isOfAnotherBuild && now - modifiedAt(path) > OTHER_BUILDS_KEPT_FOR;
   const journal = readJournal(sessionJournal(key));
   const isNeeded =
-    entriesOf(journal, HANDOFF_ENTRY).some((handoff) => existsSync(handoff.path) && !isConsumed(handoff.path)) ||
-    entriesOf(journal, CHECKPOINT_ENTRY).some((checkpoint) => existsSync(checkpoint.path));
+    entriesOf(journal, HANDOFF_ENTRY).some(
+      (handoff) => existsSync(handoff.path) && stateOf(handoff.path) === 'pending',
+    ) || entriesOf(journal, CHECKPOINT_ENTRY).some((checkpoint) => existsSync(checkpoint.path));
   return !isNeeded && journal.problem === undefined;
 }
 

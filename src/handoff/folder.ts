@@ -3,14 +3,22 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import * as v from 'valibot';
-import { causeOf, errorCode, SurfError } from '../base/errors';
-import { createFile, MEGABYTE, readText } from '../base/files';
+import { attempt, causeOf, errorCode, SurfError } from '../base/errors';
+import { createFile, readText, replaceFile } from '../base/files';
 import { hideFromGit, ownFilePath } from '../base/git';
 import { entryKind } from '../base/journal';
-import { isoSeconds } from '../base/time';
+import { isHandoffName } from '../base/paths';
+import { fileStamp } from '../base/time';
 import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER, workspaceRoot } from '../base/workspace';
-
-export const HANDOFF_SIZE_LIMIT = 16 * MEGABYTE;
+import {
+  contentOf,
+  HANDOFF_SIZE_LIMIT,
+  markerOf,
+  markerText,
+  stateOf,
+  type HandoffState,
+  type MarkedState,
+} from './marker';
 
 export interface ListedFile {
   path: string;
@@ -19,7 +27,7 @@ export interface ListedFile {
   size: number;
 }
 
-export type HandoffFile = ListedFile & { consumed: boolean };
+export type HandoffFile = ListedFile & { state: HandoffState; consumed: boolean };
 
 /** In the session's journal, for each handoff written from it. */
 export const HANDOFF_ENTRY = entryKind(
@@ -53,26 +61,28 @@ export const CHECKPOINT_ENTRY = entryKind(
 /** In the workspace's journal. It is what makes a handoff ours: a file's own front matter proves nothing. */
 export const WRITTEN_ENTRY = entryKind('handoff-written', v.object({ id: v.string(), name: v.string() }));
 
-const markerOf = (file: string): string => `${file}.consumed`;
-
+/** A replaced handoff is neither pending nor consumed, and can still be sent on purpose. */
 export function isConsumed(file: string): boolean {
-  return lstatSync(markerOf(file), { throwIfNoEntry: false }) !== undefined;
+  return stateOf(file) === 'consumed';
 }
 
 /** Every handoff of the workspace, whoever wrote it, the newest first. A folder that cannot be read is an error. */
 export function listHandoffs(root: string): HandoffFile[] {
-  return listFiles(root, '', /^handoff-.*\.md$/i).map((file) => ({ ...file, consumed: isConsumed(file.path) }));
+  return listFiles(root, '', isHandoffName).map((file) => {
+    const state = stateOf(file.path);
+    return { ...file, state, consumed: state === 'consumed' };
+  });
 }
 
 export function pendingHandoffs(root: string): HandoffFile[] {
-  return listHandoffs(root).filter(({ consumed }) => !consumed);
+  return listHandoffs(root).filter(({ state }) => state === 'pending');
 }
 
 /** The non-empty regular files of one of our folders in the workspace, the newest first. */
-export function listFiles(root: string, subfolder: string, wanted: RegExp): ListedFile[] {
+export function listFiles(root: string, subfolder: string, isWanted: (name: string) => boolean): ListedFile[] {
   const folder = join(root, SURFING_FOLDER, subfolder);
   try {
-    const names = readdirSync(folder).filter((name) => wanted.test(name));
+    const names = readdirSync(folder).filter(isWanted);
     if (!staysInside(root, folder)) throw new Error('it is a link that leads out of the workspace');
     return names
       .flatMap((name) => {
@@ -104,19 +114,23 @@ export function readHandoffText(file: string): string {
   return readText(file, HANDOFF_SIZE_LIMIT);
 }
 
-/** `task` is already redacted. Never overwrites: of two writers in one second, the later gets a numbered name. */
+/**
+ * `task` is already redacted. Never overwrites: of two texts in one second, the later gets a numbered name.
+ * `isNew` is false when another writer has just saved the very same text.
+ */
 export function createHandoffFile(
   root: string,
   { prefix = 'handoff', task, at, text }: { prefix?: string; task: string; at: number; text: string },
-): string {
-  const stamp = isoSeconds(at).replace(/[-:Z]/g, '').replace('T', '-');
+): { path: string; isNew: boolean } {
   const { folder } = makeSurfingFolder(root);
-  for (let attempt = 1; ; attempt++) {
-    const name = `${prefix}-${slugOf(task)}${attempt > 1 ? `-${attempt}` : ''}-${stamp}.md`;
+  for (let number = 1; ; number++) {
+    const name = `${prefix}-${slugOf(task)}${number > 1 ? `-${number}` : ''}-${fileStamp(at)}.md`;
     const path = join(folder, name);
-    // A marker that outlived its handoff would hide the new one.
-    if (existsSync(path) || isConsumed(path)) continue;
-    if (createFile(ownFilePath(root, name), text, { mode: 0o600 })) return path;
+    const isThere = existsSync(path);
+    // A marker that outlived its handoff would hide the new one from other tools.
+    if (!isThere && stateOf(path) !== 'pending') continue;
+    if (!isThere && createFile(ownFilePath(root, name), text, { mode: 0o600 })) return { path, isNew: true };
+    if (attempt(() => readHandoffText(path)) === text) return { path, isNew: false };
   }
 }
 
@@ -134,10 +148,21 @@ function slugOf(task: string): string {
 
 /** False when it was consumed already. */
 export function consumeHandoff(file: string): boolean {
+  return markHandoff(file, 'consumed');
+}
+
+/** False when it has that mark already, or is consumed. */
+export function markHandoff(file: string, state: MarkedState): boolean {
   requireHandoff(file);
-  if (isConsumed(file)) return false;
+  const isDue = (): boolean => ![state, 'consumed'].includes(stateOf(file));
+  if (!isDue()) return false;
   hideMarker(file);
-  return createFile(markerOf(file), `${isoSeconds(Date.now())}\n`);
+  const text = markerText(file, state);
+  if (createFile(markerOf(file), text)) return true;
+  // The marker is a quicker writer's, or else it is for earlier content or another state.
+  if (!isDue()) return false;
+  replaceFile(markerOf(file), text);
+  return true;
 }
 
 /** A marker holds nothing private, and without it a handoff is announced for ever. So git cannot refuse one. */
@@ -151,15 +176,31 @@ function hideMarker(file: string): void {
   }
 }
 
-/** Makes a handoff pending again. False when it was not consumed. */
+/** Makes a handoff pending again. False when it was pending already. */
 export function unconsumeHandoff(file: string): boolean {
   requireHandoff(file);
-  if (!isConsumed(file)) return false;
+  const wasMarked = stateOf(file) !== 'pending';
+  remove(markerOf(file));
+  return wasMarked;
+}
+
+/** Deletes a handoff that Context Surf wrote, with its marker. Any other file is refused. */
+export function deleteHandoff(file: string): void {
+  requireHandoff(file);
+  if (basename(dirname(file)) !== SURFING_FOLDER || !isHandoffName(basename(file)))
+    throw new SurfError(`${file} is no handoff in a ${SURFING_FOLDER} folder. Nothing was deleted.`);
+  if (contentOf(file)?.id === undefined)
+    throw new SurfError(`Context Surf did not write ${file}. Mark it as consumed, or delete it yourself.`);
+  // In this order, a failure cannot make a consumed handoff pending.
+  remove(file);
+  remove(markerOf(file));
+}
+
+function remove(path: string): void {
   try {
-    rmSync(markerOf(file), { force: true });
-    return true;
+    rmSync(path, { force: true });
   } catch (error) {
-    throw new SurfError(`Cannot remove ${markerOf(file)}: ${causeOf(error)}.`, { cause: error });
+    throw new SurfError(`Cannot remove ${path}: ${causeOf(error)}.`, { cause: error });
   }
 }
 

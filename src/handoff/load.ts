@@ -4,7 +4,7 @@ import { lstatSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
 import { readCache, writeCache } from '../base/cache';
-import { describeError, SurfError } from '../base/errors';
+import { attempt, describeError, SurfError } from '../base/errors';
 import { entriesOf, readJournal, workspaceJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
 import { clip, fingerprint, plainText } from '../base/text';
@@ -84,6 +84,11 @@ export function loadHandoff(file: string): LoadedHandoff {
   };
 }
 
+/** Whether the file is still the handoff with this id. A new task may have been saved over it. */
+export function holdsHandoff(file: string, id: string): boolean {
+  return attempt(() => readHandoff(file, []).facts.id) === id;
+}
+
 /** The validation of the file as it stands, and its redacted content. A list needs only the parts with the goal. */
 function readHandoff(path: string, only?: PartName[]): Handoff & { validation: Validation } {
   const outline = readOutline(readHandoffText(path));
@@ -143,7 +148,7 @@ export function validateHandoffFile(file: string): Validation {
   return validateHandoff(readHandoffText(resolve(file)));
 }
 
-/** The pending handoffs, or with `all` the consumed ones too, the newest first. One bad file hides no other. */
+/** The pending handoffs, or with `all` the others too, the newest first. One bad file hides no other. */
 export function describeHandoffs(root: string, { all = false } = {}): HandoffSummary[] {
   const files = listHandoffs(root);
   if (files.length === 0) return [];
@@ -154,7 +159,7 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
   const summaries = files.flatMap((file) => {
     const key = stampOf(file.path);
     if (known[key]) current[key] = known[key];
-    if (file.consumed && !all) return [];
+    if (file.state !== 'pending' && !all) return [];
     let content: Content;
     try {
       content = current[key] ??= readContent(file.path);

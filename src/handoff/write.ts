@@ -25,11 +25,12 @@ import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { nextLineMark } from './draft/opening';
 import { blankParts } from './draft/workspace';
 import { marksOf } from './edits';
-import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
+import { createHandoffFile, HANDOFF_ENTRY, WRITTEN_ENTRY } from './folder';
 import { readIdentity } from './identity';
-import { packetOf } from './load';
+import { loadHandoff, packetOf } from './load';
 import { goalOf, unknownIdentity, type Handoff, type HandoffFacts, type Parts } from './model';
 import { parseHandoff, readOutline } from './parse';
+import { factsOfFirstDraft, replaceOlderHandoffs } from './repeats';
 import { renderFile, renderFileBody, renderFrontMatter, renderNotes } from './render';
 
 interface DraftRequest extends Additions {
@@ -57,6 +58,8 @@ export interface WrittenHandoff extends Pick<Draft, 'redactions' | 'isSkeleton' 
   id: string;
   path: string;
   goal: string;
+  /** The session's older handoffs that were pending until now. */
+  replaced: string[];
 }
 
 export const FORMATS = ['file', 'packet', 'notes'] as const;
@@ -180,20 +183,28 @@ function exitReasonOf(view: SessionView): string {
 
 /** `isOurs` is false for a draft made from a file of unknown origin, which must be shown before it is sent. */
 export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, isOurs = true): WrittenHandoff {
-  const { handoff, text, redactions, isSkeleton } = draft;
-  const { id, created } = handoff.facts;
+  const { handoff, redactions, isSkeleton } = draft;
   const root = view?.root ?? fallback;
+  const body = draft.text.slice(renderFrontMatter(handoff.facts).length);
+  const facts = isOurs ? factsOfFirstDraft(root, handoff.facts, body) : handoff.facts;
+  const { id, created, source } = facts;
   const goal = isSkeleton ? '' : goalOf(handoff.parts);
-  const path = createHandoffFile(root, { task: goal, at: Date.parse(created), text });
+  const text = renderFrontMatter(facts) + body;
+  const { path, isNew } = createHandoffFile(root, { task: goal, at: Date.parse(created), text });
   const warnings = [...draft.warnings];
+  const replaced: string[] = [];
   try {
     if (isOurs) appendEntry(workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
-    recordInSession(draft, path, view);
+    if (isNew) recordInSession({ ...draft, handoff: { ...handoff, facts } }, path, view);
+    if (isNew && isOurs && source) {
+      const key = view?.key ?? sessionKey(source.agent, source.sessionId);
+      replaced.push(...replaceOlderHandoffs(key, id, view ? undefined : source.turn));
+    }
   } catch (error) {
     // The handoff itself is safe, and the user must still be told where.
     warnings.push(`The handoff was written but not recorded. ${describeError(error)}`);
   }
-  return { id, path, goal, redactions, isSkeleton, warnings };
+  return { id, path, goal, redactions, isSkeleton, warnings, replaced };
 }
 
 export function recordInSession({ handoff, missingAnchorFiles }: Draft, path: string, view?: SessionView): void {
@@ -213,9 +224,11 @@ export function renderAs(format: Format, handoff: Handoff, file?: string): strin
 
 /** Saves a packet or notes beside the handoff file, under a name that is no second pending handoff. */
 export function saveRendering(format: Exclude<Format, 'file'>, handoff: Handoff, file: string): string {
-  const text = renderAs(format, handoff, file);
-  const at = Date.parse(handoff.facts.created);
-  return createHandoffFile(workspaceOfHandoff(file) ?? '.', { prefix: format, task: goalOf(handoff.parts), at, text });
+  // A draft that repeated another was saved under that one's id.
+  const { id, created, root } = loadHandoff(file);
+  const text = renderAs(format, { ...handoff, facts: { ...handoff.facts, id, created } }, file);
+  const task = goalOf(handoff.parts);
+  return createHandoffFile(root ?? '.', { prefix: format, task, at: Date.parse(created), text }).path;
 }
 
 export function handoffTemplate(format: Format): string {
@@ -230,4 +243,8 @@ export function describeRedactions(count: number): string {
 /** For a list of notes, which says nothing where nothing was removed. */
 export function redactionNotes(count: number): string[] {
   return count === 0 ? [] : [describeRedactions(count)];
+}
+
+export function replacementNotes({ replaced }: WrittenHandoff): string[] {
+  return replaced.length === 0 ? [] : [`It replaces ${counted(replaced.length, 'older handoff')} of this session.`];
 }

@@ -12,7 +12,7 @@ import { clip } from '../base/text';
 import { DAY, HOUR, MINUTE } from '../base/time';
 import { realPath } from '../base/workspace';
 import { consumeHandoff, isConsumed } from '../handoff/folder';
-import { describeHandoffs, loadHandoff, type LoadedHandoff } from '../handoff/load';
+import { describeHandoffs, holdsHandoff, loadHandoff, type LoadedHandoff } from '../handoff/load';
 import { isSentinelStale } from '../handoff/model';
 import { recordPresence, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
@@ -78,7 +78,7 @@ async function settle(root: string, before: Transfer, search: Search): Promise<T
   const settled = { ...transfer, ...judged, ...(verdict && { sentinelRun, editedBeforeVerdict }) };
   if (view && view.session.turns > HANDSHAKE_TURNS) settled.isHandshakeOver = true;
   // The marker comes first: once the transfer is no longer under way, only the marker stops a second start.
-  if (settled.state === 'verified' && existsSync(transfer.file)) consumeHandoff(transfer.file);
+  if (settled.state === 'verified' && holdsHandoff(transfer.file, transfer.handoffId)) consumeHandoff(transfer.file);
   changeTransfer(root, before, settled);
   const mayArchive = settled.state === 'verified' && settled.source && loadSettings().settings['handoff.archiveSource'];
   if (mayArchive && claimOnce(transferJournal(root), `archive ${transfer.key}`)) {

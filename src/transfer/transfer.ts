@@ -146,6 +146,12 @@ export function leadingTransfer(transfers: Transfer[]): Transfer | undefined {
   return transfers.findLast(isUnderWay) ?? transfers.findLast(({ state }) => state === 'verified') ?? transfers.at(-1);
 }
 
+/** The one that a file's row shows. Those of what the file held earlier do not count. */
+export function latestTransfer(ofFile: Transfer[], handoffId: string | null): Transfer | undefined {
+  const own = ofFile.filter((transfer) => transfer.handoffId === handoffId);
+  return own.findLast(isUnderWay) ?? own.at(-1);
+}
+
 export function sourceKeyOf({ source }: Transfer): string | undefined {
   return source ? `${source.agent}:${source.sessionId}` : undefined;
 }

@@ -88,7 +88,9 @@ describe('surf handoff', () => {
   it('writes a skeleton with the git state when there is no session, and each of several writers keeps its own', async () => {
     const box = sandbox().initRepository();
     const exits = await Promise.all(
-      [1, 2, 3].map(() => once(box.startSurf(['handoff', 'write'], { stdio: 'ignore' }), 'exit')),
+      ['One', 'Two', 'Three'].map((note) =>
+        once(box.startSurf(['handoff', 'write', '--note', note], { stdio: 'ignore' }), 'exit'),
+      ),
     );
     assert.deepEqual(
       exits.map(([code]) => code),

@@ -46,11 +46,10 @@ describe('files that several processes share', function () {
     handoffs.forEach(({ path }, index) => assert.ok(box.read(path).includes(`Writer ${index} was here`)));
     assert.equal(markers.filter(({ changed }) => changed).length, 1);
     const listed = box.surfJson(['handoff', 'list', '--all']).handoffs;
-    const stateOf = ({ path, valid, consumed }) => [path, valid && consumed ? 'consumed' : valid && 'pending'];
-    assert.deepEqual(
-      new Map(listed.map(stateOf)),
-      new Map([[consumed, 'consumed'], [pending, 'consumed'], ...handoffs.map(({ path }) => [path, 'pending'])]),
-    );
+    const states = new Map(listed.map(({ path, valid, state }) => [path, valid && state]));
+    assert.equal(states.size, 5);
+    assert.deepEqual([states.get(consumed), states.get(pending)], ['consumed', 'consumed']);
+    assert.deepEqual(handoffs.map(({ path }) => states.get(path)).sort(), ['pending', 'replaced', 'replaced']);
     assert.deepEqual(pinnedRules(box).sort(), [EARLIER_RULE, ...rules].sort());
     assert.match(textsIn(box, 'checkpoints'), /Now add coupons/);
     assert.deepEqual(filesMatching(box, /\.tmp$/), []);

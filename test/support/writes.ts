@@ -16,7 +16,7 @@ const AGENT_SETTINGS = JSON.stringify({ env: { NOTES: 'Mine. '.repeat(2000) } },
 export function workedIn() {
   const box = sandbox();
   const session = claudeSession(box).prompt('Build the cart.').edit('cart.ts').reply('Done.');
-  const [consumed, pending] = [1, 2].map(() => box.surfJson(['handoff', 'write']).path);
+  const [consumed, pending] = ['One', 'Two'].map((note) => box.surfJson(['handoff', 'write', '--note', note]).path);
   box.write(join(box.home, '.context-surf/settings.json'), '{ "version": 1, "contextSurf.zones.greenUpTo": 30 }');
   const agentSettings = box.write(join(box.home, '.claude/settings.json'), AGENT_SETTINGS);
   for (const args of [['handoff', 'consume', consumed], ['checkpoint'], ['rules', 'add', EARLIER_RULE]]) {

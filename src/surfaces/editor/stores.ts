@@ -88,7 +88,7 @@ async function parseViews(texts: string[]): Promise<Map<string, SessionView>> {
 
 /** The workspace's handoff files, as last read. */
 export class Handoffs {
-  /** The pending ones and the latest consumed ones, the newest first. */
+  /** The pending ones and the latest of the others, the newest first. */
   all: ListedHandoff[] = [];
   /** Folders that cannot be read. */
   problems: string[] = [];
@@ -99,7 +99,7 @@ export class Handoffs {
   constructor(private readonly background: Background) {}
 
   get pending(): ListedHandoff[] {
-    return this.all.filter(({ consumed }) => !consumed);
+    return this.all.filter(({ state }) => state === 'pending');
   }
 
   readonly reload = oneAtATime(async () => {

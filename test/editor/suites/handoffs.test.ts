@@ -120,6 +120,33 @@ describe('Handoffs', () => {
     await tree.shows('Consumed');
     await execute('contextSurf.markPending');
     await tree.shows('Move the logout');
+    await execute('contextSurf.markConsumed');
+    await tree.shows('Consumed');
+    box.write(file, '# Handoff\n\n## Goal\nMove the basket\n');
+    await tree.shows('Move the basket');
+  });
+
+  it('are one for a double click, replace older ones, and are deleted only after a question', async () => {
+    const session = claudeSession(box).turn('Add a cart to the shop');
+    await ui.statusShows('t1');
+    await Promise.all([execute('contextSurf.writeHandoff'), execute('contextSurf.writeHandoff')]);
+    const [older, twin] = surfingFiles();
+    assert.equal(twin, undefined);
+    session.turn('Now add coupons to the checkout');
+    await ui.statusShows('t2');
+    const newer = await execute('contextSurf.writeHandoff');
+    const tree = await openHandoffs();
+    await tree.shows('Replaced');
+    await tree.clickAction('Claude Code', 'Delete Handoff');
+    await ui.dialog().waitFor();
+    await screenshot('delete-handoff');
+    await ui.clickDialog('Cancel');
+    await settle();
+    assert.ok(existsSync(newer));
+    await tree.clickAction('Claude Code', 'Delete Handoff');
+    await ui.clickDialog('Delete');
+    await eventually(async () => assert.deepEqual(await tree.rows(), ['Replaced']));
+    assert.deepEqual([older, newer].filter(existsSync), [older]);
   });
 });
 

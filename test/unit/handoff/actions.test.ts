@@ -141,7 +141,7 @@ describe('writing and loading a handoff', () => {
 
   it('never overwrites a handoff of the same second, nor hides behind an old marker', () => {
     const box = sandbox();
-    const create = (text) => createHandoffFile(box.root, { task: '../Café!', at: 0, text });
+    const create = (text) => createHandoffFile(box.root, { task: '../Café!', at: 0, text }).path;
     box.write('.context-surfing/handoff-cafe-2-19700101-000000.md.consumed', '');
     assert.deepEqual(
       [create('a'), create('b')].map((path) => [basename(path), box.read(path)]),

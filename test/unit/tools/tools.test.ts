@@ -83,7 +83,7 @@ describe('the tools', () => {
     for (const file of [outside, '../outside.md', 'link.md', 'absent.md'])
       assert.match(await refusal('surf_validate_handoff', { file }), /no such file\. No handoff is pending/);
     await answer('surf_write_handoff');
-    await answer('surf_write_handoff');
+    box.write('.context-surfing/HANDOFF.md', '# Move the login');
     assert.match(await refusal('surf_verify_handoff'), /Give the handoff's file\. Pending:\n- .*\n- /);
   });
 

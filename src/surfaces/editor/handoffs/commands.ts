@@ -1,4 +1,4 @@
-// The commands that write, review and mark handoffs, and checkpoints.
+// The commands that write, review, mark and delete handoffs, and checkpoints.
 import * as vscode from 'vscode';
 import type { Result } from '../../../actions/action';
 import type { ActionData } from '../../../actions/table';
@@ -10,7 +10,7 @@ import type { Additions } from '../../../handoff/draft/draft';
 import type { SessionView } from '../../../health/session-view';
 import { orCancel } from '../commands';
 import { runOrFallBack, type Host } from '../host';
-import { tell, tellReport } from '../notifications';
+import { confirm, tell, tellReport } from '../notifications';
 import { askModel, pickFolder, pickHandoff, pickModel, pickSessionIfAny } from '../pickers';
 import type { Progress } from '../worker/serve-jobs';
 import { openFile, openHandoff, saveEdits } from '../workspace';
@@ -34,6 +34,7 @@ export function registerHandoffs(host: Host): vscode.Disposable {
     command('writeHandoffWithNotes', (argument) => write(host, argument, askForAdditions)),
     command('markConsumed', (argument) => markConsumed(host, argument)),
     command('markPending', (argument) => markPending(host, argument)),
+    command('deleteHandoff', (argument) => deleteHandoff(host, argument)),
     displayCommand('validateHandoff', (argument) => validate(host, diagnostics, argument)),
     command('wrapHandoff', (argument) => wrap(host, diagnostics, argument)),
     command('tightenHandoff', (argument) => tighten(host, argument)),
@@ -53,8 +54,16 @@ async function markConsumed({ handoffs, runAction }: Host, argument: unknown): P
 }
 
 async function markPending({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
-  const consumed = handoffs.all.filter((handoff) => handoff.consumed);
-  await runAction('handoff consume', { file: await pickHandoff(consumed, argument, 'Mark Pending'), undo: true });
+  const marked = handoffs.all.filter(({ state }) => state !== 'pending');
+  await runAction('handoff consume', { file: await pickHandoff(marked, argument, 'Mark Pending'), undo: true });
+  await handoffs.reload();
+}
+
+async function deleteHandoff({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
+  const ours = handoffs.all.filter(({ writtenHere }) => writtenHere);
+  const file = await pickHandoff(ours, argument, 'Delete Handoff');
+  if (!(await confirm(`Delete ${baseName(file)}?`, 'This cannot be undone.', 'Delete'))) return;
+  await runAction('handoff delete', { file });
   await handoffs.reload();
 }
 

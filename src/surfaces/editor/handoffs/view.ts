@@ -5,6 +5,7 @@ import { asObject, asString } from '../../../base/json';
 import { counted } from '../../../base/text';
 import { describeAge, oneAtATime } from '../../../base/time';
 import type { StrandedWork } from '../../../handoff/after-crash';
+import type { HandoffState } from '../../../handoff/marker';
 import type { SessionView } from '../../../health/session-view';
 import { asMarkdown, readingsAsMarkdown, type Reading } from '../display';
 import type { Host } from '../host';
@@ -14,6 +15,7 @@ import { workspaceRoots } from '../workspace';
 import { openWritten } from './commands';
 
 const PROBLEMS_SHOWN = 5;
+const ICONS: Record<HandoffState, string> = { pending: 'mail', replaced: 'history', consumed: 'check' };
 
 /** The Pending Handoffs view, with its offers for work that a crash left behind. */
 export function registerHandoffsView(host: Host): vscode.Disposable {
@@ -74,17 +76,21 @@ function endingOf({ key, live, session, health }: SessionView): string {
 
 export function handoffRows(host: Host, stranded: StrandedWork[]): Row[] {
   const { all, pending, problems } = host.handoffs;
-  const consumed = all.filter((handoff) => handoff.consumed).map((handoff) => handoffRow(handoff, host));
+  const group = (state: HandoffState, label: string): Row[] => {
+    const children = all.filter((handoff) => handoff.state === state).map((handoff) => handoffRow(handoff, host));
+    return children.length > 0 ? [{ id: state, label, icon: 'archive', children }] : [];
+  };
   return [
     ...stranded.map(strandedRow),
     ...pending.map((handoff) => handoffRow(handoff, host)),
     ...problems.map(problemRow),
-    ...(consumed.length > 0 ? [{ id: 'consumed', label: 'Consumed', icon: 'archive', children: consumed }] : []),
+    ...group('replaced', 'Replaced'),
+    ...group('consumed', 'Consumed'),
   ];
 }
 
 function handoffRow(handoff: ListedHandoff, { points }: Host): Row {
-  const { path, task, valid, problems, consumed, writtenHere } = handoff;
+  const { path, task, valid, problems, state, writtenHere } = handoff;
   const age = describeAge(handoff.createdAt, Date.now());
   const agent = handoff.agentName ?? (writtenHere ? 'no session' : 'another tool');
   const validity = valid ? 'valid' : counted(problems.length, 'fault');
@@ -100,12 +106,11 @@ function handoffRow(handoff: ListedHandoff, { points }: Host): Row {
     label: task,
     description: [...points.handoffState.itemsFor(handoff), age, agent, validity].join(' · '),
     tooltip: `**${asMarkdown(task)}**\n\n${readingsAsMarkdown(readings)}`,
-    icon: consumed ? 'check' : valid ? 'mail' : 'warning',
-    tone: valid || consumed ? undefined : 'warning',
-    contextValue: `handoff ${consumed ? 'consumed' : 'pending'} ${writtenHere ? 'ours' : 'foreign'}`,
+    ...(state === 'pending' && !valid ? { icon: 'warning', tone: 'warning' } : { icon: ICONS[state] }),
+    contextValue: `handoff ${state} ${writtenHere ? 'ours' : 'foreign'}`,
     command: { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
     children: points.handoffRows.itemsFor(handoff).map((row) => ({ file: path, ...row })),
-    expanded: !consumed,
+    expanded: state === 'pending',
   };
 }
 

@@ -8,7 +8,7 @@ import { plainText } from '../../../base/text';
 import type { Archival } from '../../../transfer/archive';
 import type { Route } from '../../../transfer/clients';
 import { agentName, STATE_WORDS } from '../../../transfer/describe';
-import { isUnderWay, leadingTransfer, type Transfer } from '../../../transfer/transfer';
+import { isUnderWay, latestTransfer, type Transfer } from '../../../transfer/transfer';
 import type { Sentinel } from '../../../transfer/verify';
 import { orCancel, showProgress } from '../commands';
 import type { Host } from '../host';
@@ -53,12 +53,15 @@ export function registerTransfer(host: Host): vscode.Disposable {
       if (vscode.workspace.isTrusted) host.quietly(() => handOffIfDue(host, monitor, after));
     }),
     points.statusMenu.add(() => [{ title: '$(arrow-right) Hand Off Now', command: 'contextSurf.handOffNow' }]),
-    points.handoffState.add(({ path }) => {
-      const transfer = leadingTransfer(monitor.transfersOf(path));
+    points.handoffState.add(({ id, path }) => {
+      const transfer = latestTransfer(monitor.transfersOf(path), id);
       return transfer ? [STATE_WORDS[transfer.state]] : [];
     }),
-    points.handoffRows.add(({ path, consumed }) => [
-      ...transferRows(monitor.transfersOf(path), monitor.transfers),
+    points.handoffRows.add(({ id, path, consumed }) => [
+      ...transferRows(
+        monitor.transfersOf(path).filter((each) => each.handoffId === id || isUnderWay(each)),
+        monitor.transfers,
+      ),
       ...(consumed ? [] : monitor.problems.map(problemRow)),
     ]),
     points.sessionRows.add(({ key }) => chainRows(monitor.transfers, key)),

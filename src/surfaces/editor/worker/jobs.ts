@@ -204,7 +204,7 @@ function listAllHandoffs(roots: string[]): { handoffs: ListedHandoff[]; problems
     }
   };
   const all = roots.flatMap(inFolder).sort((first, second) => second.createdAt - first.createdAt);
-  const older = new Set(all.filter(({ consumed }) => consumed).slice(CONSUMED_KEPT));
+  const older = new Set(all.filter(({ state }) => state !== 'pending').slice(CONSUMED_KEPT));
   return { handoffs: all.filter((handoff) => !older.has(handoff)), problems };
 }
 

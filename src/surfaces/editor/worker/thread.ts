@@ -13,6 +13,8 @@ import { editorHomes, noteFolders } from './chat-storage';
 import { JOBS } from './jobs';
 import { serveJobs, type FromWatch, type WatchRequest } from './serve-jobs';
 
+const MARKED_FOLLOWED = 20;
+
 function serveWatch(port: MessagePort): void {
   const post = (message: FromWatch): void => port.postMessage(message);
   let watches: { close(): Promise<void> }[] = [];
@@ -47,8 +49,11 @@ function watchHandoffs(roots: string[], onChange: () => void): PathWatch {
   let seen: string | undefined;
   const look = (): void => {
     const listings = roots.map(listingOf);
-    const pending = listings.flatMap((files) => files?.filter(({ consumed }) => !consumed) ?? []);
-    watch.follow([], [...folders, ...pending.map(({ path }) => path)]);
+    // A new task can be saved over a consumed name.
+    const followed = listings.flatMap(
+      (files) => files?.filter(({ state }, place) => state === 'pending' || place < MARKED_FOLLOWED) ?? [],
+    );
+    watch.follow([], [...folders, ...followed.map(({ path }) => path)]);
     const before = seen;
     seen = JSON.stringify(listings);
     if (before !== undefined && seen !== before) onChange();
