@@ -89,7 +89,7 @@ export async function workspaceInsights(roots: string[], options: ScanOptions = 
   options.signal?.throwIfAborted();
   return sumUp({
     sessions: views.map(({ key, live, health, session }) => ({
-      state: health.state,
+      state: health.contextState,
       activity: session.activity,
       live,
       handedOff: sources.has(key) || hasRecord(bySession.get(key)),

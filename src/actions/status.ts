@@ -80,16 +80,17 @@ export function statusReport(
 }
 
 function namedReport(view: SessionView, { surface }: Context): Report {
-  const { state } = view.health;
+  const { state, contextState } = view.health;
   const { headline, blocks } = statusReport(view, surface);
-  const recital = surface === 'tool' && state !== 'ok' && recitalOf(view);
+  const recital = surface === 'tool' && contextState !== 'ok' && recitalOf(view);
   const button = {
     ok: commandOffer('Show Timeline', 'showTimeline', view.key),
     aging: commandOffer('Save a Checkpoint', 'checkpoint', view.key),
     thin: commandOffer('Hand Off Now', 'handOffNow', view.key),
+    limit: commandOffer('Hand Off Now', 'handOffNow', view.key),
     unknown: commandOffer('Open Transcript', 'openTranscript', view.key),
   }[state];
-  const needsRecovery = state !== 'ok' || view.signals.some(({ status }) => status === 'open');
+  const needsRecovery = contextState !== 'ok' || view.signals.some(({ status }) => status === 'open');
   const offers = block.offers(
     button,
     needsRecovery && { title: 'Recover', slash: 'recover' },
@@ -152,6 +153,8 @@ function sessionData(view: SessionView): JsonObject {
       .slice(-COMMANDS_SHOWN),
     canary: { state, name, turn: counter, generation, selfCheck, reason },
     state: health.state,
+    contextState: health.contextState,
+    limitResetsAt: session.usageLimit?.resetsAt ? isoSeconds(session.usageLimit.resetsAt) : null,
     decision: health.state === 'unknown' ? null : health.assessment.decision,
     reasons: health.reasons,
     unsafe: health.assessment.unsafeReasons,

@@ -19,7 +19,7 @@ export type SessionEvent = { at?: number } & (
    */
   | { kind: 'reply'; text: string; mayBeLast?: boolean; isInterim?: boolean; isClosing?: boolean }
   /** The agent stopped. A turn can end twice, when a notification wakes it. A new prompt ends an open turn too. */
-  | { kind: 'turn-end'; outcome: TurnOutcome; error?: string }
+  | ({ kind: 'turn-end'; outcome: TurnOutcome } & Failure)
   /** `uncounted` marks a wrapper or a poll, which shows that something runs but is no operation of its own. */
   | { kind: 'tool-start'; id: string; name: string; action: ToolAction; uncounted?: boolean }
   /** Follows its `tool-start`. A command left running ends in `background`, also at each poll, then in its real outcome. */
@@ -57,6 +57,14 @@ export interface SessionFacts {
 }
 
 export type TurnOutcome = 'done' | 'interrupted' | 'failed';
+
+/** Why a turn failed. */
+export interface Failure {
+  error?: string;
+  /** Whether the plan's allowance or the credit is used up, where the record's fields say. Else its words decide. */
+  isLimit?: boolean;
+  resetsAt?: number;
+}
 
 export type ToolAction =
   /** `folder` is where the line began, where that is not the session's own. */

@@ -1,6 +1,6 @@
 // What several parsers share: small saved state, the texts of messages, turns and patches.
 import { asArray, asObject, asString, type JsonObject } from '../base/json';
-import type { Emit, Todo, ToolAction, TurnOutcome } from './events';
+import type { Emit, Failure, Todo, ToolAction, TurnOutcome } from './events';
 
 const FILE_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/gm;
 const CHANGES: Record<string, Edit['change']> = { 'Add File': 'create', 'Delete File': 'delete' };
@@ -62,10 +62,10 @@ export function todoList(items: unknown, textField: string, statuses: Map<unknow
 }
 
 /** Ends the turn once, however many records say that it ended. */
-export function endTurn({ marks, emit }: TurnState, outcome: TurnOutcome, error?: string): void {
+export function endTurn({ marks, emit }: TurnState, outcome: TurnOutcome, failure?: Failure): void {
   if (!marks.working) return;
   marks.working = false;
-  emit({ kind: 'turn-end', outcome, error: error || undefined });
+  emit({ kind: 'turn-end', outcome, ...failure });
 }
 
 /** Stands for the prompt that a client writes when the user approves a plan. The plan is not the user's words. */

@@ -13,6 +13,13 @@ export function describeAge(then: number, now: number): string {
   return `${age < DAY ? counted(Math.floor(age / HOUR), 'hour') : counted(Math.floor(age / DAY), 'day')} ago`;
 }
 
+/** `at 14:05`, or `on 2026-01-02 at 14:05` for another day, in this machine's time zone. */
+export function describeMoment(time: number, now: number): string {
+  const local = (at: number): string[] => isoSeconds(at - new Date(at).getTimezoneOffset() * MINUTE).split('T');
+  const [day, clock = ''] = local(time);
+  return `${day === local(now)[0] ? '' : `on ${day} `}at ${clock.slice(0, 5)}`;
+}
+
 const LATEST_DATE = 8.64e15;
 
 /** Milliseconds from an ISO string or from milliseconds. The result is always a valid date. */

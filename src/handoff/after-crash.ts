@@ -34,6 +34,11 @@ export interface StrandedWork {
 }
 
 const OFFERED_FOR = 7 * DAY;
+const CUT_OFF = {
+  limit: 'it stopped at a usage limit',
+  error: 'its last turn ended in an error',
+  'mid-turn': 'it stopped in mid-turn',
+};
 const DISMISSED = entryKind('stranded-dismissed', v.object({}));
 
 /** The workspace's sessions that crashed or hit an error, and checkpoints whose transcript is gone, the newest first. */
@@ -54,7 +59,7 @@ function crashedWork(root: string, view: SessionView): StrandedWork | undefined 
   const { key, title, file, session, modifiedAt } = view;
   const cutOff = cutOffOf(view);
   if (!cutOff || session.turns === 0) return undefined;
-  const reason = cutOff === 'error' ? 'its last turn ended in an error' : 'it stopped in mid-turn';
+  const reason = CUT_OFF[cutOff];
   const path = checkpointPath(root, view);
   const checkpoint = existsSync(path) ? path : null;
   return { key, title, reason, at: session.lastActivityAt ?? modifiedAt, transcript: file, checkpoint };

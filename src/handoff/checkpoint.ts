@@ -114,7 +114,7 @@ export function checkpointDue(
   const isCurrent = last?.turn === session.turns && (last.turnEnded || session.activity === 'working');
   if (isCurrent) return undefined;
   // Asking for one checkpoint of a healthy session does not ask for more.
-  if (!written.some(({ reason }) => reason !== 'requested')) return health.state === 'ok' ? undefined : 'aging';
+  if (!written.some(({ reason }) => reason !== 'requested')) return health.contextState === 'ok' ? undefined : 'aging';
   return session.activity === 'working' ? undefined : 'turn-end';
 }
 

@@ -176,6 +176,7 @@ export async function anchorForHandoff(
 
 function exitReasonOf(view: SessionView): string {
   const cutOff = cutOffOf(view);
+  if (cutOff === 'limit') return 'the agent stopped at its usage limit';
   if (cutOff === 'error') return 'the last turn ended in an error';
   if (cutOff) return 'the session stopped in mid-turn';
   return view.health.state === 'thin' ? "the session's context is thin" : 'a handoff was requested';

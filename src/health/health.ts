@@ -10,11 +10,16 @@ import { assess, type Assessment } from './assess';
 import { contextLevels, measureContext, type Context } from './context';
 import type { Signal } from './signal-kinds';
 
-export type HealthState = 'ok' | 'aging' | 'thin' | 'unknown';
+export type ContextState = 'ok' | 'aging' | 'thin' | 'unknown';
+export type HealthState = ContextState | 'limit';
 export type Zone = 'green' | 'yellow' | 'red';
 
 export interface Health {
   state: HealthState;
+  /** What the gauges say, which a usage limit does not change. */
+  contextState: ContextState;
+  /** In the state `limit`, whether the time of its reset has passed. */
+  hasLimitReset?: boolean;
   /** Why it is not `ok`, the worst first. */
   reasons: string[];
   nextStep: string;
@@ -65,14 +70,15 @@ export function judgeHealth(input: HealthInput): Health {
   );
   const state = problem ? 'unknown' : stateOf(assessment);
   const reasons = problem ? [problem] : [...new Set([...assessment.handoffReasons, ...assessment.checkpointReasons])];
-  return { state, reasons, nextStep: nextStepFor(state, session, assessment, open), context, zone, assessment };
+  const nextStep = nextStepFor(state, session, assessment, open);
+  return { state, contextState: state, reasons, nextStep, context, zone, assessment };
 }
 
 function zoneOf(calls: number, { zones }: Policy): Zone {
   return calls <= zones.greenUpTo ? 'green' : calls <= zones.yellowUpTo ? 'yellow' : 'red';
 }
 
-function stateOf({ decision }: Assessment): HealthState {
+function stateOf({ decision }: Assessment): ContextState {
   return decision === 'continue' ? 'ok' : decision === 'checkpoint' ? 'aging' : 'thin';
 }
 
@@ -113,7 +119,7 @@ function otherCauses(
   return { aging, thin };
 }
 
-function nextStepFor(state: HealthState, session: Session, assessment: Assessment, open: Signal[]): string {
+function nextStepFor(state: ContextState, session: Session, assessment: Assessment, open: Signal[]): string {
   if (state === 'unknown') return 'Check that the transcript can be read.';
   if (state === 'ok') return 'Carry on.';
   if (state === 'aging') {

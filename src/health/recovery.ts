@@ -73,7 +73,7 @@ function episodeStep(episode: RecoveryEvent[], open: Signal[]): NextStep | undef
   return step('re-anchor', `weak signal in turn ${weak.turn}: ${weak.label}`);
 }
 
-function cure(open: Signal[], { state, zone, reasons }: Health): NextStep {
+function cure(open: Signal[], { contextState: state, zone, reasons }: Health): NextStep {
   const canary = open.find(({ kind }) => kind === 'canary');
   const remedies = open.flatMap(({ kind }) => reportedKind(kind)?.remedy ?? []);
   const why = reasons.join('; ');

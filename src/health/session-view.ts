@@ -16,6 +16,7 @@ import { titleOf, type Said } from '../record/task';
 import { isLive, judgeHealth, type Health, type Policy } from './health';
 import type { Signal } from './signal-kinds';
 import { signalsOf } from './signals';
+import { atUsageLimit } from './usage-limit';
 
 /** All that any surface shows about one session. Plain JSON, so that it can cross threads. */
 export interface SessionView {
@@ -63,7 +64,7 @@ export function viewSession(
   );
   const signals = signalsOf({ session, file, root }, journal);
   const chosenTask = chosenTaskIn(journal);
-  const health = judgeHealth({
+  const gauged = judgeHealth({
     session,
     windows: agent.windows,
     setup,
@@ -73,6 +74,8 @@ export function viewSession(
     problem,
     now,
   });
+  const limit = !problem && session.usageLimit;
+  const health = limit ? atUsageLimit(gauged, { id, agent: agent.id, limit }, settings, now) : gauged;
   return {
     key,
     id,

@@ -11,9 +11,9 @@ export function statusLine({ session: { canary, turns }, health, isTailOnly }: S
   const { ratio } = health.context;
   if (health.state === 'unknown') return isTailOnly && ratio !== null ? `t? · ctx ? · ${percent(ratio)}` : 'ctx ?';
   const turn = canary.state === 'alive' && canary.counter !== null ? canary.counter : turns;
-  return [canary.name, `t${turn}`, `ctx ${health.state}`, ratio === null ? null : percent(ratio)]
-    .filter(Boolean)
-    .join(' · ');
+  const limit = health.hasLimitReset ? 'usage limit has reset' : 'usage limit';
+  const state = health.state === 'limit' ? limit : `ctx ${health.state}`;
+  return [canary.name, `t${turn}`, state, ratio === null ? null : percent(ratio)].filter(Boolean).join(' · ');
 }
 
 /** Each gauge as a label and its reading, in plain text. */

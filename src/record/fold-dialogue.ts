@@ -7,6 +7,7 @@ import { detectFrustration } from './detect';
 import { noteInput, noteRequest, updateTurn, type FoldState } from './fold-state';
 import { addReply, addWords, continueReply } from './history';
 import { KEEP, keepLatest, type Session, type UserWords } from './session';
+import { usageLimitIn } from './usage-limit';
 
 export function foldPrompt(state: FoldState, { text, aside = false, at: time }: EventOf<'prompt'>): void {
   const { session } = state;
@@ -48,6 +49,7 @@ export function foldReply(state: FoldState, reply: EventOf<'reply'>): void {
   state.isReplyOpen = !reply.isClosing;
   if (state.aside) return;
   state.replied = true;
+  session.usageLimit = null;
   noteRequest(state);
   updateTurn(session, { hasReply: true });
   session.isEndAssumed = mayBeLast === true && session.running.every(({ background }) => background);
@@ -55,12 +57,21 @@ export function foldReply(state: FoldState, reply: EventOf<'reply'>): void {
   setCanary(session, afterReply(session.canary, text, session.turns));
 }
 
-export function foldTurnEnd(state: FoldState, { outcome, error }: EventOf<'turn-end'>): void {
+export function foldTurnEnd(state: FoldState, end: EventOf<'turn-end'>): void {
+  const { outcome, error } = end;
+  if (outcome === 'failed' && !state.aside) noteUsageLimit(state.session, end);
   endTurn(state, outcome !== 'done');
   state.isReplyOpen = false;
   state.session.activity = outcome;
   state.session.isEndAssumed = false;
   state.session.error = error ? cleanLine(error) : null;
+}
+
+/** Another failure ends a limit only in a later turn: a client may follow the limit with a vaguer error. */
+function noteUsageLimit(session: Session, end: EventOf<'turn-end'>): void {
+  const limit = usageLimitIn(end);
+  if (limit) session.usageLimit = { turn: session.turns, ...limit };
+  else if (session.usageLimit?.turn !== session.turns) session.usageLimit = null;
 }
 
 function endTurn(state: FoldState, cutShort: boolean): void {

@@ -42,6 +42,7 @@ export function emptySession(): Session {
     activity: 'done',
     isEndAssumed: false,
     error: null,
+    usageLimit: null,
     turns: 0,
     toolCalls: 0,
     toolCallsSinceCompaction: 0,

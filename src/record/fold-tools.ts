@@ -28,6 +28,7 @@ export function foldToolStart(state: FoldState, event: EventOf<'tool-start'>): v
   // A command that is recorded after its turn has ended, such as a background one, does not reopen the turn.
   if (session.activity === 'working') {
     state.replied = false;
+    if (!state.aside) session.usageLimit = null;
     session.canary = afterToolCall(session.canary);
   }
   if (history && state.isReplyOpen) continueReply(history);

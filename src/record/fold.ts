@@ -98,6 +98,7 @@ function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usa
   if (limit !== undefined && limit > 0) session.statedLimit = limit;
   if (tokens === undefined || tokens <= 0) return;
   session.tokens = tokens;
+  session.usageLimit = null;
   session.unmeasured = NOTHING_UNMEASURED;
   session.peakTokens = Math.max(session.peakTokens, tokens);
   updateTurn(session, { tokens });
@@ -121,6 +122,7 @@ function foldCompaction({ session, history }: FoldState, { at, trigger }: EventO
   session.compactionCount += 1;
   session.toolCallsSinceCompaction = 0;
   session.tokens = null;
+  session.usageLimit = null;
 }
 
 function foldSummary({ session: { compactions }, history }: FoldState, { text }: EventOf<'summary'>): void {

@@ -30,6 +30,8 @@ export interface Session {
   hasEnded?: boolean;
   /** The error that ended the last turn. */
   error: string | null;
+  /** It holds until the model answers again. A record of release 0.1.0 has none. */
+  usageLimit?: UsageLimit | null;
 
   turns: number;
   toolCalls: number;
@@ -91,6 +93,12 @@ export interface History {
 /** The one record of a session, of which everything but the meter is a query. `recordOf` gives it. */
 export interface SessionRecord extends Session, History {
   rules: SuggestedRule[];
+}
+
+export interface UsageLimit {
+  /** The latest turn that it stopped. */
+  turn: number;
+  resetsAt: number | null;
 }
 
 export interface UserWords {
@@ -222,9 +230,14 @@ export function lastPromptOf(session: Session): string | null {
   return session.prompts.findLast(({ via }) => via === 'prompt')?.text ?? null;
 }
 
-/** The command that searches a session. Some agents' ids start with the time, so a shorter start can fit two. */
+/** The start of an id, for a command line. Some agents' ids start with the time, so a shorter one can fit two. */
+export function shortId(id: string): string | undefined {
+  return /^\w[\w-]{0,12}/.exec(id)?.[0];
+}
+
+/** The command that searches a session. */
 export function recallCommand(id: string): string {
-  const start = /^\w[\w-]{0,12}/.exec(id)?.[0];
+  const start = shortId(id);
   return `surf recall${start ? ` --session ${start}` : ''} "your question"`;
 }
 
@@ -236,7 +249,8 @@ export function isOpen(todo: Todo): boolean {
  * Why the session's last turn is unfinished, if it is. Of a session that is no longer running, this tells a crash.
  * Old formats record no end of turn, so one that stopped after a reply has finished.
  */
-export function cutOffIn(session: Session): 'error' | 'mid-turn' | undefined {
+export function cutOffIn(session: Session): 'limit' | 'error' | 'mid-turn' | undefined {
+  if (session.usageLimit) return 'limit';
   const { activity, actions, running, turnLog, lastActivityAt } = session;
   if (activity !== 'working') return activity === 'failed' ? 'error' : undefined;
   const endedOnAction = (actions.at(-1)?.at ?? -1) >= (lastActivityAt ?? 0);

@@ -28,7 +28,7 @@ export function sessionTimeline(view: SessionView, settings: Settings): Timeline
     title: plainText(view.title),
     agentName: view.agentName,
     sessionId: plainText(view.id),
-    state: health.state,
+    state: health.contextState,
     statusLine: plainText(statusLine(view)),
     notes: [...health.reasons, ...view.notices].map(plainText),
     nextStep: health.nextStep,

@@ -85,6 +85,15 @@ export function claudeSession({ home, root }, { id = randomUUID(), model = 'clau
       session.startTool('TodoWrite', {
         todos: Object.entries(items).map(([content, status]) => ({ content, status })),
       })('Saved.'),
+    /** Ends the turn at a usage limit that resets then, in milliseconds. */
+    usageLimit: (resetsAt = clock() + 3_600_000) =>
+      record('assistant', {
+        message: { role: 'assistant', model: '<synthetic>', content: [{ type: 'text', text: 'No more for now.' }] },
+        apiError: 'usage_limit_reached',
+        quotaLimits: { status: 'rejected', resetsAt: Math.floor(resetsAt / 1000) },
+        error: 'rate_limit',
+        isApiErrorMessage: true,
+      }),
     compact(summary = 'Summary of the work so far.') {
       const logicalParentUuid = parentUuid;
       parentUuid = null;

@@ -5,6 +5,7 @@ import { parseTime } from '../../base/time';
 import { timed, type Emit, type SessionFacts } from '../events';
 import type { Parser, Parsing, Unread } from '../files/parser';
 import { endTurn, objectsIn, Recent, savedState, textOf, withSaved } from '../parsing';
+import { failureOf } from './failure';
 import { isUsersOwn, readLocalCommand, readQueued, readQueueOperation, readUser, uuidKey } from './prompts';
 import { readCall, shortTarget } from './tools';
 
@@ -234,7 +235,7 @@ function readAssistant(state: State, record: JsonObject): void {
   const message = asObject(record.message);
   if (record.isApiErrorMessage === true) {
     state.marks.working = true;
-    return endTurn(state, 'failed', textOf(message.content));
+    return endTurn(state, 'failed', failureOf(record));
   }
   if (message.model === '<synthetic>') return;
   readModel(state, asString(message.model)?.slice(0, MODEL_LENGTH));

@@ -5,6 +5,7 @@ import { parseTime } from '../../base/time';
 import { timed, type Emit } from '../events';
 import type { ParentHistory, Parser, Parsing, Unread } from '../files/parser';
 import { endTurn, Recent, savedState, withSaved } from '../parsing';
+import { failureOf, resetOf } from './failure';
 import { readBareMessage, readFolder, readGoal, readPrompt, readReply, readRollback, startReview } from './messages';
 import { readCommandEnd, readOutput, readPatchEnd } from './results';
 import { readCall } from './tools';
@@ -65,6 +66,8 @@ const NO_MARKS = {
   spentTokens: 0,
   limit: 0,
   compactsAt: 0,
+  /** When the allowance that is used up comes back. */
+  resetsAt: 0,
   turns: 0,
   working: false,
   reviewing: false,
@@ -196,6 +199,7 @@ function readResponse(state: State, item: JsonObject): void {
 function readEvent(state: State, event: JsonObject): void {
   switch (event.type) {
     case 'token_count':
+      state.marks.resetsAt = resetOf(asObject(event.rate_limits));
       return readUsage(state, asObject(event.info));
     case 'item_completed':
       return readItem(state, asObject(event.item));
@@ -212,12 +216,12 @@ function readEvent(state: State, event: JsonObject): void {
       state.marks.reviewing = false;
       if (!isObject(event.error)) return endTurn(state, 'done');
       state.marks.working = true;
-      return endTurn(state, 'failed', asString(event.error.message));
+      return endTurn(state, 'failed', failureOf(event.error, state.marks.resetsAt));
     case 'turn_aborted':
       state.marks.reviewing = false;
       return endTurn(state, 'interrupted');
     case 'error':
-      return endTurn(state, 'failed', asString(event.message));
+      return endTurn(state, 'failed', failureOf(event, state.marks.resetsAt));
     case 'exec_command_end':
       return readCommandEnd(state, asString(event.call_id), event);
     case 'patch_apply_end':

@@ -159,7 +159,8 @@ function endOf(request: JsonObject): EventOf<'turn-end'> | undefined {
   const stopped =
     request.isCanceled || state === CANCELLED || error === 'Canceled' || asObject(metadata).maxToolCallsExceeded;
   if (stopped) return { kind: 'turn-end', outcome: 'interrupted' };
-  if (errorDetails || state === FAILED) return { kind: 'turn-end', outcome: 'failed', error };
+  const limit = asObject(errorDetails).isQuotaExceeded === true && { isLimit: true };
+  if (errorDetails || state === FAILED) return { kind: 'turn-end', outcome: 'failed', error, ...limit };
   const running = !request.result && (state === undefined || state === PENDING || state === NEEDS_INPUT);
   return running ? undefined : { kind: 'turn-end', outcome: 'done' };
 }

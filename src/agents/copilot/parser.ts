@@ -2,7 +2,7 @@
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { parseTime } from '../../base/time';
-import type { Emit } from '../events';
+import type { Emit, Failure } from '../events';
 import type { Parser, Unread } from '../files/parser';
 import { tagged, withoutWrappers, withSaved } from '../parsing';
 import { CALL_HANDLERS, FIRST_STATE, type Handler, type State } from './tools';
@@ -30,9 +30,9 @@ const HANDLERS = new Map<string, Handler>([
   ['session.truncation', readLimit],
   ['session.compaction_complete', readCompaction],
   ['session.task_complete', (_data, state) => void (state.answered = true)],
-  ['session.error', (data, state, emit) => stopTurn('failed', asString(data.message), state, emit)],
+  ['session.error', (data, state, emit) => stopTurn('failed', failureOf(data), state, emit)],
   ['session.shutdown', readShutdown],
-  ['abort', (_data, state, emit) => stopTurn('interrupted', undefined, state, emit)],
+  ['abort', (_data, state, emit) => stopTurn('interrupted', {}, state, emit)],
   ['user.message', readUserMessage],
   ['assistant.message', readReply],
   ['assistant.turn_start', (_data, state) => void (state.notified = false)],
@@ -151,15 +151,22 @@ function readStepEnd(_data: JsonObject, state: State, emit: Emit): void {
   state.answered = false;
 }
 
-function stopTurn(outcome: 'failed' | 'interrupted', error: string | undefined, state: State, emit: Emit): void {
+function stopTurn(outcome: 'failed' | 'interrupted', failure: Failure, state: State, emit: Emit): void {
   state.answered = false;
   if (outcome === 'interrupted') {
     for (const { id } of state.calls.splice(0)) emit({ kind: 'tool-end', id, outcome });
   }
-  emit({ kind: 'turn-end', outcome, error });
+  emit({ kind: 'turn-end', outcome, ...failure });
+}
+
+/** `errorType: "rate_limit"` alone says nothing: a passing 429 has it too. */
+function failureOf({ message, errorType, errorCode, statusCode }: JsonObject): Failure {
+  const isLimit =
+    errorType === 'quota' || statusCode === 402 || /^user_(?:weekly|global)_rate/.test(asString(errorCode) ?? '');
+  return { error: asString(message), ...(isLimit && { isLimit }) };
 }
 
 function readShutdown(data: JsonObject, state: State, emit: Emit): void {
-  if (data.shutdownType === 'error') stopTurn('failed', asString(data.errorReason), state, emit);
+  if (data.shutdownType === 'error') stopTurn('failed', { error: asString(data.errorReason) }, state, emit);
   else emit({ kind: 'closed' });
 }

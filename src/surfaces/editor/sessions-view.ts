@@ -13,6 +13,7 @@ const LOOKS: Record<HealthState, Pick<Row, 'icon' | 'tone'>> = {
   ok: { icon: 'pass' },
   aging: { icon: 'warning', tone: 'warning' },
   thin: { icon: 'error', tone: 'error' },
+  limit: { icon: 'debug-pause', tone: 'warning' },
   unknown: { icon: 'question' },
 };
 

@@ -15,6 +15,7 @@ const MOST_OTHERS = 20;
 const BACKGROUNDS: Partial<Record<HealthState, string>> = {
   aging: 'statusBarItem.warningBackground',
   thin: 'statusBarItem.errorBackground',
+  limit: 'statusBarItem.warningBackground',
 };
 
 interface Look {

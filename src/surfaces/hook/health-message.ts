@@ -52,7 +52,7 @@ function trackCondition({ key, health }: SessionView): number {
 
 /** Whether this call is the first to see the state, or under the strict policy the zone. Milder ones count as said. */
 function claimDecline(hook: HookContext, { health, session }: SessionView, spell: number): boolean {
-  const states = { ok: [], unknown: [], aging: ['aging'], thin: ['thin', 'aging'] }[health.state];
+  const states = { ok: [], unknown: [], limit: [], aging: ['aging'], thin: ['thin', 'aging'] }[health.state];
   const zones = { green: [], yellow: ['yellow'], red: ['red', 'yellow'] }[health.zone];
   const ladders = hook.settings['zones.policy'] === 'strict' ? [states, zones] : [states];
   const claim = (level: string): boolean => isFirstToSay(hook, level, session.compactionCount, spell);

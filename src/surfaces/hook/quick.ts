@@ -150,7 +150,7 @@ function isRoutine(event: SessionEvent, left: EventLimits): boolean {
       if (event.kind === 'prompt' && (left.hasCanary || left.mayRecover)) return false;
       return !frustratedSentence(event.text) && !requestedName(event.text) && isStillMeasured(0, event.text.length);
     case 'turn-end':
-      return !left.hasCanary;
+      return !left.hasCanary && event.outcome !== 'failed';
     case 'model':
       return event.model === left.model;
     case 'meta':

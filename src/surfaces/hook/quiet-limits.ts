@@ -26,6 +26,8 @@ export function quietLimitsOf(
 ): QuietLimits | null {
   const cursor = reading?.reader.cursor();
   if (!view || !reading || !cursor || call.transcript === null || hasRecord === false) return null;
+  // Any answer of the model ends a usage limit.
+  if (view.session.usageLimit) return null;
   const book = openRuleBook(view);
   const isFollowed = root !== null && (isModeOn(root) || transferAwayFrom(root, key) !== undefined);
   if (isFollowed || pinsIn(book).some(({ tripwire }) => tripwire)) return null;

@@ -5,6 +5,20 @@ const HEADLESS = ['-p', '--verbose', '--input-format=stream-json', '--output-for
 export const CLAUDE_CODE = {
   id: 'claude-code',
   shell: (command) => ({ call: { name: 'Bash', input: { command, description: 'Run a command' } } }),
+  /** For `open({ env })`. Only a subscriber has a usage limit; with an API key the same answer is a passing 429. */
+  subscriber: { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'scripted' },
+  /** A reply that says that the plan's allowance is used up until then, in milliseconds. */
+  usageLimit: (resetsAt = Date.now() + 7_200_000) => ({
+    error: {
+      status: 429,
+      headers: {
+        'anthropic-ratelimit-unified-status': 'rejected',
+        'anthropic-ratelimit-unified-reset': Math.floor(resetsAt / 1000),
+        'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      },
+      body: { type: 'error', error: { type: 'rate_limit_error', message: 'This request would exceed your limit.' } },
+    },
+  }),
 
   prepare({ home, env, model, write }) {
     const permissions = { defaultMode: 'default', allow: ['Bash', 'Edit', 'Write', 'Read', 'mcp__context-surf'] };

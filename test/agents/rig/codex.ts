@@ -4,6 +4,17 @@ import { rpcOver } from './world';
 export const CODEX = {
   id: 'codex',
   shell: (cmd) => ({ call: { name: 'exec_command', input: { cmd, login: false, yield_time_ms: 30_000 } } }),
+  /** A reply that says that the plan's allowance is used up until then, in milliseconds. */
+  usageLimit(resetsAt = Date.now() + 7_200_000) {
+    const seconds = Math.floor(resetsAt / 1000);
+    const headers = {
+      'x-codex-primary-used-percent': '100.0',
+      'x-codex-primary-window-minutes': '300',
+      'x-codex-primary-reset-at': seconds,
+    };
+    const error = { type: 'usage_limit_reached', plan_type: 'plus', resets_at: seconds };
+    return { error: { status: 429, headers, body: { error } } };
+  },
 
   prepare({ home, root, model, write }) {
     const config = [
@@ -37,18 +48,19 @@ export const CODEX = {
     if (trustHooks) await approveHooks(rpc, world.root);
 
     const startThread = async () => (await rpc('thread/start', { cwd: world.root })).thread.id;
-    async function runTurn(method, params) {
+    async function runTurn(method, params, expected = 'completed') {
       const from = program.messages.length;
       await rpc(method, { threadId: session.id, ...params });
       const ended = await program.next((message) => message.method === 'turn/completed', from);
-      if (ended.params.turn.status !== 'completed') throw new Error(`The turn failed: ${JSON.stringify(ended.params)}`);
+      if (ended.params.turn.status !== expected)
+        throw new Error(`The turn went wrong: ${JSON.stringify(ended.params)}`);
     }
     const session = {
       id: resume ? (await rpc('thread/resume', { threadId: resume })).thread.id : await startThread(),
       program,
       rpc,
-      type: (text) => runTurn('turn/start', { input: [{ type: 'text', text }] }),
-      say: (text, ...replies) => world.turn(text, replies, () => session.type(text)),
+      type: (text, expected) => runTurn('turn/start', { input: [{ type: 'text', text }] }, expected),
+      say: (text, ...replies) => world.turn(text, replies, () => session.type(text, replies.at(-1)?.error && 'failed')),
       compact: () => runTurn('thread/compact/start'),
       clear: async () => void (session.id = await startThread()),
       end: () => program.end(),

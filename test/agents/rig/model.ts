@@ -6,7 +6,8 @@ const SUMMARY = '<summary><state_snapshot>The work on the shop goes on.</state_s
 
 /**
  * A model on loopback whose answer follows from the request alone, never from the order of requests.
- * A reply is text, `{ text?, call?: { name, input }, tokens? }`, or a function from the request to a promise of either.
+ * A reply is text, `{ text?, call?: { name, input }, tokens? }`, `{ error: { status, headers?, body } }`, or a
+ * function from the request to a promise of one of those.
  */
 export async function startModel() {
   const scripts = [];
@@ -36,7 +37,9 @@ export async function startModel() {
     request.text = request.messages.map((message) => message.text).join('\n');
     request.toolResults = request.messages.filter((message) => message.role === 'tool').map((message) => message.text);
     const id = requests.push(request);
-    const { events, json } = protocol.write({ tokens: 12_000, ...(await replyTo(request)) }, { id, body, path });
+    const reply = await replyTo(request);
+    if (reply.error) return sendJson(response, reply.error.body, reply.error);
+    const { events, json } = protocol.write({ tokens: 12_000, ...reply }, { id, body, path });
     if (!events) return sendJson(response, json);
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map(serverSentEvent).join(''));
   }
@@ -65,8 +68,8 @@ export async function startModel() {
   };
 }
 
-function sendJson(response, value) {
-  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+function sendJson(response, value, { status = 200, headers = {} } = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
 }
 
 function serverSentEvent(event) {
