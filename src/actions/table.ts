@@ -21,10 +21,11 @@ import { RECOVER } from './recover';
 import { RULE_ACTIONS } from './rules';
 import { SIGNAL_ACTIONS } from './signal';
 import { STATUS } from './status';
+import { STATUSLINE } from './statusline';
 import { TRANSFER_ACTIONS } from './transfers';
 
 export const ACTION_GROUPS = {
-  Health: [STATUS, ASSESS, ...CANARY_ACTIONS, INSIGHTS, DEMO],
+  Health: [STATUS, STATUSLINE, ASSESS, ...CANARY_ACTIONS, INSIGHTS, DEMO],
   Handoff: [
     WRITE_HANDOFF,
     ...HANDOFF_LIST_ACTIONS,

@@ -18,8 +18,8 @@ export interface Health {
   state: HealthState;
   /** What the gauges say, which a usage limit does not change. */
   contextState: ContextState;
-  /** In the state `limit`, whether the time of its reset has passed. */
-  hasLimitReset?: boolean;
+  /** In the state `limit`: whether the time of its reset has passed, and the command that goes on elsewhere. */
+  limit?: { hasReset: boolean; command: string };
   /** Why it is not `ok`, the worst first. */
   reasons: string[];
   nextStep: string;

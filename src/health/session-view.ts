@@ -1,6 +1,7 @@
 // Joins a session's summary with its journal and the settings. Every surface shows this view, so all agree.
 import * as v from 'valibot';
 import type { AgentSetup } from '../agents/agent';
+import { agentById } from '../agents/list';
 import { describeError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
@@ -153,6 +154,24 @@ export function reportedLimit(journal: Journal, session: Session): number | unde
 
 /** The agent's variables that move its window, as a hook inherited them. */
 export const ENVIRONMENT_ENTRY = entryKind('environment', v.object({ variables: v.record(v.string(), v.string()) }));
+
+/** Notes what only a process that the agent starts gets to know: the window, and the agent's environment. */
+export function recordSetup(
+  key: string,
+  agent: string,
+  { window: limit, model }: { window: number | undefined; model: string | null },
+): void {
+  const id = sessionJournal(key);
+  const journal = readJournal(id);
+  const known = entriesOf(journal, WINDOW_ENTRY).at(-1);
+  if (limit && limit > 0 && (known?.limit !== limit || known.model !== model))
+    appendEntry(id, WINDOW_ENTRY, { limit, model });
+  const wanted = agentById(agent)?.windows.variables;
+  const names = Object.keys(process.env).filter((name) => wanted?.test(name));
+  const variables = Object.fromEntries(names.sort().map((name) => [name, process.env[name] ?? '']));
+  const before = entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? {};
+  if (JSON.stringify(variables) !== JSON.stringify(before)) appendEntry(id, ENVIRONMENT_ENTRY, { variables });
+}
 
 /** The session's program has ended after so many turns, or has been started again. */
 const PRESENCE_ENTRY = entryKind('presence', v.object({ hasEnded: v.boolean(), turns: v.nullable(v.number()) }));

@@ -134,7 +134,11 @@ export async function sessionInFile(
   file: string,
   options: ReadOptions = {},
 ): Promise<{ view: SessionView; problems: string[] }> {
-  const tracked = readSession(file, options);
+  return viewInPlace(readSession(file, options));
+}
+
+/** The view of a session in the workspace that its transcript names. */
+export function viewInPlace(tracked: TrackedSession): { view: SessionView; problems: string[] } {
   const folder = tracked.session.cwd;
   const root = folder !== null && isAbsolute(folder) && isFolder(realPath(folder)) ? workspaceRoot(folder) : null;
   const { settings, problems } = settingsFor(root);

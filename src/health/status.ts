@@ -6,14 +6,19 @@ import type { SessionView } from './session-view';
 
 export const WEAK_EVIDENCE = 'A live canary is weak evidence of health: it shows only that one instruction survives.';
 
+export interface LineFacts extends Pick<SessionView, 'isTailOnly'> {
+  session: Pick<SessionView['session'], 'canary' | 'turns'>;
+  health: Pick<SessionView['health'], 'state' | 'context' | 'limit'>;
+}
+
 /** `Julius · t14 · ctx ok · 42%`. The turn is the canary's while it can be trusted, and otherwise our own count. */
-export function statusLine({ session: { canary, turns }, health, isTailOnly }: SessionView): string {
+export function statusLine({ session: { canary, turns }, health, isTailOnly }: LineFacts, step?: string): string {
   const { ratio } = health.context;
   if (health.state === 'unknown') return isTailOnly && ratio !== null ? `t? · ctx ? · ${percent(ratio)}` : 'ctx ?';
   const turn = canary.state === 'alive' && canary.counter !== null ? canary.counter : turns;
-  const limit = health.hasLimitReset ? 'usage limit has reset' : 'usage limit';
+  const limit = health.limit?.hasReset ? 'usage limit has reset' : 'usage limit';
   const state = health.state === 'limit' ? limit : `ctx ${health.state}`;
-  return [canary.name, `t${turn}`, state, ratio === null ? null : percent(ratio)].filter(Boolean).join(' · ');
+  return [canary.name, `t${turn}`, state, ratio === null ? null : percent(ratio), step].filter(Boolean).join(' · ');
 }
 
 /** Each gauge as a label and its reading, in plain text. */

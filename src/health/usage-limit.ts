@@ -24,7 +24,7 @@ export function atUsageLimit(health: Health, { id, agent, limit }: Limited, sett
   return {
     ...health,
     state: 'limit',
-    hasLimitReset: hasReset,
+    limit: { hasReset, command },
     reasons: [`the agent stopped at its usage limit${reset}`, ...health.reasons],
     nextStep: hasReset ? afterReset : `Go on in another agent: run ${command}, or type "continue" in a connected one.`,
   };

@@ -5,13 +5,13 @@ import { sandbox } from '../support/sandbox';
 import { commands } from './cases/commands';
 import { editor } from './cases/editor';
 import { large, many, untracked, write } from './cases/handoffs';
-import { cold, hook, huge, tail, warm } from './cases/reading';
+import { cold, hook, huge, statusline, tail, warm } from './cases/reading';
 import { recall } from './cases/recall';
 import { rivals } from './cases/rivals';
 import { condense, find, idle } from './cases/workspace';
 import { markdownTable } from './measure';
 
-const MAIN_TARGETS = { hook, tail, cold, write, many, large, untracked, recall };
+const MAIN_TARGETS = { hook, statusline, tail, cold, write, many, large, untracked, recall };
 const CASES = { ...MAIN_TARGETS, warm, huge, condense, find, idle, editor, rivals, commands };
 
 async function rowsOf(name) {

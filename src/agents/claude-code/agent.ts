@@ -38,6 +38,8 @@ export const CLAUDE_CODE: Agent = {
     return moved ? [...new Set([moved, ...usual])] : usual;
   },
   loader: fileLoader(PARSER, LAYOUT),
+  readStatusInput: (transcript, payload) =>
+    transcript.endsWith('.jsonl') ? { transcript, window: windowIn(payload) } : undefined,
   windows: {
     limitOf,
     known: [STANDARD, LARGE],
@@ -68,7 +70,7 @@ export const CLAUDE_CODE: Agent = {
       /[\\/]projects[\\/][^\\/]+[\\/][\da-f-]{36}\.jsonl$/.test(asString(payload.transcript_path) ?? ''),
     refine: (call, payload) => ({
       ...call,
-      window: asNumber(asObject(payload.context_window).context_window_size),
+      window: windowIn(payload),
       command: finishedCommand(payload),
     }),
     answer: ({ context, output }, call) =>
@@ -183,4 +185,8 @@ function finishedCommand(payload: JsonObject): FinishedCommand | undefined {
     output: [stdout, asString(response.stderr)].filter(Boolean).join('\n'),
     savedTo: asString(response.persistedOutputPath),
   };
+}
+
+function windowIn(payload: JsonObject): number | undefined {
+  return asNumber(asObject(payload.context_window).context_window_size);
 }

@@ -74,6 +74,8 @@ export const COPILOT: Agent = {
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   homes: ({ home, env }) => [...new Set([env.COPILOT_HOME || [], resolvePath(home, '.copilot')].flat())],
   loader: fileLoader(PARSER, LAYOUT),
+  // It names the session's folder.
+  readStatusInput: (path) => (path.endsWith('.jsonl') ? undefined : { transcript: resolvePath(path, EVENTS_FILE) }),
   windows: {
     limitOf: (model) => PROMPT_LIMITS.find(([pattern]) => pattern.test(model?.toLowerCase() ?? ''))?.[1],
     known: [64_000, 128_000, 168_000, 272_000, 936_000],

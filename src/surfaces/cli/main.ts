@@ -1,9 +1,15 @@
 #!/usr/bin/env node
-// The `surf` command. The build makes `status.ts` and `../shared.ts` into bundles of their own.
+// The `surf` command. The build makes `status.ts`, `../statusline/main.ts` and `../shared.ts` into bundles of their own.
+import { fstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadBundle } from '../../base/cache';
+import { attempt } from '../../base/errors';
 import type * as Shared from '../shared';
 
-const isOneLook = process.argv[2] === 'status' && !process.argv.includes('--watch');
+const words = process.argv.slice(2);
+const isOneLook = words[0] === 'status' && !words.includes('--watch');
+// A person who types it gets an explanation from the full bundle.
+const isStatusLine = words.join() === 'statusline' && !attempt(() => fstatSync(0).isCharacterDevice());
 if (isOneLook) loadBundle(join(__dirname, 'status.js'));
+else if (isStatusLine) loadBundle(join(__dirname, '..', 'statusline', 'main.js'));
 else void loadBundle<typeof Shared>(join(__dirname, '..', 'shared.js')).runCommand();

@@ -6,14 +6,14 @@ import { sessionExists } from '../../agents/sessions';
 import { readCache, writeCache } from '../../base/cache';
 import { describeError, SurfError } from '../../base/errors';
 import { logFault, thisMachine } from '../../base/home';
-import { appendEntry, entriesOf, readJournal, sessionJournal } from '../../base/journal';
+import { readJournal, sessionJournal } from '../../base/journal';
 import { isObject, parseJson, type JsonObject } from '../../base/json';
 import { loadSettings } from '../../base/settings';
 import { plainText } from '../../base/text';
 import { workspaceRoot } from '../../base/workspace';
 import { checkpointDue, writeCheckpoint } from '../../handoff/checkpoint';
 import { removeExpired } from '../../handoff/expiry';
-import { ENVIRONMENT_ENTRY, isEndRecorded, recordPresence, viewSession, WINDOW_ENTRY } from '../../health/session-view';
+import { isEndRecorded, recordPresence, recordSetup, viewSession } from '../../health/session-view';
 import { noteHookRan, surfProgram } from '../../install/launchers';
 import { hasRecord, readBudgetFor, type HookContext } from '../../mode/hook-context';
 import { condenseInHook, isInMode, keepSessionLog } from '../../mode/in-hook';
@@ -31,6 +31,9 @@ import { greeting } from './greeting';
 import { healthMessage } from './health-message';
 import { limitsName, type QuietLimits } from './quick';
 import { quietLimitsOf } from './quiet-limits';
+
+// The status line needs the same code, so it shares this bundle.
+export { fullLine } from '../statusline/full';
 
 /**
  * What to print for one hook call, or undefined for silence. Input that cannot be understood throws.
@@ -109,17 +112,8 @@ function recordReports(
   { agent }: HookDialect,
   tracked?: TrackedSession,
 ): void {
-  const id = sessionJournal(key);
-  const journal = readJournal(id);
-  const model = tracked?.session.model ?? null;
-  const known = entriesOf(journal, WINDOW_ENTRY).at(-1);
-  if (limit && limit > 0 && (known?.limit !== limit || known.model !== model))
-    appendEntry(id, WINDOW_ENTRY, { limit, model });
-  const wanted = agentById(agent)?.windows.variables;
-  const names = Object.keys(process.env).filter((name) => wanted?.test(name));
-  const variables = Object.fromEntries(names.sort().map((name) => [name, process.env[name] ?? '']));
-  const before = entriesOf(journal, ENVIRONMENT_ENTRY).at(-1)?.variables ?? {};
-  if (JSON.stringify(variables) !== JSON.stringify(before)) appendEntry(id, ENVIRONMENT_ENTRY, { variables });
+  recordSetup(key, agent, { window: limit, model: tracked?.session.model ?? null });
+  const journal = readJournal(sessionJournal(key));
   const hasEnded = event === 'session-end';
   const isBack = event !== 'tool' && event !== 'turn-end' && isEndRecorded(journal);
   if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null);

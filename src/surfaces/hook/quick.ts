@@ -92,7 +92,10 @@ export function answerQuickly(
 }
 
 /** Undefined when the session was rewritten, has grown too much or is in doubt. */
-function newEvents({ loader, name }: Agent, { place, cursor }: QuietLimits): SessionEvent[] | undefined {
+export function newEvents(
+  { loader, name }: Agent,
+  { place, cursor }: Pick<QuietLimits, 'place' | 'cursor'>,
+): SessionEvent[] | undefined {
   const stamp = loader.stamp(place);
   if (sameStamp(stamp, cursor.stamp)) return [];
   if (stamp.size - cursor.stamp.size > MOST_NEW_BYTES) return undefined;

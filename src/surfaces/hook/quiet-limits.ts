@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { stampText } from '../../base/files';
 import { homePath } from '../../base/home';
-import { journalPath, sessionJournal } from '../../base/journal';
+import { journalPath, sessionJournal, type JournalId } from '../../base/journal';
 import { realPath } from '../../base/workspace';
 import { turningPoints } from '../../health/context';
 import type { Policy } from '../../health/health';
@@ -38,15 +38,8 @@ export function quietLimitsOf(
   // What changed before a call that the agent does not hear is still to be said.
   if (!isInTurn || (!call.heard && before?.told !== told)) return null;
 
-  const journals = [sessionJournal(key), book.id, ...(root === null ? [] : [modeJournal(root), transferJournal(root)])];
-  const files = [
-    ...journals.map(journalPath),
-    homePath('settings.json'),
-    ...(root === null ? [] : [join(root, '.vscode', 'settings.json')]),
-  ];
-  // The paths are stored as they are.
-  const place = realPath(view.file);
-  if ([place, ...files].some((path) => redact(path) !== path)) return null;
+  const sources = storedSources(view, root === null ? [] : [modeJournal(root), transferJournal(root)]);
+  if (!sources) return null;
   const prompt: QuietLimits['prompt'] = {
     turns: session.turns,
     compactions: session.compactionCount,
@@ -58,9 +51,8 @@ export function quietLimitsOf(
   return {
     at: now,
     key,
-    place,
+    ...sources,
     cursor,
-    files: Object.fromEntries(files.map((path) => [path, stampText(path)])),
     window: call.window ?? before?.window,
     events: eventLimitsOf(view, stateSoFar(reading), policyOf(settings)),
     told,
@@ -69,7 +61,23 @@ export function quietLimitsOf(
   };
 }
 
-function eventLimitsOf(
+/** The transcript, and the files that its health depends on. Paths are stored as they are, so none may hold a secret. */
+export function storedSources(
+  view: SessionView,
+  journals: JournalId[] = [],
+): Pick<QuietLimits, 'place' | 'files'> | undefined {
+  const { key, root } = view;
+  const files = [
+    ...[sessionJournal(key), openRuleBook(view).id, ...journals].map(journalPath),
+    homePath('settings.json'),
+    ...(root === null ? [] : [join(root, '.vscode', 'settings.json')]),
+  ];
+  const place = realPath(view.file);
+  if ([place, ...files].some((path) => redact(path) !== path)) return undefined;
+  return { place, files: Object.fromEntries(files.map((path) => [path, stampText(path)])) };
+}
+
+export function eventLimitsOf(
   { health: { context }, signals }: Pick<SessionView, 'health' | 'signals'>,
   state: FoldState,
   { thresholds, zones }: Policy,

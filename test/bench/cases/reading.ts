@@ -87,6 +87,16 @@ function warmRows(box, session, work, most, run) {
   ];
 }
 
+export function statusline(box) {
+  box.initRepository();
+  const session = writeTranscript(box, 100 * MB);
+  timeStatus(box, session);
+  const input = JSON.stringify({ session_id: session.id, transcript_path: session.file, cwd: box.root });
+  return warmRows(box, session, '`surf statusline`, 100 MB', 1.4, () =>
+    timeNode(box, surf('statusline'), { input, expect: new RegExp(`^t${session.turns} · ctx \\w`) }),
+  );
+}
+
 export function tail(box) {
   return [claudeCode, codex].flatMap((writer) => {
     const session = writeTranscript(box, 100 * MB, { writer });
