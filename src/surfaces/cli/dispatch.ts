@@ -82,8 +82,8 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>)
       return [this.root];
     },
     isTrusted: true,
-    // This code runs from `dist/cli`.
-    packageFolder: resolve(__dirname, '..', '..'),
+    // Every command that needs it runs from `dist/shared.js`.
+    packageFolder: resolve(__dirname, '..'),
     namesSession,
     session: async (options) => chosenView(await choice(options?.tailFirst), process.cwd()),
     async optionalSession(options) {
