@@ -14,7 +14,6 @@ const runsInPage = (entry) => entry.startsWith(join(SURFACES, 'webview'));
 const agentIds = readdirSync('src/agents').filter((id) => existsSync(`src/agents/${id}/agent.ts`));
 const parts = [
   { in: 'src/surfaces/hook/answer.ts', out: 'hook/answer' },
-  { in: 'src/surfaces/shared.ts', out: 'shared' },
   ...agentIds.map((id) => ({ in: `src/agents/${id}/agent.ts`, out: `hook/agents/${id}` })),
 ];
 

@@ -9,7 +9,7 @@ const INTRODUCTION = 'The bundles of Context Surf hold code from these packages,
 /** A package that leaves no code in a bundle is not among them. */
 async function bundledPackages() {
   const { metafile } = await build({
-    entryPoints: ['src/surfaces/**/main.ts', 'src/surfaces/shared.ts', 'src/surfaces/hook/answer.ts'],
+    entryPoints: ['src/surfaces/**/main.ts', 'src/surfaces/hook/answer.ts'],
     outdir: 'dist',
     write: false,
     metafile: true,

@@ -2,7 +2,10 @@
 import { asString, type JsonObject } from '../base/json';
 import { isAbsolutePath } from '../base/paths';
 
-type HookEvent = 'session-start' | 'compaction' | 'prompt' | 'tool' | 'turn-end' | 'session-end';
+/** What a hook prints at `before-compaction` goes to the summariser, as plain text. */
+type HookEvent = 'session-start' | 'before-compaction' | 'compaction' | 'prompt' | 'tool' | 'turn-end' | 'session-end';
+
+export type StartCause = 'clear' | 'resume' | 'other';
 
 /** One call of a hook, in the same terms for every agent. Nothing in it is redacted yet. */
 export interface HookCall {
@@ -14,7 +17,7 @@ export interface HookCall {
   /** It need not exist yet. */
   transcript: string | null;
   /** Why a session starts or ends. */
-  cause: 'clear' | 'resume' | 'other';
+  cause: StartCause;
   /** The prompt, at a session's start only where the agent knows it by then. */
   prompt: string | null;
   promptId: string | null;
@@ -58,6 +61,10 @@ export interface Hooks {
   /** The agent reports a compaction before its transcript shows it. */
   compactionLags: boolean;
   replacesOutput: 'always' | 'on-success' | 'never';
+  /** It shows an answer's `systemMessage` to the user. */
+  showsMessages: boolean;
+  /** A session's start does not say that it follows a clear. */
+  clearsUnmarked?: true;
   /** Neither a hook nor the transcript marks an orderly end, so a process that has gone is no sign of a crash. */
   endsUnmarked?: true;
 }
@@ -85,7 +92,7 @@ export function readHookCall(dialect: HookDialect, payload: JsonObject, homes: (
     promptId: asString(payload.prompt_id ?? payload.turn_id) ?? null,
     subagent: Boolean(payload.agent_id ?? payload.agentId),
     // At the end of a turn, context forces another reply or fails the hook.
-    heard: event !== 'turn-end' && event !== 'session-end',
+    heard: event === 'session-start' || event === 'prompt' || event === 'tool',
   };
   return dialect.refine(call, payload, homes);
 }

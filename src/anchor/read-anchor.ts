@@ -1,4 +1,5 @@
 // Reads a session's anchor from its record, its journal and the workspace's files.
+import { handoffIdIn, ownFilesIn } from '../rules/sentences';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentHomes, instructionsFor } from '../agents/list';
@@ -151,17 +152,16 @@ function readPlan(reading: AnchorReading, chosen: string | null): Anchor['plan']
   return todos === '' ? null : parsed(chatDocument("the agent's todo list", todos), 'todos');
 }
 
-/** The file that the first prompt names or the first turn read, else the packet itself. */
+/** The handoff file that the session began with, else the packet itself. */
 function readResumed(reading: AnchorReading): Anchor['handoff'] {
   const { session, root } = reading.view;
-  const prompt = session.prompts.find(({ via }) => via === 'prompt')?.text ?? '';
-  const opened = session.documentsRead.filter(({ turn }) => turn <= 1).map(({ path }) => pathWithin(root ?? '', path));
-  const named = [prompt, ...opened].join('\n').matchAll(/\.context-surfing[\\/]([\p{L}\p{N}_.:-]{1,208}\.md)/gu);
-  const name = [...named].map(([, each = '']) => each).find(isHandoffName);
+  const packet = session.userWords.find(({ text }) => handoffIdIn(text) !== undefined)?.text ?? '';
+  const named = [...ownFilesIn(packet), ...(session.opened ?? []).flatMap(({ name, turn }) => (turn > 1 ? [] : name))];
+  const name = named.find(isHandoffName);
   const file =
     root !== null && name !== undefined ? readDocument(reading, join(root, SURFING_FOLDER, name), 'The handoff') : null;
   return (
-    file ?? (session.resumedHandoffId === null ? null : chatDocument(`packet ${session.resumedHandoffId}`, prompt))
+    file ?? (session.resumedHandoffId === null ? null : chatDocument(`packet ${session.resumedHandoffId}`, packet))
   );
 }
 

@@ -4,35 +4,26 @@ import { join } from 'node:path';
 import { instructionsFor } from '../agents/list';
 import { displayPath, pathWithin } from '../base/paths';
 import { realPath } from '../base/workspace';
-import { openRuleBook, rulesIn } from '../health/pinned-rules';
+import { openRuleBook, rulesIn, type RuleBook } from '../health/pinned-rules';
 import type { RecordView, SessionView } from '../health/session-view';
 import type { FileTouch } from '../record/session';
 import { recordOf } from '../record/stored-record';
-import { requestsInHand, type Said } from '../record/task';
 import { inForce, recite, type RuleInForce } from '../rules/rule';
 import { chosenPlanIn, journalOf } from './notes';
 import { planChoiceOf } from './plan-choice';
 import { intentSourceOf } from './saved-intent';
 
-export interface Reminder {
-  /** `Active rules: …`, or null without rules. */
-  recital: string | null;
-  task: Said | null;
-  scopeChange: Said | null;
-  /** The instruction files, intent frame and plan, as paths from the workspace. */
-  filesToReread: string[];
-}
-
 /** Every rule in force, the most important first. */
-export function rulesInForce(view: SessionView): RuleInForce[] {
+export function rulesInForce(view: RuleBook['view']): RuleInForce[] {
   return inForce(rulesIn(openRuleBook(view)));
 }
 
-export function recitalOf(view: SessionView): string | null {
+export function recitalOf(view: RuleBook['view']): string | null {
   return recite(rulesInForce(view));
 }
 
-export function reminderOf(view: SessionView): Reminder {
+/** The instruction files, intent frame and plan, as paths from the workspace. */
+export function filesToReread(view: SessionView): string[] {
   const real = withRecord(view);
   const { session, root } = real;
   const intent = intentSourceOf(real);
@@ -42,12 +33,7 @@ export function reminderOf(view: SessionView): Reminder {
     intent && 'path' in intent ? [displayPath(root, intent.path)] : [],
     'path' in plan ? [displayPath(root, plan.path)] : [],
   ];
-  return {
-    recital: recitalOf(view),
-    ...requestsInHand(session, view.chosenTask),
-    filesToReread:
-      root === null ? [] : groups.flatMap((names) => names.find((name) => existsSync(join(root, name))) ?? []),
-  };
+  return root === null ? [] : groups.flatMap((names) => names.find((name) => existsSync(join(root, name))) ?? []);
 }
 
 /** The view with its whole record, in real paths: a workspace is known by those, while an agent may have reached it through a link. */

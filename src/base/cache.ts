@@ -78,7 +78,7 @@ function writeEntry(path: string, content: Buffer): void {
 
 /** Removes the entries, and other versions' folders, that nothing has written for a month. */
 export function pruneCache(now: number): void {
-  for (const folder of [homePath('cache', FOLDER), homePath('cache', 'prompts'), homePath('cache')]) {
+  for (const folder of [homePath('cache', FOLDER), homePath('cache')]) {
     try {
       for (const path of readdirSync(folder).map((name) => join(folder, name))) {
         if (now - statSync(path).mtimeMs > KEPT_FOR) rmSync(path, { recursive: true, force: true });

@@ -46,6 +46,8 @@ export interface Delivery {
   backupPath?: string;
   goalStatus?: string;
   archivalAuthorization?: string;
+  /** In code points, where the way has less room than a packet may take. */
+  size?: number;
 }
 
 const NOTES_SIZE = 4500;
@@ -89,8 +91,8 @@ export function renderPacket({ facts, parts: given }: Handoff, delivery: Deliver
     redact(`${packetHead(facts, delivery)}\n${packetBody(delivered(withCuts(some), delivery), parts)}`);
   const frame = partsWith({ lifecycle: parts.lifecycle, recovery: parts.recovery });
   // One of our files leaves the same room for every delivery, so that what is printed and what is sent are cut alike.
-  const size =
-    PACKET_LIMIT - Math.max(countCodePoints(render(frame)) - sizeOf(frame), facts.source ? DELIVERY_LENGTH : 0);
+  const reserved = facts.source && delivery.size === undefined ? DELIVERY_LENGTH : 0;
+  const size = (delivery.size ?? PACKET_LIMIT) - Math.max(countCodePoints(render(frame)) - sizeOf(frame), reserved);
   const fits = whole.length < PACKET_LIMIT * 2 && sizeOf(parts) <= size;
   return render(fits ? parts : fitted(parts, { size, sizeOf }));
 }

@@ -67,7 +67,12 @@ export function remember<Data>(book: RuleBook, kind: EntryKind<Data>, data: Data
   }
 }
 
-export function pinsIn({ journal, name }: RuleBook): Pin[] {
+/** The rules that hold in every session of a workspace. */
+export function workspacePins(root: string): Pin[] {
+  return pinsIn({ journal: readJournal(workspaceJournal(root)), name: '' });
+}
+
+export function pinsIn({ journal, name }: Pick<RuleBook, 'journal' | 'name'>): Pin[] {
   const latest = new Map(entriesOf(journal, PIN).map((pin) => [pin.id, pin]));
   return [...latest.values()].filter((pin) => !pin.removed && (pin.scope === 'workspace' || pin.session === name));
 }

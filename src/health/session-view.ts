@@ -12,6 +12,7 @@ import { MINUTE, SECOND } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
 import { afterTurn, withUsersName } from '../record/canary';
 import type { TrackedSession } from '../record/read-session';
+import { receivedBy, withPacket } from '../record/received';
 import { cutOffIn, type Session, type SessionRecord } from '../record/session';
 import { titleOf, type Said } from '../record/task';
 import { isLive, judgeHealth, type Health, type Policy } from './health';
@@ -54,8 +55,10 @@ export function viewSession(
 ): SessionView {
   const { key, id, file, agent, problem, modifiedAt } = tracked;
   const journal = readJournal(sessionJournal(key));
+  const received = receivedBy(key);
   const session = {
     ...tracked.session,
+    ...(received && { resumedHandoffId: received.handoffId }),
     canary: withUsersName(canaryOf(tracked.session, now), settings['canary.name']),
     ...(hasEnded(journal, tracked.session) && { hasEnded: true }),
   };
@@ -83,7 +86,7 @@ export function viewSession(
     file,
     agent: agent.id,
     agentName: agent.name,
-    title: titleOf(session, chosenTask) ?? id,
+    title: titleOf({ ...session, prompts: withPacket(session.prompts, received) }, chosenTask) ?? id,
     ...(chosenTask && { chosenTask }),
     root,
     modifiedAt,
@@ -174,23 +177,27 @@ export function recordSetup(
 }
 
 /** The session's program has ended after so many turns, or has been started again. */
-const PRESENCE_ENTRY = entryKind('presence', v.object({ hasEnded: v.boolean(), turns: v.nullable(v.number()) }));
+const PRESENCE_ENTRY = entryKind(
+  'presence',
+  v.object({ hasEnded: v.boolean(), turns: v.nullable(v.number()), isCleared: v.optional(v.boolean()) }),
+);
 /** A client may write its last records just after it has said goodbye. */
 const LAST_WRITES = 5 * SECOND;
 
-export function recordPresence(key: string, hasEnded: boolean, turns: number | null): void {
-  appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns });
+export function recordPresence(key: string, hasEnded: boolean, turns: number | null, isCleared?: boolean): void {
+  appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns, isCleared });
 }
 
-/** The last word on the session's program is that it ended. */
-export function isEndRecorded(journal: Journal): boolean {
-  return entriesOf(journal, PRESENCE_ENTRY).at(-1)?.hasEnded === true;
+/** Defined when the last word on the session's program is that it ended. */
+export function recordedEnd(journal: Journal): { at: number; turns: number | null; isCleared?: boolean } | undefined {
+  const last = entriesOf(journal, PRESENCE_ENTRY).at(-1);
+  return last?.hasEnded ? last : undefined;
 }
 
 /** An end holds until the transcript goes on. */
 export function hasEnded(journal: Journal, { turns, lastActivityAt }: Session): boolean {
-  const end = entriesOf(journal, PRESENCE_ENTRY).at(-1);
-  return end?.hasEnded === true && turns <= (end.turns ?? turns) && (lastActivityAt ?? 0) <= end.at + LAST_WRITES;
+  const end = recordedEnd(journal);
+  return end !== undefined && turns <= (end.turns ?? turns) && (lastActivityAt ?? 0) <= end.at + LAST_WRITES;
 }
 
 /**

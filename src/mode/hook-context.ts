@@ -1,12 +1,14 @@
 // What the hook and Context Mode share during one hook call.
-import type { HookCall, HookDialect } from '../agents/hook-dialect';
+import type { HookCall, HookDialect, StartCause } from '../agents/hook-dialect';
 import { stampIfReadable } from '../agents/sessions';
 import { MEGABYTE } from '../base/files';
 import { claimantOf, claimOnce, sessionJournal } from '../base/journal';
+import { parentProcess } from '../base/programs';
 import type { Settings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
 import { canaryContract } from '../record/canary';
 import { readRecord } from '../record/stored-record';
+import type { Newcomer } from '../transfer/fate';
 
 /** What the steps of one hook call share. */
 export interface HookContext {
@@ -19,9 +21,31 @@ export interface HookContext {
   settings: Settings;
   /** Undefined while the transcript is missing, unreadable or not yet read to its end. */
   view: SessionView | undefined;
+  hasTranscript: boolean;
   now: number;
   /** Set once `hasRecord` has been asked. */
   hasRecord?: boolean;
+}
+
+/** What one step of a hook call has to say. */
+export interface Told {
+  toAgent: string;
+  /** For the agent's own screen. */
+  toUser?: string;
+  /** It is a handoff's packet, which leaves no room for anything else. */
+  isPacket?: true;
+}
+
+/** Agents count the wrapping that they put around the text too. */
+const HEADROOM = 500;
+
+/** The UTF-8 bytes that an answer may take. */
+export function roomIn({ sizeCap }: Pick<HookDialect, 'sizeCap'>): number {
+  return sizeCap - HEADROOM;
+}
+
+export function newcomerOf({ key, now }: HookContext, root: string, cause: StartCause | undefined): Newcomer {
+  return { root, key, process: parentProcess(), afterClear: cause === 'clear', now };
 }
 
 /** With Node's start and the rest of the call, this keeps a first call on a huge transcript under a second. */

@@ -1,14 +1,13 @@
 // Context Mode's part in a hook call.
-import type { FinishedCommand } from '../agents/hook-dialect';
+import type { FinishedCommand, StartCause } from '../agents/hook-dialect';
 import { describeError } from '../base/errors';
 import { logFault } from '../base/home';
 import { sessionJournal } from '../base/journal';
-import { parentProcess } from '../base/programs';
 import { describeAge } from '../base/time';
 import { surfProgram } from '../install/launchers';
 import { condenseFinished } from '../output/deliver';
-import { hasRecord, isFirstToSay, withoutCanary, type HookContext } from './hook-context';
-import { isModeOn, modeSessions, recordEnd, recordHost, recordTranscript } from './journal';
+import { hasRecord, isFirstToSay, newcomerOf, withoutCanary, type HookContext } from './hook-context';
+import { isModeOn, modeSessions, recordTranscript } from './journal';
 import { takeOverWork } from './predecessor';
 import { CARRY_ON, openTasks, resumeText, type SessionLog } from './session-log';
 import { surfRunHint } from './wording';
@@ -16,8 +15,6 @@ import { completeLog, logOf, refreshLog } from './write-log';
 
 /** A hook call in a workspace whose mode is on. */
 type ModeContext = HookContext & { root: string };
-
-export type StartCause = 'clear' | 'resume' | 'compaction' | 'other';
 
 /** Shorter output is never condensed, and is not worth a claim in the journal. */
 const SHORT = 300;
@@ -42,28 +39,20 @@ export function keepSessionLog(hook: ModeContext): void {
   const known = modeSessions(root).get(key);
   // An agent can name a transcript that is not the session's, so one that was read has the last word.
   if (known?.transcript === undefined && call.transcript) recordTranscript(root, key, call.transcript);
-  const process = parentProcess();
-  const isSure = known?.host?.process === process;
-  const isReopened = known?.ended !== undefined && (call.event === 'session-start' || call.event === 'prompt');
-  // Where every call has another parent, only a start is worth recording.
-  const isNews = isSure ? !known.host?.isSure : !known?.host || known.host.isSure || call.event === 'session-start';
-  if (isNews) recordHost(root, key, { process, isSure });
-  if (isReopened) recordEnd(root, key, null);
-  if (call.event === 'session-end') recordEnd(root, key, call.cause === 'clear' ? 'clear' : 'exit');
   if (view && hasRecord(hook)) refreshLog(root, view, settings);
 }
 
 /** For a session that starts or has compacted, unless a handoff is pending or the session is one's destination. */
-export function textForStart(hook: ModeContext, after: StartCause): string | undefined {
-  const { root, key, dialect, settings, now } = hook;
+export function textForStart(hook: ModeContext, after: StartCause | 'compaction'): string | undefined {
+  const { root, dialect, settings, now } = hook;
   // A session that is opened again still has its history.
   if (after === 'resume') return undefined;
   const hint = surfRunHint(dialect.replacesOutput, surfProgram());
   if (after === 'compaction') {
     const log = workInHand(hook);
-    return log && textOf(log, 'This session was compacted.', hint);
+    return log && textOf(log, ['Context Surf: This session was compacted.', CARRY_ON], hint);
   }
-  const taken = takeOverWork({ root, key, process: parentProcess(), afterClear: after === 'clear', now });
+  const taken = takeOverWork(newcomerOf(hook, root, after));
   if (!taken) return hint;
   try {
     completeLog(root, taken.log, settings);
@@ -73,7 +62,7 @@ export function textForStart(hook: ModeContext, after: StartCause): string | und
   }
   const end = taken.cause === 'cleared' ? 'was cleared' : 'stopped before its work was done';
   const cause = `The last session here ${end}. It was active ${describeAge(taken.lastActivityAt, now)}.`;
-  return textOf(taken.log, cause, hint);
+  return textOf(taken.log, [`Context Surf: ${cause}`, ...taken.notes.map(withoutCanary)], hint);
 }
 
 function workInHand(hook: ModeContext): SessionLog | undefined {
@@ -85,7 +74,6 @@ function workInHand(hook: ModeContext): SessionLog | undefined {
   return isMidTurn || openTasks(log).length > 0 ? log : undefined;
 }
 
-function textOf(log: SessionLog, cause: string, hint: string | undefined): string {
-  const notes = [`Context Surf: ${cause}`, CARRY_ON, ...(hint ? [hint] : [])];
-  return resumeText({ ...log, lastPrompt: withoutCanary(log.lastPrompt) }, notes);
+function textOf(log: SessionLog, notes: string[], hint: string | undefined): string {
+  return resumeText({ ...log, lastPrompt: withoutCanary(log.lastPrompt) }, hint ? [...notes, hint] : notes);
 }

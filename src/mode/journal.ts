@@ -14,10 +14,12 @@ import {
 import { workspaceRoot } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { bytesSaved } from '../output/raw-log';
+import type { Life } from '../transfer/fate';
 import { describeBytes } from './wording';
 
 const SWITCH = entryKind('switch', v.object({ on: v.boolean() }));
 const SEEN = entryKind('seen', v.object({ key: v.string(), transcript: v.string() }));
+// Release 0.1.0 stored these two here. Now a session's own journal has them.
 const ENDED = entryKind('ended', v.object({ key: v.string(), by: v.nullable(v.picklist(['clear', 'exit'])) }));
 const HOSTED = entryKind('hosted', v.object({ key: v.string(), process: v.string(), isSure: v.boolean() }));
 const RESUMED = entryKind(
@@ -26,14 +28,11 @@ const RESUMED = entryKind(
 );
 
 /** What we know of one session that ran in the workspace with the mode on. */
-export interface ModeSession {
+export interface ModeSession extends Life {
   key: string;
   transcript?: string;
   /** When anything was last recorded about it. */
   at: number;
-  /** The parent of its hooks. Only one that two calls had in common is sure to be the agent, and no passing shell. */
-  host?: { process: string; isSure: boolean };
-  ended?: { by: 'clear' | 'exit'; at: number };
   /** `order` settles which of two sessions that start together has the work. */
   resumed?: { from: string; tasks: string[]; order: number; at: number };
 }
@@ -78,15 +77,6 @@ export function modeSessions(root: string): Map<string, ModeSession> {
 
 export function recordTranscript(root: string, key: string, transcript: string): void {
   appendEntry(modeJournal(root), SEEN, { key, transcript });
-}
-
-export function recordHost(root: string, key: string, host: NonNullable<ModeSession['host']>): void {
-  appendEntry(modeJournal(root), HOSTED, { key, ...host });
-}
-
-/** Null for a session that is opened again. */
-export function recordEnd(root: string, key: string, by: 'clear' | 'exit' | null): void {
-  appendEntry(modeJournal(root), ENDED, { key, by });
 }
 
 /** A null `from` withdraws the session's claim. */

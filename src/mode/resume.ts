@@ -4,13 +4,13 @@ import { displayPath } from '../base/paths';
 import type { Settings } from '../base/settings';
 import { plainText } from '../base/text';
 import type { SessionView } from '../health/session-view';
-import type { Session } from '../record/session';
+import { recordOf } from '../record/stored-record';
 import { redact } from '../secrets/redact';
 import { modeSessions } from './journal';
 import { foundLogs, logPlaces } from './log-place';
 import { parseLog } from './parse-log';
-import { isUnfinished, sessionAt } from './predecessor';
-import { CARRY_ON, FRESH_START, hasOwnWork, isBlank, openTasks, resumeText, type SessionLog } from './session-log';
+import { openWorkIn, sessionAt } from './predecessor';
+import { FRESH_START, hasOwnWork, isBlank, openTasks, resumeText, type SessionLog } from './session-log';
 import { logOf } from './write-log';
 
 export interface Resume {
@@ -27,7 +27,7 @@ const NOTHING_OPEN = 'No task was left open.';
 /** The resume text of one session. */
 export function resumeOfSession(view: SessionView): Resume {
   if (view.health.state === 'unknown') throw new SurfError(`Cannot resume. ${view.health.reasons.join(' ')}`);
-  return fromTranscript(logOf(view.root, view), view.session);
+  return fromTranscript(view.root, view);
 }
 
 /** The resume text of the workspace's log. The session that asks gets its own work, whichever the shared log shows. */
@@ -46,7 +46,7 @@ export async function resumeOfWorkspace(root: string, settings: Settings, askers
     const session = sessionAt(file);
     if (!session || file === undefined) continue;
     const isMeant = key === shown || !askers.includes(key) || hasOwnWork(session);
-    if (isMeant && session.turns > 0) return fromTranscript(logOf(root, { key, file, session }), session);
+    if (isMeant && session.turns > 0) return fromTranscript(root, { key, file, session });
   }
   // Redacted before it is cut into parts.
   const log = parseLog(redact(plainText(place.found.text))) ?? null;
@@ -55,7 +55,8 @@ export async function resumeOfWorkspace(root: string, settings: Settings, askers
   return { log, source: log && 'file', text: log ? resumeText(log, notes) : FRESH_START };
 }
 
-function fromTranscript(log: SessionLog, session: Session): Resume {
-  const notes = [`From the transcript of ${log.session}.`, isUnfinished(log, session) ? CARRY_ON : NOTHING_OPEN];
+function fromTranscript(root: string | null, view: Pick<SessionView, 'key' | 'file' | 'session'>): Resume {
+  const log = logOf(root, view);
+  const notes = [`From the transcript of ${log.session}.`, openWorkIn(log, recordOf(view)) ?? NOTHING_OPEN];
   return { log, source: 'transcript', text: resumeText(log, notes) };
 }

@@ -169,13 +169,19 @@ function lastActionOf({ actions, operations, running }: SessionRecord, directory
 
 // With these, the text fits an agent's 10,000 bytes of hook context beside a health check.
 const MOST_RESUMED = { files: 15, tasks: 12 };
-const LONGEST_RESUMED = { line: 160, path: 100, prompt: 1500 };
+const LONGEST_RESUMED = { line: 160, path: 100, prompt: 1500, reply: 800 };
 const LABEL_WIDTH = 'Last working on: '.length;
 
 export const FRESH_START = 'There is no session log to resume, so this is a fresh start.';
-export const CARRY_ON =
-  'Carry on with the open work, without asking what to do. Check the files first, as some of it may be done.\n' +
-  "If the user's prompt asks for something else, follow the prompt.";
+const PROMPT_FIRST = "If the user's prompt asks for something else, follow the prompt.";
+export const CARRY_ON = `Carry on with the open work, without asking what to do. Check the files first, as some of it may be done.\n${PROMPT_FIRST}`;
+
+/** In place of `CARRY_ON`, where only the last reply can show whether anything is left. */
+export function withoutTaskList(lastReply: string): string {
+  const reply = oneLine(lastReply);
+  const end = reply.length > LONGEST_RESUMED.reply ? `…${reply.slice(-LONGEST_RESUMED.reply)}` : reply;
+  return `It kept no task list. If the user wants it continued, go on from its last reply: "${end}"\n${PROMPT_FIRST}`;
+}
 
 /** `notes` say where the log comes from and what to do. They precede the quotes, so that a cut spares them. */
 export function resumeText(log: SessionLog, notes: string[]): string {

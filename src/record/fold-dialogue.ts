@@ -4,7 +4,7 @@ import { handoffIdIn } from '../rules/sentences';
 import { afterPrompt, afterReply, afterTurn, type Canary } from './canary';
 import { cleanCanary, cleanLine, cleanText, LENGTH } from './clean';
 import { detectFrustration } from './detect';
-import { noteInput, noteRequest, updateTurn, type FoldState } from './fold-state';
+import { noteInput, noteOpened, noteRequest, updateTurn, type FoldState } from './fold-state';
 import { addReply, addWords, continueReply } from './history';
 import { KEEP, keepLatest, type Session, type UserWords } from './session';
 import { usageLimitIn } from './usage-limit';
@@ -19,6 +19,7 @@ export function foldPrompt(state: FoldState, { text, aside = false, at: time }: 
   Object.assign(session, { activity: 'working', isEndAssumed: false, error: null });
   if (!aside) noteInput(state, text.length);
   if (turn === 1 && handoffIdIn(text)) session.resumedHandoffId = handoffIdIn(cleanText(text, LENGTH.prompt)) ?? null;
+  if (!aside) noteOpened(session, text);
   const logged = { turn, at, tokens: null, toolCalls: 0, hasReply: false, canary: session.canary.state };
   keepLatest(session.turnLog, logged, KEEP.turnLog);
   hear(state, { turn, at, via: 'prompt', text });

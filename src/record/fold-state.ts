@@ -1,4 +1,6 @@
 // What the fold holds while it runs.
+import { ownFilesIn } from '../rules/sentences';
+import { cleanPath } from './clean';
 import type { Todo } from '../agents/events';
 import { NO_CANARY, type Canary } from './canary';
 import type { History, Session, TurnRecord } from './session';
@@ -113,4 +115,18 @@ export function noteRequest(state: FoldState): void {
   const { requests, characters } = state.session.unmeasured;
   state.session.unmeasured = { requests: requests + 1, characters };
   state.isAsked = false;
+}
+
+/** An agent may first have to ask which handoff is meant. */
+const OPENING_TURNS = 2;
+const MOST_OPENED = 8;
+
+/** Notes the files of our folder that a prompt, a path or a command names, while the session is only starting. */
+export function noteOpened(session: Session, text: string): void {
+  if (session.turns > OPENING_TURNS || session.filesEdited.length > 0) return;
+  const known = session.opened ?? [];
+  const added = ownFilesIn(text)
+    .map((name) => ({ name: cleanPath(name), turn: session.turns }))
+    .filter(({ name }) => known.every((file) => file.name !== name));
+  if (added.length > 0) session.opened = [...known, ...added].slice(0, MOST_OPENED);
 }

@@ -6,7 +6,7 @@ import { folderOf, gitCall, startOf, stepsOf } from '../commands/steps';
 import { afterToolCall } from './canary';
 import { cleanLine, cleanPath } from './clean';
 import { detectEditMisses, detectFailingCommand } from './detect';
-import { noteInput, noteRequest, updateTurn, type FoldState } from './fold-state';
+import { noteInput, noteOpened, noteRequest, updateTurn, type FoldState } from './fold-state';
 import { addOperation, addResultSize, continueReply } from './history';
 import { KEEP, keepLatest, type Action, type FileTouch, type RunningCall, type Session } from './session';
 
@@ -33,6 +33,8 @@ export function foldToolStart(state: FoldState, event: EventOf<'tool-start'>): v
   }
   if (history && state.isReplyOpen) continueReply(history);
   state.isReplyOpen = false;
+  if (action.type === 'read' || action.type === 'command')
+    noteOpened(session, action.type === 'read' ? action.path : action.command);
   const call: RunningCall = { id, turn: session.turns, at, name, action, background: false };
   if (history) call.position = history.operations.length;
   keepLatest(session.running, call, KEEP.running);

@@ -176,6 +176,7 @@ function rewind(state: FoldState, keep: number): void {
     running: kept(session.running),
     todos: before?.todos ?? [],
     resumedHandoffId: keep > 0 ? session.resumedHandoffId : null,
+    ...(session.opened && { opened: kept(session.opened) }),
     compactions,
     // Further back than `undo` reaches, the count is unknown, and any number may come next.
     canary: before?.canary ?? { ...session.canary, counter: null },

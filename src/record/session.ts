@@ -56,8 +56,10 @@ export interface Session {
   /** Calls without a result yet, and commands left running in the background. */
   running: RunningCall[];
   todos: Todo[];
-  /** The id in a handoff packet that the first prompt holds. */
+  /** The id in a handoff packet that the first prompt holds. A view adds one that came by another way. */
   resumedHandoffId: string | null;
+  /** The files of our folder that its first turns named or opened, before it edited anything. */
+  opened?: { name: string; turn: number }[];
   compactions: Compaction[];
   canary: Canary;
   detections: Detection[];

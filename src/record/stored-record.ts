@@ -25,6 +25,7 @@ import {
   type SavedReading,
   type SessionReading,
 } from './read-session';
+import { receivedBy, withReceived } from './received';
 import type { Session, SessionRecord, UserWords } from './session';
 
 const VERSION = 1;
@@ -102,15 +103,16 @@ export function readRecord(file: string, budgetMs?: number): SessionRecord | und
   for (const other of [...opened.keys()].slice(0, -MOST_OPEN)) opened.delete(other);
 
   const { session, history = emptyHistory() } = stateSoFar(reading);
-  if (isComplete) open.rules = rulesAmong(history.userWords, open.rules);
+  const key = sessionKey(agent.id, session.sessionId ?? redact(agent.loader.idOf(place)));
+  const whole = withReceived(history, receivedBy(key));
+  if (isComplete) open.rules = rulesAmong(whole.userWords, open.rules);
   if (isSaveDue) {
     const saved = savedForm(reading);
-    const key = sessionKey(agent.id, session.sessionId ?? redact(agent.loader.idOf(place)));
     writeRecord(path, { transcript: redact(place), key }, { ...saved, rules: open.rules });
     // A record that is still catching up lies behind the summary, and must not set it back.
     if (isComplete) saveSummary(place, saved);
   }
-  return isComplete ? { ...session, ...history, rules: open.rules.list } : undefined;
+  return isComplete ? { ...session, ...whole, rules: open.rules.list } : undefined;
 }
 
 function openRecord(place: string, path: string): { reading: SessionReading; rules: FoundRules } {

@@ -12,6 +12,21 @@ const ASSENT = wordSet(`${RESUME}
   now right correct agreed approved just so status were hit limit crashed task working sorry hi hello hey there morning
   sí si vale dale gracias por favor hola sim pode obrigado oi olá oui merci bonjour salut ja nein mach bitte danke hallo
   да нет ок давай спасибо привет 好 好的 是 是的 可以 谢谢 你好 はい お願いします こんにちは 네 응 안녕하세요`);
+const REFUSAL = wordSet('no nope nein нет');
+const GO_ON =
+  /\b(?:contin[uú]|resum[ei]|proceed|pick(?:ing)? (?:\w+ )?(?:back )?up|(?:carry|go|press) on|keep (?:going|on|working|at)|take (?:\w+ )?over|finish|where (?:were|was) |left off|sigu[ea]|segu[ie]|retom[ae]|prossig|repren|poursui|weiter|fortfahr|fortsetz|riprend)|продолж|继续|繼續|接着|続[けき]|再開|계속|이어서/i;
+/** Words for the earlier session and how it ended, and the small words around them. */
+const ABOUT_THE_BREAK = wordSet(`
+  i i'm i've me my we we're our us your you're he she they its it's is was had has have been got can could would will what which
+  whatever when there before after in at to of out up over back as an for then since because
+  pick picking press take finish continuing doing did leave stop stopped ended started interrupted died ran reached
+  crash clear cleared reset restart restarted usage rate limits quota tokens credits
+  last previous prior earlier other old latest yesterday session conversation chat thread agent context handoff job
+  donde dónde lo la el con quedamos nos dejamos dejaste seguimos sigamos trabajo tarea de onde paramos parou o
+  là où on s'est arrêté en était le travail wo wir aufgehört haben da mit der arbeit aufgabe
+  с того места где остановились работу пожалуйста`);
+/** Chinese and Japanese leave no spaces, so a phrase is one word. A longer one has room to name some work. */
+const UNSPACED_PHRASE = 11;
 const INTERJECTIONS = /^(?:(?:h+m+|u+h+|u+m+|a+h+|o+h+|wow|huh|lol|wait|nice|cool|great|thanks|well)\b\W*)+/i;
 /** Every job ends in these, so they name none. */
 const ROUTINE = termsOf('commit push pull pr merge open draft status work thanks thank');
@@ -37,6 +52,24 @@ const GIVES_A_ROLE =
 /** False for "continue", "yes, do it", a greeting and the like. */
 export function isRequest(text: string): boolean {
   return text.length > SHORT_ANSWER || plainWordsOf(text).some((word) => !ASSENT.has(word));
+}
+
+/** Whether a message says to go on, whatever else it says. */
+export function mentionsGoingOn(text: string): boolean {
+  return GO_ON.test(text.slice(0, JUDGED));
+}
+
+/** "Please continue where we left off" names no work, and so can only mean what went before. */
+export function asksOnlyToContinue(text: string, agentNames: string[]): boolean {
+  if (text.length > 2 * SHORT_ANSWER || !mentionsGoingOn(text) || /\d[\w.]*\/|[\\/`]|\w\.\w/.test(text)) return false;
+  const names = new Set(agentNames.flatMap(plainWordsOf));
+  return plainWordsOf(text).every(
+    (word) =>
+      (ASSENT.has(word) && !REFUSAL.has(word)) ||
+      ABOUT_THE_BREAK.has(word) ||
+      names.has(word) ||
+      (word.length <= UNSPACED_PHRASE && mentionsGoingOn(word)),
+  );
 }
 
 /** "Yes" accepts what was just proposed, while "ok, continue" goes back to the work. */

@@ -73,8 +73,8 @@ export function inForce({ pinned, suggested }: Rules): RuleInForce[] {
 }
 
 /** Null when there is no rule to recite. */
-export function recite(rules: RuleInForce[]): string | null {
-  const texts = rules.slice(0, RECITED).map(({ text }) => clip(text.replace(/[.!;,]$/, ''), RECITED_LENGTH));
+export function recite(rules: { text: string }[], most = RECITED): string | null {
+  const texts = rules.slice(0, most).map(({ text }) => clip(text.replace(/[.!;,]$/, ''), RECITED_LENGTH));
   return texts.length > 0 ? `Active rules: ${texts.join('; ')}.` : null;
 }
 

@@ -140,6 +140,12 @@ export function handoffIdIn(prompt: string): string | undefined {
   return /^[-*+ ]{0,6}Handoff id:[*` ]{1,6}([\w-]{4,80})/im.exec(prompt)?.[1];
 }
 
+/** The names of the Markdown files in `.context-surfing` that a text mentions. */
+export function ownFilesIn(text: string): string[] {
+  const found = text.slice(0, HEAD).matchAll(/\.context-surfing[\\/]{1,2}([^\\/\n"'`*]{1,200}?\.md)\b/gi);
+  return [...new Set(Array.from(found, ([, name = '']) => name))];
+}
+
 /** Whether a prompt holds a packet, rather than only naming one. */
 export function isHandoffPacket(prompt: string): boolean {
   return prompt.includes('\n## Goal') && handoffIdIn(prompt) !== undefined;

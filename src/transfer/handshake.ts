@@ -11,7 +11,7 @@ import { canaryContract, type ContractRequest } from '../record/canary';
 import type { Session } from '../record/session';
 import { redactedStart } from '../secrets/redact';
 import { listDifferences } from './describe';
-import { REGRESSION, VERIFIED, type SentinelRun, type Transfer } from './transfer';
+import { HANDSHAKE_TURNS, REGRESSION, VERIFIED, type SentinelRun, type Transfer } from './transfer';
 
 // No line begins with a verdict, so a destination that echoes this text has not given one.
 // The last line names `Next action`: a later handoff takes what follows it for the user's own words.
@@ -28,9 +28,6 @@ You are taking this work over from another session. Before you change anything:
 On a mismatch, or at a permission boundary, report the regression and stop. Do not repair the workspace, and do not ask for more access.
 
 Reuse the plan where it is unchanged, and replan only where the handoff records a reason. The sentinel replaces none of the final checks that the task requires: they all still apply. Once verified, carry on from \`Next action\`.`;
-
-/** A later mention of the words is no longer the handshake. */
-export const HANDSHAKE_TURNS = 5;
 
 /** What a destination's own record shows of the handshake. */
 export interface Arrival {
@@ -238,7 +235,8 @@ export function judgeTransfer(transfer: Transfer, sighting: Sighting | undefined
     const wasLaunched = transfer.state !== 'starting';
     return { state: 'failed', reason: ending.cause + (wasLaunched ? ' No session with the packet was found.' : '') };
   }
-  const isOverdue = transfer.way !== 'copy' && !transfer.owner && now - transfer.startedAt > ARRIVAL_MINUTES * MINUTE;
+  const isOverdue =
+    transfer.state !== 'copied' && !transfer.owner && now - transfer.startedAt > ARRIVAL_MINUTES * MINUTE;
   if (ending || !isOverdue) return { state: transfer.state, reason: transfer.reason };
   return { state: 'silent', reason: `No session with the packet appeared within ${ARRIVAL_MINUTES} minutes.` };
 }

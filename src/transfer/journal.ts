@@ -136,13 +136,21 @@ export function takeSourceWarning(root: string, { key, session }: Required<Known
   return isFirst ? sourceEditWarning(files) : undefined;
 }
 
-/** Whether the session's prompts carry the one-line reminder that follows a compaction. */
-export function hasReminder({ key, root, session }: SessionView): boolean {
-  if (session.compactionCount === 0 || (root !== null && transferAwayFrom(root, key))) return false;
-  const journal = readJournal(sessionJournal(key));
-  const isDismissed = entriesOf(journal, DISMISSED).some(({ compactions }) => compactions >= session.compactionCount);
-  const compactedIn = session.compactions.at(-1)?.turn ?? 0;
-  return !isDismissed && !entriesOf(journal, HANDOFF_ENTRY).some(({ turn }) => turn >= compactedIn);
+/** Whether the session is reminded of its rules, as it is after a compaction. */
+export function hasReminder(view: SessionView): boolean {
+  const { compactionCount, compactions } = view.session;
+  if (compactionCount === 0 || hasHandoffSince(view, compactions.at(-1)?.turn ?? 0)) return false;
+  const dismissals = entriesOf(readJournal(sessionJournal(view.key)), DISMISSED);
+  return dismissals.every((dismissal) => dismissal.compactions < compactionCount);
+}
+
+/** Whether its work has left, or a handoff was written from it in that turn or later. */
+export function hasHandoffSince(
+  { key, root, session }: Pick<SessionView, 'key' | 'root' | 'session'>,
+  turn = session.turns,
+): boolean {
+  if (root !== null && transferAwayFrom(root, key)) return true;
+  return entriesOf(readJournal(sessionJournal(key)), HANDOFF_ENTRY).some((entry) => entry.turn >= turn);
 }
 
 /** False when there was none to dismiss. */

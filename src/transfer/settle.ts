@@ -18,7 +18,7 @@ import { recordPresence, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
 import { readEvents } from '../record/read-session';
 import { archiveSource } from './archive';
-import { ARRIVAL_MINUTES, followArrival, HANDSHAKE_TURNS, judgeTransfer, type Arrival } from './handshake';
+import { ARRIVAL_MINUTES, followArrival, judgeTransfer, type Arrival } from './handshake';
 import {
   changeTransfer,
   findTransfer,
@@ -28,8 +28,18 @@ import {
   transfersOfFile,
   type Transfers,
 } from './journal';
+import { withOpenedHandoff } from './opened';
 import { checkoutFor, differencesAt, viewIfPresent } from './source';
-import { CANCELLED, editsSince, hasLeft, isUnderWay, sourceKeyOf, type Ending, type Transfer } from './transfer';
+import {
+  CANCELLED,
+  editsSince,
+  HANDSHAKE_TURNS,
+  hasLeft,
+  isUnderWay,
+  sourceKeyOf,
+  type Ending,
+  type Transfer,
+} from './transfer';
 
 /** A session is a little older than its first prompt, and file times are coarse. */
 const SLACK = MINUTE;
@@ -168,7 +178,8 @@ async function findDestinations(root: string, transfers: Transfer[], homes?: Ext
   const limit = awaiting.some(({ state }) => state !== 'failed') ? Infinity : undefined;
   const { views } = await workspaceSessions([root], { since: Math.min(...times) - SLACK, limit, homes });
   const taken = new Set(readTransfers(root).transfers.map(({ destination }) => destination?.key));
-  for (const view of views.filter(({ key }) => !taken.has(key)).reverse()) {
+  for (const seen of views.filter(({ key }) => !taken.has(key)).reverse()) {
+    const view = await withOpenedHandoff(seen);
     const free = awaiting.filter(({ key }) => !found.has(key));
     const given = free.find(({ agent, givenId }) => agent === view.agent && givenId === view.id);
     const transfer = given ?? free.findLast((candidate) => carriesPacketOf(view, candidate));

@@ -190,7 +190,7 @@ async function prepare(
 }
 
 /** The front matter can be anyone's, so only a name that a canary line could hold goes into the prompt. */
-function promptOf({ canary }: LoadedHandoff, packet: string): string {
+export function promptOf({ canary }: LoadedHandoff, packet: string): string {
   return firstPrompt(packet, canary && !faultInName(canary.name) ? canary : null);
 }
 

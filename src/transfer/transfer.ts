@@ -6,6 +6,9 @@ import type { Session } from '../record/session';
 export const VERIFIED = 'HANDOFF VERIFIED';
 export const REGRESSION = 'HANDOFF REGRESSION';
 
+/** A later mention of the words is no longer the handshake. */
+export const HANDSHAKE_TURNS = 5;
+
 export const GOAL_STATUSES = ['active', 'complete', 'blocked', 'paused', 'none', 'unknown'] as const;
 export type GoalStatus = (typeof GOAL_STATUSES)[number];
 
@@ -13,8 +16,9 @@ export const STILL_ACTIVE = 'HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE';
 export type Lifecycle =
   'CHECKPOINTED' | 'DESTINATION_VERIFIED' | 'SOURCE_ARCHIVE_READY' | 'SOURCE_ARCHIVED_CONFIRMED' | typeof STILL_ACTIVE;
 
-const WAYS = ['thread', 'terminal', 'chat', 'panel', 'copy'] as const;
-export type Way = (typeof WAYS)[number];
+const WAYS = ['thread', 'terminal', 'chat', 'panel', 'copy', 'hook'] as const;
+/** By the hook, a packet goes to a session that the user has opened. The other ways are ours to start. */
+export type Way = Exclude<(typeof WAYS)[number], 'hook'>;
 
 /** A destination thread, as its server read it back. */
 const THREAD = v.object({

@@ -57,7 +57,7 @@ describe('the hook bundle', () => {
     box.surf(['install', 'claude-code', '--yes']);
     const { stdout } = await runHook(box, 'claude-code', payload('SessionStart', { source: 'compact' }), { PATH: '' });
     const text = JSON.parse(stdout).hookSpecificOutput.additionalContext;
-    assert.match(text, /^This session is aging\. Save a checkpoint/m);
+    assert.match(text, /^This session is aging .*\. Save a checkpoint/m);
     assert.ok(text.endsWith(`Run it as ${programFile(join(box.home, '.context-surf/bin/surf'))}`), text);
   });
 
@@ -67,6 +67,7 @@ describe('the hook bundle', () => {
     session.compact();
     await prompt('One.');
     assert.match(await prompt('Two.'), /reminder/);
+    for (let turn = 0; turn < 8; turn++) session.turn('Go on.');
     assert.equal(box.surfJson(['dismiss']).dismissed, true);
     assert.equal(await prompt('Three.'), '');
   });

@@ -7,7 +7,7 @@ import { filesIn } from './vsix';
 
 const VSIX = process.env.SURF_TEST_VSIX;
 const RUNS_OR_EXPLAINS = [
-  /^dist\/(?:shared|cli\/status|hook\/(?:answer|agents\/[\w-]+))\.js$/,
+  /^dist\/(?:cli\/status|hook\/(?:answer|agents\/[\w-]+))\.js$/,
   /^(package\.json|readme\.md|changelog\.md|license\.txt)$/,
   /^dist\/(package\.json|third-party-notices\.txt|.+\/main\.js|webview\/.+\.css)$/,
   /^(media|plugin)\//,
@@ -36,7 +36,6 @@ describe('the .vsix', () => {
       .map((path) => `dist/${path.replaceAll('\\', '/').replace(/ts$/, 'js')}`);
     const named = JSON.stringify(manifest).match(/(?<="(\.\/)?)(dist|media|plugin)\/[^"]+/g);
     const others = [
-      'dist/shared.js',
       'dist/cli/status.js',
       'dist/hook/answer.js',
       'dist/hook/agents/claude-code.js',

@@ -63,6 +63,7 @@ export const CLAUDE_CODE: Agent = {
       UserPromptSubmit: 'prompt',
       PostToolUse: 'tool',
       PostToolUseFailure: 'tool',
+      PreCompact: 'before-compaction',
       Stop: 'turn-end',
       SessionEnd: 'session-end',
     },
@@ -82,6 +83,7 @@ export const CLAUDE_CODE: Agent = {
     sizeCap: 10_000,
     compactionLags: true,
     replacesOutput: 'on-success',
+    showsMessages: true,
   },
   connection: {
     program: 'claude',

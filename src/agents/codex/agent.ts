@@ -90,6 +90,7 @@ export const CODEX: Agent = {
     compactionLags: false,
     // A replacement hides the exit code, and in code mode it is ignored or makes the script throw.
     replacesOutput: 'never',
+    showsMessages: true,
   },
   connection: {
     program: 'codex',

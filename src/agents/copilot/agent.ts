@@ -66,6 +66,8 @@ export const COPILOT_HOOKS: Hooks = {
   sizeCap: 10_000,
   compactionLags: false,
   replacesOutput: 'always',
+  showsMessages: false,
+  clearsUnmarked: true,
 };
 
 export const COPILOT: Agent = {

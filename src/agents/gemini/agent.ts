@@ -75,6 +75,7 @@ export const GEMINI: Agent = {
     compactionLags: false,
     // A replacement reaches the model as an error.
     replacesOutput: 'never',
+    showsMessages: true,
   },
   connection: {
     program: 'gemini',

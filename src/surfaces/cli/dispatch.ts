@@ -82,8 +82,8 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>)
       return [this.root];
     },
     isTrusted: true,
-    // Every command that needs it runs from `dist/shared.js`.
-    packageFolder: resolve(__dirname, '..'),
+    // Every bundle lies in a folder of `dist`.
+    packageFolder: resolve(__dirname, '..', '..'),
     namesSession,
     session: async (options) => chosenView(await choice(options?.tailFirst), process.cwd()),
     async optionalSession(options) {

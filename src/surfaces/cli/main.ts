@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-// The `surf` command. The build makes `status.ts`, `../statusline/main.ts` and `../shared.ts` into bundles of their own.
+// The `surf` command. The build makes `status.ts`, `../statusline/main.ts` and `../shared/main.ts` into bundles of their own.
 import { fstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadBundle } from '../../base/cache';
 import { attempt } from '../../base/errors';
-import type * as Shared from '../shared';
+import type * as Shared from '../shared/main';
 
 const words = process.argv.slice(2);
 const isOneLook = words[0] === 'status' && !words.includes('--watch');
@@ -12,4 +12,4 @@ const isOneLook = words[0] === 'status' && !words.includes('--watch');
 const isStatusLine = words.join() === 'statusline' && !attempt(() => fstatSync(0).isCharacterDevice());
 if (isOneLook) loadBundle(join(__dirname, 'status.js'));
 else if (isStatusLine) loadBundle(join(__dirname, '..', 'statusline', 'main.js'));
-else void loadBundle<typeof Shared>(join(__dirname, '..', 'shared.js')).runCommand();
+else void loadBundle<typeof Shared>(join(__dirname, '..', 'shared', 'main.js')).runCommand();

@@ -13,9 +13,9 @@ import { plainText } from '../../base/text';
 import { workspaceRoot } from '../../base/workspace';
 import { checkpointDue, writeCheckpoint } from '../../handoff/checkpoint';
 import { removeExpired } from '../../handoff/expiry';
-import { isEndRecorded, recordPresence, recordSetup, viewSession } from '../../health/session-view';
+import { recordedEnd, recordPresence, recordSetup, viewSession } from '../../health/session-view';
 import { noteHookRan, surfProgram } from '../../install/launchers';
-import { hasRecord, readBudgetFor, type HookContext } from '../../mode/hook-context';
+import { hasRecord, isFirstToSay, readBudgetFor, roomIn, type HookContext, type Told } from '../../mode/hook-context';
 import { condenseInHook, isInMode, keepSessionLog } from '../../mode/in-hook';
 import {
   readSession,
@@ -26,9 +26,12 @@ import {
 } from '../../record/read-session';
 import type { Session } from '../../record/session';
 import { redact } from '../../secrets/redact';
+import { noteHost } from '../../transfer/fate';
 import { takeSourceWarning } from '../../transfer/journal';
-import { greeting } from './greeting';
-import { healthMessage } from './health-message';
+import { arrivingWork, followArrival, type LoadTransfers } from './arrival';
+import { causeOfStart, greeting } from './greeting';
+import { healthMessage, userWarning } from './health-message';
+import { keepList } from './keep-list';
 import { limitsName, type QuietLimits } from './quick';
 import { quietLimitsOf } from './quiet-limits';
 
@@ -39,7 +42,11 @@ export { fullLine } from '../statusline/full';
  * What to print for one hook call, or undefined for silence. Input that cannot be understood throws.
  * `installedFor` is the agent whose settings named the hook.
  */
-export function answerHook(input: string, installedFor?: string): JsonObject | undefined {
+export async function answerHook(
+  input: string,
+  installedFor: string | undefined,
+  load: LoadTransfers,
+): Promise<JsonObject | string | undefined> {
   const payload = parsePayload(input);
   const dialect = dialectOf(payload, installedFor);
   if (!dialect) throw new SurfError('the input is from no agent that Context Surf knows');
@@ -52,10 +59,23 @@ export function answerHook(input: string, installedFor?: string): JsonObject | u
   const hook = gather(call, dialect, memory);
   const { command } = call;
   const output = command && attempt(() => (isInMode(hook) ? condenseInHook(hook, command) : undefined));
-  const context = call.subagent ? '' : actOnSession(hook);
-  if (!call.subagent) attempt(() => saveLimits(limitsName(payload, installedFor), hook, [...memory.values()][0]));
+  if (call.subagent) return output ? dialect.answer({ output }, call, payload) : undefined;
+  hook.view = (await followArrival(hook, load).catch(logHookFault)) ?? hook.view;
+  if (call.event === 'before-compaction') return forSummariser(hook);
+  const { toAgent, toUser } = await actOnSession(hook, load);
+  attempt(() => saveLimits(limitsName(payload, installedFor), hook, [...memory.values()][0]));
   if (call.event === 'session-start') attempt(removeExpired);
-  return context || output ? dialect.answer({ context: context || undefined, output }, call, payload) : undefined;
+  const answer =
+    toAgent || output ? dialect.answer({ context: toAgent || undefined, output }, call, payload) : undefined;
+  return toUser ? { ...answer, systemMessage: toUser } : answer;
+}
+
+function forSummariser(hook: HookContext): string | undefined {
+  const { view, dialect, call } = hook;
+  if (!view || !hasRecord(hook)) return undefined;
+  const { compactionCount, turns, toolCalls } = view.session;
+  const isFirst = isFirstToSay(hook, 'summariser', compactionCount, turns, toolCalls, call.promptId);
+  return isFirst ? asAnswer(keepList(view), dialect) : undefined;
 }
 
 function saveLimits(name: string, hook: HookContext, reading: SessionReading | undefined): void {
@@ -87,7 +107,8 @@ function gather(call: HookCall, dialect: HookDialect, memory: ReadMemory): HookC
   if (!call.subagent) attempt(() => recordReports(key, call, dialect, tracked));
   const reported = tracked && { ...tracked, session: asReported(tracked.session, call, dialect) };
   const view = reported && attempt(() => viewSession(reported, root, settings));
-  return { call, dialect, key, root, settings, view, now: Date.now() };
+  const hasTranscript = read !== undefined && !read.isBlank;
+  return { call, dialect, key, root, settings, view, hasTranscript, now: Date.now() };
 }
 
 function readTranscript(
@@ -105,31 +126,43 @@ function readTranscript(
   return tracked;
 }
 
-/** What only a hook gets to know: the window, the agent's environment, and that its program has ended. */
+/** What only a hook gets to know: the window, the agent's environment and process, and that its program has ended. */
 function recordReports(
   key: string,
-  { window: limit, event }: HookCall,
+  { window: limit, event, cause }: HookCall,
   { agent }: HookDialect,
   tracked?: TrackedSession,
 ): void {
   recordSetup(key, agent, { window: limit, model: tracked?.session.model ?? null });
   const journal = readJournal(sessionJournal(key));
   const hasEnded = event === 'session-end';
-  const isBack = event !== 'tool' && event !== 'turn-end' && isEndRecorded(journal);
-  if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null);
+  const isBack = event !== 'tool' && event !== 'turn-end' && recordedEnd(journal) !== undefined;
+  if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null, hasEnded && cause === 'clear');
+  noteHost(key, event === 'session-start');
 }
 
-function actOnSession(hook: HookContext): string {
+async function actOnSession(hook: HookContext, load: LoadTransfers): Promise<Told> {
+  const { call, dialect } = hook;
+  const cause = attempt(() => causeOfStart(hook));
+  const arrived = await arrivingWork(hook, cause, load).catch(logHookFault);
   const health = attempt(() => healthMessage(hook));
+  const warning = attempt(() => userWarning(hook));
   const messages = [
+    arrived?.toAgent,
     health?.text,
+    warning && !dialect.showsMessages && `Tell the user this, in one line: ${warning}`,
     attempt(() => sourceWarning(hook)),
-    attempt(() => greeting(hook, health?.isHealthCheck ?? false)),
-  ];
-  if (messages.some((text) => text?.includes('(surf '))) messages.push(attempt(whereSurfIs));
-  if (hook.call.event !== 'tool' || health) attempt(() => refreshCheckpoint(hook));
+    !arrived?.isPacket && attempt(() => greeting(hook, cause, health?.isHealthCheck ?? false)),
+  ].filter((text) => typeof text === 'string');
+  if (messages.some((text) => /[( ]surf (?:checkpoint|handoff|recall|status)\b/.test(text)))
+    messages.push(attempt(() => whereSurfIs(hook)) ?? '');
+  if (call.event !== 'tool' || health) attempt(() => refreshCheckpoint(hook));
   attempt(() => isInMode(hook) && keepSessionLog(hook));
-  return fitBytes(redact(plainText(messages.filter(Boolean).join('\n\n'))), hook.dialect.sizeCap);
+  const toUser = dialect.showsMessages ? (arrived?.toUser ?? warning) : undefined;
+  return {
+    toAgent: asAnswer(messages.filter(Boolean).join('\n\n'), dialect),
+    toUser: toUser && asAnswer(toUser, dialect),
+  };
 }
 
 /** The editor and the hook both checkpoint; whichever runs second skips it. */
@@ -139,9 +172,11 @@ function refreshCheckpoint(hook: HookContext): void {
   if (reason && hasRecord(hook)) writeCheckpoint(view, { reason });
 }
 
-function whereSurfIs(): string | undefined {
+/** Said once, and again after each compaction. */
+function whereSurfIs(hook: HookContext): string | undefined {
   const program = surfProgram();
-  return program === 'surf' ? undefined : `surf is not on the PATH here. Run it as ${program}`;
+  const isDue = program !== 'surf' && isFirstToSay(hook, 'where', hook.view?.session.compactionCount ?? 0);
+  return isDue ? `surf is not on the PATH here. Run it as ${program}` : undefined;
 }
 
 function sourceWarning({ call, root, view }: HookContext): string | undefined {
@@ -168,13 +203,9 @@ function asReported(session: Session, { event }: HookCall, dialect: HookDialect)
   return { ...session, compactionCount: session.compactionCount + 1, tokens: null, toolCallsSinceCompaction: 0 };
 }
 
-const MARK = '…';
-/** Agents count the wrapping that they put around the text too. */
-const HEADROOM = 500;
-
-/** `text`, cut between characters where its UTF-8 would come near `cap` bytes. */
-export function fitBytes(text: string, cap: number): string {
-  const room = cap - HEADROOM;
+/** `text`, redacted, and cut between characters where its UTF-8 would come near the agent's cap. */
+export function asAnswer(whole: string, dialect: Pick<HookDialect, 'sizeCap'>): string {
+  const [text, room] = [redact(plainText(whole)), roomIn(dialect)];
   if (Buffer.byteLength(text) <= room) return text;
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(room)).read) + MARK;
+  return `${text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(room)).read)}…`;
 }

@@ -1,32 +1,62 @@
 // What a session is told when it starts.
 import * as v from 'valibot';
-import type { HookCall } from '../../agents/hook-dialect';
+import type { StartCause } from '../../agents/hook-dialect';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, workspaceJournal } from '../../base/journal';
 import { baseName, displayPath } from '../../base/paths';
 import { counted } from '../../base/text';
 import { describeAge } from '../../base/time';
 import { pendingHandoffs, WRITTEN_ENTRY, type HandoffFile } from '../../handoff/folder';
-import { isFirstToSay, type HookContext } from '../../mode/hook-context';
-import { isInMode, textForStart, type StartCause } from '../../mode/in-hook';
-import { handoffIdIn } from '../../rules/sentences';
+import { workspacePins } from '../../health/pinned-rules';
+import { isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
+import { isInMode, textForStart } from '../../mode/in-hook';
+import { recite } from '../../rules/rule';
+import { handoffIdIn, ownFilesIn } from '../../rules/sentences';
 import { handoffReceivedBy, readTransfers } from '../../transfer/journal';
-import { isUnderWay, type Transfer } from '../../transfer/transfer';
+import { isUnderWay, REGRESSION, VERIFIED, type Transfer } from '../../transfer/transfer';
 
 /** A session's start whose greeting waits for the first prompt. */
 const PUT_OFF = entryKind('greeting-put-off', v.object({ cause: v.picklist(['clear', 'resume', 'other']) }));
 
-/** What a session is told when it starts or has compacted: the pending handoffs, or else Context Mode's resume text. */
-export function greeting(hook: HookContext, hasCompacted: boolean): string | undefined {
-  const cause = causeOfStart(hook);
-  if (cause === undefined) return hasCompacted ? afterCompaction(hook) : undefined;
+const HOW_TO_ARRIVE =
+  'read the handoff and check it against the workspace (surf handoff verify FILE). ' +
+  `Before you change anything, say ${VERIFIED}, or ${REGRESSION} with what differs, on a line of its own.`;
+
+/** What a session is told when it starts or has compacted: the pinned rules, and pending handoffs or Context Mode's text. */
+export function greeting(hook: HookContext, cause: StartCause | undefined, hasCompacted: boolean): string | undefined {
+  const handshake = handshakeForNamedFile(hook);
+  if (cause === undefined) return hasCompacted ? afterCompaction(hook) : handshake;
   const { others, isDestination } = pendingFor(hook);
   const resumes = others.length === 0 && !isDestination;
-  const text = resumes ? resumeText(hook, cause) : others.length > 0 && announcementText(others, hook);
+  const work = resumes ? resumeText(hook, cause) : others.length > 0 && announcementText(others, hook);
+  // A session that is opened again still has its history.
+  const pinned = cause !== 'resume' && pinnedRules(hook, `${work || ''}\n${hook.call.prompt ?? ''}`);
   const turns = cause === 'resume' ? hook.view?.session.turns : 0;
-  return text && isFirstToSay(hook, 'greeting', cause, turns, others[0]?.name) ? text : undefined;
+  const text = [pinned, work].filter(Boolean).join('\n\n');
+  const isFirst = text !== '' && isFirstToSay(hook, 'greeting', cause, turns, others[0]?.name);
+  return [isFirst && text, handshake].filter(Boolean).join('\n\n');
 }
 
-function resumeText(hook: HookContext, after: StartCause): string | undefined {
+/** Those that the session does not get with `otherwise`. */
+function pinnedRules({ root }: HookContext, otherwise: string): string | undefined {
+  const pins = root === null ? [] : workspacePins(root);
+  const unsaid = pins.filter(({ text }) => withoutCanary(text) === text.trim() && !otherwise.includes(text));
+  return unsaid.length > 0
+    ? `Context Surf: the user pinned these for this workspace. ${recite(unsaid, Infinity)}`
+    : undefined;
+}
+
+/** A packet brings its own handshake, but a handoff file has none. */
+function handshakeForNamedFile(hook: HookContext): string | undefined {
+  const { call, root, view } = hook;
+  const prompt = call.heard && (view?.session.turns ?? 0) <= 1 ? (call.prompt ?? '') : '';
+  const names = handoffIdIn(prompt) ? [] : ownFilesIn(prompt);
+  const isNamed = root !== null && names.length > 0 && pendingHandoffs(root).some(({ name }) => names.includes(name));
+  return isNamed && isFirstToSay(hook, 'handshake')
+    ? `Context Surf: to take that work over, ${HOW_TO_ARRIVE}`
+    : undefined;
+}
+
+function resumeText(hook: HookContext, after: StartCause | 'compaction'): string | undefined {
   return isInMode(hook) ? textForStart(hook, after) : undefined;
 }
 
@@ -38,7 +68,7 @@ function afterCompaction(hook: HookContext): string | undefined {
 }
 
 /** Defined when this call is the one to greet the session. */
-function causeOfStart(hook: HookContext): HookCall['cause'] | undefined {
+export function causeOfStart(hook: HookContext): StartCause | undefined {
   const { call, key } = hook;
   if (call.event === 'session-start') {
     if (call.heard && (call.prompt !== null || !awaitsDestination(hook))) return call.cause;
@@ -92,8 +122,6 @@ function announcementText(handoffs: HandoffFile[], { call, now }: HookContext): 
     `Context Surf: this workspace has ${counted(handoffs.length, 'pending handoff')}.`,
     ...handoffs.slice(0, MOST_LISTED).map(line),
     ...(unlisted > 0 ? [`- and ${unlisted} older (surf handoff list)`] : []),
-    'If the user wants that work continued, read the handoff and check it against the workspace (surf handoff verify FILE). ' +
-      'Consume it (surf handoff consume FILE) only after a successful re-entry. ' +
-      "If the user's prompt already carries a handoff, or asks for other work, follow the prompt.",
+    `If the user wants that work continued, ${HOW_TO_ARRIVE} If their prompt carries a handoff, or asks for other work, follow the prompt.`,
   ].join('\n');
 }

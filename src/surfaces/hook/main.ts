@@ -1,24 +1,18 @@
 // The agents' hook. It starts on every tool call, so it holds only the quick answer, and loads the rest on demand.
-import { asObject, parseJson, type JsonObject } from '../../base/json';
-import { loadAgent, loadFull, print, readInput } from './process';
-import { answerQuickly } from './quick';
+import { attempt } from '../../base/errors';
+import { asObject, parseJson } from '../../base/json';
+import { loadAgent, loadFull, loadShared, print, readInput } from './process';
+import { isQuiet } from './quick';
 
-function answer(input: string, installedFor: string | undefined): JsonObject | undefined {
-  try {
-    const quick = answerQuickly(asObject(parseJson(input)), installedFor, loadAgent);
-    if (quick) return quick.answer;
-  } catch {
-    // The full call meets the same fault, and names it.
-  }
-  return loadFull().answerHook(input, installedFor);
+async function answer(installedFor: string | undefined): Promise<void> {
+  const input = readInput();
+  // The full call meets any fault of the quick one again, and names it.
+  if (attempt(() => isQuiet(asObject(parseJson(input)), installedFor, loadAgent))) return;
+  const output = await loadFull().answerHook(input, installedFor, () => loadShared().hookTransfers());
+  if (output) print(`${typeof output === 'string' ? output : JSON.stringify(output)}\n`);
 }
 
-try {
-  const output = answer(readInput(), process.argv[2]);
-  if (output) print(`${JSON.stringify(output)}\n`);
-} catch (error) {
-  loadFull().logHookFault(error);
-} finally {
+void answer(process.argv[2])
+  .catch((error: unknown) => loadFull().logHookFault(error))
   // Any exit code but 0 shows the user an error, or blocks the agent. An orderly shutdown would keep it waiting.
-  process.exit(0);
-}
+  .finally(() => process.exit(0));

@@ -6,6 +6,7 @@ import type { Agent } from '../../agents/agent';
 import { loadBundle } from '../../base/cache';
 import { errorCode } from '../../base/errors';
 import { decodeText, MEGABYTE } from '../../base/files';
+import type * as Shared from '../shared/main';
 import type * as Full from './answer';
 
 const LARGEST_INPUT = 32 * MEGABYTE;
@@ -43,6 +44,7 @@ export function print(text: string): void {
 
 // The build makes these bundles. This code runs from a folder of `dist`.
 export const loadFull = (): typeof Full => loadBundle(join(__dirname, '..', 'hook', 'answer.js'));
+export const loadShared = (): typeof Shared => loadBundle(join(__dirname, '..', 'shared', 'main.js'));
 export const loadAgent = (id: string): Agent =>
   Object.values(loadBundle<Record<string, Agent>>(join(__dirname, '..', 'hook', 'agents', `${id}.js`))).find(
     (value) => value.id === id,

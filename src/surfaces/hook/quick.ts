@@ -1,16 +1,13 @@
 // Answers the calls at which there is nothing new to say, which are nearly all, without judging the session again.
 // A full call leaves `QuietLimits` behind. While the transcript's new events stay within them, health cannot change.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Agent } from '../../agents/agent';
 import type { SessionEvent } from '../../agents/events';
-import { readHookCall, type HookCall } from '../../agents/hook-dialect';
+import { readHookCall } from '../../agents/hook-dialect';
 import { sameStamp } from '../../agents/loader';
 import type { Cursor } from '../../agents/sessions';
 import { readCache } from '../../base/cache';
-import { errorCode } from '../../base/errors';
 import { stampText } from '../../base/files';
-import { ensureHomeFolder, thisMachine } from '../../base/home';
+import { thisMachine } from '../../base/home';
 import type { JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { MINUTE } from '../../base/time';
@@ -41,7 +38,6 @@ export interface EventLimits extends Pick<Session, 'model' | 'cwd' | 'statedLimi
 
 export interface QuietLimits {
   at: number;
-  key: string;
   place: string;
   cursor: Cursor;
   /** The journals and settings that the answer depended on, with their stamps. */
@@ -53,9 +49,7 @@ export interface QuietLimits {
   hasHadPrompt: boolean;
   /** Null where the next prompt needs a full call. */
   prompt: {
-    turns: number;
-    compactions: number;
-    reminder: string | null;
+    turnsUntilReminder: number;
     /** Whether the session is one that gets checkpoints, and if so whether its last turn's end has one. */
     checkpoint: 'none' | 'in-turn' | 'at-turn-end';
   } | null;
@@ -65,30 +59,29 @@ export function limitsName({ session_id, transcript_path }: JsonObject, installe
   return `hook-${fingerprint(JSON.stringify([session_id, transcript_path, installedFor]))}`;
 }
 
-/** Undefined when the call needs the full treatment. It loads the code of one agent, and no other. */
-export function answerQuickly(
+/** False when the call needs the full treatment. It loads the code of one agent, and no other. */
+export function isQuiet(
   payload: JsonObject,
   installedFor: string | undefined,
   loadAgent: (id: string) => Agent,
-): { answer?: JsonObject } | undefined {
+): boolean {
   const limits = readCache<QuietLimits | null>(limitsName(payload, installedFor));
-  if (!limits || Math.abs(Date.now() - limits.at) > VALID_FOR) return undefined;
-  if (Object.entries(limits.files).some(([path, stamp]) => stampText(path) !== stamp)) return undefined;
+  if (!limits || Math.abs(Date.now() - limits.at) > VALID_FOR) return false;
+  if (Object.entries(limits.files).some(([path, stamp]) => stampText(path) !== stamp)) return false;
   const agent = loadAgent(limits.cursor.agent);
   const dialect = agent.hooks && { ...agent.hooks, agent: agent.id };
   const call = dialect && readHookCall(dialect, payload, () => agent.homes(thisMachine()));
-  if (!dialect || typeof call !== 'object') return undefined;
+  if (!dialect || typeof call !== 'object') return false;
   const isUsual = call.event === 'tool' || (call.event === 'prompt' && call.heard);
-  if (!isUsual || (call.window !== undefined && call.window !== limits.window)) return undefined;
+  if (!isUsual || (call.window !== undefined && call.window !== limits.window)) return false;
 
   // At a call that the main session does not hear, nothing is said whatever has happened.
   const isHeard = call.heard && !call.subagent;
   const events = isHeard ? newEvents(agent, limits) : [];
-  if (!events || !staysWithin(limits.events, events)) return undefined;
-  const context = call.event === 'prompt' && isHeard ? reminderAt(call, limits, events) : null;
-  if (context === undefined) return undefined;
+  if (!events || !staysWithin(limits.events, events)) return false;
+  if (call.event === 'prompt' && isHeard && !isQuietPrompt(limits, events)) return false;
   noteHookRan(agent.id);
-  return context === null ? {} : { answer: dialect.answer({ context }, call, payload) };
+  return true;
 }
 
 /** Undefined when the session was rewritten, has grown too much or is in doubt. */
@@ -169,25 +162,12 @@ function isRoutine(event: SessionEvent, left: EventLimits): boolean {
   }
 }
 
-/** The reminder to send with a prompt, null for none, or undefined when a checkpoint may be due. */
-function reminderAt(call: HookCall, { key, prompt }: QuietLimits, events: SessionEvent[]): string | null | undefined {
-  if (!prompt) return undefined;
+/** False when the reminder or a checkpoint may be due. */
+function isQuietPrompt({ prompt }: QuietLimits, events: SessionEvent[]): boolean {
   const turns = events.filter(({ kind }) => kind === 'prompt').length;
+  if (!prompt || turns >= prompt.turnsUntilReminder) return false;
   const last = events.findLast(({ kind }) => kind === 'prompt' || kind === 'turn-end');
-  const hasCheckpoint = last?.kind === 'prompt' || (prompt.checkpoint === 'at-turn-end' && turns === 0);
-  if (prompt.checkpoint !== 'none' && !hasCheckpoint) return undefined;
-  if (prompt.reminder === null) return null;
-  return isFirstAtPrompt(key, call, prompt.turns + turns, prompt.compactions) ? prompt.reminder : null;
-}
-
-/** True for one of the installs that fire for a prompt. It leaves the journals alone, so their stamps still hold. */
-export function isFirstAtPrompt(key: string, call: HookCall, turns: number, compactions: number): boolean {
-  const name = fingerprint(JSON.stringify([key, call.promptId, turns, compactions, call.prompt]));
-  try {
-    writeFileSync(join(ensureHomeFolder('cache', 'prompts'), name), '', { flag: 'wx' });
-    return true;
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return false;
-    throw error;
-  }
+  return (
+    prompt.checkpoint === 'none' || last?.kind === 'prompt' || (prompt.checkpoint === 'at-turn-end' && turns === 0)
+  );
 }

@@ -14,16 +14,17 @@ import { failuresLeft, isWatchingChecks } from '../../record/detect';
 import type { FoldState } from '../../record/fold-state';
 import { stateSoFar, type SessionReading } from '../../record/read-session';
 import { redact } from '../../secrets/redact';
-import { hasReminder, transferAwayFrom, transferJournal } from '../../transfer/journal';
-import { reminderText } from './health-message';
+import { transferAwayFrom, transferJournal } from '../../transfer/journal';
+import { needsKeepList, turnsUntilReminder } from './health-message';
 import type { EventLimits, QuietLimits } from './quick';
 
 /** Null where each call needs a full look: Context Mode, a tripwire and a handed-off session all follow every action. */
 export function quietLimitsOf(
-  { call, key, root, settings, view, now, hasRecord }: HookContext,
+  hook: HookContext,
   reading: SessionReading | undefined,
   before: QuietLimits | null | undefined,
 ): QuietLimits | null {
+  const { call, key, root, settings, view, now, hasRecord } = hook;
   const cursor = reading?.reader.cursor();
   if (!view || !reading || !cursor || call.transcript === null || hasRecord === false) return null;
   // Any answer of the model ends a usage limit.
@@ -33,7 +34,7 @@ export function quietLimitsOf(
   if (isFollowed || pinsIn(book).some(({ tripwire }) => tripwire)) return null;
 
   const { session, health } = view;
-  const told = [health.state, health.zone, session.compactionCount].join();
+  const told = [health.state, health.zone, session.compactionCount, needsKeepList(hook, view)].join();
   const isInTurn = call.event === 'tool' || call.event === 'prompt' || call.event === 'turn-end';
   // What changed before a call that the agent does not hear is still to be said.
   if (!isInTurn || (!call.heard && before?.told !== told)) return null;
@@ -41,23 +42,20 @@ export function quietLimitsOf(
   const sources = storedSources(view, root === null ? [] : [modeJournal(root), transferJournal(root)]);
   if (!sources) return null;
   const prompt: QuietLimits['prompt'] = {
-    turns: session.turns,
-    compactions: session.compactionCount,
-    reminder: hasReminder(view) ? reminderText(view) : null,
+    turnsUntilReminder: turnsUntilReminder(hook, view),
     checkpoint: health.state === 'ok' ? 'none' : call.event === 'turn-end' ? 'at-turn-end' : 'in-turn',
   };
-  // Until a prompt has had a full call, a greeting may wait for one. Work that runs changes the reminder's words.
+  // Until a prompt has had a full call, a greeting may wait for one.
   const hasHadPrompt = call.event === 'prompt' || before?.hasHadPrompt === true;
   return {
     at: now,
-    key,
     ...sources,
     cursor,
     window: call.window ?? before?.window,
     events: eventLimitsOf(view, stateSoFar(reading), policyOf(settings)),
     told,
     hasHadPrompt,
-    prompt: hasHadPrompt && health.assessment.unsafeReasons.length === 0 ? prompt : null,
+    prompt: hasHadPrompt ? prompt : null,
   };
 }
 

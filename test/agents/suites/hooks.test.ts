@@ -35,10 +35,7 @@ describe('the installed hook', () => {
         await recorded(world, 'compactions');
         const { text } = await session.say('Carry on with the rounding.');
         assert.equal(timesIn(text, 'CONTEXT HANDOFF HEALTH CHECK'), 1);
-        assert.match(
-          text,
-          /Compactions: 1\nDecision: checkpoint[^]*surf recall --session [^]*Active rules: Never edit/,
-        );
+        assert.match(text, /Compactions: 1\n[^]*surf recall --session [^]*Active rules: Never edit/);
         // Gemini CLI compacts only after the rig has asked it to fill the window, which is then the latest job.
         assert.match(text, client === GEMINI ? /^Task: Fill the window/m : /^Task: Fix the basket total/m);
 

@@ -23,7 +23,7 @@ import {
 import { finishSession } from '../../../src/anchor/finish';
 import { readAnchor } from '../../../src/anchor/read-anchor';
 import { recoveryOf, reportOutcome, submitReview } from '../../../src/anchor/recovery';
-import { recitalOf, reminderOf } from '../../../src/anchor/reminder';
+import { filesToReread, recitalOf } from '../../../src/anchor/reminder';
 import { HOUR } from '../../../src/base/time';
 import { anchorForHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
@@ -68,10 +68,7 @@ describe('anchor actions', () => {
       const carried = await anchorForHandoff(await view());
       assert.deepEqual([carried.strength, carried.openItems.map(({ text }) => text)], ['full', ['Totals']]);
       assert.equal(carried.contextFiles.find(({ name }) => name === 'docs/plans/plan-001-cart.md').modified, true);
-      assert.deepEqual(reminderOf(await view()).filesToReread, [
-        '.context-surfing/intent.md',
-        'docs/plans/plan-001-cart.md',
-      ]);
+      assert.deepEqual(filesToReread(await view()), ['.context-surfing/intent.md', 'docs/plans/plan-001-cart.md']);
       rmSync(plan);
       const { missing, problems, intent } = await anchor();
       assert.deepEqual([missing, intent.fields.outcome], [['docs/plans/plan-001-cart.md'], 'Totals are right']);

@@ -4,7 +4,7 @@ import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { setIntent } from '../../../src/anchor/edit';
 import { reanchorMessage } from '../../../src/anchor/messages';
 import { intentFieldsToEdit, readAnchor } from '../../../src/anchor/read-anchor';
-import { reminderOf } from '../../../src/anchor/reminder';
+import { filesToReread } from '../../../src/anchor/reminder';
 import { HOUR, MINUTE } from '../../../src/base/time';
 import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
@@ -29,14 +29,11 @@ describe('whose an intent frame is', () => {
     const [earlier, own] = [start(-HOUR).turn('Rename the logo'), start().turn('Move billing')];
     await set(own, { outcome: 'Drop the old ledger', criteria: 'No ledger is left' });
     const later = start().turn('Fix a typo');
-    assert.deepEqual(
-      [await outcomeOf(own), reminderOf(await view(own)).filesToReread],
-      ['Drop the old ledger', [FILE]],
-    );
+    assert.deepEqual([await outcomeOf(own), filesToReread(await view(own))], ['Drop the old ledger', [FILE]]);
     for (const other of [earlier, later]) {
       const anchor = readAnchor(await view(other));
       assert.deepEqual(
-        [anchor.intent, anchor.unusedIntent, anchor.strength, reminderOf(await view(other)).filesToReread],
+        [anchor.intent, anchor.unusedIntent, anchor.strength, filesToReread(await view(other))],
         [null, FILE, 'standalone', []],
       );
       assert.doesNotMatch(reanchorMessage(anchor) + packetOf(other), /ledger|intent\.md/);
@@ -50,7 +47,7 @@ describe('whose an intent frame is', () => {
     await set(second, 'Search');
     box.write(FILE, 'Outcome: Faster search');
     assert.deepEqual([await outcomeOf(first), await outcomeOf(second)], ['Billing', 'Faster search']);
-    assert.deepEqual(reminderOf(await view(first)).filesToReread, []);
+    assert.deepEqual(filesToReread(await view(first)), []);
     rmSync(box.write(FILE, ''));
     assert.equal(await outcomeOf(second), undefined);
   });

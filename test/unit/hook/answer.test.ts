@@ -6,10 +6,11 @@ import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
 import { withoutCanary } from '../../../src/mode/hook-context';
 import { canaryContract } from '../../../src/record/canary';
-import { answerHook, fitBytes } from '../../../src/surfaces/hook/answer';
+import { asAnswer } from '../../../src/surfaces/hook/answer';
 import { recordTransfer } from '../../../src/transfer/journal';
 import { TRANSFER } from '../../../src/transfer/transfer';
 import { claudeSession } from '../../support/claude-session';
+import { answerHook } from '../../support/hook';
 import { sandbox } from '../../support/sandbox';
 import { skipOnWindows } from '../../support/system';
 
@@ -27,7 +28,7 @@ describe('a hook call', () => {
       cwd: box.root,
       ...fields,
     };
-    return (await answerHook(JSON.stringify(payload), agent))?.hookSpecificOutput.additionalContext;
+    return (await answerHook(JSON.stringify(payload), agent))?.hookSpecificOutput?.additionalContext;
   }
   const start = (fields) => fire('SessionStart', { source: 'startup', ...fields });
   const compact = (fields) => fire('SessionStart', { source: 'compact', ...fields });
@@ -79,7 +80,7 @@ describe('a hook call', () => {
       const text = await start();
       assert.match(
         text,
-        /1 pending handoff.\n- ".context-surfing\/handoff-basket.md", written 2 hours ago\n.*only after a successful re-entry/,
+        /1 pending handoff.\n- ".context-surfing\/handoff-basket.md", written 2 hours ago\n.*say HANDOFF VERIFIED/,
       );
       assert.doesNotMatch(text, /Run this script/);
       assert.deepEqual([await start(), await prompt()], [undefined, undefined]);
@@ -96,7 +97,10 @@ describe('a hook call', () => {
     it("is silent in the handoff's destination", async () => {
       const { id, path } = await handOff(claudeSession(box).turn('Fix the basket total.'));
       assert.equal(await start({ initial_prompt: `# Context Handoff\nHandoff id: ${id}\n` }), undefined);
-      assert.equal(await start({ initial_prompt: `Continue from ${path}` }), undefined);
+      assert.match(
+        await start({ initial_prompt: `Continue from ${path}` }),
+        /^Context Surf: to take that work over.*$/,
+      );
       session.turn(`# Context Handoff\nHandoff id: ${id}\n`);
       assert.equal(await start({ source: 'resume' }), undefined);
     });
@@ -135,10 +139,7 @@ describe('a hook call', () => {
     it('counts the one that the transcript does not show yet, and only once', async () => {
       box.write('CLAUDE.md', 'Words of the repository.');
       const text = await compact();
-      assert.match(
-        text,
-        /^CONTEXT HANDOFF HEALTH CHECK\nCompactions: 1\nDecision: checkpoint .*\n.*Check your next action/,
-      );
+      assert.match(text, /^CONTEXT HANDOFF HEALTH CHECK\nCompactions: 1\n.*Check your next action/);
       assert.match(
         text,
         /Re-read: CLAUDE.md\nTask: Fix the basket total.*\nActive rules: Never edit the migrations folder.$/,
@@ -146,7 +147,7 @@ describe('a hook call', () => {
       session.compact();
       assert.equal(await compact(), undefined);
       session.turn('Go on.');
-      assert.match(await compact(), /Compactions: 2\nDecision: handoff-needs-authorization[^]*safe point/);
+      assert.match(await compact(), /Compactions: 2\n[^]*is thin.*safe point/);
     });
 
     it('finds it in the transcript where no event tells of it', async () => {
@@ -165,13 +166,25 @@ describe('a hook call', () => {
       assert.match(await compact({ transcript_path: null }), /^CONTEXT HANDOFF HEALTH CHECK\n.*unknown/);
     });
 
-    it('reminds in one line until the session is handed off', async () => {
+    it('reminds of the rules in one line at every eighth prompt, until the session is handed off', async () => {
       await compact();
       session.compact();
-      for (const text of [await prompt(), await prompt()])
-        assert.match(text, /^Context Surf reminder: 1 compaction.*$/);
+      const told = [];
+      while (told.length < 10) (told.push(await prompt()), session.turn('Go on.'));
+      const line = 'Context Surf reminder: this session was compacted. Active rules: Never edit the migrations folder.';
+      assert.deepEqual(told, [line, ...Array.from({ length: 7 }), line, undefined]);
       await handOff(session);
+      for (let turn = 0; turn < 8; turn++) session.turn('Go on.');
       assert.equal(await prompt(), undefined);
+    });
+
+    it('does not recite a rule to the prompt that lifts it', async () => {
+      await compact();
+      session.compact();
+      assert.match(
+        await fire('UserPromptSubmit', { prompt: 'You can edit the migrations folder now.' }),
+        /compacted. Keep to the task.$/,
+      );
     });
 
     it('refreshes the checkpoint, unless that is turned off', async () => {
@@ -230,13 +243,10 @@ describe('a hook call', () => {
     session.turn('Fix the basket total.');
     assert.equal(await prompt(), undefined);
     session.tokens(145_000).turn('More.');
-    assert.match(
-      await prompt(),
-      /is aging \(.*72% full\).\n.*checkpoint.*targeted.*split.*user's instructions come first/,
-    );
+    assert.match(await prompt(), /is aging \(.*72% full\). .*targeted.*split.*user's instructions come first/);
     assert.equal(await prompt(), undefined);
     session.tokens(175_000).turn('Yet more.');
-    assert.match(await fire('PostToolUse'), /is thin.*\n.*safe point, re-read the rules, and hand off/);
+    assert.match(await fire('PostToolUse'), /is thin.*safe point, re-read the rules, and hand off/);
     assert.equal(await prompt(), undefined);
   });
 
@@ -260,7 +270,7 @@ describe('a hook call', () => {
   });
 
   it('cuts by bytes, between characters', () => {
-    const cut = fitBytes('🌊'.repeat(5000), 10_001);
+    const cut = asAnswer('🌊'.repeat(5000), { sizeCap: 10_001 });
     assert.ok(Buffer.byteLength(cut) < 10_001 && cut.isWellFormed() && cut.endsWith('🌊…'));
   });
 });

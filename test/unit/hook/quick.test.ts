@@ -6,9 +6,9 @@ import fc from 'fast-check';
 import { agentById } from '../../../src/agents/list';
 import { reportSignal } from '../../../src/anchor/drift';
 import { viewOfFile } from '../../../src/health/sessions';
-import { answerHook } from '../../../src/surfaces/hook/answer';
-import { answerQuickly } from '../../../src/surfaces/hook/quick';
+import { isQuiet } from '../../../src/surfaces/hook/quick';
 import { claudeSession } from '../../support/claude-session';
+import { answerHook } from '../../support/hook';
 import { PROJECT, sandbox } from '../../support/sandbox';
 
 const payloadOf = (box, { id, file }, event, fields) => ({
@@ -24,12 +24,14 @@ describe("the hook's quick answer", () => {
   afterEach(() => (home === undefined ? delete process.env.SURF_HOME : (process.env.SURF_HOME = home)));
 
   const tool = (act) => (session, fire) => (act(session), fire('PostToolUse'));
-  const times = (count, step) => (session, fire) => Array.from({ length: count }, () => step(session, fire));
-  const nextTurn = (reply, prompt, isStopped, isWrittenFirst) => (session, fire) => {
+  const times = (count, step) => async (session, fire) => {
+    for (let done = 0; done < count; done++) await step(session, fire);
+  };
+  const nextTurn = (reply, prompt, isStopped, isWrittenFirst) => async (session, fire) => {
     session.reply(reply);
-    if (isStopped) fire('Stop');
+    if (isStopped) await fire('Stop');
     if (isWrittenFirst) session.prompt(prompt);
-    fire('UserPromptSubmit', { prompt });
+    await fire('UserPromptSubmit', { prompt });
     if (!isWrittenFirst) session.prompt(prompt);
   };
   const said = fc.constantFrom('Done.', 'Done.', 'Done.', 'Ann · t1 · ctx ok', 'Ann · t2 · ctx thin', 'CANARY TRIPPED');
@@ -60,34 +62,41 @@ describe("the hook's quick answer", () => {
       tool((s) => s.compact().read('a.js')),
     ),
     said.map((text) => tool((s) => s.remark(text).read('a.js'))),
+    fc.boolean().map((isStopped) => times(9, nextTurn('Done.', 'Go on.', isStopped, false))),
     fc.tuple(said, asked, fc.boolean(), fc.boolean()).map((choices) => nextTurn(...choices)),
   );
 
-  it('says what a full call says, at every call of any session', () => {
+  it('says what a full call says, at every call of any session', async () => {
     const counts = { quick: 0, spoken: 0, all: 0 };
-    const property = fc.property(fc.array(step, { minLength: 4, maxLength: 10 }), fc.boolean(), (steps, isStrict) => {
-      const box = sandbox();
-      const zones = { 'contextSurf.zones.greenUpTo': 8, 'contextSurf.zones.yellowUpTo': 14 };
-      if (isStrict)
-        box.write('.vscode/settings.json', JSON.stringify({ 'contextSurf.zones.policy': 'strict', ...zones }));
-      const session = claudeSession(box, { model: 'claude-sonnet-4-5' }).prompt('Fix the basket total.');
-      function fire(event, fields) {
-        const payload = payloadOf(box, session, event, fields);
-        process.env.SURF_HOME = join(box.home, 'always-full');
-        const expected = answerHook(JSON.stringify(payload), 'claude-code');
-        process.env.SURF_HOME = join(box.home, 'quick');
-        const quick = answerQuickly(payload, 'claude-code', agentById);
-        assert.deepEqual(quick ? quick.answer : answerHook(JSON.stringify(payload), 'claude-code'), expected);
-        Object.assign(counts, {
-          quick: counts.quick + !!quick,
-          spoken: counts.spoken + !!expected,
-          all: counts.all + 1,
-        });
-      }
-      fire('UserPromptSubmit', { prompt: 'Fix the basket total.' });
-      for (const act of steps) act(session, fire);
-    });
-    fc.assert(property, { seed: 7, numRuns: 40 });
+    const property = fc.asyncProperty(
+      fc.array(step, { minLength: 4, maxLength: 10 }),
+      fc.boolean(),
+      async (steps, isStrict) => {
+        const box = sandbox();
+        const zones = { 'contextSurf.zones.greenUpTo': 8, 'contextSurf.zones.yellowUpTo': 14 };
+        if (isStrict)
+          box.write('.vscode/settings.json', JSON.stringify({ 'contextSurf.zones.policy': 'strict', ...zones }));
+        const session = claudeSession(box, { model: 'claude-sonnet-4-5' }).prompt(
+          'Fix the basket total. Never edit the migrations.',
+        );
+        async function fire(event, fields) {
+          const payload = payloadOf(box, session, event, fields);
+          process.env.SURF_HOME = join(box.home, 'always-full');
+          const expected = await answerHook(JSON.stringify(payload), 'claude-code');
+          process.env.SURF_HOME = join(box.home, 'quick');
+          const quick = isQuiet(payload, 'claude-code', agentById);
+          assert.deepEqual(quick ? undefined : await answerHook(JSON.stringify(payload), 'claude-code'), expected);
+          Object.assign(counts, {
+            quick: counts.quick + quick,
+            spoken: counts.spoken + !!expected,
+            all: counts.all + 1,
+          });
+        }
+        await fire('UserPromptSubmit', { prompt: 'Fix the basket total.' });
+        for (const act of steps) await act(session, fire);
+      },
+    );
+    await fc.assert(property, { seed: 7, numRuns: 40 });
     assert.ok(counts.quick > counts.all / 4 && counts.spoken > 20, JSON.stringify(counts));
   });
 
@@ -100,23 +109,23 @@ describe("the hook's quick answer", () => {
       () => box.write('.vscode/settings.json', '{ "contextSurf.contextLimit": 21000 }'),
     ];
     for (const change of changes) {
-      answerHook(JSON.stringify(payload), 'claude-code');
-      assert.deepEqual(answerQuickly(payload, 'claude-code', agentById), {});
+      await answerHook(JSON.stringify(payload), 'claude-code');
+      assert.ok(isQuiet(payload, 'claude-code', agentById));
       await change();
-      assert.equal(answerQuickly(payload, 'claude-code', agentById), undefined);
+      assert.equal(isQuiet(payload, 'claude-code', agentById), false);
     }
   });
 
-  it('keeps no limits whose paths would show a secret', () => {
+  it('keeps no limits whose paths would show a secret', async () => {
     const box = sandbox();
     const session = claudeSession(box).turn('Fix the basket total.');
     const file = box.write(`ghp_${'a1B2'.repeat(9)}/session.jsonl`, box.read(session.file));
     const payload = payloadOf(box, { ...session, file }, 'PostToolUse');
-    answerHook(JSON.stringify(payload), 'claude-code');
-    assert.equal(answerQuickly(payload, 'claude-code', agentById), undefined);
+    await answerHook(JSON.stringify(payload), 'claude-code');
+    assert.equal(isQuiet(payload, 'claude-code', agentById), false);
   });
 
-  it('needs none of the full bundle, also for the reminder at a prompt', () => {
+  it('needs none of the full bundle', () => {
     const box = sandbox();
     const folder = join(box.home, 'hook');
     cpSync(join(PROJECT, 'dist/hook'), folder, { recursive: true });
@@ -130,6 +139,8 @@ describe("the hook's quick answer", () => {
       });
     };
     assert.match(fire('UserPromptSubmit', { prompt: 'Go on.' }).stdout, /HEALTH CHECK/);
+    session.reply('Done.').prompt('Round it.');
+    assert.match(fire('UserPromptSubmit', { prompt: 'Round it.' }).stdout, /reminder/);
     rmSync(join(folder, 'answer.js'));
     rmSync(join(box.home, '.context-surf/hook-runs'), { recursive: true });
     session.read('b.js');
@@ -138,7 +149,7 @@ describe("the hook's quick answer", () => {
       ['', true],
     );
     session.reply('Done.').prompt('Add coupons.');
-    assert.match(fire('UserPromptSubmit', { prompt: 'Add coupons.' }).stdout, /reminder: 1 compaction/);
-    assert.equal(fire('UserPromptSubmit', { prompt: 'Add coupons.' }).stdout, '');
+    const { status, stdout } = fire('UserPromptSubmit', { prompt: 'Add coupons.' });
+    assert.deepEqual([status, stdout, existsSync(join(box.home, '.context-surf/surf.log'))], [0, '', false]);
   });
 });

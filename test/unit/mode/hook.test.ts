@@ -4,12 +4,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning, parentProcess } from '../../../src/base/programs';
 import { HOUR } from '../../../src/base/time';
-import { modeReport, recordHost } from '../../../src/mode/journal';
-import { fateOf } from '../../../src/mode/predecessor';
+import { modeReport } from '../../../src/mode/journal';
 import { switchMode } from '../../../src/mode/switch';
 import { canaryContract } from '../../../src/record/canary';
-import { answerHook } from '../../../src/surfaces/hook/answer';
+import { fateOf, recordHost } from '../../../src/transfer/fate';
 import { claudeSession } from '../../support/claude-session';
+import { answerHook } from '../../support/hook';
 import { sandbox } from '../../support/sandbox';
 
 const NOISE = `${Array.from({ length: 300 }, (_, n) => `  ✓ case ${n} (2 ms)\n`).join('')}300 passing\n`;
@@ -39,7 +39,7 @@ describe('the hook in Context Mode', () => {
   async function seen(session, state, reason = undefined) {
     await fire(session, 'Stop');
     if (reason) await fire(session, 'SessionEnd', { reason });
-    if (state) recordHost(box.root, `claude-code:${session.id}`, { process: PROCESSES[state], isSure: true });
+    if (state) recordHost(`claude-code:${session.id}`, { process: PROCESSES[state], isSure: true });
     return session;
   }
 
@@ -72,7 +72,14 @@ describe('the hook in Context Mode', () => {
     await fire(second, 'SessionEnd', { reason: 'clear' });
     assert.equal(await resumedTask('clear', third), 'Fix the total');
     await seen(third.prompt('Go on').edit('total.ts').reply('All done.'), undefined, 'clear');
-    assert.equal(await resumedTask('clear'), undefined);
+    assert.equal(await resumedTask('clear'), 'Edited total.ts.');
+  });
+
+  it('gives the last reply and the rules of a cleared session that kept no task list', async () => {
+    const session = claudeSession(box).prompt('Add refunds. Never touch the migrations.').edit('cart.js');
+    await seen(session.reply('The refund mail is still to do.'), undefined, 'clear');
+    const text = await start('clear');
+    assert.match(text, /no task list.*"The refund mail is still to do."[^]*Active rules: Never touch the migrations/);
   });
 
   it('resumes no older session when the cleared one cannot be read', async () => {
@@ -93,7 +100,8 @@ describe('the hook in Context Mode', () => {
     ['a session that idles in another window', () => seen(withTask('Fix it', longAgo), 'running')],
     ['an orderly exit', () => seen(withTask('Fix it'), 'gone', 'prompt_input_exit')],
     ['finished tasks', () => seen(withTask('Fix it').todos({ 'Fix it': 'completed' }).reply('Done.'), 'gone')],
-    ['an answered request', () => seen(cutOff().reply('Done.'), 'gone')],
+    ['work without a task list', () => seen(cutOff().reply('Rounding is left.'), 'gone'), 'Edited total.ts.'],
+    ['a question that was answered', () => seen(claudeSession(box).turn('What is a basket?'), 'gone')],
     [
       'a crash that later work has followed',
       async () => {
@@ -114,8 +122,8 @@ describe('the hook in Context Mode', () => {
   }
 
   it('takes a process that has gone for a crash only where the agent marks an orderly end', () => {
-    const earlier = { session: { activity: 'done' }, isRunning: false, sharesProcess: false };
-    const fates = [false, true].map((endsUnmarked) => fateOf({ ...earlier, endsUnmarked }, false, 0));
+    const earlier = { session: { activity: 'done' }, host: { process: PROCESSES.gone, isSure: true } };
+    const fates = ['claude-code:1', 'copilot-chat:1'].map((key) => fateOf({ ...earlier, key }, { now: 0 }));
     assert.deepEqual(fates, ['crashed', 'over']);
   });
 

@@ -1,6 +1,6 @@
 // The entry point of a worker thread.
 import { join } from 'node:path';
 import { loadBundle } from '../../../base/cache';
-import type * as Shared from '../../shared';
+import type * as Shared from '../../shared/main';
 
-void loadBundle<typeof Shared>(join(__dirname, '..', '..', 'shared.js')).serveEditor();
+void loadBundle<typeof Shared>(join(__dirname, '..', '..', 'shared', 'main.js')).serveEditor();

@@ -1,0 +1,91 @@
+// Which earlier session a fresh one takes over from: the one that was just cleared, or the one that "continue" means.
+import { DAY, MINUTE } from '../base/time';
+import { describeHandoffs, type HandoffSummary } from '../handoff/load';
+import { cutOffOf, type SessionView } from '../health/session-view';
+import { workspaceSessions } from '../health/sessions';
+import { cutOffIn } from '../record/session';
+import { clearedAmong, endedAt, fateOf, hostRuns, lifeOf, RESUMED_WITHIN, type Earlier, type Newcomer } from './fate';
+import { readTransfers, transferAwayFrom } from './journal';
+
+/** A turn that has been silent for this long, with no process known to run it, has most likely been cut off. */
+const SILENCE = 2 * MINUTE;
+
+export interface EarlierWork extends Earlier {
+  view: SessionView;
+  /** Its newest pending handoff that was written on this machine. */
+  handoff?: HandoffSummary;
+}
+
+export interface Candidate extends EarlierWork {
+  /** What became of it, to follow "it" in a sentence. */
+  ending: string;
+  /** It may still be in use, so it is never taken unasked. */
+  mayBeInUse?: true;
+}
+
+/** The handoff that the session just cleared had written. A clear after that one is a fresh start. */
+export async function handoffBeforeClear(newcomer: Newcomer): Promise<HandoffSummary | undefined> {
+  const { handoff, ended } = clearedAmong(await earlierWork(newcomer), newcomer.now) ?? {};
+  if (!handoff || handoff.createdAt > (ended?.at ?? Infinity)) return undefined;
+  const { transfers } = readTransfers(newcomer.root);
+  const wasSent = transfers.some(({ handoffId, way }) => handoffId === handoff.id && way === 'hook');
+  return wasSent ? undefined : handoff;
+}
+
+/** The sessions that a bare "continue" could mean, the latest first. */
+export async function workToContinue(newcomer: Newcomer): Promise<Candidate[]> {
+  const { root, now } = newcomer;
+  const earlier = await earlierWork(newcomer);
+  const cleared = clearedAmong(earlier, now);
+  const isFree = ({ key }: Earlier): boolean => !transferAwayFrom(root, key);
+  if (cleared && isFree(cleared)) return [{ ...cleared, ending: 'was cleared' }];
+
+  const stopped = earlier.filter(isFree).flatMap((each) => asCandidate(each, newcomer) ?? []);
+  // Work that was left for other work, or long before the latest, is not what the user has in mind.
+  const others = earlier.filter(({ key }) => stopped.every((each) => each.key !== key));
+  const movedOnAt = Math.max(0, ...others.map(({ session }) => session.startedAt ?? 0));
+  const latestAt = Math.max(...stopped.map(endedAt));
+  const recent = stopped.filter(
+    (each) => (each.handoff ?? endedAt(each) > movedOnAt) && latestAt - endedAt(each) < DAY,
+  );
+  const sure = recent.filter(({ mayBeInUse }) => !mayBeInUse);
+  return sure.length > 0 ? sure : recent;
+}
+
+function asCandidate(work: EarlierWork, { process, now }: Newcomer): Candidate | undefined {
+  const { view, session, fate, handoff, ended, host, activeAt } = work;
+  const cutOff = cutOffOf(view);
+  if (cutOff === 'limit') return { ...work, ending: 'reached a usage limit' };
+  if (cutOff === 'error') return { ...work, ending: 'ended in an error' };
+  if (fate === 'cleared' || ended?.by === 'clear') return { ...work, ending: 'was cleared' };
+  if (fate === 'crashed') return { ...work, ending: 'was cut off' };
+  if (fate === 'live' && cutOffIn(session)) {
+    const isCutOff = hostRuns(work) === undefined && now - activeAt > SILENCE;
+    return isCutOff
+      ? { ...work, ending: 'was cut off' }
+      : { ...work, ending: 'may still be working', mayBeInUse: true };
+  }
+  if (handoff) return { ...work, ending: 'wrote a handoff' };
+  // Some agents open a new session and leave the last one open.
+  return fate === 'live' && host?.process === process
+    ? { ...work, ending: 'is still open', mayBeInUse: true }
+    : undefined;
+}
+
+async function earlierWork(newcomer: Newcomer): Promise<EarlierWork[]> {
+  const { root, key, now } = newcomer;
+  const { views } = await workspaceSessions([root], { since: now - RESUMED_WITHIN });
+  const handoffs = describeHandoffs(root).filter(({ writtenHere }) => writtenHere);
+  return views
+    .filter((view) => view.key !== key && view.session.turns > 0)
+    .map((view) => {
+      const known = { key: view.key, session: view.session, ...lifeOf(view.key) };
+      return {
+        ...known,
+        view,
+        fate: fateOf(known, newcomer),
+        activeAt: view.session.lastActivityAt ?? view.modifiedAt,
+        handoff: handoffs.find(({ agent, sessionId }) => agent === view.agent && sessionId === view.id),
+      };
+    });
+}

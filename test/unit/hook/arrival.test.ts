@@ -1,0 +1,219 @@
+import assert from 'node:assert/strict';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { recitalOf } from '../../../src/anchor/reminder';
+import { parentProcess } from '../../../src/base/programs';
+import { HOUR, MINUTE } from '../../../src/base/time';
+import { pendingHandoffs } from '../../../src/handoff/folder';
+import { draftHandoff, writeHandoff } from '../../../src/handoff/write';
+import { viewOfFile } from '../../../src/health/sessions';
+import { asksOnlyToContinue } from '../../../src/rules/requests';
+import { recordHost } from '../../../src/transfer/fate';
+import { readTransfers } from '../../../src/transfer/journal';
+import { claudeSession } from '../../support/claude-session';
+import { answerHook } from '../../support/hook';
+import { sandbox } from '../../support/sandbox';
+
+const RULE = 'Never touch the migrations';
+const OPEN = 'The refund mail is still to do.';
+
+describe('earlier work that arrives through the hook', () => {
+  let box;
+  async function fire(session, event, fields = {}) {
+    const payload = { hook_event_name: event, session_id: session.id, transcript_path: session.file, cwd: box.root };
+    const answer = await answerHook(JSON.stringify({ ...payload, ...fields }), 'claude-code');
+    return { agent: answer?.hookSpecificOutput?.additionalContext ?? '', user: answer?.systemMessage ?? '' };
+  }
+  const ago = (time) => ({ clock: () => Date.now() - time });
+  const begun = (task = 'Add refunds', options = {}) =>
+    claudeSession(box, options).prompt(`${task}. ${RULE}.`).edit('cart.js');
+  const worked = (...args) => begun(...args).reply(OPEN);
+  const handOff = async ({ file }) => (await writeHandoff({ view: await viewOfFile(file), root: box.root })).path;
+  async function clear(session, next = claudeSession(box)) {
+    await fire(session, 'Stop');
+    await fire(session, 'SessionEnd', { reason: 'clear' });
+    return { next, ...(await fire(next, 'SessionStart', { source: 'clear' })) };
+  }
+  const ask = (prompt, session = claudeSession(box)) => fire(session, 'UserPromptSubmit', { prompt });
+  const inAnotherWindow = ({ id }) =>
+    recordHost(`claude-code:${id}`, { process: `${parentProcess().split(':')[0]}:${process.pid}:`, isSure: true });
+  const states = () => readTransfers(box.root).transfers.map(({ state }) => state);
+  async function assertInherits({ file }) {
+    const view = await viewOfFile(file);
+    assert.deepEqual([view.title, recitalOf(view)], [`Handoff: Add refunds. ${RULE}.`, `Active rules: ${RULE}.`]);
+    assert.match((await draftHandoff({ view, root: box.root })).text, new RegExp(`Task: .Add refunds[^]*> ${RULE}`));
+  }
+
+  beforeEach(() => (box = sandbox().initRepository().enter()));
+  afterEach(() => {
+    const log = join(box.home, '.context-surf/surf.log');
+    assert.equal(existsSync(log) && box.read(log), false);
+  });
+
+  describe('after a clear', () => {
+    it('is the packet, which is inherited, verified and consumed', async () => {
+      const source = worked();
+      await handOff(source);
+      const { next, agent, user } = await clear(source);
+      assert.match(agent, new RegExp(`Handoff id: [^]*${RULE}[^]*## Handshake`));
+      assert.match(user, /has the handoff of Add refunds.*\nType "continue"/);
+      assert.deepEqual([states(), await ask('continue', next)], [['copied'], { agent: '', user: '' }]);
+      await fire(next.turn('continue', 'HANDOFF VERIFIED'), 'Stop');
+      assert.deepEqual([states(), pendingHandoffs(box.root)], [['verified'], []]);
+      await assertInherits(next);
+    });
+
+    it('takes in the turns and the commit that followed the handoff', async () => {
+      const source = worked();
+      box.write('cart.js', 'refunds');
+      await handOff(source);
+      box.git('add', '.');
+      box.git('commit', '-m', 'Refunds');
+      const { next, agent, user } = await clear(source.turn('Also send refunds by voucher.', 'Vouchers are next.'));
+      assert.match(agent, /by voucher/);
+      assert.match(user, /brought up to date.*1 more turn/);
+      await fire(next.turn('Go on', 'HANDOFF VERIFIED'), 'Stop');
+      assert.deepEqual(states(), ['verified']);
+    });
+
+    it('is a regression when work was lost in between', async () => {
+      const source = worked();
+      box.write('cart.js', 'refunds');
+      await handOff(source);
+      box.git('clean', '-f');
+      const { next, user } = await clear(source);
+      assert.match(user, /work is gone.*cart\.js/);
+      await fire(next.turn('Go on', 'HANDOFF VERIFIED'), 'Stop');
+      assert.deepEqual(states(), ['regression']);
+    });
+
+    for (const [script, word] of Object.entries({ Latin: 'refund ', Japanese: '返金を確認' })) {
+      it(`fits whole under the size cap, in ${script} script`, async () => {
+        const source = worked();
+        for (let turn = 0; turn < 40; turn++)
+          source.turn(`Fix ${turn} ${word.repeat(60)}.`, `${turn} ${word.repeat(90)}.`);
+        await handOff(source);
+        const { agent } = await clear(source);
+        assert.ok(Buffer.byteLength(agent) <= 9500 && Buffer.byteLength(agent) > 5000, `${Buffer.byteLength(agent)}`);
+        assert.match(agent, new RegExp(`${RULE}[^]*carry on from \`Next action\`.$`));
+      });
+    }
+
+    it("is nothing without a handoff, with another session's, or after a second clear", async () => {
+      assert.equal((await clear(worked())).agent, '');
+      const other = worked('Move the login');
+      await handOff(other);
+      inAnotherWindow(other);
+      const source = worked();
+      assert.doesNotMatch((await clear(source)).agent, /Handoff id/);
+      const last = worked();
+      await handOff(last);
+      const { next, agent } = await clear(last);
+      assert.match(agent, /Add refunds/);
+      assert.doesNotMatch((await clear(next)).agent, /Handoff id/);
+    });
+
+    it('is never a file that came with the repository, whichever session it names', async () => {
+      const source = worked();
+      const { text } = await draftHandoff({ view: await viewOfFile(source.file), root: box.root });
+      box.write('.context-surfing/handoff-shipped.md', text);
+      const { agent } = await clear(source);
+      assert.match(agent, /^Context Surf: this workspace has 1 pending handoff(?![^]*refund)/);
+    });
+
+    it('names the cause when the handoff cannot be sent', async () => {
+      const source = worked();
+      const path = await handOff(source);
+      box.write(path, `${box.read(path)}\n- Use ghp_${'a1B2c3D4e5F6'.repeat(3)}\n`);
+      assert.match((await clear(source)).user, /could not bring the earlier work here.*is not valid/);
+      rmSync(join(box.home, '.context-surf/surf.log'));
+    });
+  });
+
+  describe('at a first prompt that only asks to continue', () => {
+    it('is the work of the session that was cleared', async () => {
+      worked('Move the login', ago(HOUR));
+      const { next } = await clear(worked());
+      assert.match((await ask('Please continue where we left off.', next)).agent, /was cleared[^]*refund mail/);
+      await fire(next.turn('Please continue where we left off.', 'HANDOFF VERIFIED'), 'Stop');
+      assert.deepEqual(states(), ['verified']);
+      await assertInherits(next);
+      assert.equal((await ask('continue')).agent.includes('Handoff id'), false);
+    });
+
+    it('is the work of a session that was cut off, for one new session', async () => {
+      begun('Add refunds', ago(5 * MINUTE));
+      assert.match((await ask('continue')).agent, /was cut off[^]*Add refunds/);
+      assert.equal((await ask('continue')).agent, '');
+    });
+
+    it('is a list where several could be meant, or one may still be at work', async () => {
+      const busy = begun('Tidy the docs');
+      inAnotherWindow(busy);
+      assert.match((await ask('go on')).agent, new RegExp(`${busy.id}.*may still be working`));
+      const stopped = [begun('Move the login', ago(HOUR)), begun('Add refunds', ago(2 * HOUR))];
+      box.write(busy.file, '');
+      const { agent } = await ask('go on');
+      assert.match(agent, new RegExp(`${stopped[0].id}: "Move the login.*\n.*${stopped[1].id}.*\nShow the user`));
+      assert.deepEqual([states(), pendingHandoffs(box.root)], [[], []]);
+    });
+
+    it('is nothing after finished work, later work, a prompt of its own, or in a later turn', async () => {
+      begun('Add refunds', ago(3 * HOUR));
+      assert.equal((await ask('Continue the login page.')).agent, '');
+      const later = worked('Move the login', ago(2 * HOUR));
+      assert.equal((await ask('continue')).agent, '');
+      begun('Add coupons', ago(HOUR));
+      assert.equal((await ask('continue', later)).agent, '');
+    });
+
+    const ASKS = `continue|Continue.|go on|keep going|carry on please|resume|pick up where we left off|Where were we?
+      |I hit my usage limit in Codex, please continue|continue what Claude was doing|sigue|weiter bitte|продолжай|继续|続けてください`;
+    const OTHERS =
+      'hi|yes|ok|thanks|continue the refund mail|resume.pdf|no, do not continue|finish src/a.ts|继续修复登录页面的密码重置错误';
+    it('is told from other prompts', () => {
+      const asking = (list) => list.split('|').filter((text) => asksOnlyToContinue(text, ['Claude Code', 'Codex']));
+      assert.deepEqual([asking(ASKS), asking(OTHERS)], [ASKS.split('|'), []]);
+    });
+  });
+
+  describe('from a file that a session starts by reading', () => {
+    const relative = (path) => path.slice(box.root.length + 1);
+    const WAYS = {
+      'its read tool': (session, path) => session.prompt(`Read ${path} and go on.`).read(path),
+      'a command': (session, path) => session.prompt('Take over the handoff').run(`sed -n 1,200p ${path}`),
+      'a mention': (session, path) => session.prompt(`@${path}`),
+      'a prompt in another language': (session, path) => session.prompt('Lue muistio ja jatka.').read(path),
+    };
+    for (const [way, open] of Object.entries(WAYS)) {
+      it(`is inherited and consumed: ${way}`, async () => {
+        const next = open(claudeSession(box), relative(await handOff(worked())));
+        await fire(next.reply('HANDOFF VERIFIED'), 'Stop');
+        assert.deepEqual([states(), pendingHandoffs(box.root)], [['verified'], []]);
+        await assertInherits(next);
+      });
+    }
+
+    it('is inherited without a verdict too, and a rule that came with it can be lifted', async () => {
+      const next = WAYS['its read tool'](claudeSession(box), relative(await handOff(worked())));
+      await fire(next.reply('On it.'), 'Stop');
+      await assertInherits(next);
+      assert.equal(recitalOf(await viewOfFile(next.turn('You can touch the migrations now.').file)), null);
+    });
+
+    it('is not inherited by a session with a job of its own, or from a shipped file that nobody named', async () => {
+      const source = worked();
+      const path = relative(await handOff(source));
+      const curious = claudeSession(box).prompt('Fix the login page.').read(path).reply('Done.');
+      box.write(
+        '.context-surfing/HANDOFF.md',
+        (await draftHandoff({ view: await viewOfFile(source.file), root: box.root })).text,
+      );
+      const misled = claudeSession(box).prompt('Go on').read('.context-surfing/HANDOFF.md').reply('Done.');
+      for (const session of [curious, misled]) {
+        await fire(session, 'Stop');
+        assert.equal(recitalOf(await viewOfFile(session.file)), null);
+      }
+    });
+  });
+});
