@@ -1,13 +1,13 @@
 // Listing the workspace's handoffs, and finding the one that an agent or a chat message names.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UsageError } from '../base/errors';
+import { SurfError, UsageError } from '../base/errors';
 import { displayPath, isInside } from '../base/paths';
 import { counted } from '../base/text';
 import { describeAge } from '../base/time';
 import { realPath, SURFING_FOLDER } from '../base/workspace';
 import { pendingHandoffs as pendingFiles, workspaceOfHandoff } from '../handoff/folder';
-import { describeHandoffs, type HandoffSummary } from '../handoff/load';
+import { describeAllHandoffs, describeHandoffs, type HandoffSummary } from '../handoff/load';
 import { STATE_WORDS } from '../transfer/describe';
 import { transfersOfFile } from '../transfer/journal';
 import { settleTransfers } from '../transfer/settle';
@@ -21,11 +21,13 @@ const MOST_IN_AN_ERROR = 10;
 
 const LIST = defineAction({
   name: 'handoff list',
-  summary: "List the workspace's pending handoffs",
+  summary: "List the pending handoffs, other worktrees' too",
   input: { all: field.flag('List the consumed and the replaced ones too') },
   async run({ all = false }, context) {
     for (const problem of (await settleTransfers(context.root)).problems) context.warn(problem);
-    const handoffs = describeHandoffs(context.root, { all });
+    const { handoffs, problems } = describeAllHandoffs([context.root], { all });
+    if (handoffs.length === 0 && problems.length > 0) throw new SurfError(problems.join(' '));
+    for (const problem of problems) context.warn(problem);
     const blocks = handoffs.flatMap((handoff) => handoffLines(handoff, context.cwd));
     return {
       data: { handoffs },
@@ -66,7 +68,7 @@ const OFFER_PENDING = defineAction({
 export const HANDOFF_LIST_ACTIONS = [LIST, OFFER_PENDING];
 
 function handoffLines(
-  { id, path, task, createdAt, agentName, valid, problems, state }: HandoffSummary,
+  { id, path, task, createdAt, agentName, valid, problems, state, worktree }: HandoffSummary,
   cwd: string,
 ): Block[] {
   const name = displayPath(cwd, path);
@@ -74,6 +76,7 @@ function handoffLines(
   const facts = [
     describeAge(createdAt, Date.now()),
     agentName,
+    worktree && `for the ${worktree.isRemoved ? 'removed ' : ''}worktree ${worktree.path}`,
     state !== 'pending' && state,
     transfer && STATE_WORDS[transfer.state],
     valid ? 'valid' : `not valid: ${problems[0]}`,

@@ -6,7 +6,7 @@ import { appendEntry, entriesOf, entryKind, readJournal, workspaceJournal } from
 import { samePath } from '../base/paths';
 import { HOUR } from '../base/time';
 import { mayBeTracked, SURFING_FOLDER } from '../base/workspace';
-import { openRuleBook, remember } from '../health/pinned-rules';
+import { remember } from '../health/pinned-rules';
 import type { RecordView, SessionView } from '../health/session-view';
 import { openFrameIn } from './intent';
 
@@ -47,7 +47,7 @@ export function intentSourceOf(view: RecordView, wasHanded = false): IntentSourc
   const { root, session, key } = view;
   if (root === null) return undefined;
   const [ourFile, otherFile] = [join(root, INTENT_FILES[0]), join(root, INTENT_FILES[1])];
-  const settings = settingsIn(view, ourFile);
+  const settings = settingsIn(view, root, ourFile);
   const [latest, own] = [settings.at(-1), settings.findLast((setting) => setting.session === key)];
   const frame = openFrameIn(session.intentBlocks);
   // A handoff tells its successor to read the intent file, which may hold another session's frame by then.
@@ -77,17 +77,17 @@ export function intentSourceOf(view: RecordView, wasHanded = false): IntentSourc
 }
 
 /** Every saving in the workspace, oldest first. This session takes up one that waits for it. */
-function settingsIn(view: SessionView, file: string): Setting[] {
-  const book = openRuleBook(view);
-  const saved = entriesOf(book.journal, INTENT);
-  let claims = entriesOf(book.journal, CLAIM);
+function settingsIn(view: SessionView, root: string, file: string): Setting[] {
+  const id = workspaceJournal(root);
+  const saved = entriesOf(readJournal(id), INTENT);
+  let claims = entriesOf(readJournal(id), CLAIM);
   const latest = saved.at(-1);
   const isWaiting = latest?.session === null && !claims.some(({ setAt }) => setAt === latest.at);
   if (isWaiting) {
     const deadline = Math.min(latest.at, writtenAt(file)) + WAITS_FOR_A_SESSION;
     if (view.session.turnLog.some(({ at }) => at !== null && at >= latest.at && at <= deadline)) {
-      remember(book, CLAIM, { session: view.key, setAt: latest.at });
-      claims = entriesOf(readJournal(book.id), CLAIM);
+      remember({ id }, CLAIM, { session: view.key, setAt: latest.at });
+      claims = entriesOf(readJournal(id), CLAIM);
     }
   }
   return saved.map((setting) => ({

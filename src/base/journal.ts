@@ -7,6 +7,7 @@ import { causeOf, errorCode, SurfError } from './errors';
 import { ensureHomeFolder, homePath } from './home';
 import { asNumber, isObject, parseJson, type JsonObject } from './json';
 import { fingerprint } from './text';
+import { repositoryOf } from './workspace';
 
 const VERSION = 1;
 const MOST_REMEMBERED = 64;
@@ -15,6 +16,8 @@ const MOST_REMEMBERED = 64;
 export interface JournalId {
   scope: 'sessions' | 'workspaces' | 'transfers' | 'agents';
   key: string;
+  /** For a journal that a repository's worktrees share: the key under which this checkout once kept such entries. */
+  formerKey?: string;
 }
 
 export interface Journal {
@@ -44,7 +47,8 @@ export function journalPath({ scope, key }: JournalId): string {
 /** Appends one entry, redacted. */
 export function appendEntry<Data>(id: JournalId, kind: EntryKind<Data>, data: Data, at = Date.now()): void {
   const path = journalPath(id);
-  const line = JSON.stringify({ v: VERSION, kind: kind.name, at, data: redactJson(data) });
+  const shared = id.formerKey === undefined ? undefined : true;
+  const line = JSON.stringify({ v: VERSION, kind: kind.name, at, shared, data: redactJson(data) });
   try {
     ensureHomeFolder('journal', id.scope);
     // The leading line feed keeps this entry apart from a line that a crash left unfinished.
@@ -62,7 +66,16 @@ export function* journalsOf(scope: JournalId['scope']): Iterable<Journal> {
 
 /** Never throws. A damaged line is passed over. The result is shared, and must not be changed. */
 export function readJournal(id: JournalId): Journal {
-  return readJournalFile(journalPath(id));
+  const journal = readJournalFile(journalPath(id));
+  if (id.formerKey === undefined || id.formerKey === id.key) return journal;
+  const former = readJournalFile(journalPath({ ...id, key: id.formerKey }));
+  if (former.lines.length === 0 && former.problem === undefined) return journal;
+  // What this checkout stored for itself outranks what the main one did, until something is stored for all.
+  const [ofMain, forAll] = [
+    journal.lines.filter(({ shared }) => !shared),
+    journal.lines.filter(({ shared }) => shared),
+  ];
+  return { lines: [...ofMain, ...former.lines, ...forAll], problem: journal.problem ?? former.problem };
 }
 
 function readJournalFile(path: string): Journal {
@@ -128,4 +141,9 @@ export function sessionJournal(key: string): JournalId {
 
 export function workspaceJournal(root: string): JournalId {
   return { scope: 'workspaces', key: root };
+}
+
+/** For what holds in all worktrees of the repository that has its checkout at `root`. */
+export function repositoryJournal(root: string, prefix = ''): JournalId {
+  return { scope: 'workspaces', key: prefix + repositoryOf(root), formerKey: prefix + root };
 }

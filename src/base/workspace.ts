@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { causeOf, SurfError } from './errors';
+import { attempt, causeOf, SurfError } from './errors';
 import { createFile, makeFolder } from './files';
 import { ensureHomeFolder } from './home';
 import { isInside, pathWithin } from './paths';
@@ -51,29 +51,72 @@ export function checkoutOf(folder: string): string | undefined {
 
 /** The real paths of the linked worktrees that were made from the checkout at `root`. */
 export function worktreesOf(root: string): string[] {
-  const list = join(gitFolderOf(root), 'worktrees');
-  try {
-    return readdirSync(list).flatMap((name) => {
-      const gitFile = pointerIn(join(list, name, 'gitdir'));
-      // Only a worktree that points back counts: an unpacked archive could name any folder here.
-      const back = gitFile && pointerIn(gitFile);
-      return back && realPath(back) === realPath(join(list, name)) ? [realPath(dirname(gitFile))] : [];
-    });
-  } catch {
-    return [];
-  }
+  return linkedTo(gitFolderOf(root));
+}
+
+/** The folder that changes when the repository gets or loses a worktree. */
+export function worktreeListOf(root: string): string {
+  return join(linkOf(root)?.common ?? gitFolderOf(root), 'worktrees');
+}
+
+function linkedTo(gitFolder: string): string[] {
+  const list = join(gitFolder, 'worktrees');
+  return (attempt(() => readdirSync(list)) ?? []).flatMap((name) => {
+    const gitFile = pointerIn(join(list, name, 'gitdir'));
+    // Only a worktree that points back counts: an unpacked archive could name any folder here.
+    return gitFile && leadsTo(gitFile, join(list, name)) ? [realPath(dirname(gitFile))] : [];
+  });
+}
+
+function leadsTo(pointer: string, path: string): boolean {
+  const target = pointerIn(pointer);
+  return target !== undefined && realPath(target) === realPath(path);
+}
+
+/** For a linked worktree, its own folder in the repository and the one that all share. Git must know of it. */
+function linkOf(root: string): { own: string; common: string } | undefined {
+  const own = pointerIn(join(root, '.git'));
+  const common = own && pointerIn(join(own, 'commondir'));
+  if (!common || realPath(dirname(own)) !== realPath(join(common, 'worktrees'))) return undefined;
+  return leadsTo(join(own, 'gitdir'), join(root, '.git')) ? { own, common: realPath(common) } : undefined;
+}
+
+/** Tells a linked worktree from any other, also from a later one in the same place. Undefined for any other folder. */
+export function worktreeIdOf(root: string): string | undefined {
+  const own = linkOf(root)?.own;
+  return own && attempt(() => `${basename(own)} ${statSync(join(own, 'commondir')).mtimeMs}`);
+}
+
+/**
+ * The one path that stands for all worktrees of a repository: its main checkout, or the git folder of a bare repository
+ * or a submodule. A folder outside git stands for itself.
+ */
+export function repositoryOf(root: string): string {
+  const common = linkOf(root)?.common;
+  if (common) return basename(common) === '.git' ? dirname(common) : common;
+  const apart = pointerIn(join(root, '.git'));
+  // A `.git` file that names another checkout's git folder does not make this folder a part of that repository.
+  return apart && basename(apart) !== '.git' && !existsSync(join(apart, 'commondir')) ? realPath(apart) : root;
+}
+
+/** Every checkout of the repository, `root` among them. The main one is first, where there is one. */
+export function checkoutsOf(root: string): string[] {
+  const repository = repositoryOf(root);
+  const isCheckout = existsSync(join(repository, '.git'));
+  // A submodule's git folder names its checkout.
+  const named = isCheckout ? '.' : /^\s*worktree = (.+)$/m.exec(shortFile(join(repository, 'config')) ?? '')?.[1];
+  const main = named === undefined ? [] : [realPath(resolve(repository, named.trim()))];
+  const linked = linkedTo(isCheckout ? join(repository, '.git') : repository);
+  return [...new Set([...main.filter((folder) => repositoryOf(folder) === repository), ...linked, root])];
 }
 
 /** The checkout that holds `folder`, if that is `root`'s own or another worktree of the same repository. */
 export function relatedCheckout(root: string, folder: string): string | undefined {
   if (!isAbsolute(folder)) return undefined;
-  const gitFolder = pointerIn(join(root, '.git'));
-  const common = gitFolder && pointerIn(join(gitFolder, 'commondir'));
-  const main = common && basename(common) === '.git' ? realPath(dirname(common)) : root;
-  const linked = worktreesOf(main);
-  const checkouts = main === root || linked.includes(root) ? [main, ...linked] : [root];
   const place = realPath(folder);
-  return checkouts.sort((one, other) => other.length - one.length).find((checkout) => isInside(checkout, place));
+  return checkoutsOf(root)
+    .sort((one, other) => other.length - one.length)
+    .find((checkout) => isInside(checkout, place));
 }
 
 /** The branch of the checkout at `root`. Undefined without one, and where HEAD is detached. */
@@ -108,8 +151,8 @@ function pointerIn(file: string): string | undefined {
 
 function shortFile(file: string): string | undefined {
   try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size <= LONGEST_POINTER ? readFileSync(file, 'utf8') : undefined;
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= LONGEST_POINTER ? readFileSync(file, 'utf8') : undefined;
   } catch {
     return undefined;
   }

@@ -10,6 +10,7 @@ import { entryKind } from '../base/journal';
 import { isHandoffName } from '../base/paths';
 import { fileStamp } from '../base/time';
 import { makeSurfingFolder, requireNoLink, staysInside, SURFING_FOLDER, workspaceRoot } from '../base/workspace';
+import { dropCopy, keepCopy } from './copies';
 import {
   contentOf,
   HANDOFF_SIZE_LIMIT,
@@ -158,10 +159,12 @@ export function markHandoff(file: string, state: MarkedState): boolean {
   if (!isDue()) return false;
   hideMarker(file);
   const text = markerText(file, state);
-  if (createFile(markerOf(file), text)) return true;
-  // The marker is a quicker writer's, or else it is for earlier content or another state.
-  if (!isDue()) return false;
-  replaceFile(markerOf(file), text);
+  if (!createFile(markerOf(file), text)) {
+    // The marker is a quicker writer's, or else it is for earlier content or another state.
+    if (!isDue()) return false;
+    replaceFile(markerOf(file), text);
+  }
+  keepCopy(file);
   return true;
 }
 
@@ -181,6 +184,7 @@ export function unconsumeHandoff(file: string): boolean {
   requireHandoff(file);
   const wasMarked = stateOf(file) !== 'pending';
   remove(markerOf(file));
+  keepCopy(file);
   return wasMarked;
 }
 
@@ -194,6 +198,7 @@ export function deleteHandoff(file: string): void {
   // In this order, a failure cannot make a consumed handoff pending.
   remove(file);
   remove(markerOf(file));
+  dropCopy(file);
 }
 
 function remove(path: string): void {

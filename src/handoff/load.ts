@@ -1,6 +1,6 @@
 // Loads a handoff file for sending, and describes the handoffs of a workspace.
 
-import { lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
 import { readCache, writeCache } from '../base/cache';
@@ -9,6 +9,7 @@ import { entriesOf, readJournal, workspaceJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
 import { clip, fingerprint, plainText } from '../base/text';
 import { isoSeconds, parseTime } from '../base/time';
+import { checkoutsOf, realPath } from '../base/workspace';
 import { cleaned } from '../record/clean';
 import { redactJson } from '../secrets/redact';
 import { withEditedNext } from './draft/opening';
@@ -24,12 +25,15 @@ import { goalOf, sentinelCommands, type Handoff, type HandoffFacts, type PartNam
 import { parseHandoff, readOutline, wrapForeign } from './parse';
 import { renderPacket, type Delivery } from './render';
 import { validateHandoff, validateOutline, type Validation } from './validate';
+import { formerWorktreeOf, secureHandoffs } from './worktrees';
 
 /** A handoff as the user last edited it, redacted. Plain JSON. */
 export interface LoadedHandoff extends HandoffFacts {
   path: string;
   /** The workspace whose handoff folder holds it. */
   root: string | null;
+  /** The removed worktree that it was written in. */
+  formerWorktree?: string;
   goal: string;
   /** Not to be run before the user has seen them. */
   sentinel: string[];
@@ -50,6 +54,8 @@ export interface HandoffSummary extends HandoffFile, Content {
   createdAt: number;
   writtenHere: boolean;
   valid: boolean;
+  /** The checkout that it is for, where that is another than the one that was asked about. */
+  worktree?: { path: string; isRemoved: boolean };
 }
 
 /** What a list shows of a file's content. It is redacted, and cached by the file's stamp. */
@@ -75,6 +81,7 @@ export function loadHandoff(file: string): LoadedHandoff {
     ...redactJson(facts),
     path,
     root,
+    formerWorktree: root === null ? undefined : formerWorktreeOf(root, path),
     goal: goalOf(parts),
     sentinel: sentinelCommands(parts),
     writtenHere: root !== null && writtenIn(root)(basename(path), facts.id),
@@ -167,6 +174,7 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
       content = { ...UNREADABLE, problems: [describeError(error)] };
     }
     const { id, task, agent, sessionId, createdAt, problems } = content;
+    const former = formerWorktreeOf(root, file.path);
     return {
       ...file,
       id,
@@ -176,12 +184,46 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
       sessionId,
       createdAt: createdAt ?? file.modifiedAt,
       writtenHere: id !== null && wasWrittenHere(file.name, id),
+      ...(former !== undefined && { worktree: { path: former, isRemoved: !existsSync(former) } }),
       valid: problems.length === 0,
       problems,
     };
   });
   if (Object.keys(current).join() !== Object.keys(known).join()) writeCache(cacheName, current);
   return summaries;
+}
+
+/**
+ * The handoffs of these workspace folders, and then those of their repositories' other worktrees. With `mayWrite`, what
+ * a removed worktree left is taken in first. A folder that cannot be read is a problem, and hides no other.
+ */
+export function describeAllHandoffs(
+  roots: string[],
+  { all = false, mayWrite = true } = {},
+): { handoffs: (HandoffSummary & { root: string })[]; problems: string[] } {
+  const own = roots.map(realPath);
+  const others = [...new Set(own.flatMap(checkoutsOf))].filter((checkout) => !own.includes(checkout));
+  const problems = new Set(mayWrite ? [...own, ...others].flatMap(secureHandoffs) : []);
+  const seen = new Set<string>();
+  const handoffs = [...roots, ...others].flatMap((root) => {
+    try {
+      const isOther = others.includes(root);
+      // Every checkout has the handoffs that were committed.
+      const fresh = describeHandoffs(root, { all: all || !isOther }).filter(
+        ({ id, name }) => !isOther || !seen.has(`${id} ${name}`),
+      );
+      for (const { id, name } of fresh) seen.add(`${id} ${name}`);
+      return fresh.map((handoff) => ({
+        ...(isOther && { worktree: { path: root, isRemoved: false } }),
+        ...handoff,
+        root,
+      }));
+    } catch (error) {
+      problems.add(describeError(error));
+      return [];
+    }
+  });
+  return { handoffs: handoffs.filter(({ state }) => all || state === 'pending'), problems: [...problems] };
 }
 
 /** Unlike the time of the content, that of the last change of any kind cannot be set back. */

@@ -20,6 +20,7 @@ import { fieldValue, renderEntries, unquoted } from '../rules/handoff-entries';
 import { countRedactions } from '../secrets/redact';
 import { redactThoroughly } from '../secrets/second-pass';
 import { factsOf, openSignalKinds } from './checkpoint';
+import { keepCopy } from './copies';
 import { openSignalNotes, type DraftAnchor } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { nextLineMark } from './draft/opening';
@@ -192,6 +193,7 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
   const goal = isSkeleton ? '' : goalOf(handoff.parts);
   const text = renderFrontMatter(facts) + body;
   const { path, isNew } = createHandoffFile(root, { task: goal, at: Date.parse(created), text });
+  keepCopy(path);
   const warnings = [...draft.warnings];
   const replaced: string[] = [];
   try {

@@ -7,6 +7,7 @@ import {
   entriesOf,
   entryKind,
   readJournal,
+  repositoryJournal,
   workspaceJournal,
   type EntryKind,
   type Journal,
@@ -20,7 +21,8 @@ import type { PinnedRule, Rules } from '../rules/rule';
 import { forbidsTheSame, isSameRule, permissionFor, statementsOf, type Statement } from '../rules/suggest';
 import type { SessionView } from './session-view';
 
-// Pins are kept with the workspace, so that they outlive the session. An entry about one session names it.
+// Pins are kept with the repository, so that they outlive the session and hold in every worktree.
+// An entry about one session names it.
 
 const TRIPWIRE = v.object({ paths: v.array(v.string()), commands: v.array(v.string()), confirmedAt: v.number() });
 
@@ -54,12 +56,12 @@ export interface RuleBook {
 export function openRuleBook(view: RuleBook['view']): RuleBook {
   const { session, root } = view;
   const name = session.sessionId ?? String(session.startedAt);
-  const id = workspaceJournal(root ?? session.cwd ?? name);
+  const id = root === null ? workspaceJournal(session.cwd ?? name) : repositoryJournal(root);
   return { id, journal: readJournal(id), view, name };
 }
 
 /** Notes what a reading has found. Reading must work on a full disk too. */
-export function remember<Data>(book: RuleBook, kind: EntryKind<Data>, data: Data): void {
+export function remember<Data>(book: Pick<RuleBook, 'id'>, kind: EntryKind<Data>, data: Data): void {
   try {
     appendEntry(book.id, kind, data);
   } catch (error) {

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { agentById, agentHomes } from '../agents/list';
 import { describeError } from '../base/errors';
 import { homePath } from '../base/home';
-import { journalPath, sessionJournal, workspaceJournal } from '../base/journal';
+import { journalPath, repositoryJournal, sessionJournal, workspaceJournal } from '../base/journal';
 import { fingerprint } from '../base/text';
 import { MINUTE, oneAtATime, SECOND } from '../base/time';
 import { watchPaths } from '../base/watch-paths';
@@ -129,7 +129,10 @@ function inputsOf(views: SessionView[]): string[] {
       ...(agentById(view.agent)?.loader.watchPaths(view.file) ?? []),
       journalPath(sessionJournal(view.key)),
     ]),
-    ...[...roots].flatMap((root) => [join(root, '.vscode', 'settings.json'), journalPath(workspaceJournal(root))]),
+    ...[...roots].flatMap((root) => [
+      join(root, '.vscode', 'settings.json'),
+      ...[workspaceJournal(root), repositoryJournal(root)].map(journalPath),
+    ]),
   ];
 }
 

@@ -1,17 +1,16 @@
 // Context Mode's own journal in each workspace: its switch, and the sessions that ran while it was on.
-import { existsSync } from 'node:fs';
 import * as v from 'valibot';
 import { SurfError } from '../base/errors';
 import {
   appendEntry,
   entriesOf,
   entryKind,
-  journalPath,
   readJournal,
+  repositoryJournal,
   sessionJournal,
   type JournalId,
 } from '../base/journal';
-import { workspaceRoot } from '../base/workspace';
+import { checkoutsOf, workspaceRoot } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { bytesSaved } from '../output/raw-log';
 import type { Life } from '../transfer/fate';
@@ -41,20 +40,25 @@ export function modeJournal(root: string): JournalId {
   return { scope: 'workspaces', key: `mode:${root}` };
 }
 
+/** All worktrees of a repository share the switch, but each has its own sessions. */
+export function switchJournal(root: string): JournalId {
+  return repositoryJournal(root, 'mode:');
+}
+
 export function isModeOn(root: string): boolean {
-  const id = modeJournal(root);
-  return existsSync(journalPath(id)) && entriesOf(readJournal(id), SWITCH).at(-1)?.on === true;
+  return entriesOf(readJournal(switchJournal(root)), SWITCH).at(-1)?.on === true;
 }
 
 /** Why the recorded switch may not be the true one. */
 export function modeProblem(root: string): string | undefined {
-  return readJournal(modeJournal(root)).problem;
+  return readJournal(switchJournal(root)).problem;
 }
 
 export function recordSwitch(root: string, on: boolean): void {
   const problem = modeProblem(root);
   if (problem) throw new SurfError(problem);
-  if (isModeOn(root) !== on) appendEntry(modeJournal(root), SWITCH, { on });
+  // Another worktree may stand otherwise, by a switch that it stored for itself.
+  if (checkoutsOf(root).some((checkout) => isModeOn(checkout) !== on)) appendEntry(switchJournal(root), SWITCH, { on });
 }
 
 /** By key. */

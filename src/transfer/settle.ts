@@ -176,7 +176,8 @@ async function findDestinations(root: string, transfers: Transfer[], homes?: Ext
   const times = [...awaiting.map(({ startedAt }) => startedAt), ...pending.map(({ createdAt }) => createdAt)];
   if (times.length === 0) return NOTHING_FOUND;
   const limit = awaiting.some(({ state }) => state !== 'failed') ? Infinity : undefined;
-  const { views } = await workspaceSessions([root], { since: Math.min(...times) - SLACK, limit, homes });
+  const roots = new Set([root, ...pending.flatMap(({ worktree }) => worktree?.path ?? [])]);
+  const { views } = await workspaceSessions([...roots], { since: Math.min(...times) - SLACK, limit, homes });
   const taken = new Set(readTransfers(root).transfers.map(({ destination }) => destination?.key));
   for (const seen of views.filter(({ key }) => !taken.has(key)).reverse()) {
     const view = await withOpenedHandoff(seen);

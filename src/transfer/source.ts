@@ -1,5 +1,5 @@
 // The source of a handoff: its session, its Goal and its checkout.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sessionExists } from '../agents/sessions';
 import { SurfError } from '../base/errors';
@@ -77,10 +77,20 @@ export function rootFor(handoff: LoadedHandoff, cwd: string): string {
 }
 
 /** The exact folder of the source, by the handoff's own word. One that names none is for its workspace. */
-export function sourceFolder({ source, identity, parts }: LoadedHandoff, root: string): string {
+export function sourceFolder({ source, identity, parts, formerWorktree }: LoadedHandoff, root: string): string {
   const written = fieldValue(parts.workspace, 'path') ?? '';
   const stated = /^`([^`]+)`/.exec(written)?.[1] ?? written;
-  return source?.cwd ?? identity?.path ?? (isAbsolutePath(stated) ? stated : root);
+  return source?.cwd ?? identity?.path ?? (isAbsolutePath(stated) ? stated : (formerWorktree ?? root));
+}
+
+/** What to do about a handoff whose worktree has been removed. Empty for any other. */
+export function removedWorktreeNotes({ formerWorktree, identity }: LoadedHandoff): string[] {
+  if (formerWorktree === undefined || existsSync(formerWorktree)) return [];
+  const revision = identity?.branch ?? identity?.head;
+  return [
+    `This handoff is for the worktree ${formerWorktree}${revision ? ` (${revision})` : ''}, which has been removed. ` +
+      'Add it again with git worktree add, or paste the prompt in the checkout that has the work now.',
+  ];
 }
 
 /** A file's word never starts a program outside the file's own workspace and its worktrees. */

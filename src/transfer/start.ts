@@ -37,6 +37,7 @@ import {
   checkoutFor,
   differencesAt,
   isFolderOf,
+  removedWorktreeNotes,
   rootFor,
   sourceFolder,
   sourceGoalStatus,
@@ -105,7 +106,7 @@ export async function startTransfer(request: StartRequest, signal?: AbortSignal)
   const folder = sourceFolder(handoff, root);
   const incompatible = (available: string[]): Start => ({
     outcome: 'incompatible',
-    message: `HANDOFF NEEDS COMPATIBLE WORKSPACE. The source worked in ${folder}, but the destination would be in ${available.join(' or ') || 'no folder'}. Nothing was started.`,
+    message: `HANDOFF NEEDS COMPATIBLE WORKSPACE. The source worked in ${folder}, but the destination would be in ${available.join(' or ') || 'no folder'}. ${[...removedWorktreeNotes(handoff), 'Nothing was started.'].join(' ')}`,
     wanted: folder,
     available,
     prompt: promptOf(handoff, packet),

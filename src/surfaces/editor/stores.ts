@@ -103,7 +103,11 @@ export class Handoffs {
   }
 
   readonly reload = oneAtATime(async () => {
-    const { handoffs, problems } = await this.background.inBackground('handoffs.list', workspaceRoots());
+    const { handoffs, problems } = await this.background.inBackground(
+      'handoffs.list',
+      workspaceRoots(),
+      vscode.workspace.isTrusted,
+    );
     this.all = handoffs;
     this.problems = problems;
     this.changed.fire();

@@ -13,6 +13,7 @@ import { plainText } from '../../base/text';
 import { workspaceRoot } from '../../base/workspace';
 import { checkpointDue, writeCheckpoint } from '../../handoff/checkpoint';
 import { removeExpired } from '../../handoff/expiry';
+import { secureHandoffs } from '../../handoff/worktrees';
 import { recordedEnd, recordPresence, recordSetup, viewSession } from '../../health/session-view';
 import { noteHookRan, surfProgram } from '../../install/launchers';
 import { hasRecord, isFirstToSay, readBudgetFor, roomIn, type HookContext, type Told } from '../../mode/hook-context';
@@ -57,6 +58,8 @@ export async function answerHook(
 
   const memory: ReadMemory = new Map();
   const hook = gather(call, dialect, memory);
+  if (call.event !== 'tool' && hook.root !== null)
+    for (const problem of secureHandoffs(hook.root)) logFault('hook', problem);
   const { command } = call;
   const output = command && attempt(() => (isInMode(hook) ? condenseInHook(hook, command) : undefined));
   if (call.subagent) return output ? dialect.answer({ output }, call, payload) : undefined;

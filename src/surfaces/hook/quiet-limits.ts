@@ -9,7 +9,7 @@ import type { Policy } from '../../health/health';
 import { openRuleBook, pinsIn } from '../../health/pinned-rules';
 import { policyOf, type SessionView } from '../../health/session-view';
 import type { HookContext } from '../../mode/hook-context';
-import { isModeOn, modeJournal } from '../../mode/journal';
+import { isModeOn, switchJournal } from '../../mode/journal';
 import { failuresLeft, isWatchingChecks } from '../../record/detect';
 import type { FoldState } from '../../record/fold-state';
 import { stateSoFar, type SessionReading } from '../../record/read-session';
@@ -39,7 +39,7 @@ export function quietLimitsOf(
   // What changed before a call that the agent does not hear is still to be said.
   if (!isInTurn || (!call.heard && before?.told !== told)) return null;
 
-  const sources = storedSources(view, root === null ? [] : [modeJournal(root), transferJournal(root)]);
+  const sources = storedSources(view, root === null ? [] : [switchJournal(root), transferJournal(root)]);
   if (!sources) return null;
   const prompt: QuietLimits['prompt'] = {
     turnsUntilReminder: turnsUntilReminder(hook, view),

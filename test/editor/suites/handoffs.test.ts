@@ -126,6 +126,19 @@ describe('Handoffs', () => {
     await tree.shows('Move the basket');
   });
 
+  it('of another worktree are listed, also once it is removed', async () => {
+    box.initRepository();
+    const tree = await openHandoffs();
+    const root = `${box.root}-coupons`;
+    box.git('worktree', 'add', root, '-b', 'coupons');
+    claudeSession({ home: box.home, root }).turn('Add coupons to the checkout');
+    box.surf(['handoff', 'write'], { cwd: root });
+    await tree.shows(/Add coupons.* \| worktree \S+-coupons · /);
+    box.git('worktree', 'remove', root);
+    await tree.shows(/Add coupons.* \| removed worktree \S+-coupons · /);
+    await screenshot('removed-worktree');
+  });
+
   it('are one for a double click, replace older ones, and are deleted only after a question', async () => {
     const session = claudeSession(box).turn('Add a cart to the shop');
     await ui.statusShows('t1');

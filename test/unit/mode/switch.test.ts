@@ -48,14 +48,14 @@ describe('switching Context Mode on', () => {
     assertClean();
   });
 
-  it('excludes a path in a subfolder of a worktree, whose switch is its own', async () => {
+  it('excludes a path in a subfolder of a worktree, whose switch is shared', async () => {
     const tree = join(box.base, 'tree');
     box.git('worktree', 'add', '-b', 'side', tree);
     const { log } = await switchMode(tree, true, { settings: at('my [logs]/#run.log') });
     assert.equal(log, join(tree, 'my [logs]/#run.log'));
     assert.match(box.read(log), /^Branch: +side$/m);
     assertClean('-C', tree);
-    assert.deepEqual([isModeOn(tree), isModeOn(box.root)], [true, false]);
+    assert.deepEqual([isModeOn(tree), isModeOn(box.root)], [true, true]);
   });
 
   it('belongs to the checkout when the editor is open on a subfolder', async () => {

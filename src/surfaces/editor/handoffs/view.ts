@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
 import { asObject, asString } from '../../../base/json';
+import { baseName } from '../../../base/paths';
 import { counted } from '../../../base/text';
 import { describeAge, oneAtATime } from '../../../base/time';
 import type { StrandedWork } from '../../../handoff/after-crash';
@@ -90,21 +91,23 @@ export function handoffRows(host: Host, stranded: StrandedWork[]): Row[] {
 }
 
 function handoffRow(handoff: ListedHandoff, { points }: Host): Row {
-  const { path, task, valid, problems, state, writtenHere } = handoff;
+  const { path, task, valid, problems, state, writtenHere, worktree } = handoff;
   const age = describeAge(handoff.createdAt, Date.now());
   const agent = handoff.agentName ?? (writtenHere ? 'no session' : 'another tool');
   const validity = valid ? 'valid' : counted(problems.length, 'fault');
+  const place = worktree ? [`${worktree.isRemoved ? 'removed ' : ''}worktree ${baseName(worktree.path)}`] : [];
   const readings: Reading[] = [
     ['Written', `${age}${writtenHere ? '' : ', not by Context Surf on this machine'}`],
     ['Agent', [agent, handoff.sessionId].filter(Boolean).join(' · ')],
     ['File', path],
+    ...(worktree ? [['Worktree', worktree.path] satisfies Reading] : []),
     ...problems.slice(0, PROBLEMS_SHOWN).map((problem): Reading => ['Fault', problem]),
   ];
   return {
     id: path,
     file: path,
     label: task,
-    description: [...points.handoffState.itemsFor(handoff), age, agent, validity].join(' · '),
+    description: [...place, ...points.handoffState.itemsFor(handoff), age, agent, validity].join(' · '),
     tooltip: `**${asMarkdown(task)}**\n\n${readingsAsMarkdown(readings)}`,
     ...(state === 'pending' && !valid ? { icon: 'warning', tone: 'warning' } : { icon: ICONS[state] }),
     contextValue: `handoff ${state} ${writtenHere ? 'ours' : 'foreign'}`,

@@ -9,13 +9,13 @@ import { sessionExists } from '../../../agents/sessions';
 import { currentSignals } from '../../../anchor/drift';
 import { proposedTripwire } from '../../../anchor/edit';
 import { intentFieldsToEdit } from '../../../anchor/read-anchor';
-import { describeError, SurfError } from '../../../base/errors';
+import { SurfError } from '../../../base/errors';
 import { claimOnce, journalPath, sessionJournal } from '../../../base/journal';
 import { loadSettings, saveUserSettings, SETTING_KEYS, settingsFor, type SettingValues } from '../../../base/settings';
 import { workspaceRoot } from '../../../base/workspace';
 import { dismissStranded, strandedWork } from '../../../handoff/after-crash';
 import { refreshCheckpointIfDue } from '../../../handoff/checkpoint';
-import { describeHandoffs } from '../../../handoff/load';
+import { describeAllHandoffs } from '../../../handoff/load';
 import { finishTightening, prepareTightening } from '../../../handoff/tighten';
 import { faultInName, rememberCanaryName, standingCanary, suggestCanaryName } from '../../../health/canary';
 import type { SessionView } from '../../../health/session-view';
@@ -193,17 +193,9 @@ function instructionFiles(root: string): { name: string; readers: string[]; exis
   return files.sort((first, second) => Number(second.exists) - Number(first.exists));
 }
 
-function listAllHandoffs(roots: string[]): { handoffs: ListedHandoff[]; problems: string[] } {
-  const problems: string[] = [];
-  const inFolder = (root: string): ListedHandoff[] => {
-    try {
-      return describeHandoffs(root, { all: true }).map((handoff) => ({ ...handoff, root }));
-    } catch (error) {
-      problems.push(describeError(error));
-      return [];
-    }
-  };
-  const all = roots.flatMap(inFolder).sort((first, second) => second.createdAt - first.createdAt);
+function listAllHandoffs(roots: string[], mayWrite: boolean): { handoffs: ListedHandoff[]; problems: string[] } {
+  const { handoffs, problems } = describeAllHandoffs(roots, { all: true, mayWrite });
+  const all = handoffs.sort((first, second) => second.createdAt - first.createdAt);
   const older = new Set(all.filter(({ state }) => state !== 'pending').slice(CONSUMED_KEPT));
   return { handoffs: all.filter((handoff) => !older.has(handoff)), problems };
 }

@@ -4,7 +4,7 @@ import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { adoptWorkspaceFile } from '../../../base/settings';
 import { HOUR, MINUTE, SECOND } from '../../../base/time';
 import { watchPaths, type PathWatch } from '../../../base/watch-paths';
-import { SURFING_FOLDER } from '../../../base/workspace';
+import { checkoutsOf, realPath, SURFING_FOLDER, worktreeListOf } from '../../../base/workspace';
 import { removeExpired } from '../../../handoff/expiry';
 import { listHandoffs, type HandoffFile } from '../../../handoff/folder';
 import type { WorkspaceSessions } from '../../../health/sessions';
@@ -43,12 +43,13 @@ if (!parentPort) throw new Error('This file runs as a worker thread of the exten
 if (workerData === 'watch') serveWatch(parentPort);
 else serveJobs(parentPort, JOBS);
 
-/** Calls `onChange` when a handoff or its marker comes, goes or changes. The folders need not exist yet. */
+/** Calls `onChange` when a handoff or its marker comes, goes or changes, in any worktree. The folders need not exist yet. */
 function watchHandoffs(roots: string[], onChange: () => void): PathWatch {
-  const folders = roots.map((root) => join(root, SURFING_FOLDER));
   let seen: string | undefined;
   const look = (): void => {
-    const listings = roots.map(listingOf);
+    const checkouts = [...new Set(roots.map(realPath).flatMap(checkoutsOf))];
+    const folders = [...checkouts.map((root) => join(root, SURFING_FOLDER)), ...roots.map(worktreeListOf)];
+    const listings = checkouts.map(listingOf);
     // A new task can be saved over a consumed name.
     const followed = listings.flatMap(
       (files) => files?.filter(({ state }, place) => state === 'pending' || place < MARKED_FOLLOWED) ?? [],
