@@ -1,9 +1,11 @@
-// Rewrites `contributes` in package.json from the setting table and the editor's contributes.ts.
-// With --check it only says whether package.json is up to date.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Rewrites `contributes` in package.json from the setting table and the editor's contributes.ts, and the plugin's
+// manifests. With --check it only says whether they are up to date.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { SETTING_TABLE } from '../src/base/settings';
 import { CONTRIBUTES } from '../src/surfaces/editor/contributes';
+import { PLUGIN_MANIFESTS } from './plugin-manifests';
 
 function configuration() {
   const properties = Object.entries(SETTING_TABLE).map(([key, setting], order) => [
@@ -19,13 +21,18 @@ function configuration() {
   return { title: 'Context Surf', properties: Object.fromEntries(properties) };
 }
 
+async function generate(filepath: string, value: unknown) {
+  const text = await format(JSON.stringify(value), { ...(await resolveConfig(filepath)), filepath });
+  if (existsSync(filepath) && readFileSync(filepath, 'utf8') === text) return;
+  if (process.argv.includes('--check')) throw new Error(`${filepath} is out of date: run npm run manifest.`);
+  mkdirSync(dirname(filepath), { recursive: true });
+  writeFileSync(filepath, text);
+}
+
 async function main() {
-  const before = readFileSync('package.json', 'utf8');
-  const manifest = { ...JSON.parse(before), contributes: { ...CONTRIBUTES, configuration: configuration() } };
-  const options = { ...(await resolveConfig('package.json')), filepath: 'package.json' };
-  const after = await format(JSON.stringify(manifest), options);
-  if (!process.argv.includes('--check')) writeFileSync('package.json', after);
-  else if (after !== before) throw new Error('package.json is out of date: run npm run manifest.');
+  const before = JSON.parse(readFileSync('package.json', 'utf8'));
+  await generate('package.json', { ...before, contributes: { ...CONTRIBUTES, configuration: configuration() } });
+  for (const [path, value] of Object.entries(PLUGIN_MANIFESTS)) await generate(`plugin/${path}`, value);
 }
 
 main().catch((error) => {

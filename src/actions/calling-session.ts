@@ -18,7 +18,7 @@ export interface CallerContext {
 }
 
 const MOST_CANDIDATES = 6;
-const WAITS = [0, 50, 100, 150, 300, 600, 800, 1000];
+export const WAITS = [0, 50, 100, 150, 300, 600, 800, 1000];
 
 /** The session that the `session` argument names, else the one that is calling. Otherwise an error lists the candidates. */
 export async function callingSession(context: CallerContext, tool: string, named?: string): Promise<SessionView> {

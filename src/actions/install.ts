@@ -1,11 +1,23 @@
 // Connecting agents to Context Surf, checking the connection, and serving them.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { AGENTS } from '../agents/list';
+import { AGENTS, connections } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { counted } from '../base/text';
-import { describeDiagnosis, diagnose } from '../install/doctor';
-import { applyInstall, describeChanges, describeRemarks, planInstall, type InstallRequest } from '../install/install';
+import { describeDiagnosis } from '../install/diagnosis-text';
+import { diagnose } from '../install/doctor';
+import {
+  applyInstall,
+  describeChanges,
+  describeRemarks,
+  outcomeOf,
+  planInstall,
+  type InstallRequest,
+} from '../install/install';
+import { quoted } from '../install/launchers';
+import { agentName } from '../install/places';
+import { pluginCommand } from '../install/plugin';
+import { pluginFolder, refreshCopy } from '../install/stable-copy';
 import { dismissReminder } from '../transfer/journal';
 import { defineAction, terminalOf, type Context, type Result } from './action';
 import { alternatives, field, SESSION, type InputOf } from './input';
@@ -18,10 +30,12 @@ const CHANGE = {
   yes: field.flag('Make the change without asking'),
 };
 
+const ADD = { ...CHANGE, statusLine: field.flag('Add the status line too, below any that you have') };
+
 const INSTALL = defineAction({
   name: 'install',
   summary: `Add the hooks, MCP server, skill and slash commands to ${alternatives(AGENTS.flatMap(({ id, connection }) => (connection ? id : [])))}`,
-  input: CHANGE,
+  input: ADD,
   writes: true,
   run: (input, context) => changeConnection('install', input, context),
 });
@@ -34,13 +48,41 @@ const UNINSTALL = defineAction({
   run: (input, context) => changeConnection('uninstall', input, context),
 });
 
+const PLUGIN = defineAction({
+  name: 'plugin',
+  summary: "Prepare the plugin's folder, and show how each agent installs it",
+  input: {},
+  writes: true,
+  editor: { command: 'showPlugin', title: 'Show How to Install the Plugin' },
+  run(_input, { packageFolder }) {
+    refreshCopy(packageFolder);
+    const folder = pluginFolder();
+    const typed = process.platform === 'win32' ? `"${folder}"` : quoted(folder);
+    const agents = connections()
+      .filter(({ plugin }) => plugin)
+      .map((each) => ({
+        agent: each.agent,
+        agentName: agentName(each),
+        commands: [`${each.program} plugin marketplace add ${typed}`, pluginCommand(each, 'add')],
+      }));
+    const blocks = [
+      ...agents.flatMap(({ agentName, commands }) => block.verbatim([`# ${agentName}`, ...commands].join('\n'))),
+      ...block.text(
+        'Then "surf install AGENT" checks it, offers the status line, and removes what the plugin replaces.',
+      ),
+    ];
+    const headline = `The plugin is in ${folder}, and stays there through updates.`;
+    return { data: { folder, agents }, report: { title: 'The Plugin', headline, blocks } };
+  },
+});
+
 const DOCTOR = defineAction({
   name: 'doctor',
   summary: 'Show what is found and connected for each agent, and how to fix what is wrong',
   input: {},
   editor: { command: 'doctor', title: 'Doctor' },
-  run(_input, { packageFolder, roots, surface }) {
-    const data = diagnose(packageFolder, roots[0] ?? null);
+  run(_input, { packageFolder, roots, surface, isTrusted }) {
+    const data = diagnose(packageFolder, roots[0] ?? null, isTrusted);
     const { length } = [data, ...data.agents].flatMap(({ problems }) => problems);
     const count = length === 0 ? 'No problem was found.' : `Found ${counted(length, 'problem')}.`;
     const blocks = [
@@ -81,31 +123,44 @@ const MCP = defineAction({
   },
 });
 
-export const INSTALL_ACTIONS = [INSTALL, UNINSTALL, DOCTOR, DISMISS, MCP];
+export const INSTALL_ACTIONS = [INSTALL, UNINSTALL, PLUGIN, DOCTOR, DISMISS, MCP];
 
 async function changeConnection(
   direction: InstallRequest['direction'],
-  input: InputOf<typeof CHANGE>,
+  input: InputOf<typeof CHANGE> & { statusLine?: boolean },
   context: Context,
 ): Promise<Result> {
   const terminal = terminalOf(context);
-  const request = {
+  const request: InstallRequest = {
     direction,
     agent: input.agent,
     project: input.project ? context.root : undefined,
     source: context.packageFolder,
+    statusLine: input.statusLine,
   };
-  const plan = planInstall(request);
+  let plan = planInstall(request);
+  const asks = terminal.canAsk && !terminal.isJson && !input.yes && !input.dryRun;
+  if (asks && plan.offersStatusLine) {
+    request.statusLine = await terminal.confirm(
+      `Show the session's health in ${plan.agentName}'s status line, below any that you have?`,
+    );
+    plan = planInstall(request);
+  }
   if (!terminal.isJson) terminal.say(describeChanges(plan));
   const applies = plan.changes.length > 0 && !input.dryRun;
   if (applies && !input.yes) {
-    if (!terminal.canAsk || terminal.isJson)
-      throw new UsageError('Nothing was changed. Add --yes to make these changes.');
+    if (!asks) throw new UsageError('Nothing was changed. Add --yes to make these changes.');
     if (!(await terminal.confirm('Make these changes?'))) throw new SurfError('Nothing was changed.');
   }
   const result = applies ? applyInstall(request) : plan;
-  const done = `${plan.agentName} is ${direction === 'install' ? 'connected' : 'disconnected'}.`;
-  const outcome = applies ? done : plan.changes.length > 0 && 'This was a dry run: nothing was changed.';
-  const text = [outcome, describeRemarks(result)].filter(Boolean).join('\n');
-  return { data: { ...result, applied: applies }, report: { blocks: block.text(text && `\n${text}`) } };
+  const { text: verdict, ...outcome } = input.dryRun
+    ? { text: 'This was a dry run: nothing was changed.', problems: [] }
+    : outcomeOf(request, context.root);
+  const offer = plan.offersStatusLine && !asks && "Add --status-line to see the session's health in its status line.";
+  const text = [verdict, describeRemarks(result), offer].filter(Boolean).join('\n');
+  return {
+    data: { ...result, applied: applies, ...outcome },
+    report: { blocks: block.text(`\n${text}`) },
+    exitCode: outcome.problems.length > 0 ? 1 : 0,
+  };
 }

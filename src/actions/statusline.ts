@@ -12,8 +12,10 @@ import { recordSetup, type SessionView } from '../health/session-view';
 import { viewInPlace } from '../health/sessions';
 import { statusLine } from '../health/status';
 import { slashCommand } from '../install/connected';
+import { belowUsersLine } from '../install/users-status-line';
 import { readSession, type ReadMemory, type TrackedSession } from '../record/read-session';
 import { defineAction } from './action';
+import { field } from './input';
 
 /** The next call reads on from where this one stopped. */
 const READ_BUDGET = SECOND;
@@ -29,12 +31,14 @@ interface StatusAnswer {
 export const STATUSLINE = defineAction({
   name: 'statusline',
   summary: "Print a session's line for Claude Code's or Copilot's status line, from their JSON on standard input",
-  input: {},
+  input: { after: field.text('COMMAND', 'Run your own status line command with the same input, and print it first') },
   json: false,
-  run() {
+  async run({ after }) {
     if (process.stdin.isTTY)
       throw new UsageError("surf statusline reads an agent's JSON on standard input. For the status, run surf.");
-    return { data: undefined, report: { headline: answerStatusInput(decodeText(readFileSync(0))).line } };
+    const input = decodeText(readFileSync(0));
+    const ourLine = (): string => answerStatusInput(input).line;
+    return { data: undefined, report: { headline: after ? await belowUsersLine(after, input, ourLine) : ourLine() } };
   },
 });
 

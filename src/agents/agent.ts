@@ -4,6 +4,9 @@ import type { Hooks } from './hook-dialect';
 import type { Loader } from './loader';
 
 export const SERVER_NAME = 'context-surf';
+export const PLUGIN_NAME = 'surf';
+/** The plugin's folder is its own marketplace, which has the server's name. */
+export const PLUGIN_ID = 'surf@context-surf';
 
 /** With the required parts alone, an agent's sessions are watched, anchored and handed off. */
 export type Agent = AgentParts &
@@ -169,16 +172,62 @@ interface ConnectionSetup {
   /** What a hooks file that we create starts with. */
   hooksFileSeed?: JsonObject;
   /** One item of an event's list. */
-  hookEntry(command: string, eventName: string): JsonObject;
+  hookEntry: (command: string, eventName: string) => JsonObject;
   /** The shell that runs hooks on Windows is Git Bash. */
   usesBashOnWindows?: true;
   /** Fields of the server's entry beside `command` and `args`. */
   serverFields?: JsonObject;
   /** What only the user may approve. */
   approvals: { user: string[]; project: string[] };
-  /** A setting that turns every hook off. Its file is in the data folder. */
-  offSwitch: { file: string; path: string[]; value: boolean };
+  /** Whether the user has approved these hooks, for a session in `root`. `read` gives a file of the data folder. */
+  hasApproved?(
+    hooks: { places: HookPlace[]; ofProject: boolean; root: string | null },
+    read: (file: string) => JsonObject,
+  ): boolean;
+  /** Its own settings, from the data folder and from the workspace. The last file that sets something decides. */
+  settingsFiles: { user: string; project: string[] };
+  /** A setting that turns every hook off. */
+  offSwitch: { path: string[]; value: boolean };
+  /** With anything else that plain JSON in UTF-8 lacks, it rejects the whole file. */
+  acceptsInHooksFile: JsonExtra[];
+  /** The user's settings take a `statusLine` command. */
+  hasStatusLine?: true;
+  plugin?: PluginSetup;
 }
+
+export type JsonExtra = 'comments' | 'a trailing comma' | 'a byte order mark' | `the encoding ${string}`;
+
+/** One handler of ours, by its file or plugin, and its position in the event's list. */
+export interface HookPlace {
+  source: string;
+  event: string;
+  group: number;
+  index: number;
+}
+
+/** How one agent loads our plugin. */
+interface PluginSetup {
+  /** In the plugin's folder. */
+  hooksFile: string;
+  /** What stands for that folder in a hook's command, and the field for another command on Windows. */
+  rootVariable: string;
+  windowsField?: string;
+  /** The words after `PROGRAM plugin`. */
+  verbs: { add: string; remove: string };
+  /** The setting that is true while it is enabled. */
+  switchPath: string[];
+  /** The setting that names its folder, or the folder in the agent's data that holds a copy for each version. */
+  runsFrom: { setting: string[] } | { copies: string };
+  /** It starts the plugin's server even when its settings have one of that name. */
+  startsSecondServer?: true;
+}
+
+/** How Claude Code installs a plugin and records it, which Copilot has taken over. */
+export const PLUGIN_IN_PLACE = {
+  verbs: { add: 'install', remove: 'uninstall' },
+  switchPath: ['enabledPlugins', PLUGIN_ID],
+  runsFrom: { setting: ['extraKnownMarketplaces', 'context-surf', 'source', 'path'] },
+};
 
 /** An agent's connection, with its id and the hooks that it installs. */
 export type Connection = ConnectionSetup & { agent: string; dialect: Hooks };

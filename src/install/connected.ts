@@ -1,17 +1,17 @@
-// Where an agent's settings lie, and what of ours works there.
+// What of ours works in an agent.
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import type { Connection, DataFolder } from '../agents/agent';
-import type { HookDialect } from '../agents/hook-dialect';
-import { agentById, agentHomes, connectionFor } from '../agents/list';
-import { SurfError } from '../base/errors';
-import { readTextIfPresent } from '../base/files';
+import { PLUGIN_NAME, type Connection } from '../agents/agent';
+import type { HookCall, HookDialect } from '../agents/hook-dialect';
+import { agentById, connectionFor } from '../agents/list';
+import { attempt } from '../base/errors';
 import { thisMachine } from '../base/home';
-import { asObject } from '../base/json';
-import { realPath } from '../base/workspace';
-import { hooksEntry, parseSettings, serverEntry } from './entries';
-import { entryState, type SettingsFile } from './file-change';
-import { hookLastRan, launcherPath } from './launchers';
+import { workspaceRoot } from '../base/workspace';
+import type { EntryState } from './entries';
+import { entryState } from './file-change';
+import { hookCommand, hookLastRan, launcherPath } from './launchers';
+import { hookSources, isApproved, obstaclesTo } from './obstacles';
+import { placesOf } from './places';
+import { installedPlugin, runningPlugin } from './plugin';
 import { commandFile, type SlashCommand } from './skills';
 
 interface Connected {
@@ -23,23 +23,21 @@ interface Connected {
   replacesOutput: HookDialect['replacesOutput'];
 }
 
-export interface Places {
-  settings: SettingsFile[];
-  /** The agent's folder of skills. */
-  skills: string;
-}
+const launcherExists = (): boolean => existsSync(launcherPath('surf-hook', thisMachine().platform));
 
-/** What works for an agent, from the user's settings or those of the project at `root`. Never throws. */
+/** What works for an agent, from its plugin, the user's settings or those of the project at `root`. Never throws. */
 export function connectedFor(agent: string, root: string | null): Connected {
   const connection = connectionFor(agent);
-  const projects = root ? [undefined, root] : [undefined];
-  const parts = connection ? projects.flatMap((project) => partsIn(connection, project)) : [];
-  const canStart = existsSync(launcherPath('surf-hook', thisMachine().platform));
-  const hooks = connection !== undefined && parts.includes('hooks') && canStart && !hooksTurnedOff(connection);
+  const sources = connection ? hookSources(connection, root) : [];
+  const hooks = sources.some(
+    (source) =>
+      connection && (source.scope === 'plugin' || launcherExists()) && !obstaclesTo(connection, source, root).length,
+  );
+  const servers = connection ? serverStates(connection, root) : [];
   const dialect = agentById(agent)?.hooks;
   return {
     hooks,
-    mcp: parts.includes('mcp'),
+    mcp: sources.some(({ scope }) => scope === 'plugin') || servers.some((state) => state !== 'missing'),
     hookLastRan: hookLastRan(agent),
     replacesOutput: hooks && dialect ? dialect.replacesOutput : 'never',
   };
@@ -49,56 +47,39 @@ export function connectedFor(agent: string, root: string | null): Connected {
 export function slashCommand(agent: string, name: SlashCommand, root: string | null): string | undefined {
   const connection = connectionFor(agent);
   if (connection?.agent !== agent) return undefined;
+  const { prefix } = connection.commands;
   const isInstalled = (project?: string): boolean =>
     existsSync(commandFile(connection, placesOf(connection, project).skills, name));
-  return isInstalled() || (root !== null && isInstalled(root)) ? connection.commands.prefix + name : undefined;
+  if (isInstalled() || (root !== null && isInstalled(root))) return prefix + name;
+  const hasPlugin = connection.plugin && (runningPlugin() ?? installedPlugin(connection, root)?.isEnabled);
+  return hasPlugin ? `${prefix.charAt(0)}${PLUGIN_NAME}:${name}` : undefined;
 }
 
-function partsIn(connection: Connection, project: string | undefined): string[] {
-  return placesOf(connection, project).settings.flatMap(({ file, entries }) => {
-    try {
-      return entries.filter((entry) => entryState(file, entry) !== 'missing').map(({ part }) => part);
-    } catch {
-      // The agent cannot read that file either. The doctor names it.
-      return [];
-    }
+/** Whether the plugin started this hook, and the agent's settings surely start another for the same event. */
+export function isSecondHook(agent: string, { eventName, cwd }: HookCall): boolean {
+  const connection = runningPlugin() === undefined ? undefined : connectionFor(agent);
+  if (!connection || !launcherExists()) return false;
+  const root = cwd === null ? null : workspaceRoot(cwd);
+  const command = hookCommand(connection.agent, thisMachine().platform, connection.usesBashOnWindows);
+  return hookSources(connection, root).some((source) => {
+    const handlers = source.handlers.filter((handler) => handler.event === eventName && handler.command === command);
+    if (handlers.length === 0 || obstaclesTo(connection, source, root).length > 0) return false;
+    return isApproved(connection, { ...source, handlers }, root);
   });
 }
 
-/** The file and the setting that turn all of the agent's hooks off, if one does. */
-export function hooksTurnedOff(connection: Connection): { file: string; setting: string } | undefined {
-  const { path, value } = connection.offSwitch;
-  const file = join(dataFolder(connection).path, connection.offSwitch.file);
-  try {
-    const settings = parseSettings(file, readTextIfPresent(file) ?? '');
-    const found = path.reduce<unknown>((parent, key) => asObject(parent)[key], settings);
-    return found === value ? { file, setting: path.join('.') } : undefined;
-  } catch {
-    return undefined;
-  }
+/** Whether the plugin started this server, beside one from the agent's settings. */
+export function isSecondServer(agent: string, root: string | null): boolean {
+  const connection = runningPlugin() === undefined ? undefined : connectionFor(agent);
+  if (!connection?.plugin?.startsSecondServer) return false;
+  return serverStates(connection, root).some(
+    (state) => state === 'foreign' || (state === 'current' && launcherExists()),
+  );
 }
 
-export function agentName({ agent }: Connection): string {
-  return agentById(agent)?.name ?? agent;
-}
-
-/** The one in use. It need not exist. */
-export function dataFolder(connection: Connection): DataFolder {
-  const home = agentHomes().find(({ agent }) => agent.id === connection.agent);
-  if (!home) throw new SurfError(`The data folder of ${agentName(connection)} is not known.`);
-  const [usual = ''] = home.agent.homes({ ...thisMachine(), env: {} });
-  return { path: home.folder, isMoved: home.folder !== realPath(usual) };
-}
-
-/** The files of the project at `project`, or the user's. */
-export function placesOf(connection: Connection, project?: string): Places {
-  const files = project ? connection.projectFiles : connection.userFiles(dataFolder(connection), thisMachine());
-  const whole = (path: string): string => resolve(project ?? '', path);
-  const seed = connection.hooksFileSeed ? `${JSON.stringify(connection.hooksFileSeed, null, 2)}\n` : '';
-  const hooks = { file: whole(files.hooks), entries: [hooksEntry(connection)], seed };
-  const mcp = { file: whole(files.mcp), entries: [serverEntry(connection, files.mcp)], seed: '' };
-  return {
-    settings: hooks.file === mcp.file ? [{ ...hooks, entries: [...hooks.entries, ...mcp.entries] }] : [hooks, mcp],
-    skills: whole(files.skills),
-  };
+function serverStates(connection: Connection, root: string | null): EntryState[] {
+  const files = [undefined, ...(root ? [root] : [])].flatMap((project) => placesOf(connection, project).settings);
+  return files.flatMap(({ file, entries }) =>
+    entries.flatMap((entry) => (entry.part === 'mcp' && attempt(() => entryState(file, entry))) || []),
+  );
 }

@@ -6,21 +6,20 @@ import { describeError } from '../base/errors';
 import { faultLogPath } from '../base/home';
 import { findAgentProgram } from '../base/programs';
 import { settingsFor, type Settings } from '../base/settings';
-import { describeAge } from '../base/time';
-import { agentName, dataFolder, hooksTurnedOff, placesOf } from './connected';
-import type { EntryState } from './entries';
+import { memoized } from '../base/text';
+import { isOurs, type EntryState } from './entries';
 import { namingFile, entryState, skillState } from './file-change';
 import { hookLastRan } from './launchers';
+import type { Problem } from './obstacles';
+import { agentName, dataFolder, placesOf } from './places';
+import { installedPlugin } from './plugin';
 import { skillFiles } from './skills';
 import { copyFolder, copyState } from './stable-copy';
-
-interface Problem {
-  what: string;
-  fix: string;
-}
+import { faultInTrial } from './trial';
+import { installAdvice, verdictOn, type Verdict } from './verdict';
 
 interface ConnectedPart {
-  part: 'hooks' | 'mcp' | 'skill' | 'commands';
+  part: keyof typeof PART_NAMES;
   scope: 'user' | 'project';
   file: string;
   state: EntryState;
@@ -31,6 +30,9 @@ export interface AgentDiagnosis {
   agentName: string;
   program: string | null;
   dataFolder: string | null;
+  /** Whether the agent will call the hook. */
+  isConnected: Verdict['isConnected'];
+  /** What is installed. */
   connected: ConnectedPart[];
   hookLastRan: number | null;
   problems: Problem[];
@@ -38,7 +40,7 @@ export interface AgentDiagnosis {
   hints: string[];
 }
 
-interface Diagnosis {
+export interface Diagnosis {
   agents: AgentDiagnosis[];
   /** The copy that agents run. */
   copy: { folder: string; version: string | null };
@@ -47,16 +49,36 @@ interface Diagnosis {
   log: string | null;
 }
 
-const PART_NAMES = { hooks: 'hooks', mcp: 'MCP server', skill: 'skill', commands: 'slash command' };
+export const PART_NAMES = {
+  hooks: 'hooks',
+  mcp: 'MCP server',
+  skill: 'skill',
+  commands: 'slash commands',
+  statusLine: 'status line',
+  plugin: 'plugin',
+};
 
-/** Reads only, and starts no program. `source` is the folder of the running package. */
-export function diagnose(source: string, root: string | null): Diagnosis {
+interface Circumstances {
+  root: string | null;
+  settings: Settings;
+  /** The folder that holds the texts of the skill and the commands. */
+  texts: string;
+  trial: typeof faultInTrial | undefined;
+}
+
+/** It changes nothing. `source` is the folder of the running package. With `mayStart`, it tries our launchers. */
+export function diagnose(source: string, root: string | null, mayStart = true): Diagnosis {
   const { settings, problems: ignored } = settingsFor(root);
-  const { version, stale, newest } = copyState(source);
-  const agents = connections().map((connection) => diagnoseAgent(connection, root, settings, newest));
+  const { version, stale, plugin: texts } = copyState(source);
+  const tried = memoized(connections().length, (plugin: string) => [faultInTrial(plugin || undefined)]);
+  const trial = mayStart ? (plugin = '') => tried(plugin)[0] : undefined;
+  const agents = connections().map((connection) => diagnoseAgent(connection, { root, settings, texts, trial }));
   const problems = ignored.map((what) => ({ what, fix: 'Correct that setting.' }));
   const folder = copyFolder();
-  const user = agents.find(({ connected }) => connected.some(({ state }) => state !== 'foreign'));
+  // A plugin finds its package without a copy.
+  const needsCopy = ({ part, state }: ConnectedPart): boolean =>
+    isOurs(state) && (part !== 'plugin' || version !== null);
+  const user = agents.find(({ connected }) => connected.some(needsCopy));
   if (user && stale.length > 0) {
     const what = `The copy that agents run, in ${folder}, is ${version ? 'out of date or damaged' : 'missing'}.`;
     problems.push({ what, fix: installAdvice(user.agent, user.connected[0]?.scope) });
@@ -64,42 +86,47 @@ export function diagnose(source: string, root: string | null): Diagnosis {
   return { agents, copy: { folder, version }, problems, log: existsSync(faultLogPath()) ? faultLogPath() : null };
 }
 
-function diagnoseAgent(
-  connection: Connection,
-  root: string | null,
-  settings: Settings,
-  source: string,
-): AgentDiagnosis {
-  const { agent, alsoServes = [] } = connection;
-  const scopes = [undefined, ...(root ? [root] : [])].map((project) => examine(connection, project, source));
+function diagnoseAgent(connection: Connection, { root, settings, texts, trial }: Circumstances): AgentDiagnosis {
+  const { agent, alsoServes = [], approvals } = connection;
+  const plugin = installedPlugin(connection, root);
+  const byUser = installedPlugin(connection, null);
+  const scopes = [undefined, ...(root ? [root] : [])].map((project) => examine(connection, project, texts));
   // In the home folder, the project's files are the user's.
   const parts = scopes.flatMap((scope) => scope.parts);
   const connected = parts.filter(
     (one) => one === parts.find(({ file, part }) => file === one.file && part === one.part),
   );
-  const problems = scopes.flatMap((scope) => scope.problems);
-  const hooks = connected.find(({ part }) => part === 'hooks');
+  const { isConnected, problems: obstacles, unapproved } = verdictOn(connection, root, trial);
+  const problems = [...scopes.flatMap((scope) => scope.problems), ...obstacles];
   const lastRan = Math.max(...[agent, ...alsoServes].map((id) => hookLastRan(id) ?? 0)) || null;
   const program = findAgentProgram(agent, connection.program, settings) ?? null;
   const { path } = dataFolder(connection);
 
-  const off = hooks && hooksTurnedOff(connection);
-  if (off) problems.push({ what: `${off.setting} turns every hook off.`, fix: `Remove it from ${off.file}.` });
+  const spare = byUser?.isEnabled && connected.find(({ part, state }) => part !== 'statusLine' && isOurs(state));
+  const hints = spare ? [`The plugin has the same parts. To drop these: ${installAdvice(agent, spare.scope)}`] : [];
+  if (plugin?.isEnabled) {
+    const scope = plugin.file === byUser?.file ? 'user' : 'project';
+    connected.push({ part: 'plugin', scope, file: plugin.folder ?? plugin.file, state: 'current' });
+  }
   const named = settings['agents.programs'][agent];
   if (named && !program) {
     problems.push({ what: `${named} is no program.`, fix: 'Correct the setting contextSurf.agents.programs.' });
   }
-  const hints = connected.length === 0 && (program || existsSync(path)) ? [installAdvice(agent)] : [];
-  if (hooks && lastRan === null)
-    hints.push('Start a new session, and the hook runs.', ...connection.approvals[hooks.scope]);
-  const found = { program, dataFolder: existsSync(path) ? path : null };
+  for (const { scope, everywhere } of unapproved) {
+    const steps = approvals[scope === 'project' ? scope : 'user'];
+    if (everywhere) problems.push({ what: `The ${scope}'s hooks are not approved.`, fix: steps.join(' ') });
+    else hints.push(...steps);
+  }
+  if (connected.length === 0 && (program || existsSync(path))) hints.push(installAdvice(agent));
+  if (isConnected && lastRan === null) hints.push('Start a new session, and the hook runs.');
+  const found = { program, dataFolder: existsSync(path) ? path : null, isConnected };
   return { agent, agentName: agentName(connection), ...found, connected, hookLastRan: lastRan, problems, hints };
 }
 
 function examine(
   connection: Connection,
   project: string | undefined,
-  source: string,
+  texts: string,
 ): { parts: ConnectedPart[]; problems: Problem[] } {
   const scope = project ? 'project' : 'user';
   const places = placesOf(connection, project);
@@ -115,56 +142,23 @@ function examine(
   for (const { file, entries } of places.settings) {
     for (const entry of entries) look(entry.part, file, () => entryState(file, entry));
   }
-  for (const skill of skillFiles(connection, places.skills, source))
+  for (const skill of skillFiles(connection, places.skills, texts))
     look(skill.part, skill.file, () => skillState(skill));
 
   const parts = all.filter(({ state }) => state !== 'missing');
   const isInstalled = parts.some(({ part, state }) => (part === 'hooks' || part === 'mcp') && state !== 'foreign');
-  const faulty = all.filter(({ state }) => state === 'outdated' || (isInstalled && state === 'missing'));
+  const faulty = all.filter(
+    ({ part, state }) => state === 'outdated' || (isInstalled && state === 'missing' && part !== 'statusLine'),
+  );
   const problems = [
     ...[...unreadable].map((what) => ({ what, fix: 'Repair that file.' })),
-    ...faulty.map(({ part, file, state }) => ({
-      what: `${file}: ${state === 'missing' ? 'no' : 'incomplete or outdated'} ${PART_NAMES[part]} of Context Surf.`,
-      fix: installAdvice(connection.agent, scope),
-    })),
+    // One line stands for all the commands.
+    ...faulty
+      .filter((one) => one === faulty.find(({ part }) => part === one.part))
+      .map(({ part, file, state }) => ({
+        what: `${file}: ${state === 'missing' ? 'no' : 'incomplete or outdated'} ${PART_NAMES[part]} of Context Surf.`,
+        fix: installAdvice(connection.agent, scope),
+      })),
   ];
   return { parts, problems };
-}
-
-function installAdvice(agent: string, scope?: ConnectedPart['scope']): string {
-  return `Run "surf install ${agent}${scope === 'project' ? ' --project' : ''}", or Connect Agents in the editor.`;
-}
-
-export function describeDiagnosis({ agents, copy, problems, log }: Diagnosis, now: number): string {
-  const ours = [
-    'Context Surf',
-    row('Copy', copy.version === null ? 'none yet' : `version ${copy.version} in ${copy.folder}`),
-    ...(log ? [row('Log', log)] : []),
-    ...problems.flatMap(describeProblem),
-  ];
-  return [...agents.map((agent) => describeAgent(agent, now)), ours].map((lines) => lines.join('\n')).join('\n\n');
-}
-
-function describeAgent(agent: AgentDiagnosis, now: number): string[] {
-  const parts = agent.connected.map(
-    ({ part, scope, file, state }) =>
-      `${PART_NAMES[part]} (${scope}${state === 'foreign' ? ', your own' : ''}) in ${file}`,
-  );
-  return [
-    agent.agentName,
-    row('Program', agent.program ?? 'not on the PATH'),
-    row('Data', agent.dataFolder ?? 'none on this machine'),
-    ...(parts.length > 0 ? parts : ['no']).map((text, index) => row(index === 0 ? 'Connected' : '', text)),
-    row('Hook ran', agent.hookLastRan === null ? 'never' : describeAge(agent.hookLastRan, now)),
-    ...agent.problems.flatMap(describeProblem),
-    ...agent.hints.map((hint, index) => row(index === 0 ? 'Next' : '', hint)),
-  ];
-}
-
-function describeProblem({ what, fix }: Problem): string[] {
-  return [row('Problem', what), row('Fix', fix)];
-}
-
-function row(label: string, text: string): string {
-  return `  ${label.padEnd(10)} ${text}`;
 }

@@ -25,7 +25,7 @@ export const isOurs = (state: EntryState): boolean => state === 'current' || sta
 
 /** What we keep in one file for one purpose. Each function throws when the text cannot be understood. */
 export interface Entry {
-  part: 'hooks' | 'mcp';
+  part: 'hooks' | 'mcp' | 'statusLine';
   stateIn(text: string): EntryState;
   /** The objects and lists on the way to ours that the text has, as `hooks.Stop`. */
   containersIn(text: string): string[];
@@ -73,7 +73,7 @@ export function hooksEntry(connection: Connection): Entry {
 }
 
 /** A group that holds only ours counts as one with it. */
-function ourHandlers(text: string): { path: JsonPath; command: unknown }[] {
+export function ourHandlers(text: string): { path: JsonPath; command: unknown }[] {
   return Object.entries(asObject(jsonOf(text).hooks)).flatMap(([event, items]) =>
     asArray(items).flatMap((item, index) => {
       const group = asObject(item).hooks;

@@ -23,6 +23,8 @@ export interface FileChange {
   action: 'create' | 'update' | 'delete';
   /** What is added or removed. */
   items: string[];
+  /** What an install removes, because the plugin has it too. */
+  spare?: string[];
   apply(): void;
 }
 
@@ -54,15 +56,19 @@ export function entryState(file: string, entry: Entry): EntryState {
   return namingFile(file, () => entry.stateIn(readUsersFile(file)?.text ?? ''));
 }
 
-export function planEntries({ file, entries, seed }: SettingsFile): FileChange | undefined {
+/** Brings the entries that are `wanted` up to date, and takes the others out. */
+export function planEntries(settings: SettingsFile, wanted: Entry[]): FileChange | undefined {
+  if (wanted.length === 0) return asRemoval(planEntriesRemoval(settings));
+  const { file, entries, seed } = settings;
   const current = readUsersFile(file);
-  const due = entries.filter((entry) => isDue(entry.stateIn(current?.text ?? '')));
-  if (due.length === 0) return undefined;
+  const due = wanted.filter((entry) => isDue(entry.stateIn(current?.text ?? '')));
+  const spare = entries.filter((entry) => !wanted.includes(entry) && isOurs(entry.stateIn(current?.text ?? '')));
+  if (due.length + spare.length === 0) return undefined;
   const earlier = current && entries.some((entry) => isOurs(entry.stateIn(current.text))) ? readReceipt(file) : null;
   const base = current ? withoutOurs(current.text, entries, earlier) : seed;
   const start: Draft = { text: base, insertions: [] };
-  const { text, insertions } = entries.reduce((draft, entry) => entry.add(draft), start);
-  if (entries.some((entry) => isDue(entry.stateIn(text))))
+  const { text, insertions } = wanted.reduce((draft, entry) => entry.add(draft), start);
+  if (wanted.some((entry) => isDue(entry.stateIn(text))))
     throw new Error('our entries could not be added to it safely');
   const receipt = {
     after: fingerprint(text),
@@ -72,7 +78,13 @@ export function planEntries({ file, entries, seed }: SettingsFile): FileChange |
     createdFolders: earlier?.createdFolders ?? missingFolders(file),
   };
   const items = due.map((entry) => entry.shown);
-  return writing(file, current, text, receipt, items);
+  const change = writing(file, current, text, receipt, items);
+  return spare.length > 0 ? { ...change, spare: spare.map((entry) => entry.shown) } : change;
+}
+
+/** A removal as part of an install. */
+export function asRemoval(change: FileChange | undefined): FileChange | undefined {
+  return change && { ...change, items: [], spare: change.items };
 }
 
 export function planEntriesRemoval({ file, entries, seed }: SettingsFile): FileChange | undefined {

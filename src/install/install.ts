@@ -1,12 +1,15 @@
 // Connects an agent or disconnects it, after a preview.
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Connection } from '../agents/agent';
 import { connectionFor, connections } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { homePath, thisMachine } from '../base/home';
 import { findProgram } from '../base/programs';
 import { faultInLink } from '../base/workspace';
-import { agentName, placesOf, type Places } from './connected';
+import { isOurs, type Entry } from './entries';
 import {
+  asRemoval,
   entryState,
   namingFile,
   planEntries,
@@ -15,10 +18,16 @@ import {
   planSkillRemoval,
   skillState,
   type FileChange,
+  type SettingsFile,
 } from './file-change';
 import { hookLastRan, launcherPath } from './launchers';
+import type { Problem } from './obstacles';
+import { agentName, placesOf, type Places } from './places';
+import { installedPlugin, pluginCommand } from './plugin';
 import { skillFiles, type SkillFile } from './skills';
 import { copyFolder, copyState, refreshCopy } from './stable-copy';
+import { faultInTrial } from './trial';
+import { verdictOn } from './verdict';
 
 export interface InstallRequest {
   direction: 'install' | 'uninstall';
@@ -27,6 +36,8 @@ export interface InstallRequest {
   project?: string;
   /** The folder of the running package, which holds `dist/` and `plugin/`. */
   source: string;
+  /** Add our status line. One that is there already stays either way. */
+  statusLine?: boolean;
 }
 
 /** It holds nothing from the user's files, so it is safe to show. */
@@ -39,6 +50,16 @@ export interface InstallPlan {
   /** What only the user can approve, in the agent itself. */
   approvals: string[];
   notes: string[];
+  /** The agent has a status line, and the request leaves ours out. */
+  offersStatusLine: boolean;
+}
+
+/** How things stand once a request has been carried out. */
+export interface Outcome {
+  isConnected: boolean;
+  problems: Problem[];
+  /** One sentence, and then each problem with its fix. */
+  text: string;
 }
 
 const VERBS = { create: 'Create', update: 'Change', delete: 'Delete' };
@@ -55,9 +76,36 @@ export function applyInstall(request: InstallRequest): InstallPlan {
   return plan;
 }
 
-/** For the start of an updated extension. It creates no copy where the user never asked for one. */
-export function refreshInstalledCopy(source: string): void {
-  if (copyState(source).version !== null) refreshCopy(source);
+/** Starts the launchers to find out. `root` is the folder in which the user works. */
+export function outcomeOf({ agent, direction, project }: InstallRequest, root: string | null): Outcome {
+  const connection = connectionNamed(agent);
+  const name = agentName(connection);
+  if (direction === 'uninstall') {
+    const isConnected = verdictOn(connection, project ?? root, undefined).isConnected !== false;
+    const rest = installedPlugin(connection, root)?.isEnabled
+      ? `its plugin. Remove that with: ${pluginCommand(connection, 'remove')}`
+      : `${project ? 'your own' : "this project's"} settings.`;
+    return {
+      isConnected,
+      problems: [],
+      text: `${name} is ${isConnected ? `still connected by ${rest}` : 'disconnected.'}`,
+    };
+  }
+  const { isConnected, problems, unapproved } = verdictOn(connection, project ?? root, faultInTrial);
+  const until = unapproved.length > 0 && problems.length === 0 ? ' until you approve its hooks' : '';
+  const lines = [
+    isConnected ? `${name} is connected.` : `${name} is not connected${until}.`,
+    ...problems.map(({ what, fix }) => `${what} ${fix}`),
+  ];
+  return { isConnected: isConnected === true, problems, text: lines.join('\n') };
+}
+
+/**
+ * For the start of an updated extension. It creates a copy only for the plugin that the editor runs, since a user who
+ * has only the extension may have no other Node.
+ */
+export function refreshInstalledCopy(source: string, runsPlugin = false): void {
+  if (runsPlugin || copyState(source).version !== null) refreshCopy(source);
 }
 
 /** Gives a user who has only the extension the `surf` command. The PATH is theirs to change. */
@@ -67,41 +115,72 @@ export function installCommandLine(source: string): { program: string; folder: s
   return { program, folder: dirname(program), isOnPath: findProgram('surf') !== undefined };
 }
 
+function connectionNamed(name: string): Connection {
+  const connection = connectionFor(name);
+  const known = connections().map(({ agent }) => agent);
+  if (!connection) throw new UsageError(`"${name}" is no agent. Choose from ${known.join(', ')}.`);
+  return connection;
+}
+
 function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileChange[] } {
   const { direction, project, source } = request;
-  const connection = connectionFor(request.agent);
-  const known = connections().map(({ agent }) => agent);
-  if (!connection) throw new UsageError(`"${request.agent}" is no agent. Choose from ${known.join(', ')}.`);
+  const connection = connectionNamed(request.agent);
+  if (request.statusLine && (project || !connection.hasStatusLine)) {
+    const why = project ? 'goes into your own settings only' : `is not something that ${agentName(connection)} has`;
+    throw new UsageError(`A status line ${why}.`);
+  }
   const places = placesOf(connection, project);
-  const skills = skillFiles(connection, places.skills, copyState(source).newest);
+  const skills = skillFiles(connection, places.skills, copyState(source).plugin);
   for (const { file } of [...places.settings, ...skills]) {
     const fault = project && faultInLink(project, file, (target) => basename(target) === basename(file));
     if (fault) throw new SurfError(`${file} is left untouched: ${fault}.`);
   }
 
   const isInstall = direction === 'install';
+  const hasPlugin = hasWorkingPlugin(connection);
+  const isWanted = (file: string, entry: Entry): boolean =>
+    entry.part === 'statusLine' ? request.statusLine === true || isOurs(entryState(file, entry)) : !hasPlugin;
+  const planSettings = (settings: SettingsFile): FileChange | undefined =>
+    isInstall
+      ? planEntries(
+          settings,
+          settings.entries.filter((entry) => isWanted(settings.file, entry)),
+        )
+      : planEntriesRemoval(settings);
+  const planFile = (skill: SkillFile): FileChange | undefined =>
+    !isInstall ? planSkillRemoval(skill) : hasPlugin ? asRemoval(planSkillRemoval(skill)) : planSkill(skill);
   const changes = [
     isInstall ? planCopy(source) : undefined,
-    ...places.settings.map((settings) =>
-      namingFile(settings.file, () => (isInstall ? planEntries : planEntriesRemoval)(settings)),
-    ),
-    ...skills.map((skill) => namingFile(skill.file, () => (isInstall ? planSkill : planSkillRemoval)(skill))),
+    ...places.settings.map((settings) => namingFile(settings.file, () => planSettings(settings))),
+    ...skills.map((skill) => namingFile(skill.file, () => planFile(skill))),
   ].filter((change) => change !== undefined);
   // A hook that has run was approved, and its agent restarted.
   const isNews = isInstall && (changes.length > 0 || hookLastRan(connection.agent) === null);
+  const lacksStatusLine = places.settings.some(({ file, entries }) =>
+    entries.some((entry) => entry.part === 'statusLine' && entryState(file, entry) === 'missing'),
+  );
+  const name = agentName(connection);
   const plan = {
     direction,
     agent: connection.agent,
-    agentName: agentName(connection),
+    agentName: name,
     changes: changes.map(({ apply, ...shown }) => shown),
-    approvals: isNews ? connection.approvals[project ? 'project' : 'user'] : [],
+    approvals: isNews ? connection.approvals[project && !hasPlugin ? 'project' : 'user'] : [],
     notes: [
-      ...foreignNotes(places, skills),
-      ...(isInstall ? installNotes(request, skills) : []),
-      ...(isNews ? [`Sessions of ${agentName(connection)} that are open now need a restart to use this.`] : []),
+      ...foreignNotes(places, skills, request.statusLine),
+      ...(isInstall && hasPlugin ? [`The plugin gives ${name} the hooks, server, skill and commands.`] : []),
+      ...(isInstall ? installNotes({ source, project: hasPlugin ? undefined : project }, skills) : []),
+      ...(isNews ? [`Sessions of ${name} that are open now need a restart to use this.`] : []),
     ],
+    offersStatusLine: isInstall && lacksStatusLine && !request.statusLine,
   };
   return { plan, changes };
+}
+
+/** One that only a project enables leaves every other project without. */
+function hasWorkingPlugin(connection: Connection): boolean {
+  const plugin = installedPlugin(connection, null);
+  return plugin?.isEnabled === true && (plugin.folder === undefined || existsSync(plugin.folder));
 }
 
 function planCopy(source: string): FileChange | undefined {
@@ -112,22 +191,26 @@ function planCopy(source: string): FileChange | undefined {
   return { file: copyFolder(), action, items, apply: () => refreshCopy(source) };
 }
 
-function foreignNotes({ settings }: Places, skills: SkillFile[]): string[] {
-  const withOwnServer = settings.filter(({ file, entries }) =>
-    entries.some((entry) => entryState(file, entry) === 'foreign'),
-  );
+function foreignNotes({ settings }: Places, skills: SkillFile[], wantsStatusLine = false): string[] {
+  const withOwn = (part: Entry['part']): SettingsFile[] =>
+    settings.filter(({ file, entries }) =>
+      entries.some((entry) => entry.part === part && entryState(file, entry) === 'foreign'),
+    );
   const edited = skills.filter((skill) => skillState(skill) === 'foreign');
   return [
-    ...withOwnServer.map(({ file }) => `${file} has a context-surf server of your own, which stays as it is.`),
+    ...(wantsStatusLine ? withOwn('statusLine') : []).map(
+      ({ file }) => `${file} has a status line that ours is in already, or cannot join. It stays as it is.`,
+    ),
+    ...withOwn('mcp').map(({ file }) => `${file} has a context-surf server of your own, which stays as it is.`),
     ...edited.map(({ file }) => `${file} has your own text, and stays as it is.`),
   ];
 }
 
-function installNotes({ project, source }: InstallRequest, skills: SkillFile[]): string[] {
-  const { newest, version } = copyState(source);
+function installNotes({ project, source }: Pick<InstallRequest, 'project' | 'source'>, skills: SkillFile[]): string[] {
+  const { newest, version, plugin } = copyState(source);
   return [
     newest !== source && `Agents run version ${version} of Context Surf, which is newer than this one and stays.`,
-    skills.length === 0 && `${join(newest, 'plugin')} is missing, so no skill or command is installed.`,
+    skills.length === 0 && `${plugin} is missing, so no skill or command is installed.`,
     project !== undefined && 'These entries name paths on this machine, so they will not work for others if committed.',
   ].filter((note) => note !== false);
 }
@@ -135,10 +218,17 @@ function installNotes({ project, source }: InstallRequest, skills: SkillFile[]):
 /** The preview: each file, and what goes into it or out of it. */
 export function describeChanges({ direction, agentName, changes }: InstallPlan): string {
   const isInstall = direction === 'install';
-  if (changes.length === 0) return `${agentName} is ${isInstall ? 'already' : 'not'} connected. Nothing changes.`;
-  const describeItem = (item: string): string => `  ${isInstall ? '+' : '-'} ${item.replaceAll('\n', '\n    ')}`;
+  if (changes.length === 0) return `There is nothing to ${isInstall ? 'add to' : 'remove from'} ${agentName}.`;
+  const describeItem =
+    (sign: string) =>
+    (item: string): string =>
+      `  ${sign} ${item.replaceAll('\n', '\n    ')}`;
   return changes
-    .flatMap(({ file, action, items }) => [`${VERBS[action]} ${file}`, ...items.map(describeItem)])
+    .flatMap(({ file, action, items, spare = [] }) => [
+      `${VERBS[action]} ${file}`,
+      ...items.map(describeItem(isInstall ? '+' : '-')),
+      ...spare.map(describeItem('-')),
+    ])
     .join('\n');
 }
 

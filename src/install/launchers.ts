@@ -9,6 +9,8 @@ import { findProgram, windowsProgram } from '../base/programs';
 export const LAUNCHER_NAMES = ['surf', 'surf-hook', 'surf-mcp'] as const;
 type Launcher = (typeof LAUNCHER_NAMES)[number];
 const BUNDLES: Record<Launcher, string> = { surf: 'cli', 'surf-hook': 'hook', 'surf-mcp': 'mcp' };
+/** Given this in place of an agent, the hook only answers with its name. */
+export const TRIAL = '--trial';
 type Platform = Machine['platform'];
 
 export interface Runtime {
@@ -26,15 +28,24 @@ export function namesLauncher(command: unknown, name: Launcher): boolean {
 }
 
 export function hookCommand(agent: string, platform: Platform, usesBashOnWindows = false): string {
-  const path = launcherPath('surf-hook', platform);
-  if (platform !== 'win32') return `${quoted(path)} ${agent}`;
-  if (usesBashOnWindows) return `${quoted(path.replaceAll('\\', '/'))} ${agent}`;
+  return `${launcherCommand('surf-hook', platform, usesBashOnWindows)} ${agent}`;
+}
+
+/** A launcher, as an agent's shell must be given it. */
+export function launcherCommand(name: Launcher, platform: Platform, usesBashOnWindows = false): string {
+  const path = launcherPath(name, platform);
+  if (platform !== 'win32') return quoted(path);
+  if (usesBashOnWindows) return quoted(path.replaceAll('\\', '/'));
   // This means the same to cmd and to PowerShell.
-  return `${windowsProgram('cmd.exe')} /d /c call "${path}" ${agent}`;
+  return `${windowsProgram('cmd.exe')} /d /c call "${path}"`;
 }
 
 export function serverCommand(platform: Platform): { command: string; args: string[] } {
-  const path = launcherPath('surf-mcp', platform);
+  return startCommand(launcherPath('surf-mcp', platform), platform);
+}
+
+/** Starts a script of ours without a shell. */
+export function startCommand(path: string, platform: Platform): { command: string; args: string[] } {
   if (platform !== 'win32') return { command: path, args: [] };
   return { command: windowsProgram('cmd.exe'), args: ['/d', '/c', 'call', path] };
 }
@@ -85,7 +96,7 @@ function batchScript(bundle: string, runtimes: Runtime[], failure: string | unde
   ].join('\r\n');
 }
 
-function quoted(word: string): string {
+export function quoted(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -22,12 +22,11 @@ export function commandFile({ commands }: Connection, skills: string, name: Slas
 }
 
 /**
- * The files that the package in `source` has a text for. The skill comes last, so that removing it can also remove
+ * The files that the plugin in the folder `plugin` has a text for. The skill comes last, so that removing it can also remove
  * the folders that an install without commands made for it.
  */
-export function skillFiles(connection: Connection, skills: string, source: string): SkillFile[] {
-  const textOf = (name: string): string | undefined =>
-    readTextIfPresent(join(source, 'plugin', 'skills', name, 'SKILL.md'));
+export function skillFiles(connection: Connection, skills: string, plugin: string): SkillFile[] {
+  const textOf = (name: string): string | undefined => readTextIfPresent(join(plugin, 'skills', name, 'SKILL.md'));
   const commands = SLASH_COMMANDS.flatMap((name): SkillFile[] => {
     const [file, text] = [commandFile(connection, skills, name), textOf(name)];
     const typed = connection.commands.prefix + name;

@@ -2,14 +2,14 @@
 // once it is whole. So a running hook never meets half a copy, or files of two builds.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { SurfError } from '../base/errors';
 import { makeFolder, readTextIfPresent, replaceFile } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { asObject, asString, parseJson } from '../base/json';
 import { isLaterVersion } from '../base/text';
-import { LAUNCHER_NAMES, launcherPath, launcherScript, type Runtime } from './launchers';
+import { LAUNCHER_NAMES, launcherPath, launcherScript, quoted, type Runtime } from './launchers';
 
 const FORMAT = 1;
 const EDITOR_ONLY = /^(?:editor|webview)(?:[\\/]|$)/;
@@ -33,12 +33,19 @@ interface CopyState {
   version: string | null;
   /** The package that agents should run: `source`, unless a later version made the copy. */
   newest: string;
+  /** The plugin's folder of that package. */
+  plugin: string;
   /** The files that a refresh would write, in order. */
   stale: CopiedFile[];
 }
 
 export function copyFolder(): string {
   return homePath('app');
+}
+
+/** The plugin at a path that no update changes. */
+export function pluginFolder(): string {
+  return homePath('plugin');
 }
 
 /** How the copy in our home differs from the package in the folder `source`. */
@@ -48,10 +55,10 @@ export function copyState(source: string, chooseRuntimes = keptWhileUsable): Cop
   const record = readRecord();
   if (record && (record.format > FORMAT || isLaterVersion(record.version, version))) {
     const newest = join(copyFolder(), record.build);
-    if (existsSync(newest)) return { version: record.version, newest, stale: [] };
+    if (existsSync(newest)) return { version: record.version, newest, plugin: pluginFolder(), stale: [] };
   }
   const stale = wantedFiles(source, version, chooseRuntimes(record?.runtimes ?? [])).filter(differs);
-  return { version: record?.version ?? null, newest: source, stale };
+  return { version: record?.version ?? null, newest: source, plugin: join(source, 'plugin'), stale };
 }
 
 export function refreshCopy(source: string): void {
@@ -71,15 +78,10 @@ export function refreshCopy(source: string): void {
 
 function wantedFiles(source: string, version: string, runtimes: Runtime[]): CopiedFile[] {
   const { platform } = thisMachine();
-  const namesIn = (folder: string): string[] =>
-    (existsSync(join(source, folder)) ? readdirSync(join(source, folder), { recursive: true, encoding: 'utf8' }) : [])
-      .filter((name) => !EDITOR_ONLY.test(name))
-      .map((name) => join(folder, name))
-      .sort();
-  const files = [...namesIn('dist'), ...namesIn('plugin')]
-    .filter((name) => statSync(join(source, name), { throwIfNoEntry: false })?.isFile())
-    .map((name) => ({ name, content: readFileSync(join(source, name)) }))
-    .concat({ name: 'package.json', content: Buffer.from(JSON.stringify({ version })) });
+  const files = [
+    ...filesIn(source, 'dist'),
+    { name: 'package.json', content: Buffer.from(JSON.stringify({ version })) },
+  ];
   const digest = files.reduce((hash, { name, content }) => hash.update(name).update(content), createHash('sha256'));
   const build = `build-${digest.digest('hex').slice(0, 12)}`;
   const folder = join(copyFolder(), build);
@@ -91,8 +93,24 @@ function wantedFiles(source: string, version: string, runtimes: Runtime[]): Copi
       content: Buffer.from(launcherScript(name, folder, runtimes, platform)),
       mode: 0o755,
     })),
+    ...filesIn(source, 'plugin').map(asStablePlugin),
     { path: join(copyFolder(), 'current.json'), content: Buffer.from(record), mode: 0o644 },
   ];
+}
+
+function filesIn(source: string, folder: string): { name: string; content: Buffer }[] {
+  const path = join(source, folder);
+  return (existsSync(path) ? readdirSync(path, { recursive: true, encoding: 'utf8' }) : [])
+    .filter((name) => !EDITOR_ONLY.test(name) && statSync(join(path, name), { throwIfNoEntry: false })?.isFile())
+    .sort()
+    .map((name) => ({ name: join(folder, name), content: readFileSync(join(path, name)) }));
+}
+
+/** Its script names our home, since not every agent passes `SURF_HOME` on. */
+function asStablePlugin({ name, content }: { name: string; content: Buffer }): CopiedFile {
+  if (basename(name) !== 'start') return { path: homePath(name), content, mode: 0o644 };
+  const script = content.toString().replace('$HOME/.context-surf', () => quoted(homePath()));
+  return { path: homePath(name), content: Buffer.from(script), mode: 0o755 };
 }
 
 /** While a runtime that it names still exists, the copy is sound whichever runtime asks. */

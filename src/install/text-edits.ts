@@ -1,11 +1,13 @@
 // Adds to and removes from JSON and TOML, and leaves every other byte as it is. jsonc-parser's own `modify`
 // reformats the neighbours of an edit, and can corrupt an array that it shortens.
 import { isDeepStrictEqual } from 'node:util';
-import { createScanner, parseTree, type Node } from 'jsonc-parser';
+import { createScanner, parseTree, stripComments, type Node } from 'jsonc-parser';
 import { parse, stringify, TomlError } from 'smol-toml';
-import { asObject, type JsonObject } from '../base/json';
+import type { JsonExtra } from '../agents/agent';
+import { asObject, parseJson, type JsonObject } from '../base/json';
 import { parseJsonc } from '../base/settings';
 import { lineEndOf } from '../base/text';
+import type { UsersFile } from '../base/users-file';
 
 /** A text that has only been added to. So it can be restored from numbers, without a copy of what it held. */
 export interface Draft {
@@ -36,6 +38,17 @@ export function parseJsonObject(text: string): JsonObject {
   const { values, fault } = parseJsonc(text);
   if (fault) throw new Error(`it ${fault}`);
   return values;
+}
+
+/** What a file that we can parse has beyond plain JSON in UTF-8. */
+export function extrasIn({ text, encoding, hasBom }: UsersFile): JsonExtra[] {
+  const bare = parseJson(text) === undefined ? stripComments(text) : text;
+  return [
+    ...(encoding === 'utf-8' ? [] : [`the encoding ${encoding.toUpperCase()}` as const]),
+    ...(encoding === 'utf-8' && hasBom ? ['a byte order mark' as const] : []),
+    ...(bare === text ? [] : ['comments' as const]),
+    ...(parseJson(bare) === undefined ? ['a trailing comma' as const] : []),
+  ];
 }
 
 function treeOf(text: string): Node | undefined {
@@ -120,6 +133,26 @@ export function removeJson(text: string, path: JsonPath): string {
   const removed = cut(rest, start, end);
   const earlierComma = ownComma === undefined && previous ? commaAfter(text, previous) : undefined;
   return earlierComma === undefined ? removed : cut(removed, earlierComma, earlierComma + 1);
+}
+
+/** Makes the string at `path` into `prefix`, followed by itself as one word of a POSIX shell. */
+export function quoteJsonString(draft: Draft, path: JsonPath, prefix: string): Draft {
+  const node = nodeAt(treeOf(draft.text), path);
+  if (node?.type !== 'string') throw new Error(`its "${path.join('.')}" is not a string`);
+  const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+  const quotes = [...draft.text.slice(node.offset, endOf(node)).matchAll(/\\u0027|\\.|'/g)].filter(
+    ([found]) => found === "'" || found === '\\u0027',
+  );
+  const escaped = quotes.reduceRight(
+    (added, { 0: quote, index }) => insert(added, node.offset + index + quote.length, inJson(String.raw`\''`)),
+    insert(draft, endOf(node) - 1, "'"),
+  );
+  return insert(escaped, node.offset + 1, inJson(`${prefix}'`));
+}
+
+export function replaceJson(text: string, path: JsonPath, value: unknown): string {
+  const node = nodeAt(treeOf(text), path);
+  return node ? text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node)) : text;
 }
 
 /** Whether the object or list at `path` holds nothing, not even a comment. */

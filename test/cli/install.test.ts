@@ -26,7 +26,7 @@ describe('surf install, uninstall and doctor', () => {
     assert.match(box.surf(['doctor']).stdout, /hooks \(user\)[^]*Hook ran +never/);
 
     const again = () => box.surf(['install', 'claude-code']).stdout;
-    assert.match(again(), /already connected[^]*need a restart/);
+    assert.match(again(), /nothing to add[^]*is connected[^]*need a restart/);
 
     const [{ hooks }] = JSON.parse(box.read(join(home, '.claude/settings.json'))).hooks.SessionStart;
     const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: box.root });
@@ -36,7 +36,7 @@ describe('surf install, uninstall and doctor', () => {
       encoding: 'utf8',
     });
     assert.deepEqual([ran.status, ran.stdout, ran.stderr], [0, '', '']);
-    assert.equal(again(), 'Claude Code is already connected. Nothing changes.\n');
+    assert.doesNotMatch(again(), /restart/);
 
     const doctor = runLauncher(join(home, '.context-surf/bin/surf'), ['doctor', '--json'], {
       env: box.env,

@@ -1,7 +1,15 @@
 // Claude Code: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asNumber, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import { handlerGroup, namedSessionArgs, type Agent, type AgentSetup, type Meter, type SetupSources } from '../agent';
+import {
+  handlerGroup,
+  namedSessionArgs,
+  PLUGIN_IN_PLACE,
+  type Agent,
+  type AgentSetup,
+  type Meter,
+  type SetupSources,
+} from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer, type FinishedCommand } from '../hook-dialect';
@@ -101,7 +109,16 @@ export const CLAUDE_CODE: Agent = {
       user: [],
       project: ['Claude Code asks whether to trust this folder, and whether to use the server in its .mcp.json.'],
     },
-    offSwitch: { file: 'settings.json', path: ['disableAllHooks'], value: true },
+    settingsFiles: { user: 'settings.json', project: ['.claude/settings.json', '.claude/settings.local.json'] },
+    offSwitch: { path: ['disableAllHooks'], value: true },
+    acceptsInHooksFile: ['a byte order mark', 'the encoding UTF-16LE'],
+    hasStatusLine: true,
+    plugin: {
+      ...PLUGIN_IN_PLACE,
+      hooksFile: 'hooks/hooks.json',
+      rootVariable: 'CLAUDE_PLUGIN_ROOT',
+      startsSecondServer: true,
+    },
   },
   // Its server lives on after `/clear`, with the old id in its environment.
   mcpClient: { name: /^claude-code/i, callKey: 'claudecode/toolUseId' },

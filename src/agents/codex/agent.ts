@@ -1,8 +1,9 @@
 // Codex: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { parse } from 'smol-toml';
-import { asObject, asString, parseJson } from '../../base/json';
+import { asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import { handlerGroup, modelArgs, type Agent, type SetupSources } from '../agent';
+import { realPath } from '../../base/workspace';
+import { handlerGroup, modelArgs, PLUGIN_ID, type Agent, type HookPlace, type SetupSources } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer } from '../hook-dialect';
@@ -107,7 +108,18 @@ export const CODEX: Agent = {
     // A server gets only the variables that are named, and ours needs this one to find the sessions.
     serverFields: { env_vars: ['CODEX_HOME'] },
     approvals: { user: [REVIEW], project: ['Codex reads .codex/ only in a project that you have trusted.', REVIEW] },
-    offSwitch: { file: 'config.toml', path: ['features', 'hooks'], value: false },
+    hasApproved: ({ places }, read) => places.every((hook) => isTrusted(hook, read('config.toml'))),
+    settingsFiles: { user: 'config.toml', project: ['.codex/config.toml'] },
+    offSwitch: { path: ['features', 'hooks'], value: false },
+    acceptsInHooksFile: [],
+    plugin: {
+      hooksFile: 'hooks/codex.json',
+      rootVariable: 'PLUGIN_ROOT',
+      windowsField: 'commandWindows',
+      verbs: { add: 'add', remove: 'remove' },
+      switchPath: ['plugins', PLUGIN_ID, 'enabled'],
+      runsFrom: { copies: 'plugins/cache/context-surf/surf' },
+    },
   },
   // One server answers all the threads of an app server.
   mcpClient: { name: /^codex/i, sessionKey: 'threadId', parentKey: 'sessionId' },
@@ -128,6 +140,16 @@ export const CODEX: Agent = {
       `Archive the source where it is open, or close it there and run: codex archive ${threadId}`,
   },
 };
+
+function isTrusted({ source, event, group, index }: HookPlace, config: JsonObject): boolean {
+  const place = `:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:${group}:${index}`;
+  return Object.entries(asObject(asObject(config.hooks).state)).some(([key, value]) => {
+    const { trusted_hash: hash, enabled } = asObject(value);
+    if (!key.endsWith(place) || !hash || enabled === false) return false;
+    const named = key.slice(0, -place.length);
+    return named === source || realPath(named) === realPath(source);
+  });
+}
 
 function compactLimitIn(path: string, sources: SetupSources): number | undefined {
   const text = sources.text(path);

@@ -1,7 +1,7 @@
 // Copilot: where it keeps its sessions, its windows, its hooks, and how it is started.
-import { asObject, asString, parseJson, type JsonObject } from '../../base/json';
-import { baseName, resolvePath } from '../../base/paths';
-import { namedSessionArgs, type Agent } from '../agent';
+import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { baseName, isInside, resolvePath } from '../../base/paths';
+import { namedSessionArgs, PLUGIN_IN_PLACE, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer, type FinishedCommand, type Hooks } from '../hook-dialect';
@@ -112,7 +112,23 @@ export const COPILOT: Agent = {
     hookEntry: (command) => ({ type: 'command', command }),
     serverFields: { type: 'local', tools: ['*'] },
     approvals: { user: [], project: ["Copilot skips a project's hooks and servers until you trust its folder."] },
-    offSwitch: { file: 'settings.json', path: ['disableAllHooks'], value: true },
+    hasApproved: ({ ofProject, root }, read) =>
+      !ofProject ||
+      root === null ||
+      asArray(read('config.json').trustedFolders).some((folder) => isInside(String(folder), root)),
+    settingsFiles: {
+      user: 'settings.json',
+      project: ['.github/copilot/settings.json', '.github/copilot/settings.local.json'],
+    },
+    offSwitch: { path: ['disableAllHooks'], value: true },
+    acceptsInHooksFile: [],
+    hasStatusLine: true,
+    plugin: {
+      ...PLUGIN_IN_PLACE,
+      hooksFile: 'com.github.copilot/hooks/hooks.json',
+      rootVariable: 'PLUGIN_ROOT',
+      windowsField: 'powershell',
+    },
   },
   // A call names nothing, but each session starts its own server, with its id in the environment.
   mcpClient: { name: /^(?:github-)?copilot/i },

@@ -1,6 +1,6 @@
 // Gemini CLI: where it keeps its sessions, its windows, its hooks, and how it is started.
-import { asNumber, asObject, asString, parseJson } from '../../base/json';
-import { baseName, resolvePath } from '../../base/paths';
+import { asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
+import { baseName, isInside, resolvePath } from '../../base/paths';
 import { handlerGroup, modelArgs, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
@@ -89,7 +89,10 @@ export const GEMINI: Agent = {
     // Its timeouts are in milliseconds.
     hookEntry: (command) => handlerGroup(command, { name: 'context-surf', timeout: 30_000 }),
     approvals: { user: [TRUST], project: [TRUST] },
-    offSwitch: { file: 'settings.json', path: ['hooksConfig', 'enabled'], value: false },
+    hasApproved: ({ root }, read) => root === null || isTrusted(root, read),
+    settingsFiles: { user: 'settings.json', project: ['.gemini/settings.json'] },
+    offSwitch: { path: ['hooksConfig', 'enabled'], value: false },
+    acceptsInHooksFile: ['comments'],
   },
   // It passes nothing that names the session.
   mcpClient: { name: /^gemini/i },
@@ -104,6 +107,15 @@ export const GEMINI: Agent = {
     manualClosing: () => 'End the source session with /quit.',
   },
 };
+
+/** Of the rules for folders around `root`, that for the innermost decides. */
+function isTrusted(root: string, read: (file: string) => JsonObject): boolean {
+  if (asObject(asObject(read('settings.json').security).folderTrust).enabled === false) return true;
+  const [rule] = Object.entries(read('trustedFolders.json'))
+    .filter(([folder, trust]) => isInside(trust === 'TRUST_PARENT' ? resolvePath(folder, '..') : folder, root))
+    .sort(([one], [other]) => other.length - one.length);
+  return rule !== undefined && rule[1] !== 'DO_NOT_TRUST';
+}
 
 function projectHash(folder: string): string {
   // Loaded on demand: an import would cost every hook call several milliseconds.

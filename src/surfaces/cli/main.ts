@@ -9,7 +9,9 @@ import type * as Shared from '../shared/main';
 const words = process.argv.slice(2);
 const isOneLook = words[0] === 'status' && !words.includes('--watch');
 // A person who types it gets an explanation from the full bundle.
-const isStatusLine = words.join() === 'statusline' && !attempt(() => fstatSync(0).isCharacterDevice());
+const isStatusCall =
+  words.join() === 'statusline' || (words.length === 3 && words.join().startsWith('statusline,--after,'));
+const isStatusLine = isStatusCall && !attempt(() => fstatSync(0).isCharacterDevice());
 if (isOneLook) loadBundle(join(__dirname, 'status.js'));
 else if (isStatusLine) loadBundle(join(__dirname, '..', 'statusline', 'main.js'));
 else void loadBundle<typeof Shared>(join(__dirname, '..', 'shared', 'main.js')).runCommand();

@@ -15,24 +15,30 @@ import { workspaceRoots } from './workspace';
 const DOCTOR = { title: 'Doctor', command: 'contextSurf.doctor' };
 
 const WORDS = {
-  install: { title: 'Connect Agents', verb: 'Connect', done: 'connected' },
-  uninstall: { title: 'Disconnect Agents', verb: 'Disconnect', done: 'disconnected' },
+  install: { title: 'Connect Agents', verb: 'Connect' },
+  uninstall: { title: 'Disconnect Agents', verb: 'Disconnect' },
 };
 
 /** The launchers' folder, once the user has asked for `surf`. The editor itself remembers only for one workspace. */
 const FOLDER = 'commandLineFolder';
 
 type Direction = InstallRequest['direction'];
-type Choice = vscode.QuickPickItem & Pick<InstallRequest, 'agent' | 'project'>;
+type Choice = vscode.QuickPickItem & Pick<InstallRequest, 'agent' | 'project' | 'statusLine'>;
 
 export function registerConnect(host: Host): vscode.Disposable {
   const page = createReportPage(host, 'connection');
   const refreshCopy = (): void =>
-    host.quietly(() => host.inBackground('connect.refreshCopy', host.context.extensionPath));
+    host.quietly(() => {
+      const runsPlugin = vscode.workspace.getConfiguration('chat.plugins').get('enabled') === true;
+      return host.inBackground('connect.refreshCopy', host.context.extensionPath, runsPlugin);
+    });
   if (vscode.workspace.isTrusted) refreshCopy();
   return vscode.Disposable.from(
     page,
     vscode.workspace.onDidGrantWorkspaceTrust(refreshCopy),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('chat.plugins.enabled') && vscode.workspace.isTrusted) refreshCopy();
+    }),
     registerCommandLine(host),
     host.command('connectAgents', () => connect(host, page)),
     host.command('disconnectAgents', () => disconnect(host, page)),
@@ -54,20 +60,16 @@ export async function connect(host: Host, page: ReportPage): Promise<void> {
   }));
   const chosen = await pickAgents('install', choices);
   const project = await pickLevel();
-  await preview(
-    host,
-    page,
-    'install',
-    chosen.map((choice) => ({ ...choice, project })),
-  );
+  const placed = chosen.map((choice) => ({ ...choice, project }));
+  await preview(host, page, 'install', await withStatusLines(host, placed));
 }
 
 export async function disconnect(host: Host, page: ReportPage): Promise<void> {
   const choices: Choice[] = [];
   for (const project of [undefined, ...workspaceRoots()]) {
-    const { agents } = await host.inBackground('connect.diagnose', host.context.extensionPath, project ?? null);
+    const { agents } = await host.inBackground('connect.diagnose', host.context.extensionPath, project ?? null, false);
     const description = project === undefined ? 'your own settings' : asLabel(project);
-    const connected = agents.filter((each) => isConnected(each, project === undefined ? 'user' : 'project'));
+    const connected = agents.filter((each) => isInstalled(each, project === undefined ? 'user' : 'project'));
     choices.push(...connected.map(({ agent, agentName }) => ({ label: agentName, description, agent, project })));
   }
   if (choices.length === 0) return tell({ text: 'No connected agent was found.', offers: [DOCTOR] });
@@ -78,12 +80,13 @@ function isFound({ program, dataFolder }: AgentDiagnosis): boolean {
   return (program ?? dataFolder) !== null;
 }
 
-function isConnected({ connected }: AgentDiagnosis, wanted: 'user' | 'project'): boolean {
-  return connected.some(({ scope, state }) => scope === wanted && state !== 'foreign');
+function isInstalled({ connected }: AgentDiagnosis, wanted: 'user' | 'project'): boolean {
+  return connected.some(({ part, scope, state }) => part !== 'plugin' && scope === wanted && state !== 'foreign');
 }
 
 function describeAgent(agent: AgentDiagnosis): string {
-  if (isConnected(agent, 'user')) return 'connected';
+  if (agent.isConnected) return 'connected';
+  if (isInstalled(agent, 'user')) return 'installed, but not connected';
   return isFound(agent) ? 'found on this machine' : 'not found on this machine';
 }
 
@@ -107,20 +110,32 @@ async function pickLevel(): Promise<string | undefined> {
   return orCancel(await vscode.window.showQuickPick(items, { title: WORDS.install.title })).project;
 }
 
-async function preview(host: Host, page: ReportPage, direction: Direction, choices: Choice[]): Promise<void> {
-  const { title, verb, done } = WORDS[direction];
+/** Asks once, for those of the agents that could show our status line and do not. */
+async function withStatusLines(host: Host, choices: Choice[]): Promise<Choice[]> {
   const source = host.context.extensionPath;
-  const requests = choices.map(({ agent, project }) => ({ direction, agent, project, source }));
+  const requests = choices.map(({ agent, project }) => ({ direction: 'install' as const, agent, project, source }));
+  const offers = (await host.inBackground('connect.plan', requests)).plans.filter((plan) => plan.offersStatusLine);
+  if (offers.length === 0) return choices;
+  const items = [
+    { label: 'Add the status line', description: 'below any that you have', isWanted: true },
+    { label: 'Leave the status line as it is', isWanted: false },
+  ];
+  const placeHolder = `Show the session's health in ${offers.map(({ agentName }) => agentName).join(' and ')}?`;
+  const { isWanted } = orCancel(await vscode.window.showQuickPick(items, { title: WORDS.install.title, placeHolder }));
+  const isOffered = ({ agent }: Choice): boolean => offers.some(({ request }) => request.agent === agent);
+  return choices.map((choice) => ({ ...choice, statusLine: isWanted && isOffered(choice) }));
+}
+
+async function preview(host: Host, page: ReportPage, direction: Direction, choices: Choice[]): Promise<void> {
+  const { title, verb } = WORDS[direction];
+  const source = host.context.extensionPath;
+  const requests = choices.map(({ agent, project, statusLine }) => ({ direction, agent, project, statusLine, source }));
   const planned = await host.inBackground('connect.plan', requests);
   const due = planned.plans.filter(({ hasChanges }) => hasChanges).map(({ request }) => request);
 
   async function apply(): Promise<void> {
     const { plans, refusals } = await host.inBackground('connect.apply', due);
-    const blocks = [
-      ...plans.flatMap(({ agentName }) => block.text(`${agentName} is ${done}.`)),
-      ...remarksOf({ plans, refusals: [...planned.refusals, ...refusals] }),
-      ...block.offers(DOCTOR),
-    ];
+    const blocks = [...remarksOf({ plans, refusals: [...planned.refusals, ...refusals] }), ...block.offers(DOCTOR)];
     page.show({ title, blocks });
   }
 
@@ -131,6 +146,7 @@ async function preview(host: Host, page: ReportPage, direction: Direction, choic
 
 function remarksOf({ plans, refusals }: InstallOutcome): Block[] {
   return [
+    ...plans.flatMap(({ outcome }) => outcome.flatMap(block.text)),
     ...block.lines(refusals, { title: 'Problems' }),
     ...plans.flatMap(({ agentName, remarks }) => block.lines(remarks, { title: agentName })),
   ];

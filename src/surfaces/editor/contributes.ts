@@ -236,7 +236,9 @@ const CHAT = {
     icon: '$(pulse)',
     inputSchema: inputSchemaOf(input),
   })),
-  chatSkills: [{ path: './plugin/skills/context-surf/SKILL.md' }],
+  // The plugin holds the skill too. Its hooks write in the workspace.
+  chatSkills: [{ path: './plugin/skills/context-surf/SKILL.md', when: '!config.chat.plugins.enabled' }],
+  chatPlugins: [{ path: './plugin', when: 'isWorkspaceTrusted' }],
 };
 
 const ICON = 'media/sidebar.svg';

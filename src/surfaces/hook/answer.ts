@@ -1,5 +1,6 @@
 // A full hook call: it judges the session, says what is due, and keeps the checkpoint and the session log.
 import { existsSync } from 'node:fs';
+import { SERVER_NAME } from '../../agents/agent';
 import { readHookCall, type HookCall, type HookDialect } from '../../agents/hook-dialect';
 import { agentById, dialectOf } from '../../agents/list';
 import { sessionExists } from '../../agents/sessions';
@@ -15,7 +16,8 @@ import { checkpointDue, writeCheckpoint } from '../../handoff/checkpoint';
 import { removeExpired } from '../../handoff/expiry';
 import { secureHandoffs } from '../../handoff/worktrees';
 import { recordedEnd, recordPresence, recordSetup, viewSession } from '../../health/session-view';
-import { noteHookRan, surfProgram } from '../../install/launchers';
+import { isSecondHook } from '../../install/connected';
+import { noteHookRan, surfProgram, TRIAL } from '../../install/launchers';
 import { hasRecord, isFirstToSay, readBudgetFor, roomIn, type HookContext, type Told } from '../../mode/hook-context';
 import { condenseInHook, isInMode, keepSessionLog } from '../../mode/in-hook';
 import {
@@ -48,11 +50,13 @@ export async function answerHook(
   installedFor: string | undefined,
   load: LoadTransfers,
 ): Promise<JsonObject | string | undefined> {
+  if (installedFor === TRIAL) return { name: SERVER_NAME };
   const payload = parsePayload(input);
   const dialect = dialectOf(payload, installedFor);
   if (!dialect) throw new SurfError('the input is from no agent that Context Surf knows');
   const call = readHookCall(dialect, payload, () => agentById(dialect.agent)?.homes(thisMachine()) ?? []);
   if (typeof call === 'string') throw new SurfError(call);
+  if (attempt(() => isSecondHook(dialect.agent, call))) return undefined;
   attempt(() => noteHookRan(dialect.agent));
   if (call.subagent && !call.command) return undefined;
 

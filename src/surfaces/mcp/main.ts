@@ -3,11 +3,13 @@ import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/s
 import { describeError } from '../../base/errors';
 import { logFault } from '../../base/home';
 import { oneAtATime, SECOND } from '../../base/time';
-import { workspaceRoot } from '../../base/workspace';
 import { settleIfAwaited } from '../../transfer/settle';
 import { createServer } from './server';
+import { findDataFolderOfPlugin, servedWorkspaces } from './workspace';
 
 const LOOK_EVERY = 5 * SECOND;
+
+findDataFolderOfPlugin();
 
 // The transport would drop the answers that are still owed when its input ends. The process ends once they are given.
 const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(), { end: false }));
@@ -15,7 +17,9 @@ const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(),
 serveStdio(createServer, { transport, onerror: (error) => logFault('mcp', describeError(error)) });
 
 // With no editor open, nothing else would see a pasted packet's verdict and consume its handoff.
-const settle = oneAtATime(() => settleIfAwaited(workspaceRoot(process.cwd())));
+const settle = oneAtATime(async () => {
+  for (const root of servedWorkspaces()) await settleIfAwaited(root);
+});
 const look = (): void => void settle().catch((error: unknown) => logFault('mcp', describeError(error)));
 setInterval(look, LOOK_EVERY).unref();
 process.stdin.once('end', look);

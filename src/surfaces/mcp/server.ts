@@ -2,19 +2,25 @@
 import { resolve } from 'node:path';
 import { CLIENT_INFO_META_KEY, Server } from '@modelcontextprotocol/server';
 import { version } from '../../../package.json';
-import { inputSchemaOf, runTool, TOOLS, type ToolContext } from '../../actions/tools';
-import { SERVER_NAME } from '../../agents/agent';
-import { callerOf } from '../../agents/list';
+import { inputSchemaOf, runTool, TOOLS, type ToolAnswer } from '../../actions/tools';
+import { SERVER_NAME, type Caller } from '../../agents/agent';
+import { agentById, callerOf } from '../../agents/list';
 import { asObject, asString } from '../../base/json';
-import { workspaceRoot } from '../../base/workspace';
 import { workspaceSessions } from '../../health/sessions';
+import { isSecondServer } from '../../install/connected';
 import { settleQuietly } from '../../transfer/settle';
+import { isPluginOfExtension, servedWorkspaces, workspaceOf } from './workspace';
 
 /** The plain `Server`, so that arguments are checked and refused in the same words as in the editor. */
 export function createServer(): Server {
   const server = new Server({ name: SERVER_NAME, version }, { capabilities: { tools: {} } });
-  server.setRequestHandler('tools/list', () => ({
-    tools: TOOLS.map((tool) => ({
+  function callerIn(envelope: unknown, meta?: unknown): Caller {
+    // Clients of the newer protocol name themselves in each call, and the others when they connect.
+    const client = asObject(asObject(envelope)[CLIENT_INFO_META_KEY] ?? server.getClientVersion());
+    return callerOf(asString(client.name) ?? '', asObject(meta), process.env);
+  }
+  server.setRequestHandler('tools/list', (_request, { mcpReq }) => ({
+    tools: (hasToolsAlready(callerIn(mcpReq.envelope)) ? [] : TOOLS).map((tool) => ({
       name: tool.name,
       title: tool.title,
       description: tool.description,
@@ -25,22 +31,35 @@ export function createServer(): Server {
   // One at a time, so that a handoff carries the note that was sent just before it.
   let previous: Promise<unknown> = Promise.resolve();
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-    // Clients of the newer protocol name themselves in each call, and the others when they connect.
-    const client = asObject(asObject(mcpReq.envelope)[CLIENT_INFO_META_KEY] ?? server.getClientVersion());
-    const root = workspaceRoot(process.cwd());
-    const roots = [root];
-    const context: ToolContext = {
-      roots,
-      isTrusted: true,
-      // This code runs from `dist/mcp`.
-      packageFolder: resolve(__dirname, '..', '..'),
-      caller: callerOf(asString(client.name) ?? '', asObject(params._meta), process.env),
-      sessions: async (idPrefix) => (await workspaceSessions(roots, { idPrefix })).views,
-    };
-    const answer = previous.then(() => settleQuietly(root)).then(() => runTool(params.name, params.arguments, context));
+    const caller = callerIn(mcpReq.envelope, params._meta);
+    const answer = previous.then(() => answerCall(params.name, params.arguments, caller));
     previous = answer;
     const { text, isError } = await answer;
     return { content: [{ type: 'text', text }], isError };
   });
   return server;
+}
+
+/** The plugin's server stands back for one in the agent's settings, and for the tools that the extension gives Chat. */
+function hasToolsAlready({ agent = '' }: Caller): boolean {
+  if (agentById(agent)?.launch?.chat) return isPluginOfExtension();
+  return isSecondServer(agent, servedWorkspaces()[0] ?? null);
+}
+
+async function answerCall(tool: string, given: unknown, caller: Caller): Promise<ToolAnswer> {
+  const root = await workspaceOf(caller, asString(asObject(given).session));
+  if (root === undefined) {
+    const text =
+      'Cannot tell the workspace, as your session has not been saved. Try again later, or run the surf command.';
+    return { text, isError: true };
+  }
+  await settleQuietly(root);
+  return runTool(tool, given, {
+    roots: [root],
+    isTrusted: true,
+    // This code runs from `dist/mcp`.
+    packageFolder: resolve(__dirname, '..', '..'),
+    caller,
+    sessions: async (idPrefix) => (await workspaceSessions([root], { idPrefix })).views,
+  });
 }

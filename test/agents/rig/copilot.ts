@@ -1,6 +1,9 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { eventually } from '../../support/eventually';
 import { clientsFolder } from './installed';
-import { rpcOver } from './world';
+import { inTerminal, rpcOver } from './world';
 
 export const COPILOT = {
   id: 'copilot',
@@ -41,5 +44,27 @@ export const COPILOT = {
       end: () => program.end(),
     };
     return session;
+  },
+};
+
+/** Only in a terminal does it both load plugins and expand slash commands. */
+export const COPILOT_IN_TERMINAL = {
+  ...COPILOT,
+  async open(world, { args = [] }) {
+    const program = inTerminal(world, ['copilot', '--allow-all-tools', ...args]);
+    const sessions = join(world.home, '.copilot/session-state');
+    const turnsEnded = () =>
+      readdirSync(sessions, { recursive: true })
+        .filter((path) => path.endsWith('events.jsonl'))
+        .flatMap((path) => world.read(join(sessions, path)).match(/"hook\.end".*"agentStop"/g) ?? []).length;
+    await eventually(() => assert.match(program.screen(), /\? help/));
+    async function type(text) {
+      const [before, drawn] = [turnsEnded(), program.screen().length];
+      program.write(`\x1b[200~${text}\x1b[201~`);
+      await eventually(() => assert.ok(program.screen().slice(drawn).includes(text.split(' ').at(-1))));
+      program.write('\r');
+      await eventually(() => assert.ok(turnsEnded() > before, program.screen().slice(-2000)));
+    }
+    return { program, type, say: (prompt, ...replies) => world.turn(prompt, replies, () => type(prompt)) };
   },
 };

@@ -5,7 +5,7 @@ import { eventually } from '../../support/eventually';
 /** How each client names our tools, and how to learn that it has connected to our server. */
 const DIALECTS = {
   'claude-code': {
-    call: (tool, input) => ({ name: `mcp__context-surf__${tool}`, input }),
+    call: (tool, input, ofPlugin) => ({ name: `mcp__${ofPlugin ? 'plugin_surf_' : ''}context-surf__${tool}`, input }),
     asked: 0,
     async servers({ program }) {
       const id = `servers-${++this.asked}`;
@@ -30,13 +30,15 @@ export const recorded = (world, prompt) =>
   eventually(() => assert.ok(world.surfJson(['status']).sessions.some(({ lastPrompt }) => lastPrompt === prompt)));
 
 /** `call` is a scripted reply that calls a tool, and `connected` waits until a session has our tools. */
-export function toolsOf(client) {
+export function toolsOf(client, { ofPlugin = false } = {}) {
   const dialect = DIALECTS[client.id];
   return {
-    call: (tool, input = {}) => ({ call: dialect.call(tool, input) }),
+    call: (tool, input = {}) => ({ call: dialect.call(tool, input, ofPlugin) }),
     connected: (session) =>
       dialect.servers &&
-      eventually(async () => assert.ok((await dialect.servers(session)).some(({ name }) => name === 'context-surf'))),
+      eventually(async () =>
+        assert.ok((await dialect.servers(session)).some(({ name }) => name.endsWith('context-surf'))),
+      ),
   };
 }
 

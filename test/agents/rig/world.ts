@@ -76,6 +76,7 @@ function startProgram(name, args, options) {
     messages: [],
     status: undefined,
     send: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
+    write: (keys) => child.stdin.write(keys),
     onMessage: undefined,
     /** The first message from index `from` that passes `test`. It fails at once when the program has ended. */
     async next(test, from = 0) {

@@ -11,7 +11,7 @@ import * as ui from '../support/workbench';
 import { box, execute } from '../support/workspace';
 
 const SETTINGS = join(box.home, '.claude', 'settings.json');
-const OWN = '{\r\n\t// mine\r\n\t"model": "opus"\r\n}\r\n';
+const OWN = '{\r\n\t"model": "opus"\r\n}\r\n';
 const ok = () => page.locator('.quick-input-widget:visible').getByRole('button', { name: 'OK', exact: true }).click();
 
 /** A step that leaves exactly these agents ticked. Those whose program is on this machine are ticked already. */
@@ -32,7 +32,7 @@ const ticking =
 describe('Connect Agents', () => {
   it('previews, connects once, shows in Doctor, and disconnects byte for byte', async () => {
     box.write(SETTINGS, OWN);
-    await walk('connectAgents', ticking('Claude Code', 'Codex'), 'For me');
+    await walk('connectAgents', ticking('Claude Code', 'Codex'), 'For me', 'Add the status line');
     const preview = await reportShows(`Change ${SETTINGS}`);
     assert.match(preview, /Still yours to approve/);
     const created = preview.match(/^Create .*/gm);
@@ -40,20 +40,27 @@ describe('Connect Agents', () => {
     await screenshot('connect-preview');
     assert.equal(box.read(SETTINGS), OWN);
     await press('Connect');
-    await reportShows(/Claude Code is connected[^]*Codex is connected[^]*Still yours to approve/);
-    assert.match(box.read(SETTINGS), /\/\/ mine[^]*surf-hook/);
+    await reportShows(/Claude Code is connected[^]*Codex is not connected until you approve[^]*Still yours to approve/);
+    assert.match(box.read(SETTINGS), /opus[^]*surf-hook[^]*surf statusline/);
 
     await press('Doctor');
-    await reportShows(/No problem was found[^]*hooks \(user\)[^]*Hook ran +never/);
+    await reportShows(/Found 1 problem[^]*Connected +yes[^]*hooks \(user\)[^]*Hook ran +never[^]*not approved/);
     await screenshot('doctor');
     await walk('connectAgents', ticking('Claude Code'), 'For me');
-    await reportShows('Claude Code is already connected');
+    await reportShows(/Claude Code is connected[^]*nothing to add to Claude Code/);
     assert.deepEqual(await reportButtons(), []);
 
     await walk('disconnectAgents', ticking('Claude Code'));
     await press('Disconnect');
     await reportShows('Claude Code is disconnected');
     assert.equal(box.read(SETTINGS), OWN);
+  });
+
+  it("shows the plugin's folder, and how each agent installs it", async () => {
+    await walk('showPlugin');
+    await reportShows(`claude plugin marketplace add ${join(box.home, '.context-surf', 'plugin')}`);
+    await screenshot('plugin');
+    assert.ok(existsSync(join(box.home, '.context-surf/plugin/plugin.json')));
   });
 
   it('connects a project, and names a settings file that does not parse', async () => {

@@ -48,8 +48,8 @@ describe('connecting an agent', () => {
         assert.deepEqual([hooks, mcp], [true, true]);
         assert.deepEqual(install(agent, where).changes, []);
         assert.deepEqual(
-          diagnose(source, box.root).agents.flatMap(({ problems }) => problems),
-          [],
+          diagnose(source, box.root, false).agents.flatMap(({ problems }) => problems.map(({ what }) => what)),
+          agent === 'codex' ? [`The ${where.project ? 'project' : 'user'}'s hooks are not approved.`] : [],
         );
         uninstall(agent, where);
         assert.equal(connectedFor(agent, box.root).hooks, false);
@@ -114,7 +114,7 @@ describe('connecting an agent', () => {
     const mine = { type: 'command', command: 'say done' };
     const hooks = { Stop: [{ hooks: [old, mine] }, { hooks: [old, old] }], PreCompact: [{ hooks: [old] }] };
     const file = box.write(inHome('.claude/settings.json'), JSON.stringify({ hooks }));
-    assert.match(diagnose(source, null).agents[0].problems[0].what, /outdated hooks/);
+    assert.match(diagnose(source, null, false).agents[0].problems[0].what, /outdated hooks/);
     install('claude-code');
     assert.equal(
       box.read(file).split('surf-hook').length - 1,
@@ -205,9 +205,9 @@ describe('connecting an agent', () => {
     } finally {
       process.execPath = execPath;
     }
-    assert.deepEqual(diagnose(source, null).problems, []);
+    assert.deepEqual(diagnose(source, null, false).problems, []);
     rmSync(other);
-    assert.equal(diagnose(source, null).problems.length, 1);
+    assert.equal(diagnose(source, null, false).problems.length, 1);
     refreshInstalledCopy(source);
     assert.equal(launch('surf-hook'), 'hook 1.9.0');
   });
@@ -257,7 +257,7 @@ describe('connecting an agent', () => {
     assert.equal(connectedFor('claude-code', null).hooks, false);
     rmSync(inHome('.claude.json'));
     rmSync(inHome('.context-surf/app'), { recursive: true });
-    const { agents, problems } = diagnose(source, null);
+    const { agents, problems } = diagnose(source, null, false);
     assert.match(agents[0].problems.map(({ what }) => what).join(), /no MCP server.*disableAllHooks/);
     assert.match(`${problems[0].what} ${problems[0].fix}`, /is missing.*surf install claude-code/);
   });

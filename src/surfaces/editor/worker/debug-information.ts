@@ -9,7 +9,8 @@ import { plainText } from '../../../base/text';
 import { describeAge } from '../../../base/time';
 import { realPath } from '../../../base/workspace';
 import type { SessionView } from '../../../health/session-view';
-import { describeDiagnosis, diagnose } from '../../../install/doctor';
+import { describeDiagnosis } from '../../../install/diagnosis-text';
+import { diagnose } from '../../../install/doctor';
 import { redactThoroughly } from '../../../secrets/second-pass';
 
 const LOG_LINES = 20;
@@ -32,7 +33,7 @@ export async function debugInformation(request: DebugRequest): Promise<string> {
     'Settings that differ from the defaults': () => changedSettings(root),
     Sessions: () => views.map(describeSession),
     Problems: () => [...problems, ...views.flatMap(faultsOf)],
-    Doctor: () => describeDiagnosis(diagnose(packageFolder, root), Date.now()).split('\n'),
+    Doctor: () => describeDiagnosis(diagnose(packageFolder, root, false), Date.now()).split('\n'),
     'End of the log': () => (readTextIfPresent(faultLogPath()) ?? '').split('\n').filter(Boolean).slice(-LOG_LINES),
   };
   const text = Object.entries(sections).map(([title, read]) => [`## ${title}`, ...linesOf(read)].join('\n'));

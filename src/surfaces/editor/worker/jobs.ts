@@ -26,6 +26,7 @@ import {
   describeChanges,
   describeRemarks,
   installCommandLine,
+  outcomeOf,
   planInstall,
   refreshInstalledCopy,
   type InstallPlan,
@@ -62,7 +63,15 @@ import { currentJob } from './serve-jobs';
 const CONSUMED_KEPT = 20;
 
 export interface InstallOutcome {
-  plans: { request: InstallRequest; agentName: string; hasChanges: boolean; changes: string; remarks: string[] }[];
+  plans: {
+    request: InstallRequest;
+    agentName: string;
+    hasChanges: boolean;
+    changes: string;
+    remarks: string[];
+    outcome: string[];
+    offersStatusLine: boolean;
+  }[];
   /** Why the other requests cannot be carried out. */
   refusals: string[];
 }
@@ -157,6 +166,9 @@ function planEach(requests: InstallRequest[], run: (request: InstallRequest) => 
         agentName: plan.agentName,
         hasChanges: plan.changes.length > 0,
         changes: describeChanges(own.length > 0 ? { ...plan, changes: own } : plan),
+        // A preview of changes says nothing yet about how they will work.
+        outcome: run === applyInstall || plan.changes.length === 0 ? outcomeOf(request, null).text.split('\n') : [],
+        offersStatusLine: plan.offersStatusLine,
         remarks: describeRemarks(plan).split('\n').filter(Boolean),
       });
     } catch (error) {

@@ -1,0 +1,45 @@
+// The doctor's findings as text.
+import { describeAge } from '../base/time';
+import { PART_NAMES, type AgentDiagnosis, type Diagnosis } from './doctor';
+import type { Problem } from './obstacles';
+
+export function describeDiagnosis({ agents, copy, problems, log }: Diagnosis, now: number): string {
+  const ours = [
+    'Context Surf',
+    row('Copy', copy.version === null ? 'none yet' : `version ${copy.version} in ${copy.folder}`),
+    ...(log ? [row('Log', log)] : []),
+    ...problems.flatMap(describeProblem),
+  ];
+  return [...agents.map((agent) => describeAgent(agent, now)), ours].map((lines) => lines.join('\n')).join('\n\n');
+}
+
+function describeAgent(agent: AgentDiagnosis, now: number): string[] {
+  const parts = agent.connected.map(({ part, scope, file, state }) => {
+    const place =
+      part === 'commands' && state !== 'foreign' ? file.replace(/(?<=surf\W)\w+(?=\W(?:SKILL\.)?\w+$)/, '*') : file;
+    return `${PART_NAMES[part]} (${scope}${state === 'foreign' ? ', your own' : ''}) in ${place}`;
+  });
+  const untried = 'as far as its settings show; the hook was not tried';
+  return [
+    agent.agentName,
+    row('Program', agent.program ?? 'not on the PATH'),
+    row('Data', agent.dataFolder ?? 'none on this machine'),
+    row('Connected', agent.isConnected === null ? untried : agent.isConnected ? 'yes' : 'no'),
+    ...rows('Installed', [...new Set(parts)]),
+    row('Hook ran', agent.hookLastRan === null ? 'never' : describeAge(agent.hookLastRan, now)),
+    ...agent.problems.flatMap(describeProblem),
+    ...rows('Next', agent.hints),
+  ];
+}
+
+function describeProblem({ what, fix }: Problem): string[] {
+  return [row('Problem', what), row('Fix', fix)];
+}
+
+function rows(label: string, texts: string[]): string[] {
+  return texts.map((text, index) => row(index === 0 ? label : '', text));
+}
+
+function row(label: string, text: string): string {
+  return `  ${label.padEnd(10)} ${text}`;
+}
