@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { SurfError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { appendEntry, entriesOf, entryKind, sessionJournal } from '../base/journal';
+import { postEntry } from '../base/outbox';
 import { oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { editUsersFile } from '../base/users-file';
@@ -56,7 +57,7 @@ export function reportSignal(
   const open = earlier.find(({ status }) => status === 'open');
   if (open) return open;
   const id = signalId(kind, turn, earlier.length);
-  appendEntry(sessionJournal(view.key), REPORT, { id, kind, turn, evidence: text, source });
+  postEntry(view.root, sessionJournal(view.key), REPORT, { id, kind, turn, evidence: text, source });
   return signalById(view, id);
 }
 

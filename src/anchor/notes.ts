@@ -1,7 +1,8 @@
 // What the user records for a session's anchor: notes, and the choice of a task or a plan.
 import * as v from 'valibot';
 import { SurfError } from '../base/errors';
-import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
+import { entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
+import { postEntry } from '../base/outbox';
 import { plainText, withThousands } from '../base/text';
 import { TASK_CHOICE, type SessionView } from '../health/session-view';
 import { redact } from '../secrets/redact';
@@ -27,15 +28,13 @@ export function journalOf(view: SessionView): Journal {
 /** Records a decision, a dead end, a change of scope or the next action, for the anchor and the handoff. */
 export function addNote(view: SessionView, kind: Note['kind'], text: string): Note {
   const note = { kind, text: checkedText(text, 'The note'), turn: view.session.turns };
-  const at = Date.now();
-  appendEntry(sessionJournal(view.key), NOTE, note, at);
-  return { ...note, at };
+  return { ...note, at: postEntry(view.root, sessionJournal(view.key), NOTE, note) };
 }
 
 /** Sets the job in hand, or with null follows the session's own requests again. Gives the text as it is stored. */
 export function chooseTask(view: SessionView, task: string | null): string | null {
   const text = task === null ? null : checkedText(task, 'The task');
-  appendEntry(sessionJournal(view.key), TASK_CHOICE, { text, turn: view.session.turns });
+  postEntry(view.root, sessionJournal(view.key), TASK_CHOICE, { text, turn: view.session.turns });
   return text;
 }
 

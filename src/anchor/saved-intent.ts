@@ -2,7 +2,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { appendEntry, entriesOf, entryKind, readJournal, workspaceJournal } from '../base/journal';
+import { entriesOf, entryKind, readJournal, workspaceJournal } from '../base/journal';
+import { postEntry } from '../base/outbox';
 import { samePath } from '../base/paths';
 import { HOUR } from '../base/time';
 import { mayBeTracked, SURFING_FOLDER } from '../base/workspace';
@@ -36,7 +37,7 @@ type IntentSource = ({ path: string } | { text: string }) & {
 };
 
 export function recordIntent(root: string, session: string | null, text: string): void {
-  appendEntry(workspaceJournal(root), INTENT, { session, text });
+  postEntry(root, workspaceJournal(root), INTENT, { session, text });
 }
 
 /**

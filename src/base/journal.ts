@@ -34,6 +34,7 @@ export interface EntryKind<Data> {
 
 /** One command can ask for the same journal hundreds of times, so each is parsed once while its file is unchanged. */
 const remembered = new Map<string, { stamp: string; journal: Journal }>();
+const held = new Map<string, JsonObject[]>();
 const checkedEntries = new WeakMap<Journal, Map<EntryKind<unknown>, unknown[]>>();
 
 export function entryKind<Data>(name: string, schema: v.GenericSchema<unknown, Data>): EntryKind<Data> {
@@ -46,16 +47,34 @@ export function journalPath({ scope, key }: JournalId): string {
 
 /** Appends one entry, redacted. */
 export function appendEntry<Data>(id: JournalId, kind: EntryKind<Data>, data: Data, at = Date.now()): void {
+  appendLine(id, { ...lineOf(kind, data, at), ...(id.formerKey !== undefined && { shared: true }) });
+}
+
+export function lineOf<Data>(kind: EntryKind<Data>, data: Data, at = Date.now()): JsonObject {
+  return { v: VERSION, kind: kind.name, at, data: redactJson(data) };
+}
+
+/** Of the lines that have the same `once`, only the first is read. */
+export function appendLine(id: JournalId, line: JsonObject): void {
   const path = journalPath(id);
-  const shared = id.formerKey === undefined ? undefined : true;
-  const line = JSON.stringify({ v: VERSION, kind: kind.name, at, shared, data: redactJson(data) });
   try {
     ensureHomeFolder('journal', id.scope);
     // The leading line feed keeps this entry apart from a line that a crash left unfinished.
-    appendFileSync(path, `\n${line}\n`, { mode: 0o600 });
+    appendFileSync(path, `\n${JSON.stringify(line)}\n`, { mode: 0o600 });
   } catch (error) {
     throw new SurfError(`Cannot write to ${dirname(path)}: ${causeOf(error)}.`, { cause: error });
   }
+}
+
+/** Has this process read a journal as if a line that cannot be appended stood at its end. The line needs a `once`. */
+export function holdLine(id: JournalId, line: JsonObject): void {
+  const path = journalPath(id);
+  held.set(path, withoutRepeats([...(held.get(path) ?? []), line]));
+}
+
+function withoutRepeats(lines: JsonObject[]): JsonObject[] {
+  const seen = new Set<unknown>();
+  return lines.filter(({ once }) => once === undefined || (!seen.has(once) && seen.add(once)));
 }
 
 /** Every journal of one scope. */
@@ -66,7 +85,9 @@ export function* journalsOf(scope: JournalId['scope']): Iterable<Journal> {
 
 /** Never throws. A damaged line is passed over. The result is shared, and must not be changed. */
 export function readJournal(id: JournalId): Journal {
-  const journal = readJournalFile(journalPath(id));
+  const path = journalPath(id);
+  const [stored, waiting] = [readJournalFile(path), held.get(path)];
+  const journal = waiting ? { ...stored, lines: withoutRepeats([...stored.lines, ...waiting]) } : stored;
   if (id.formerKey === undefined || id.formerKey === id.key) return journal;
   const former = readJournalFile(journalPath({ ...id, key: id.formerKey }));
   if (former.lines.length === 0 && former.problem === undefined) return journal;
@@ -96,7 +117,7 @@ function readJournalFile(path: string): Journal {
 
 function parseJournal(text: string, path: string): Journal {
   const all = text.split('\n').filter(Boolean).map(parseJson).filter(isObject);
-  const lines = all.filter((line) => line.v === VERSION);
+  const lines = withoutRepeats(all.filter((line) => line.v === VERSION));
   if (!all.some((line) => (asNumber(line.v) ?? 0) > VERSION)) return { lines };
   return { lines, problem: `${path} has entries from a newer version of Context Surf. They are left alone.` };
 }

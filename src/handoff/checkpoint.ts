@@ -4,7 +4,8 @@ import { basename, join } from 'node:path';
 import { SurfError } from '../base/errors';
 import { replaceFile } from '../base/files';
 import { ownFilePath } from '../base/git';
-import { appendEntry, entriesOf, readJournal, sessionJournal } from '../base/journal';
+import { entriesOf, readJournal, sessionJournal } from '../base/journal';
+import { postEntry } from '../base/outbox';
 import { displayPath, isCode } from '../base/paths';
 import type { Settings } from '../base/settings';
 import { fingerprint } from '../base/text';
@@ -82,7 +83,7 @@ export function writeCheckpoint(
   const path = checkpointPath(root, view);
   ownFilePath(root, basename(path), CHECKPOINT_FOLDER);
   replaceFile(path, renderFrontMatter(facts) + body, { mode: 0o600 });
-  appendEntry(sessionJournal(view.key), CHECKPOINT_ENTRY, {
+  postEntry(root, sessionJournal(view.key), CHECKPOINT_ENTRY, {
     id: facts.id,
     path,
     turn: session.turns,

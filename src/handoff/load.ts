@@ -6,6 +6,7 @@ import { agentById } from '../agents/list';
 import { readCache, writeCache } from '../base/cache';
 import { attempt, describeError, SurfError } from '../base/errors';
 import { entriesOf, readJournal, workspaceJournal } from '../base/journal';
+import { collectOutbox } from '../base/outbox';
 import { displayPath } from '../base/paths';
 import { clip, fingerprint, plainText } from '../base/text';
 import { isoSeconds, parseTime } from '../base/time';
@@ -115,6 +116,7 @@ function readHandoff(path: string, only?: PartName[]): Handoff & { validation: V
 
 /** The test of whether our own record has a handoff of this workspace. */
 function writtenIn(root: string): (name: string, id: string) => boolean {
+  collectOutbox(root);
   const entries = entriesOf(readJournal(workspaceJournal(realpathSync(root))), WRITTEN_ENTRY);
   const written = new Set(entries.map(({ name, id }) => `${id} ${name}`));
   return (name, id) => written.has(`${id} ${name}`);

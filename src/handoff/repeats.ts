@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors';
 import { readText } from '../base/files';
-import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, workspaceJournal } from '../base/journal';
+import { entriesOf, entryKind, readJournal, sessionJournal, workspaceJournal } from '../base/journal';
+import { collectOutbox, postEntry } from '../base/outbox';
 import { samePath } from '../base/paths';
 import { fingerprint } from '../base/text';
 import { MINUTE } from '../base/time';
@@ -22,9 +23,10 @@ const REPEATS_WITHIN = MINUTE;
  * whichever process, arrives at the same file. The journal's order says which came first, and nobody has to wait.
  */
 export function factsOfFirstDraft(root: string, facts: HandoffFacts, body: string): HandoffFacts {
+  collectOutbox(root);
   const id = workspaceJournal(realPath(root));
   const digest = fingerprint(renderFrontMatter({ ...facts, id: '', created: '' }) + body);
-  attempt(() => appendEntry(id, DRAFTED, { digest, id: facts.id, created: facts.created }));
+  attempt(() => postEntry(root, id, DRAFTED, { digest, id: facts.id, created: facts.created }));
   const journal = readJournal(id);
   const same = entriesOf(journal, DRAFTED).filter((draft) => draft.digest === digest);
   const now = same.find((draft) => draft.id === facts.id)?.at ?? Date.now();

@@ -6,6 +6,7 @@ import { attempt, describeError } from '../base/errors';
 import { createFile, readText } from '../base/files';
 import { ownFilePath } from '../base/git';
 import { appendEntry, entriesOf, entryKind, readJournal, workspaceJournal } from '../base/journal';
+import { collectOutbox } from '../base/outbox';
 import { isHandoffName } from '../base/paths';
 import { SECOND } from '../base/time';
 import { checkoutsOf, realPath, SURFING_FOLDER, worktreeIdOf } from '../base/workspace';
@@ -25,6 +26,7 @@ const AT_REST_AFTER = 10 * SECOND;
  */
 export function secureHandoffs(checkout: string): string[] {
   const root = realPath(checkout);
+  collectOutbox(root);
   attempt(() => keepCopies(root));
   const stored = attempt(() => storedCopies(root)) ?? [];
   const checkouts = stored.length > 0 ? checkoutsOf(root) : [];

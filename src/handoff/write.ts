@@ -8,7 +8,8 @@ import { episodeOf } from '../anchor/drift';
 import { entireOf } from '../anchor/entire';
 import { readAnchor } from '../anchor/read-anchor';
 import { describeError } from '../base/errors';
-import { appendEntry, sessionJournal, workspaceJournal } from '../base/journal';
+import { sessionJournal, workspaceJournal } from '../base/journal';
+import { postEntry } from '../base/outbox';
 import { counted } from '../base/text';
 import { runsOf } from '../health/checks';
 import { isOwnCall } from '../health/health';
@@ -26,7 +27,7 @@ import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { nextLineMark } from './draft/opening';
 import { blankParts } from './draft/workspace';
 import { marksOf } from './edits';
-import { createHandoffFile, HANDOFF_ENTRY, WRITTEN_ENTRY } from './folder';
+import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
 import { readIdentity } from './identity';
 import { loadHandoff, packetOf } from './load';
 import { goalOf, unknownIdentity, type Handoff, type HandoffFacts, type Parts } from './model';
@@ -197,7 +198,7 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
   const warnings = [...draft.warnings];
   const replaced: string[] = [];
   try {
-    if (isOurs) appendEntry(workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
+    if (isOurs) postEntry(root, workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
     if (isNew) recordInSession({ ...draft, handoff: { ...handoff, facts } }, path, view);
     if (isNew && isOurs && source) {
       const key = view?.key ?? sessionKey(source.agent, source.sessionId);
@@ -216,7 +217,8 @@ export function recordInSession({ handoff, missingAnchorFiles }: Draft, path: st
   const exitReason = unquoted(fieldValue(handoff.parts.info, 'exit-reason') ?? '');
   const signals = view ? openSignalKinds(view) : [];
   const entry = { id, path, turn: source.turn, exitReason, signals, missingAnchorFiles };
-  appendEntry(sessionJournal(view?.key ?? sessionKey(source.agent, source.sessionId)), HANDOFF_ENTRY, entry);
+  const journal = sessionJournal(view?.key ?? sessionKey(source.agent, source.sessionId));
+  postEntry(workspaceOfHandoff(path) ?? null, journal, HANDOFF_ENTRY, entry);
 }
 
 /** `file` is the handoff file, where one was written. */

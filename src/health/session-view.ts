@@ -6,6 +6,7 @@ import { describeError } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal, type Journal } from '../base/journal';
 import type { JsonObject } from '../base/json';
+import { collectOutbox } from '../base/outbox';
 import { samePath } from '../base/paths';
 import { parseJsonc, type Settings } from '../base/settings';
 import { MINUTE, SECOND } from '../base/time';
@@ -54,6 +55,7 @@ export function viewSession(
   now = Date.now(),
 ): SessionView {
   const { key, id, file, agent, problem, modifiedAt } = tracked;
+  if (root !== null) collectOutbox(root, key);
   const journal = readJournal(sessionJournal(key));
   const received = receivedBy(key);
   const session = {

@@ -5,6 +5,7 @@ import { agentById, agentHomes } from '../agents/list';
 import { describeError } from '../base/errors';
 import { homePath } from '../base/home';
 import { journalPath, repositoryJournal, sessionJournal, workspaceJournal } from '../base/journal';
+import { outboxOf } from '../base/outbox';
 import { fingerprint } from '../base/text';
 import { MINUTE, oneAtATime, SECOND } from '../base/time';
 import { watchPaths } from '../base/watch-paths';
@@ -131,6 +132,7 @@ function inputsOf(views: SessionView[]): string[] {
     ]),
     ...[...roots].flatMap((root) => [
       join(root, '.vscode', 'settings.json'),
+      outboxOf(root),
       ...[workspaceJournal(root), repositoryJournal(root)].map(journalPath),
     ]),
   ];

@@ -168,7 +168,7 @@ export function runCut(box, command, how, point) {
 let mountsWork;
 
 /** Mounts are private to the one command. Where the system allows none, the error is injected instead. */
-function canMount(box) {
+export function canMount(box) {
   const script = 'mount -t tmpfs none "$0" && mount --bind "$0" "$0" && mount -o remount,bind,ro "$0"';
   return (mountsWork ??=
     process.platform === 'linux' && spawnSync(UNSHARE[0], [UNSHARE[1], 'sh', '-c', script, box.base]).status === 0);
@@ -194,6 +194,15 @@ export function runOnFullDisk(box, command, pages) {
 export function runReadOnly(box, command) {
   if (!canMount(box)) return runCut(box, command, 'EROFS', 1);
   const script = 'mount --bind "$BASE" "$BASE" && mount -o remount,bind,ro "$BASE" && cd "$WORKSPACE" && exec "$@"';
+  const env = { BASE: box.base, WORKSPACE: box.root };
+  return runBundle(box, command, { prefix: [...UNSHARE, 'sh', '-c', script, 'sh'], env });
+}
+
+/** As in an agent's sandbox: all is read-only, the home folder and `.git` too, but the workspace. Linux only. */
+export function runSandboxed(box, command) {
+  const script = `
+    for path in "$BASE" "$WORKSPACE" "$WORKSPACE/.git"; do mount --bind "$path" "$path" || exit 99; done
+    mount -o remount,bind,ro "$BASE" && mount -o remount,bind,ro "$WORKSPACE/.git" && cd "$WORKSPACE" && exec "$@"`;
   const env = { BASE: box.base, WORKSPACE: box.root };
   return runBundle(box, command, { prefix: [...UNSHARE, 'sh', '-c', script, 'sh'], env });
 }

@@ -193,7 +193,7 @@ describe('checkpoints', () => {
     full.session.prompt('Add a cart').run('ls');
     const aging = await full.view();
     assert.equal(
-      refreshCheckpointIfDue({ ...aging, health: { ...aging.health, state: 'aging' } }, DEFAULT_SETTINGS).turn,
+      refreshCheckpointIfDue({ ...aging, health: { ...aging.health, contextState: 'aging' } }, DEFAULT_SETTINGS).turn,
       1,
     );
   });
