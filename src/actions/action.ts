@@ -91,8 +91,8 @@ export interface Context {
   namesSession: boolean;
   /** The one session that is meant. The surface's own error says when there is none, or several. */
   session(options?: { tailFirst: boolean }): Promise<SessionView>;
-  /** Undefined when there is none, or with `mustBeLive` when none is named or live. */
-  optionalSession(options?: { mustBeLive: boolean }): Promise<SessionView | undefined>;
+  /** Undefined when there is none, or with `mustBeLive` when none is named or live, or with `mustBeClear` when several could be meant. */
+  optionalSession(options?: { mustBeLive?: true; mustBeClear?: true }): Promise<SessionView | undefined>;
   warn(text: string): void;
   /** Says how a long run is going. The surface decides when that is worth showing. */
   progress: (text: string, fraction?: number) => void;
@@ -109,6 +109,8 @@ export interface Terminal {
   canAsk: boolean;
   /** Whether standard output is a screen. */
   isScreen: boolean;
+  /** How many characters fit on a line of that screen. */
+  columns: number | undefined;
   say(text: string): void;
   clearScreen(): void;
   /** Replaces the last line of standard error where that is a screen, or clears it. */

@@ -5,6 +5,7 @@ import { UsageError } from '../base/errors';
 import { clip, oneLine } from '../base/text';
 import { describeAge } from '../base/time';
 import type { SessionView } from '../health/session-view';
+import { liveOrAll } from '../health/status';
 import { redact } from '../secrets/redact';
 
 export interface CallerContext {
@@ -35,7 +36,7 @@ export async function callingSession(context: CallerContext, tool: string, named
     sessionId === undefined
       ? 'Cannot tell which session is calling.'
       : 'Your session has not been saved in this workspace yet, which can take a minute. Try again later.';
-  throw askForSession(why, await context.sessions());
+  throw askForSession(why, liveOrAll(await context.sessions()));
 }
 
 async function namedSession(context: CallerContext, id: string): Promise<SessionView> {

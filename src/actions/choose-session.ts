@@ -1,13 +1,18 @@
 // Finds the session that a command line means.
-import { resolve } from 'node:path';
-import { AGENTS } from '../agents/list';
-import { SurfError, UsageError } from '../base/errors';
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { agentById, AGENTS, hasAgentsEnvironment } from '../agents/list';
+import { attempt, SurfError, UsageError } from '../base/errors';
+import { readText } from '../base/files';
+import { asObject } from '../base/json';
 import { describeAge } from '../base/time';
 import { workspaceRoot } from '../base/workspace';
 import type { SessionView } from '../health/session-view';
 import { sessionInFile, workspaceSessions } from '../health/sessions';
 import { readRecord } from '../record/stored-record';
 import { isSuperseded, transferAwayFrom } from '../transfer/journal';
+import type { Terminal } from './action';
+import { sessionLines } from './status-brief';
 
 interface SessionRequest {
   cwd: string;
@@ -41,7 +46,7 @@ export async function findSession({ cwd, sessionId, transcript, needs }: Session
   const callers = await callingSessions(root);
   if (callers.candidates.length > 0) return callers;
   const { views, problems } = await workspaceSessions([root]);
-  const live = views.filter((view) => view.live);
+  const live = withoutClosed(views.filter((view) => view.live));
   const current = live.filter((view) => !isSuperseded(root, view));
   if (current.length > 0) return choiceAmong(current, problems);
   // A destination whose program has exited is still where the work went.
@@ -57,6 +62,32 @@ export function chosenView({ view, candidates }: SessionChoice, cwd: string): Se
     throw new SurfError(`No agent session was found in ${workspaceRoot(cwd)}. Name one with --transcript FILE.`);
   }
   throw new UsageError(`Several sessions could be meant. Name one with --session ID:\n${listOf(candidates)}`);
+}
+
+/** As `chosenView`, but a person at a terminal picks among several. */
+export async function pickedView(choice: SessionChoice, cwd: string, terminal: Terminal): Promise<SessionView> {
+  const { candidates } = choice;
+  // An agent may run a command in a terminal of its own, where nobody would answer.
+  if (candidates.length < 2 || hasAgentsEnvironment() || !terminal.canAsk) return chosenView(choice, cwd);
+  const picked = candidates[(await terminal.pick('Which session?', sessionLines(candidates))) ?? -1];
+  if (!picked) throw new SurfError('No session was chosen.');
+  return picked;
+}
+
+/** A transcript need not show that its program has exited or been cleared, but an agent's own list of open sessions does. */
+function withoutClosed(live: SessionView[]): SessionView[] {
+  const open = live.length > 1 ? live.filter(mayBeOpen) : live;
+  return open.length > 0 ? open : live;
+}
+
+function mayBeOpen({ agent, file, id, session }: SessionView): boolean {
+  const { loader, openSessions } = agentById(agent) ?? {};
+  const home = loader?.homeOf(file);
+  if (!openSessions || home === undefined || session.activity === 'working') return true;
+  const folder = join(home, openSessions.folder);
+  const names = (): string[] => readdirSync(folder).filter((name) => name.endsWith('.json'));
+  const idIn = (name: string): unknown => asObject(JSON.parse(readText(join(folder, name))))[openSessions.idKey];
+  return attempt(() => names().map(idIn).includes(id)) ?? true;
 }
 
 async function findById(root: string, id: string): Promise<SessionChoice> {

@@ -68,7 +68,9 @@ async function runCondensed([name = '', ...args]: string[], job: OutputJob, cont
     program = await startProgram(name, args, !isContent);
   } catch (error) {
     const isMissing = errorCode(error) === 'ENOENT';
-    context.warn(`Cannot run ${name}: ${isMissing ? 'command not found' : causeOf(error)}.`);
+    context.warn(
+      `Cannot run ${name}: ${isMissing ? 'command not found' : causeOf(error)}.${isMissing ? quotingHint(name, args) : ''}`,
+    );
     return isMissing ? 127 : 126;
   }
   if (!isContent) {
@@ -81,6 +83,14 @@ async function runCondensed([name = '', ...args]: string[], job: OutputJob, cont
   // Ending in the same way lets a shell's loop stop. A crash is left as its code, so that we dump no core of our own.
   if (signal && ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'].includes(signal)) process.kill(process.pid, signal);
   return exitCode;
+}
+
+/** `surf run "npm test"` names one program with a space in its name. No shell is started unasked. */
+function quotingHint(name: string, args: string[]): string {
+  if (!/\s/.test(name.trim())) return '';
+  const line = [name.trim(), ...args.map(quoteWord)].join(' ');
+  if (!/[|&;<>$`*?(\n]|^\w+=/.test(name)) return ` Leave out the quotes: surf run -- ${line}`;
+  return ` It needs a shell: surf run -- ${process.platform === 'win32' ? `cmd /c "${line}"` : `sh -c ${quoteWord(line)}`}`;
 }
 
 /** Prints the condensed form, or the bytes as they came. Stops early when the reader has gone, as `head` does. */

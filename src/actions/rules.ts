@@ -10,9 +10,11 @@ import {
   proposedTripwire,
   saveRule,
   setTripwire,
+  workspaceHolder,
+  type RuleHolder,
 } from '../anchor/edit';
 import { SurfError } from '../base/errors';
-import type { SessionView } from '../health/session-view';
+import { openRuleBook } from '../health/pinned-rules';
 import { describeTripwire, isEmptyTripwire, proposeTripwire, type PinnedRule } from '../rules/rule';
 import { defineAction, type Context, type Result } from './action';
 import { field, SESSION } from './input';
@@ -28,7 +30,7 @@ const LIST = defineAction({
   input: SESSION,
   chat: { name: 'rules', description: 'Show the standing rules' },
   async run(_input, context) {
-    const view = await context.session();
+    const view = await holderOf(context);
     const data = listRules(view);
     const { pinned, suggested, recital, problem } = data;
     if (problem) context.warn(problem);
@@ -41,6 +43,9 @@ const LIST = defineAction({
       ...block.lines(pins, { title: 'Pinned', indent: 2 }),
       ...block.lines(suggested.map(describeRule), { title: 'Suggested', indent: 2 }),
       ...block.verbatim(recital),
+      ...block.text(
+        view.file === '' && pinned.length > 0 && "For a session's suggested rules too, name it with --session ID.",
+      ),
       ...block.offers(
         recital !== null && { title: 'Copy the Recital', copy: recital },
         commandOffer('Add a Rule', 'addRule', view.key),
@@ -57,7 +62,7 @@ const RECITE = defineAction({
   input: SESSION,
   editor: { command: 'copyRecital', title: 'Copy Recital', icon: 'copy', copies: 'the recital' },
   async run(_input, context) {
-    const { recital } = listRules(await context.session());
+    const { recital } = listRules(await holderOf(context));
     return {
       data: { recital },
       report: recital === null ? { headline: 'No rule is in force.' } : { blocks: block.verbatim(recital) },
@@ -72,7 +77,7 @@ const PIN = defineAction({
   writes: true,
   editor: { command: 'pinRule', title: 'Pin Rule', icon: 'pin' },
   run: ({ id, thisSession }, context) =>
-    changePin(context, (view) => pinRule(view, id, thisSession ? 'session' : 'workspace')),
+    changePin(context, { id, thisSession }, (view) => pinRule(view, id, thisSession ? 'session' : 'workspace')),
 });
 
 const ADD = defineAction({
@@ -82,7 +87,7 @@ const ADD = defineAction({
   writes: true,
   editor: { command: 'addRule', title: 'Add Rule', icon: 'add' },
   run: ({ text, thisSession }, context) =>
-    changePin(context, (view) => addRule(view, text, thisSession ? 'session' : 'workspace')),
+    changePin(context, { thisSession }, (view) => addRule(view, text, thisSession ? 'session' : 'workspace')),
 });
 
 const EDIT = defineAction({
@@ -91,7 +96,7 @@ const EDIT = defineAction({
   input: { ...ID, text: field.argument('TEXT…'), ...SESSION },
   writes: true,
   editor: { command: 'editRule', title: 'Edit Rule', icon: 'edit' },
-  run: ({ id, text }, context) => changePin(context, (view) => editRule(view, id, text)),
+  run: ({ id, text }, context) => changePin(context, { id }, (view) => editRule(view, id, text)),
 });
 
 const DISMISS = defineAction({
@@ -101,7 +106,7 @@ const DISMISS = defineAction({
   writes: true,
   editor: { command: 'dismissRule', title: 'Dismiss Rule', icon: 'close' },
   async run({ id }, context) {
-    const data = dismissRule(await context.session(), id);
+    const data = dismissRule(await holderOf(context, { id }), id);
     return { data, report: { headline: `Dismissed: ${data.text}` } };
   },
 });
@@ -152,7 +157,7 @@ const TRIPWIRE = defineAction({
   writes: true,
   editor: { command: 'setTripwire', title: 'Set Tripwire', icon: 'shield' },
   run: ({ id, path: paths = [], command: commands = [], remove, yes }, context) =>
-    changePin(context, async (view) => {
+    changePin(context, { id }, async (view) => {
       if (remove) return setTripwire(view, id, null);
       // The editor has shown the proposal already, so what it gives is final.
       if (!isEmptyTripwire({ paths, commands }) || context.surface === 'editor')
@@ -167,12 +172,32 @@ const TRIPWIRE = defineAction({
 
 export const RULE_ACTIONS = [LIST, RECITE, PIN, ADD, EDIT, DISMISS, SAVE, TRIPWIRE];
 
+interface About {
+  id?: string;
+  thisSession?: boolean;
+}
+
+/** The session where it is clear which is meant. On the command line, a workspace's own rules need none. */
+async function holderOf(context: Context, { id, thisSession }: About = {}): Promise<RuleHolder> {
+  if (context.namesSession || thisSession) return context.session();
+  const view = await context.optionalSession({ mustBeClear: true });
+  const workspace = workspaceHolder(context.root);
+  // A session in a nested repository has that repository's rules.
+  if (view && openRuleBook(view).id.key === openRuleBook(workspace).id.key) return view;
+  if (id === undefined || listRules(workspace).pinned.some((rule) => rule.id === id)) return workspace;
+  // It may be a session's suggested rule.
+  const chosen = await context.optionalSession();
+  if (!chosen) throw new SurfError(`This workspace has no rule "${id}". See surf rules.`);
+  return chosen;
+}
+
 /** Makes a change that leaves a rule pinned, and reports the rule with its tripwire. */
 async function changePin(
   context: Context,
-  change: (view: SessionView) => PinnedRule | Promise<PinnedRule>,
+  about: About,
+  change: (view: RuleHolder) => PinnedRule | Promise<PinnedRule>,
 ): Promise<Result<PinnedRule>> {
-  const view = await context.session();
+  const view = await holderOf(context, about);
   const rule = await change(view);
   const proposal = proposeTripwire(rule.text);
   const isOffered = !rule.tripwire && !isEmptyTripwire(proposal);

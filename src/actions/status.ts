@@ -14,6 +14,7 @@ import { lastPromptOf } from '../record/session';
 import { defineAction, terminalOf, type Context, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer, reportText, type Block, type Item, type Report } from './report';
+import { branchOf, briefReportOf, noSessionReport } from './status-brief';
 
 const COMMANDS_SHOWN = 20;
 const LABEL_WIDTH = 14;
@@ -33,6 +34,7 @@ export const STATUS = defineAction({
   name: 'status',
   summary: "Show the health of this workspace's sessions",
   input: {
+    brief: field.flag('One line for each session, as surf alone prints'),
     watch: field.flag('Keep running, and print again on each change; with --json, one line each time'),
     quick: field.flag('Of a long transcript that was never read, give only the context figure, from its end'),
     ...SESSION,
@@ -45,16 +47,18 @@ export const STATUS = defineAction({
       "This session's measured health (context use, compactions, zone, canary, signals) and the next step. For long work, or when asked about context.",
   },
   chat: { name: 'status', description: "Show a session's health" },
-  async run({ watch, quick }, context) {
+  async run({ brief, watch, quick }, context) {
     const tailFirst = quick === true || watch === true;
     const named = context.namesSession ? await context.session({ tailFirst }) : undefined;
-    if (watch) return watchStatus(context, named);
+    const reportOn = (views: SessionView[]): Report =>
+      brief ? briefReportOf(views, context) : sessionsReport(views, context.root);
+    if (watch) return watchStatus(context, named, reportOn);
     const found = named ? { views: [named], problems: [] } : await workspaceSessions([context.root], { tailFirst });
     if (!named && !quick) removeExpired();
     for (const problem of found.problems) context.warn(problem);
     return {
       data: statusData(found),
-      report: named ? namedReport(named, context) : sessionsReport(found.views, context.root),
+      report: named && !brief ? namedReport(named, context) : reportOn(found.views),
       exitCode: named?.health.state === 'unknown' && !named.isTailOnly ? 1 : 0,
     };
   },
@@ -102,8 +106,7 @@ function namedReport(view: SessionView, { surface }: Context): Report {
 
 /** Live sessions in full, or else the latest; the rest in a line each. */
 function sessionsReport(views: SessionView[], root: string): Report {
-  if (views.length === 0)
-    return { headline: `No agent session was found in ${root}. surf doctor shows where it looked.` };
+  if (views.length === 0) return noSessionReport(root);
   const live = views.filter((view) => view.live || view.health.state === 'unknown');
   const detailed = views.some((view) => view.live) ? live : [...new Set([...views.slice(0, 1), ...live])];
   const earlier = views.filter((view) => !detailed.includes(view)).map(summaryLine);
@@ -136,6 +139,7 @@ function sessionData(view: SessionView): JsonObject {
     sessionId: view.id,
     title: view.title,
     cwd: session.cwd,
+    branch: branchOf(view),
     transcript: view.file,
     model: session.model,
     live: view.live,
@@ -167,9 +171,13 @@ function sessionData(view: SessionView): JsonObject {
 }
 
 /** Prints on each change, until it is interrupted or nobody reads any more. */
-async function watchStatus(context: Context, named: SessionView | undefined): Promise<Result<JsonObject | undefined>> {
+async function watchStatus(
+  context: Context,
+  named: SessionView | undefined,
+  reportOn: (views: SessionView[]) => Report,
+): Promise<Result<JsonObject | undefined>> {
   const stopped = terminalOf(context).untilStopped();
-  const show = statusPrinter(context);
+  const show = statusPrinter(context, reportOn);
   if (named?.isTailOnly) show({ views: [named], problems: [] });
   if (named) await followFile(named.file, show, stopped);
   else {
@@ -180,14 +188,15 @@ async function watchStatus(context: Context, named: SessionView | undefined): Pr
   return { data: undefined, report: {} };
 }
 
-function statusPrinter(context: Context): (found: WorkspaceSessions) => void {
+function statusPrinter(
+  context: Context,
+  reportOn: (views: SessionView[]) => Report,
+): (found: WorkspaceSessions) => void {
   const terminal = terminalOf(context);
   const warned = new Set<string>();
   let shown = '';
   return (found) => {
-    const text = terminal.isJson
-      ? JSON.stringify(statusData(found))
-      : `${reportText(sessionsReport(found.views, context.root))}\n\n`;
+    const text = terminal.isJson ? JSON.stringify(statusData(found)) : `${reportText(reportOn(found.views))}\n\n`;
     if (text === shown) return;
     shown = text;
     if (terminal.isScreen && !terminal.isJson) {

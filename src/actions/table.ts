@@ -1,10 +1,11 @@
-// Every action, in the order of `surf --help`. All surfaces are made from this table.
+// Every action, in the order of `surf help --all`. All surfaces are made from this table.
 import type { Action } from './action';
 import { ANCHOR_ACTIONS, SHOW_ANCHOR } from './anchor';
 import { ANCHOR_CHECK_ACTIONS } from './anchor-check';
 import { ARCHIVE_ACTIONS } from './archive';
 import { ASSESS } from './assess';
 import { CANARY_ACTIONS } from './canary';
+import { CONFIG_ACTIONS } from './config';
 import { DEMO } from './demo';
 import { FINISH } from './finish';
 import { HANDOFF_FILE_ACTIONS } from './handoff-file';
@@ -47,6 +48,7 @@ export const ACTION_GROUPS = {
   ],
   Mode: [...MODE_ACTIONS, ...OUTPUT_ACTIONS],
   Agents: INSTALL_ACTIONS,
+  Settings: CONFIG_ACTIONS,
 };
 
 export const ACTIONS: Action[] = Object.values(ACTION_GROUPS).flat();

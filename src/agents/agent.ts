@@ -23,6 +23,8 @@ interface AgentParts {
   loader: Loader;
   /** The environment variable in which the agent gives its shells and servers the session's id. */
   sessionVariable?: string;
+  /** A folder in its home with a JSON file for each session whose program runs, and the key of that session's id. */
+  openSessions?: { folder: string; idKey: string };
   /** What the JSON for its status line says, given its absolute `transcript_path`. Undefined for another agent's. */
   readStatusInput?(path: string, payload: JsonObject): { transcript: string; window?: number } | undefined;
   windows: Windows;

@@ -82,3 +82,8 @@ export function agentHomes(extra: ExtraHomes = {}): AgentHome[] {
     return [...distinct].map((folder) => ({ agent, folder, exists: existsSync(folder) }));
   });
 }
+
+/** Whether an agent's shell tool may be running us. A terminal that was opened from there has the same variables. */
+export function hasAgentsEnvironment(): boolean {
+  return AGENTS.some(({ sessionVariable = '' }) => process.env[sessionVariable]);
+}

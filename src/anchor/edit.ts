@@ -10,8 +10,11 @@ import { displayPath, pathWithin } from '../base/paths';
 import { fingerprint, oneLine } from '../base/text';
 import { readMarkedBlock, writeMarkedBlock } from '../base/users-file';
 import { realPath, staysInside } from '../base/workspace';
-import { openRuleBook, PIN, pinsIn, RULE_DISMISSAL, rulesIn, type Pin } from '../health/pinned-rules';
+import { openRuleBook, PIN, pinsIn, RULE_DISMISSAL, rulesIn, type Pin, type RuleBook } from '../health/pinned-rules';
 import type { SessionView } from '../health/session-view';
+import { emptySession } from '../record/fold-state';
+import { emptyHistory } from '../record/history';
+import type { SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import {
   describeTripwire,
@@ -108,13 +111,22 @@ export function planCandidates(view: SessionView): string[] {
   return [...new Set([...touched, ...nearby])].filter((path) => isPlanPath(path) && kindOf(path)?.isFile());
 }
 
-export function listRules(view: SessionView): RuleList {
+/** What rules are kept for: a session, or a workspace by itself. */
+export type RuleHolder = RuleBook['view'] & Pick<SessionView, 'key'>;
+
+/** It stands where a session would, with nothing said in it, so it has the workspace's pinned rules and no others. */
+export function workspaceHolder(root: string): RuleHolder {
+  const session: SessionRecord = { ...emptySession(), ...emptyHistory(), rules: [], sessionId: '' };
+  return { key: root, root, file: '', session };
+}
+
+export function listRules(view: RuleHolder): RuleList {
   const book = openRuleBook(view);
   const rules = rulesIn(book);
   return { ...rules, recital: recite(inForce(rules)), problem: book.journal.problem ?? null };
 }
 
-function ruleById(view: SessionView, id: string): { id: string; text: string } {
+function ruleById(view: RuleHolder, id: string): { id: string; text: string } {
   const { pinned, suggested } = listRules(view);
   const rule = [...pinned, ...suggested].find((each) => each.id === id);
   if (!rule) throw new SurfError(`This session has no rule "${id}". See surf rules.`);
@@ -122,7 +134,7 @@ function ruleById(view: SessionView, id: string): { id: string; text: string } {
 }
 
 /** Pins the rule, if it is not pinned yet, with these changes. */
-function putPin(view: SessionView, { id, text }: { id: string; text: string }, changes: Partial<Pin>): PinnedRule {
+function putPin(view: RuleHolder, { id, text }: { id: string; text: string }, changes: Partial<Pin>): PinnedRule {
   const book = openRuleBook(view);
   const fresh: Pin = { id, text, session: book.name, scope: 'workspace', since: Date.now(), tripwire: null };
   const pin = { ...fresh, ...pinsIn(book).find((each) => each.id === id), ...changes, session: book.name };
@@ -134,12 +146,12 @@ function putPin(view: SessionView, { id, text }: { id: string; text: string }, c
 const ruleText = (text: string): string => oneLine(checkedText(text, 'The rule', LONGEST_RULE));
 
 /** Pins a suggested rule, or puts a lifted one back in force. */
-export function pinRule(view: SessionView, id: string, scope: PinnedRule['scope'] = 'workspace'): PinnedRule {
+export function pinRule(view: RuleHolder, id: string, scope: PinnedRule['scope'] = 'workspace'): PinnedRule {
   return putPin(view, ruleById(view, id), { scope, since: Date.now() });
 }
 
 /** Pins a rule in the user's own words. */
-export function addRule(view: SessionView, words: string, scope: PinnedRule['scope'] = 'workspace'): PinnedRule {
+export function addRule(view: RuleHolder, words: string, scope: PinnedRule['scope'] = 'workspace'): PinnedRule {
   const text = ruleText(words);
   const { pinned, suggested } = listRules(view);
   const known = [...pinned, ...suggested].find((rule) => isSameRule(rule.text, text));
@@ -148,14 +160,14 @@ export function addRule(view: SessionView, words: string, scope: PinnedRule['sco
 }
 
 /** A reworded rule is pinned. Its tripwire stays only while the words still suggest the same one. */
-export function editRule(view: SessionView, id: string, words: string): PinnedRule {
+export function editRule(view: RuleHolder, id: string, words: string): PinnedRule {
   const [rule, text] = [ruleById(view, id), ruleText(words)];
   const isAlike = describeTripwire(proposeTripwire(text)) === describeTripwire(proposeTripwire(rule.text));
   return putPin(view, rule, { text, ...(isAlike ? {} : { tripwire: null }) });
 }
 
 /** Takes a rule off the list, pinned or not. */
-export function dismissRule(view: SessionView, id: string): { id: string; text: string } {
+export function dismissRule(view: RuleHolder, id: string): { id: string; text: string } {
   const rule = ruleById(view, id);
   const book = openRuleBook(view);
   if (pinsIn(book).some((pin) => pin.id === id)) putPin(view, rule, { removed: true });
@@ -167,12 +179,12 @@ export function dismissRule(view: SessionView, id: string): { id: string; text: 
 }
 
 /** For the user to confirm. Both lists are empty when the words suggest nothing that can be watched. */
-export function proposedTripwire(view: SessionView, id: string): Tripwire {
+export function proposedTripwire(view: RuleHolder, id: string): Tripwire {
   return proposeTripwire(ruleById(view, id).text);
 }
 
 /** Arms a tripwire that the user has confirmed, for what happens from now on, and pins its rule. Null removes it. */
-export function setTripwire(view: SessionView, id: string, tripwire: Tripwire | null): PinnedRule {
+export function setTripwire(view: RuleHolder, id: string, tripwire: Tripwire | null): PinnedRule {
   const rule = ruleById(view, id);
   if (tripwire === null) return putPin(view, rule, { tripwire });
   if (isEmptyTripwire(tripwire)) throw new SurfError('A tripwire needs a path or a command.');

@@ -1,10 +1,11 @@
 // The table of settings, and how the user's and a workspace's values are read and checked.
 import { join } from 'node:path';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { describeError, SurfError } from './errors';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { attempt, describeError, SurfError } from './errors';
 import { readTextIfPresent, replaceFile } from './files';
 import { ensureHomeFolder, homePath } from './home';
-import { asNumber, isObject, parseJson, type JsonObject } from './json';
+import { asArray, asNumber, isObject, parseJson, type JsonObject } from './json';
 import { workspaceRoot } from './workspace';
 
 interface Setting<Value> {
@@ -137,6 +138,8 @@ const KEYS_BY_NAME = new Map(SETTING_KEYS.map((key) => [`${PREFIX}${key}`.toLowe
 
 interface LoadedSettings {
   settings: Settings;
+  /** Where each value that is not the default was set. */
+  origins: { [Key in SettingKey]?: 'user' | 'workspace' };
   /** Each value that was not used, and why. */
   problems: string[];
 }
@@ -149,7 +152,7 @@ let adopted: WorkspaceFile = {};
 
 /** The defaults, then the user's settings, then those of the workspace at `root`. Never throws. */
 export function loadSettings(root?: string | null): LoadedSettings {
-  const loaded: LoadedSettings = { settings: { ...DEFAULT_SETTINGS }, problems: [] };
+  const loaded: LoadedSettings = { settings: { ...DEFAULT_SETTINGS }, origins: {}, problems: [] };
   const apply = (file: string, read: (file: string) => JsonObject, isUsers: boolean): void => {
     try {
       for (const [name, value] of Object.entries(read(file))) {
@@ -157,26 +160,57 @@ export function loadSettings(root?: string | null): LoadedSettings {
         if (!key) continue;
         const fault = isUsers ? faultIn(key, value) : faultInWorkspace(key, value);
         if (fault) loaded.problems.push(`${file}: ${name} ${fault}, so it is ignored.`);
-        else Object.assign(loaded.settings, { [key]: value });
+        else {
+          Object.assign(loaded.settings, { [key]: value });
+          loaded.origins[key] = isUsers ? 'user' : 'workspace';
+        }
       }
     } catch (error) {
       loaded.problems.push(describeError(error));
     }
   };
   apply(homePath('settings.json'), readUserSettings, true);
-  if (root) apply(join(root, '.vscode', 'settings.json'), readSettingsFile, false);
+  if (root) apply(workspaceSettingsFile(root), readSettingsFile, false);
   return loaded;
 }
 
-/** Changes some of the user's settings and keeps the rest. `undefined` removes one. */
+export function workspaceSettingsFile(root: string): string {
+  return join(root, '.vscode', 'settings.json');
+}
+
+/** Changes some of the user's settings and keeps the rest. `undefined` removes one. The editor's copying spares them. */
 export function saveUserSettings(changes: SettingValues): void {
+  writeUserSettings(changes, [...new Set([...setOutsideEditor(), ...SETTING_KEYS.filter((key) => key in changes)])]);
+}
+
+/** The settings whose last change was not made in the editor's own settings. */
+export function setOutsideEditor(): SettingKey[] {
+  const listed = asArray(attempt(() => readUserSettings(homePath('settings.json')))?.setOutsideEditor);
+  return SETTING_KEYS.filter((key) => listed.includes(key));
+}
+
+/** Comments stay, for a user who has written the file by hand. */
+export function writeUserSettings(changes: SettingValues, outsideEditor: SettingKey[]): void {
   const file = homePath('settings.json');
-  const before = { version: VERSION, ...readUserSettings(file) };
-  const named = Object.entries(changes).map(([key, value]): [string, unknown] => [`${PREFIX}${key}`, value]);
-  const after = { ...before, ...Object.fromEntries(named) };
-  if (JSON.stringify(after) === JSON.stringify(before)) return;
+  const before = readUserSettings(file);
+  // A name counts in any letter case, so another spelling must not outlive the change.
+  const spellings = Object.keys(before).filter((name) => (KEYS_BY_NAME.get(name.toLowerCase()) ?? '') in changes);
+  const wanted = Object.entries({
+    ...Object.fromEntries(spellings.map((name) => [name, undefined])),
+    ...Object.fromEntries(Object.entries(changes).map(([key, value]) => [`${PREFIX}${key}`, value])),
+    setOutsideEditor: outsideEditor.length > 0 ? outsideEditor : undefined,
+  }).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]));
+  if (wanted.length === 0) return;
   ensureHomeFolder();
-  replaceFile(file, `${JSON.stringify(after, null, 2)}\n`, { mode: 0o600 });
+  const edits: [string, unknown][] = [['version', VERSION], ...wanted];
+  const options = { formattingOptions: { insertSpaces: true, tabSize: 2, insertFinalNewline: true } };
+  const edit = (text: string, [name, value]: [string, unknown]): string =>
+    applyEdits(text, modify(text, [name], value, options));
+  const edited = edits.reduce(edit, readTextIfPresent(file) ?? '');
+  // `modify` goes wrong where a name occurs twice.
+  const plain = JSON.stringify({ ...before, ...Object.fromEntries(edits) }, null, 2);
+  const isRight = isDeepStrictEqual(parseJsonc(edited).values, parseJson(plain));
+  replaceFile(file, isRight ? edited : `${plain}\n`, { mode: 0o600 });
 }
 
 function readUserSettings(file: string): JsonObject {
@@ -195,14 +229,14 @@ function readSettingsFile(file: string): JsonObject {
 }
 
 /** Why a workspace may not set this value, if it may not. */
-function faultInWorkspace(key: SettingKey, value: unknown): string | undefined {
+export function faultInWorkspace(key: SettingKey, value: unknown): string | undefined {
   const { userOnly, inWorkspace } = SETTING_TABLE[key];
   if (userOnly) return 'counts only in your user settings';
   if (inWorkspace && typeof value === 'string' && !inWorkspace.allows(value)) return inWorkspace.fault;
   return faultIn(key, value);
 }
 
-function faultIn(key: SettingKey, value: unknown): string | undefined {
+export function faultIn(key: SettingKey, value: unknown): string | undefined {
   const { type, minimum = -Infinity, maximum = Infinity, enum: choices } = SETTING_TABLE[key].schema;
   if (choices) return choices.some((choice) => choice === value) ? undefined : `must be ${choices.join(' or ')}`;
   if (type === 'boolean') return typeof value === 'boolean' ? undefined : 'must be true or false';
@@ -222,7 +256,7 @@ export function adoptWorkspaceFile(values: WorkspaceFile): void {
 }
 
 /** As `loadSettings`, with what the workspace file sets for that folder or checkout. */
-export function settingsFor(root: string | null): LoadedSettings {
+export function settingsFor(root: string | null): Omit<LoadedSettings, 'origins'> {
   const { settings, problems } = loadSettings(root);
   const values = root === null ? {} : valuesFor(root);
   for (const key of SETTING_KEYS.filter((known) => known in values)) {

@@ -71,7 +71,7 @@ export function remember<Data>(book: Pick<RuleBook, 'id'>, kind: EntryKind<Data>
 
 /** The rules that hold in every session of a workspace. */
 export function workspacePins(root: string): Pin[] {
-  return pinsIn({ journal: readJournal(workspaceJournal(root)), name: '' });
+  return pinsIn({ journal: readJournal(repositoryJournal(root)), name: '' });
 }
 
 export function pinsIn({ journal, name }: Pick<RuleBook, 'journal' | 'name'>): Pin[] {

@@ -60,3 +60,8 @@ function describeCanary({ session: { canary } }: SessionView): string {
   const generation = canary.generation > 1 ? `, generation ${canary.generation}` : '';
   return `${canary.state}${generation}${canary.reason ? `: ${canary.reason}` : ''}`;
 }
+
+/** The sessions that an action could mean: ended ones are no candidates while one is live. */
+export function liveOrAll(views: SessionView[]): SessionView[] {
+  return views.some(({ live }) => live) ? views.filter(({ live }) => live) : views;
+}

@@ -155,6 +155,13 @@ export function replaceJson(text: string, path: JsonPath, value: unknown): strin
   return node ? text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node)) : text;
 }
 
+/** Sets a top-level property in its place, or with `undefined` removes it. */
+export function setJson(text: string, key: string, value: unknown): string {
+  const isThere = nodeAt(treeOf(text), [key]) !== undefined;
+  if (value === undefined) return isThere ? setJson(removeJson(text, [key]), key, value) : text;
+  return isThere ? replaceJson(text, [key], value) : addJson({ text, insertions: [] }, [], key, value).text;
+}
+
 /** Whether the object or list at `path` holds nothing, not even a comment. */
 export function isHollow(text: string, path: JsonPath): boolean {
   const node = nodeAt(treeOf(text), path);

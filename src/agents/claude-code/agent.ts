@@ -46,6 +46,7 @@ export const CLAUDE_CODE: Agent = {
     return moved ? [...new Set([moved, ...usual])] : usual;
   },
   loader: fileLoader(PARSER, LAYOUT),
+  openSessions: { folder: 'sessions', idKey: 'sessionId' },
   readStatusInput: (transcript, payload) =>
     transcript.endsWith('.jsonl') ? { transcript, window: windowIn(payload) } : undefined,
   windows: {

@@ -3,8 +3,9 @@ import type { SharedWork } from '../../recall/digests';
 import { dispatch } from './dispatch';
 import type { ActionGroups } from './parse';
 import { openStdout } from './terminal';
+import { commandWords } from './words';
 
-const [first, second] = process.argv.slice(2);
+const [first, second] = commandWords();
 
 /** Commands that run again and again load their own actions only. The whole table brings every library with it. */
 async function actionsNeeded(): Promise<ActionGroups> {
@@ -23,5 +24,5 @@ if (threads && !threads.isMainThread) {
   openStdout();
   // There is nowhere left to report this, and the exit code must stay the command's.
   process.stderr.on('error', () => undefined);
-  void actionsNeeded().then((groups) => dispatch(groups, process.argv.slice(2)));
+  void actionsNeeded().then((groups) => dispatch(groups, commandWords()));
 }

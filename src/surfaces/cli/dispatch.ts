@@ -2,12 +2,14 @@
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
 import type { Action, Context } from '../../actions/action';
-import { chosenView, findSession, type SessionChoice } from '../../actions/choose-session';
+import { findSession, pickedView, type SessionChoice } from '../../actions/choose-session';
 import { reportText } from '../../actions/report';
 import { describeError, UsageError } from '../../base/errors';
 import { asString, unicodeEscape } from '../../base/json';
 import { workspaceRoot } from '../../base/workspace';
-import { commandGroupsOf, helpFor, overview, parseCall, type ActionGroups, type Command } from './parse';
+import type { SessionView } from '../../health/session-view';
+import { familyOf, fullHelp, helpFor, isMistypedMember, shortHelp, unknownCommand } from './help';
+import { commandGroupsOf, parseCall, type ActionGroups, type Command } from './parse';
 import { openTerminal, rewriteLine, say, showProgress, warn } from './terminal';
 
 /** Runs one command line and sets its exit code. */
@@ -27,15 +29,19 @@ export async function dispatch(groups: ActionGroups, argv: string[]): Promise<vo
 
 async function run(groups: Record<string, Command[]>, argv: string[]): Promise<number | void> {
   const commands = Object.values(groups).flat();
-  const [first = '--help', second = ''] = argv;
-  if (first === '--version') return say(version);
-  if (first === 'help' && second) return run(groups, [...argv.slice(1), '--help']);
-  if (['--help', '-h', 'help'].includes(first)) return say(overview(groups));
+  const [first = '', second = ''] = argv;
+  if (['--version', '-v', '-V', 'version'].includes(first)) return say(version);
+  if (['--help', '-h', 'help'].includes(first)) {
+    if (['--all', '-a', 'all'].includes(second)) return say(fullHelp(groups));
+    return /^[^-]/.test(second) ? run(groups, [...argv.slice(1), '--help']) : say(shortHelp(commands));
+  }
+  const family = familyOf(commands, first);
   const command =
-    commands.find(({ name }) => name === `${first} ${second}`) ?? commands.find(({ name }) => name === first);
-  if (!command) return explainFamily(commands, first, second);
+    family.find(({ name }) => name === `${first} ${second}`) ?? commands.find(({ name }) => name === first);
+  if (!command && family.length > 0 && ['--help', '-h'].includes(second)) return say(fullHelp({ Commands: family }));
+  if (!command || isMistypedMember(command, family, second)) throw unknownCommand(commands, first, second);
   const input = parseCall(command, argv.slice(command.name.split(' ').length));
-  if (!input) return say(helpFor(command));
+  if (!input) return say(helpFor(command, familyOf(commands, command.name)));
 
   const { data, report, exitCode } = await command.action.run(input, contextOf(command.action, input));
   rewriteLine();
@@ -47,13 +53,6 @@ async function run(groups: Record<string, Command[]>, argv: string[]): Promise<n
   return exitCode;
 }
 
-function explainFamily(commands: Command[], first: string, second: string): void {
-  const family = commands.filter(({ name }) => name.startsWith(`${first} `));
-  if (family.length === 0) throw new UsageError(`Unknown command "${first}". See surf --help.`);
-  if (['--help', '-h'].includes(second)) return say(overview({ Commands: family }));
-  throw new UsageError(`surf ${first} takes one of: ${family.map(({ name }) => name.split(' ')[1]).join(', ')}.`);
-}
-
 /** JSON escapes only the lower control characters itself. */
 function sayJson(data: unknown): void {
   say(JSON.stringify(data, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape));
@@ -63,6 +62,11 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>)
   const named = { sessionId: asString(input.session), transcript: asString(input.transcript) };
   const namesSession = (named.sessionId ?? named.transcript) !== undefined;
   let root: string | undefined;
+  const terminal = openTerminal(input.json === true);
+  let picked: SessionView | undefined;
+  // An action may ask for its session twice, and the user is asked once.
+  const settle = async (found: SessionChoice): Promise<SessionView> =>
+    found.view ?? (picked ??= await pickedView(found, process.cwd(), terminal));
   async function choice(tailFirst = false): Promise<SessionChoice> {
     const needs = tailFirst ? 'tail' : needsOnlySummary ? 'summary' : 'record';
     const found = await findSession({ cwd: process.cwd(), ...named, needs });
@@ -85,14 +89,15 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>)
     // Every bundle lies in a folder of `dist`.
     packageFolder: resolve(__dirname, '..', '..'),
     namesSession,
-    session: async (options) => chosenView(await choice(options?.tailFirst), process.cwd()),
+    session: async (options) => settle(await choice(options?.tailFirst)),
     async optionalSession(options) {
       const found = await choice();
+      if (options?.mustBeClear && !namesSession) return found.view;
       const isAny = found.candidates.some(({ live }) => live || namesSession || !options?.mustBeLive);
-      return isAny ? chosenView(found, process.cwd()) : undefined;
+      return isAny ? settle(found) : undefined;
     },
     warn,
     progress: showProgress,
-    terminal: openTerminal(input.json === true),
+    terminal,
   };
 }

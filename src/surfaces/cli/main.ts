@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { loadBundle } from '../../base/cache';
 import { attempt } from '../../base/errors';
 import type * as Shared from '../shared/main';
+import { commandWords } from './words';
 
-const words = process.argv.slice(2);
+const words = commandWords();
 const isOneLook = words[0] === 'status' && !words.includes('--watch');
 // A person who types it gets an explanation from the full bundle.
 const isStatusCall =

@@ -2,7 +2,8 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Action } from '../../actions/action';
 import { field, optionName, type Field, type Fields } from '../../actions/input';
-import { causeOf, SurfError, UsageError } from '../../base/errors';
+import { closest, didYouMean } from '../../base/closest';
+import { causeOf, errorCode, SurfError, UsageError } from '../../base/errors';
 
 export type ActionGroups = Record<string, Action[]>;
 
@@ -45,7 +46,9 @@ export function parseCall(command: Command, argv: string[]): Record<string, unkn
     const words = positionals.slice(index, argument.includes('…') ? undefined : index + 1);
     const given = words.join(' ');
     if (choices && !choices.includes(given))
-      throw new UsageError(`${argument} is one of ${choices.join(', ')}, not "${given}".`);
+      throw new UsageError(
+        `${argument} is one of ${choices.join(', ')}, not "${given}".${didYouMean(closest(given, choices))}`,
+      );
     input[key] = repeats ? words : given;
   });
   for (const [name, option] of Object.entries(command.options)) {
@@ -58,7 +61,9 @@ export function parseCall(command: Command, argv: string[]): Record<string, unkn
 /** A number out of range is a bad value, and anything else a bad call. */
 function optionValue(name: string, { choices, minimum }: Field, given: string): string | number {
   if (choices && !choices.includes(given))
-    throw new UsageError(`--${name} takes ${choices.join(', ')}, not "${given}".`);
+    throw new UsageError(
+      `--${name} takes ${choices.join(', ')}, not "${given}".${didYouMean(closest(given, choices))}`,
+    );
   if (minimum === undefined) return given;
   if (!/^[-+]?\d+$/.test(given)) throw new UsageError(`--${name} takes a whole number, not "${given}".`);
   if (Number(given) < minimum) throw new SurfError(`--${name} must be at least ${minimum}, not ${given}.`);
@@ -74,8 +79,21 @@ function splitCall(command: Command, argv: string[]): { values: Record<string, u
     return parseArgs({ args: joinNegativeValues(argv, options), options, allowPositionals: true });
   } catch (error) {
     const cause = causeOf(error).split(/\.\s/)[0]?.replace(/\.$/, '');
-    throw new UsageError(`${cause}. See surf ${command.name} --help.`, { cause: error });
+    const hint = errorCode(error) === 'ERR_PARSE_ARGS_UNKNOWN_OPTION' ? optionHint(command, argv) : '';
+    throw new UsageError(`${cause}.${hint} See surf ${command.name} --help.`, { cause: error });
   }
+}
+
+function optionHint(command: Command, argv: string[]): string {
+  const names = ['help', ...Object.keys(command.options)];
+  const typed =
+    argv.map((word) => word.replace(/=.*/s, '')).find((word) => /^-\D/.test(word) && !names.includes(word.slice(2))) ??
+    '';
+  const takesProgram = command.arguments.some(({ repeats }) => repeats);
+  if (takesProgram && argv[0] !== typed)
+    return ` A program's own options follow --, as in surf ${command.name} -- npm test --silent.`;
+  const meant = closest(typed.replace(/^-+/, ''), names);
+  return didYouMean(meant && `--${meant}`);
 }
 
 /** `parseArgs` takes the `-1` of `--count -1` for an option. */
@@ -98,32 +116,6 @@ function checkArgumentCount(command: Command, given: string[]): void {
   if (extra !== undefined) throw new UsageError(`Unexpected argument "${extra}". See surf ${command.name} --help.`);
 }
 
-function argumentNames(command: Command): string[] {
+export function argumentNames(command: Command): string[] {
   return command.arguments.map(({ argument }) => argument);
-}
-
-export function overview(groups: Record<string, Command[]>): string {
-  const row = (command: Command): [string, string] => [
-    [command.name, ...argumentNames(command)].join(' '),
-    command.summary,
-  ];
-  return [
-    'Usage: surf COMMAND [options]',
-    ...Object.entries(groups).map(([title, commands]) => `${title}\n${table(commands.map(row))}`),
-    'Each command has --help. Exit codes: 0 success, 1 a failed check or bad input, 2 a bad call.',
-  ].join('\n\n');
-}
-
-export function helpFor(command: Command): string {
-  const options = Object.entries(command.options).map(([name, option]): [string, string] => [
-    `--${name}${option.value ? ` ${option.value}` : ''}${option.repeats ? '…' : ''}`,
-    option.help,
-  ]);
-  const usage = ['surf', command.name, '[options]', ...argumentNames(command)].join(' ');
-  return `Usage: ${usage}\n\n${command.summary}.\n\n${table([...options, ['--help', 'Show this help']])}`;
-}
-
-function table(rows: [string, string][]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
 }

@@ -1,8 +1,8 @@
 // Printing, asking, progress and signals on the command line.
 import { once } from 'node:events';
-import { writeSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
 import type { Terminal } from '../../actions/action';
-import { causeOf, errorCode } from '../../base/errors';
+import { attempt, causeOf, errorCode } from '../../base/errors';
 import { clip, plainText } from '../../base/text';
 import { SECOND } from '../../base/time';
 
@@ -24,6 +24,10 @@ export function openTerminal(isJson: boolean): Terminal {
     },
     get isScreen() {
       return process.stdout.isTTY === true;
+    },
+    get columns() {
+      // Opening a pipe's stream would cost time for nothing.
+      return attempt(() => fstatSync(1).isCharacterDevice()) ? process.stdout.columns || undefined : undefined;
     },
     say,
     rewriteLine,

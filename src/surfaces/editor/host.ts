@@ -154,8 +154,10 @@ async function mirrorSettings(memory: vscode.Memento, threads: JobThreads): Prom
   const before = memory.get<SettingValues>(MIRRORED, {});
   if (Object.keys({ ...before, ...now }).length === 0) return;
   try {
-    await threads.run('host.mirrorSettings', [now, before]);
+    const replaced = (await threads.run('host.mirrorSettings', [now, before])) as string[];
     await memory.update(MIRRORED, now);
+    if (replaced.length > 0)
+      tell({ text: `The editor's settings replace what surf had set for ${replaced.join(', ')}.` });
   } catch (error) {
     tell({ level: 'warning', text: `Your Context Surf settings are not in force. ${describeError(error)}` });
   }

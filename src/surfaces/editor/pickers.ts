@@ -5,7 +5,7 @@ import { asObject, asString } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { describeAge } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
-import { statusLine } from '../../health/status';
+import { liveOrAll, statusLine } from '../../health/status';
 import { orCancel, type Background } from './commands';
 import { asLabel } from './display';
 import type { Host, RunAction } from './host';
@@ -27,7 +27,7 @@ export interface SessionContext extends Pick<Background, 'inBackground'> {
 
 /**
  * The session that a command means: the one that its argument names (a key, or a row), else the pinned one,
- * else the only one, else the one that the user picks. `title` says what it is for.
+ * else the only candidate, else the one that the user picks. `title` says what it is for.
  */
 export async function pickSession(sessions: Sessions, argument: unknown, title: string): Promise<SessionView> {
   const view = await pickSessionIfAny(sessions, argument, title);
@@ -44,13 +44,14 @@ export async function pickSessionIfAny(
   await sessions.firstRead;
   const key = asString(argument) ?? asString(asObject(argument).sessionKey);
   if (key !== undefined) return stillThere(sessions, key);
-  if (sessions.pinned || sessions.views.length <= 1) return sessions.pinned ?? sessions.views[0];
-  return askForSession(sessions, title);
+  const candidates = liveOrAll(sessions.views);
+  if (sessions.pinned || candidates.length <= 1) return sessions.pinned ?? candidates[0];
+  return askForSession(sessions, title, candidates);
 }
 
-export async function askForSession(sessions: Sessions, title: string): Promise<SessionView> {
+export async function askForSession(sessions: Sessions, title: string, views = sessions.views): Promise<SessionView> {
   const options = { title, placeHolder: 'Which session?', matchOnDescription: true, matchOnDetail: true };
-  const { sessionKey } = orCancel(await vscode.window.showQuickPick(sessions.views.map(sessionItem), options));
+  const { sessionKey } = orCancel(await vscode.window.showQuickPick(views.map(sessionItem), options));
   return stillThere(sessions, sessionKey);
 }
 

@@ -4,6 +4,8 @@ import { SurfError } from '../../base/errors';
 import { asObject } from '../../base/json';
 import { baseName } from '../../base/paths';
 import {
+  loadSettings,
+  setOutsideEditor,
   SETTING_KEYS,
   SETTING_TABLE,
   type SettingKey,
@@ -50,12 +52,15 @@ const scopeOf = (root: string | null): vscode.Uri | null => (root === null ? nul
 const configurationAt = (root: string | null): vscode.WorkspaceConfiguration =>
   vscode.workspace.getConfiguration(SECTION, scopeOf(root));
 
-/** Whether a switch is on for a workspace folder. */
+/** Whether a switch is on for a workspace folder. The editor's settings do not hold what `surf config` has set. */
 export function isOn(
   key: { [Key in SettingKey]: Settings[Key] extends boolean ? Key : never }[SettingKey],
   root: string | null,
 ): boolean {
-  return configurationAt(root).get(key) === true;
+  const configuration = configurationAt(root);
+  const { workspaceFolderValue, workspaceValue } = configuration.inspect(key) ?? {};
+  const isFromCommand = (workspaceFolderValue ?? workspaceValue) === undefined && setOutsideEditor().includes(key);
+  return isFromCommand ? loadSettings().settings[key] : configuration.get(key) === true;
 }
 
 export async function saveUserSetting(key: SettingKey, value: unknown): Promise<void> {

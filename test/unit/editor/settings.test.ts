@@ -17,6 +17,20 @@ describe("mirroring the editor's settings", () => {
     assert.deepEqual(loadSettings().settings['agents.homes'], {});
   });
 
+  it('spares what surf config has set or removed, until it is changed in the editor', () => {
+    const editors = { contextLimit: 5, 'handoff.standingAuthorization': true };
+    const inForce = () => Object.keys(editors).map((key) => loadSettings().settings[key]);
+    mirror(editors, {});
+    saveUserSettings({ contextLimit: 7, 'handoff.standingAuthorization': undefined });
+    assert.deepEqual(mirror(editors, editors), []);
+    assert.deepEqual(inForce(), [7, false]);
+    const changed = { ...editors, contextLimit: 9 };
+    assert.deepEqual(mirror(changed, editors), ['contextLimit']);
+    assert.deepEqual(inForce(), [9, false]);
+    mirror({}, changed);
+    assert.deepEqual(inForce(), [0, false]);
+  });
+
   it('keeps a value that the command line has changed since', () => {
     mirror({ 'canary.name': 'Ada' }, {});
     saveUserSettings({ 'canary.name': 'Julius' });

@@ -11,7 +11,15 @@ import { proposedTripwire } from '../../../anchor/edit';
 import { intentFieldsToEdit } from '../../../anchor/read-anchor';
 import { SurfError } from '../../../base/errors';
 import { claimOnce, journalPath, sessionJournal } from '../../../base/journal';
-import { loadSettings, saveUserSettings, SETTING_KEYS, settingsFor, type SettingValues } from '../../../base/settings';
+import {
+  loadSettings,
+  setOutsideEditor,
+  SETTING_KEYS,
+  settingsFor,
+  writeUserSettings,
+  type SettingKey,
+  type SettingValues,
+} from '../../../base/settings';
 import { workspaceRoot } from '../../../base/workspace';
 import { dismissStranded, strandedWork } from '../../../handoff/after-crash';
 import { refreshCheckpointIfDue } from '../../../handoff/checkpoint';
@@ -183,11 +191,19 @@ function identityOf({ file, items }: InstallPlan['changes'][number]): string {
   return [file, ...items].join('\n');
 }
 
-/** Copies the editor's user settings. One that it no longer has is removed, unless something else has changed it since. */
-function mirrorSettings(now: SettingValues, mirroredBefore: SettingValues): void {
-  const { settings: saved } = loadSettings();
-  const unset = SETTING_KEYS.filter((key) => !(key in now) && isDeepStrictEqual(saved[key], mirroredBefore[key]));
-  saveUserSettings({ ...Object.fromEntries(unset.map((key) => [key, undefined])), ...now });
+/**
+ * Copies the editor's user settings. One that it no longer has is removed, unless something else has changed it since.
+ * One that was set outside holds until it is changed in the editor. Returns those that were replaced so.
+ */
+function mirrorSettings(now: SettingValues, mirroredBefore: SettingValues): SettingKey[] {
+  const { settings: saved, origins } = loadSettings();
+  const outside = setOutsideEditor();
+  const spared = outside.filter((key) => !(key in now) || isDeepStrictEqual(now[key], mirroredBefore[key]));
+  const changed = SETTING_KEYS.filter(
+    (key) => !spared.includes(key) && (key in now || isDeepStrictEqual(saved[key], mirroredBefore[key])),
+  );
+  writeUserSettings(Object.fromEntries(changed.map((key) => [key, now[key]])), spared);
+  return changed.filter((key) => outside.includes(key) && origins[key] && !isDeepStrictEqual(saved[key], now[key]));
 }
 
 function claimNotice(subject: string, name: string): boolean {
