@@ -1,24 +1,33 @@
 // Starting a fresh session with a handoff from a terminal, and following it until it has arrived.
 import { agentById, AGENTS } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
+import { displayPath } from '../base/paths';
+import type { Changes } from '../handoff/compare';
 import { loadHandoff } from '../handoff/load';
+import { writeHandoff } from '../handoff/write';
+import { unsafeReasons } from '../health/health';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
-import { installedRoutes, requireProgram, type Route } from '../transfer/clients';
-import { agentName, launchWarning, STATE_WORDS, transferNotes } from '../transfer/describe';
-import { waitForSession, waitForTurnEnd } from '../transfer/source';
+import { requireProgram } from '../transfer/clients';
+import { agentName, describeChanges, launchWarning, STATE_WORDS, transferNotes } from '../transfer/describe';
+import { runDestination } from '../transfer/destination';
+import { isMidTurn, rootFor, viewIfPresent, waitForSession, waitForTurnEnd } from '../transfer/source';
 import {
   claimAutomaticHandoff,
   hasStandingAuthorization,
-  runDestination,
+  refuseConsumed,
   startTransfer,
   writeForTransfer,
   type Started,
+  type StartRequest,
 } from '../transfer/start';
-import { isDueForHandoff, type Transfer } from '../transfer/transfer';
-import { defineAction, terminalOf, type Context, type Result, type Terminal } from './action';
-import { alternatives, field, SESSION, type InputOf } from './input';
+import { isAtLimit, isDueForHandoff, type Transfer } from '../transfer/transfer';
+import { bringUpToDate, changesSince } from '../transfer/up-to-date';
+import { defineAction, terminalOf, type Context, type Result } from './action';
+import { howToGoOn } from './go-on';
+import { alternatives, field, SESSION } from './input';
 import { block, briefReport, type Report } from './report';
+import { choosePending, chooseRoute, hasAgentsEnvironment } from './resume-choices';
 
 const STARTABLE = AGENTS.flatMap(({ id, launch }) => (launch ? id : []));
 const ROUTE = {
@@ -28,11 +37,11 @@ const ROUTE = {
   wait: field.flag("If the source is busy, wait for its turn's end"),
 };
 
-interface Resuming {
-  file: string;
-  route: Route;
+const ACCEPT_LOSS = { acceptLoss: field.flag('Go on although work that the handoff recorded is gone') };
+
+interface Resuming extends Pick<StartRequest, 'file' | 'route' | 'approval' | 'accepts'> {
   wait?: boolean;
-  approval?: string;
+  hasSeenChanges?: true;
 }
 
 interface Deferral {
@@ -44,16 +53,27 @@ const RESUME = defineAction({
   name: 'handoff resume',
   summary: 'Start a fresh session with a handoff, and see whether it arrives',
   input: {
-    file: field.argument('FILE'),
+    file: field.optionalArgument('FILE'),
     ...ROUTE,
+    acceptChanges: field.flag('If the workspace or the source has moved on, bring the handoff up to date'),
+    ...ACCEPT_LOSS,
     approve: field.text('CODE', 'Send a handoff from elsewhere; the code is shown with its packet'),
   },
   writes: true,
   async run(input, context) {
+    const terminal = terminalOf(context);
     // A file that cannot be read is refused before the user is asked for an agent.
-    const { path } = loadHandoff(input.file);
-    const route = await chooseRoute(input, terminalOf(context));
-    return resumeFile({ file: path, route, wait: input.wait, approval: input.approve }, context);
+    const { path, source } = loadHandoff(input.file ?? (await choosePending(context)));
+    if (!input.agent && !input.copy && !terminal.canAsk && hasAgentsEnvironment()) {
+      throw new UsageError(
+        'From inside an agent, a fresh session would run unseen. Run this in a terminal, or add --copy to take the work over here.',
+      );
+    }
+    const view = (input.agent ?? input.copy) ? undefined : await viewIfPresent(source);
+    const from = source ? { agent: source.agent, isAtLimit: view !== undefined && isAtLimit(view) } : undefined;
+    const route = await chooseRoute(input, terminal, from);
+    const accepts = input.acceptLoss ? 'loss' : input.acceptChanges ? 'changes' : undefined;
+    return resumeFile({ file: path, route, wait: input.wait, approval: input.approve, accepts }, context);
   },
 });
 
@@ -68,7 +88,11 @@ const NOW = defineAction({
   writes: true,
   async run(input, context) {
     const view = await context.session();
-    const route = await chooseRoute(input, terminalOf(context), view.agent);
+    const terminal = terminalOf(context);
+    // Some agents run their commands in a terminal of their own, which nobody is at.
+    if (!input.copy && hasAgentsEnvironment() && (!terminal.canAsk || isMidTurn(view)))
+      return writeFromInside(view, input.agent, context);
+    const route = await chooseRoute(input, terminal, { agent: view.agent, isAtLimit: isAtLimit(view) });
     // This throws what the start would, before a handoff is written for it.
     if (route.way !== 'copy') requireProgram(route.agent);
     if (input.whenReady) await waitUntilDue(view, context);
@@ -76,7 +100,7 @@ const NOW = defineAction({
       const written = await writeForTransfer(await viewOfFile(view.file), context.root);
       if (written.outcome === 'written') {
         for (const line of [...written.warnings, `Wrote ${written.path}`]) context.warn(line);
-        return resumeFile({ file: written.path, route, wait: input.wait }, context);
+        return resumeFile({ file: written.path, route, wait: input.wait, accepts: 'changes' }, context);
       }
       if (!input.wait) return deferredResult(written);
       await waitForSource(written, context);
@@ -84,16 +108,67 @@ const NOW = defineAction({
   },
 });
 
-export const RESUME_ACTIONS = [RESUME, NOW];
+const UPDATE = defineAction({
+  name: 'handoff update',
+  summary: 'Bring a handoff up to date with the workspace and its source, and keep your edits',
+  input: { file: field.optionalArgument('FILE'), ...ACCEPT_LOSS },
+  writes: true,
+  async run(input, context) {
+    const handoff = loadHandoff(input.file ?? (await choosePending(context)));
+    refuseConsumed(handoff);
+    const root = rootFor(handoff, context.cwd);
+    const changes = await changesSince(handoff, root);
+    const { lines } = describeChanges(changes);
+    if (lines.length === 0)
+      return { data: { outcome: 'unchanged', ...changes }, report: { headline: 'Nothing has changed since.' } };
+    if (changes.lost.length > 0 && !input.acceptLoss) return changedResult(changes, 'The handoff stands as it is.');
+    await bringUpToDate(handoff, root);
+    const headline = `Brought ${displayPath(context.cwd, handoff.path)} up to date.`;
+    return { data: { outcome: 'updated', ...changes }, report: briefReport(headline, lines) };
+  },
+});
+
+export const RESUME_ACTIONS = [RESUME, NOW, UPDATE];
+
+/** A session that was started from here would play its turn unseen, so the user opens it. */
+async function writeFromInside(view: SessionView, agent: string | undefined, context: Context): Promise<Result> {
+  const { session, health } = view;
+  if (health.state === 'unknown' && session.turns === 0) throw new SurfError(health.reasons.join(' '));
+  const { path, id, warnings } = await writeHandoff({ view: withOwnCommand(view), root: context.root });
+  for (const warning of warnings) context.warn(warning);
+  // Clearing brings the handoff only in the session that it is from.
+  const isCaller = !context.namesSession || process.env[agentById(view.agent)?.sessionVariable ?? ''] === view.id;
+  const command = `surf handoff resume ${displayPath(context.root, path)}${agent ? ` --agent ${agent}` : ''}`;
+  const next =
+    isCaller && (agent ?? view.agent) === view.agent
+      ? howToGoOn(view, path)
+      : `To go on, run this in a terminal: ${command}`;
+  const lines = ['Nothing was started, and the handoff is pending. Tell the user:', next];
+  return { data: { outcome: 'written', id, path, next }, report: briefReport(`Wrote ${path}`, lines) };
+}
+
+/** However it was spelled, the command that runs us is our own, and no work under way. */
+function withOwnCommand(view: SessionView): SessionView {
+  const running = view.session.running.map((call) =>
+    call.action.type === 'command' && /\bhandoff\s+now\b/.test(call.action.command)
+      ? { ...call, action: { ...call.action, command: 'surf handoff now' } }
+      : call,
+  );
+  const session = { ...view.session, running };
+  const assessment = { ...view.health.assessment, unsafeReasons: unsafeReasons(session, Date.now()) };
+  return { ...view, session, health: { ...view.health, assessment } };
+}
 
 async function resumeFile(resuming: Resuming, context: Context): Promise<Result> {
-  const { file, route, approval } = resuming;
+  const { file, route, approval, accepts } = resuming;
   const terminal = terminalOf(context);
   const canAsk = terminal.canAsk && !terminal.isJson;
-  const request = { file, cwd: context.cwd, route, isInteractive: canAsk && terminal.isScreen, approval };
+  const request = { file, cwd: context.cwd, route, isInteractive: canAsk && terminal.isScreen, approval, accepts };
   const start = await terminal.interruptible((signal) => startTransfer(request, signal));
   switch (start.outcome) {
     case 'ready':
+      if (start.accepted.length > 0)
+        context.warn(['Brought the handoff up to date.', ...(resuming.hasSeenChanges ? [] : start.accepted)].join(' '));
       return launch(start, context);
     case 'incompatible': {
       const headline = `${start.message} The prompt to copy follows.`;
@@ -103,6 +178,17 @@ async function resumeFile(resuming: Resuming, context: Context): Promise<Result>
       if (!resuming.wait) return deferredResult(start);
       await waitForSource(start, context);
       return resumeFile(resuming, context);
+    case 'changed': {
+      if (!canAsk) return changedResult(start, 'Nothing was started.');
+      const { headline, lines } = describeChanges(start);
+      const isLoss = start.lost.length > 0;
+      const question = isLoss
+        ? 'Go on without the lost work?'
+        : 'Bring the handoff up to date, with your edits, and go on?';
+      if (!(await terminal.confirm([headline, ...lines.map((line) => `  ${line}`), question].join('\n'))))
+        throw new SurfError(`Nothing was started.${isLoss ? ' Restore the work, and resume again.' : ''}`);
+      return resumeFile({ ...resuming, accepts: isLoss ? 'loss' : 'changes', hasSeenChanges: true }, context);
+    }
     case 'review': {
       const why = 'Context Surf did not write this handoff on this machine, and the agent will act on it.';
       if (!canAsk) {
@@ -159,6 +245,17 @@ function endReport(transfer: Transfer): Report {
   );
 }
 
+function changedResult({ moved, lost }: Changes, outcome: string): Result {
+  const { headline, lines } = describeChanges({ moved, lost });
+  const wayOut =
+    lost.length > 0
+      ? 'Restore the work, or add --accept-loss to go on without it.'
+      : 'To bring the handoff up to date, with your edits, and go on, add --accept-changes.';
+  const blocks = [...block.lines(lines, { indent: 2 }), ...block.text(`${outcome} ${wayOut}`)];
+  const data = { outcome: lost.length > 0 ? 'regression' : 'changed', moved, lost, message: `${outcome} ${wayOut}` };
+  return { data, report: { headline, blocks }, exitCode: 1 };
+}
+
 function describeDeferral({ reasons }: Deferral): string {
   return `handoff-deferred: in the source, ${reasons.join('; ')}.`;
 }
@@ -184,26 +281,4 @@ async function waitUntilDue({ file, title }: SessionView, context: Context): Pro
   );
   if (isOver(view)) throw new SurfError('The session has ended. Nothing was started.');
   if (!claimAutomaticHandoff(view)) throw new SurfError('This session has been handed off already.');
-}
-
-/** The route that the options name, else the `usual` agent's, else the one that the user picks. */
-async function chooseRoute(input: InputOf<typeof ROUTE>, terminal: Terminal, usual?: string): Promise<Route> {
-  if (input.copy) return { way: 'copy', agent: input.agent };
-  const agent = input.agent ?? usual ?? (await askForAgent(terminal));
-  if (agent === undefined) return { way: 'copy' };
-  return { agent, way: agentById(agent)?.launch?.threads && !input.plain ? 'thread' : 'terminal' };
-}
-
-/** Undefined to copy the prompt. */
-async function askForAgent(terminal: Terminal): Promise<string | undefined> {
-  const agents = [...new Set(installedRoutes().map(({ agent }) => agent))];
-  if (!terminal.canAsk) {
-    const installed = agents.length > 0 ? `Installed: ${agents.join(', ')}.` : 'None is installed.';
-    throw new UsageError(`Name an agent with --agent. ${installed} For any other, --copy prints the prompt.`);
-  }
-  const choices = [...agents.map(agentName), 'Print the prompt, for any other agent'];
-  const menu = choices.map((choice, index) => `  ${index + 1}. ${choice}`).join('\n');
-  const index = Number(await terminal.ask(`${menu}\nResume in which?`)) - 1;
-  if (choices[index] === undefined) throw new SurfError('No agent was chosen. Nothing was started.');
-  return agents[index];
 }

@@ -25,6 +25,8 @@ interface AgentParts {
   sessionVariable?: string;
   /** A folder in its home with a JSON file for each session whose program runs, and the key of that session's id. */
   openSessions?: { folder: string; idKey: string };
+  /** A variable that it sets in its shells, where they may lack the session's id. */
+  shellMarker?: string;
   /** What the JSON for its status line says, given its absolute `transcript_path`. Undefined for another agent's. */
   readStatusInput?(path: string, payload: JsonObject): { transcript: string; window?: number } | undefined;
   windows: Windows;

@@ -68,7 +68,7 @@ export const FACTS = v.object({
   canary: v.nullable(v.object({ name: v.string(), form: v.picklist(['full', 'name-only']), generation: v.number() })),
   /** A fingerprint of the `Next` line as it was drafted. Release 0.1.0 wrote none. */
   nextLine: v.optional(v.string()),
-  /** The source's last activity and its number of calls at drafting, and a mark of each entry. Release 0.1.0 wrote none. */
+  /** The source's last activity and its number of finished calls at drafting, and a mark of each entry. Release 0.1.0 wrote none. */
   drafted: v.optional(v.object({ at: v.nullable(v.number()), calls: v.number(), marks: v.string() })),
 });
 

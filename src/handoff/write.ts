@@ -12,7 +12,6 @@ import { sessionJournal, workspaceJournal } from '../base/journal';
 import { postEntry } from '../base/outbox';
 import { counted } from '../base/text';
 import { runsOf } from '../health/checks';
-import { isOwnCall } from '../health/health';
 import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
 import type { Session } from '../record/session';
@@ -146,7 +145,11 @@ export async function sealHandoff({ facts: given, parts: drafted }: Handoff, dra
 }
 
 function draftedFacts({ lastActivityAt, toolCalls, running }: Session, parts: Parts): HandoffFacts['drafted'] {
-  return { at: lastActivityAt, calls: toolCalls - running.filter(isOwnCall).length, marks: marksOf(parts).join(' ') };
+  return {
+    at: lastActivityAt,
+    calls: toolCalls - running.filter(({ background }) => !background).length,
+    marks: marksOf(parts).join(' '),
+  };
 }
 
 export async function anchorForHandoff(

@@ -1,6 +1,7 @@
 // What users read about a transfer.
 import { agentById } from '../agents/list';
 import { baseName } from '../base/paths';
+import type { Changes } from '../handoff/compare';
 import {
   REGRESSION,
   VERIFIED,
@@ -74,14 +75,17 @@ export function sourceEditWarning(files: string[]): string {
 }
 
 /** What the user should hear at once, before the destination has answered. */
-export function launchWarning({ differences, goalStatus }: Transfer): string[] {
-  const changes = listDifferences(differences ?? []);
-  return [
-    ...(changes
-      ? [`The workspace has changed since the handoff was written, so it cannot be verified: ${changes}.`]
-      : []),
-    ...(goalStatus === 'active' ? goalWarning(goalStatus) : []),
-  ];
+export function launchWarning({ goalStatus }: Transfer): string[] {
+  return goalStatus === 'active' ? goalWarning(goalStatus) : [];
+}
+
+/** What to tell and ask before a handoff is brought up to date. */
+export function describeChanges({ moved, lost }: Changes): { headline: string; lines: string[] } {
+  const headline =
+    lost.length > 0
+      ? `${REGRESSION}: work that the handoff recorded is gone.`
+      : 'Things have moved on since the handoff was written.';
+  return { headline, lines: [...lost, ...moved] };
 }
 
 /** For a source that stays active. */

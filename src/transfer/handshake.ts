@@ -21,7 +21,7 @@ You are taking this work over from another session. Before you change anything:
 1. Read this workspace's instruction files. The packet stands alone: open a file that it names only when the work needs it, and never the backup packet.
 2. Answer in the user's language: the packet's \`Reply language\`, or else that of the user's quoted words.
 3. Restate the goal, the acceptance criteria, the evidence boundary (what is verified, and what is only claimed) and the next action.
-4. Compare the workspace with \`Workspace identity\`: the path, the branch, HEAD and the changed files. What it gives as unknown is no mismatch. If it gives a Context Surf hash and \`surf\` is installed, run \`surf handoff verify\` on the handoff file.
+4. Compare the workspace with \`Workspace identity\`: the path, the branch, HEAD and the changed files. What it gives as unknown is no mismatch, nor is a commit of the same work. If it gives a Context Surf hash and \`surf\` is installed, run \`surf handoff verify\` on the handoff file.
 5. Run the \`Destination sentinel\`, rather than every earlier check.
 6. Give your verdict in English, on a line of its own. Write "${VERIFIED}" if all of it holds, and otherwise "${REGRESSION}" with what differs.
 
@@ -58,15 +58,18 @@ const LONGEST_LINE = 4000;
 const FENCE = /^\s{0,8}(`{3,}(?!.*`)|~{3,})/;
 const QUOTED = /^(?: {0,8}(?:[-*+] )?>| {4}|\t)/;
 const WORDS =
-  /HANDOFF (VERIFIED|REGRESSION)\b|^handoff (verified|regression)[.!]?$|^Handoff ([Vv]erified|[Rr]egression)[.!]?$/;
+  /HANDOFF (VERIFIED|REGRESSION)\b|^(?:handoff (verified|regression)|Handoff ([Vv]erified|[Rr]egression))(?=[.!] |[.!]?$)/;
 /** The words stand apart from what leads up to them. */
 const CLAUSE_END = /(?:^|[.!:。！：—–→|]| -|ctx \w{2,5}|, so)$/;
-const CLAUSE_START = /^(?:$|[.!:,;(。！：，—–|-])/;
+const CLAUSE_START = /^(?:$|[.!:,;(。！：，—–|-]|\p{Lu}\p{Ll}|I\b)/u;
 /** Talk about a verdict: a promise, a condition, a denial or a report of someone else's. */
 const TALK =
   /\b(?:if|unless|until|whether|either|once|when|will|would|shall|should|must|going to|cannot|yet|expect\w*|says?|said|prints?|printed|output|reported|asks?|asked|told|example|options?|one of|previous|earlier|prompt)\b|['’]ll\b|can['’]t\b/i;
 const DENIAL = /\b(?:not?|never)\b(?: \w+){0,2}\W{0,3}$/i;
-const CONDITION = /^\W{0,4}(?:if|unless|once|when|only|or|means|provided|assuming|pending|not yet|no$)\b/i;
+const CONDITION =
+  /^\W{0,4}(?:only )?(?:if|unless|once|when|after|or|means|provided|assuming|pending(?! \w+:)|not yet|no$)\b/i;
+/** What follows a full stop, or has a main clause of its own, is about something else. */
+const NEW_SENTENCE = /^(?:[.!。！](?!\.)|[^,(][^,.]*, (?:I|we|just|let|tell|say)\b)/;
 
 export const ARRIVAL_MINUTES = 10;
 
@@ -190,8 +193,10 @@ function verdictOfLine(line: string): HandshakeVerdict | undefined {
   const after = line.slice(found.index + found[0].length).trim();
   const leadIn = lastSentence(before);
   const isInQuotes = (before.match(/["“”]/g)?.length ?? 0) % 2 === 1;
-  if (isInQuotes || !CLAUSE_END.test(before) || !CLAUSE_START.test(after) || CONDITION.test(after)) return undefined;
+  if (isInQuotes || !CLAUSE_END.test(before) || !CLAUSE_START.test(after)) return undefined;
   const verified = /verified/i.test(found[0]);
+  const isReason = !verified && /^[:：—–-] ?(?!if\b)\w/i.test(after);
+  if (CONDITION.test(after) && !NEW_SENTENCE.test(after) && !isReason) return undefined;
   if (TALK.test(leadIn) || (verified && DENIAL.test(leadIn))) return undefined;
   return { verified, detail: after.replace(/^[^\p{L}\p{N}]+/u, '') };
 }
@@ -235,8 +240,8 @@ export function judgeTransfer(transfer: Transfer, sighting: Sighting | undefined
     const wasLaunched = transfer.state !== 'starting';
     return { state: 'failed', reason: ending.cause + (wasLaunched ? ' No session with the packet was found.' : '') };
   }
-  const isOverdue =
-    transfer.state !== 'copied' && !transfer.owner && now - transfer.startedAt > ARRIVAL_MINUTES * MINUTE;
+  const isAttended = transfer.owner !== null && transfer.owner.terminal === undefined;
+  const isOverdue = transfer.state !== 'copied' && !isAttended && now - transfer.startedAt > ARRIVAL_MINUTES * MINUTE;
   if (ending || !isOverdue) return { state: transfer.state, reason: transfer.reason };
   return { state: 'silent', reason: `No session with the packet appeared within ${ARRIVAL_MINUTES} minutes.` };
 }

@@ -37,6 +37,7 @@ import {
   hasLeft,
   isUnderWay,
   sourceKeyOf,
+  TERMINAL_CLOSED,
   type Ending,
   type Transfer,
 } from './transfer';
@@ -100,9 +101,11 @@ async function settle(root: string, before: Transfer, search: Search): Promise<T
 function orphaned({ owner, startedAt }: Transfer): Partial<Transfer> {
   if (!owner) return {};
   const name = owner.process ?? (owner.hostName === hostname() ? nameOfProcess(owner.pid) : '');
-  const runs = isRunning(name);
-  if (runs === false)
-    return { owner: null, ending: { isFault: true, cause: 'The process that started it has ended.' } };
+  // While the window lives, it tells how its terminal ended. The terminal can outlast it, as on a reload.
+  const starterRuns = isRunning(name);
+  const runs = starterRuns === false && owner.terminal ? isRunning(owner.terminal) : starterRuns;
+  const cause = owner.terminal ? TERMINAL_CLOSED : 'The process that started it has ended.';
+  if (runs === false) return { owner: null, ending: { isFault: true, cause } };
   // One in another container cannot be asked, and must not hold the handoff for ever.
   return runs === undefined && Date.now() - startedAt > ARRIVAL_MINUTES * MINUTE ? { owner: null } : {};
 }
@@ -133,11 +136,12 @@ async function watchSource(root: string, transfer: Transfer, { read }: Search): 
   if (source) changeTransfer(root, transfer, { sourceEdits: editsSince(transfer, source.session) });
 }
 
-/** The prompt is with the destination, whose life no longer depends on this process. */
-export function markStarted(root: string, key: string): void {
+/** The prompt is with the destination, whose life no longer depends on this process, unless it is in a terminal of its window. */
+export function markStarted(root: string, key: string, terminalPid?: number): void {
   const transfer = findTransfer(root, key);
-  if (transfer)
-    changeTransfer(root, transfer, { owner: null, ...(transfer.state === 'starting' && { state: 'started' }) });
+  if (!transfer) return;
+  const owner = transfer.owner && terminalPid ? { ...transfer.owner, terminal: nameOfProcess(terminalPid) } : null;
+  changeTransfer(root, transfer, { owner, ...(transfer.state === 'starting' && { state: 'started' }) });
 }
 
 /** Records that the destination's program has ended, or never began, and settles the transfer. */
@@ -206,9 +210,12 @@ function firstPromptAt({ session, modifiedAt }: SessionView): number {
 }
 
 function carriesPacketOf(view: SessionView, transfer: Transfer): boolean {
-  const { handoffId, givenId, agent, startedAt } = transfer;
+  const { handoffId, givenId, agent, way, startedAt } = transfer;
+  // The Chat view writes a session in the format of whichever harness the user has chosen.
   const isThatAgent =
-    givenId === null && (agent === null || agent === view.agent) && sourceKeyOf(transfer) !== view.key;
+    givenId === null &&
+    (agent === null || agent === view.agent || way === 'chat') &&
+    sourceKeyOf(transfer) !== view.key;
   return isThatAgent && packetIn(view) === handoffId && firstPromptAt(view) > startedAt - SLACK;
 }
 

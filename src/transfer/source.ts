@@ -9,7 +9,7 @@ import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
 import { compareWorkspace } from '../handoff/compare';
 import { differencesFrom } from '../handoff/identity';
 import type { LoadedHandoff } from '../handoff/load';
-import type { SessionView } from '../health/session-view';
+import { cutOffOf, type SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
 import type { ReadMemory } from '../record/read-session';
 import { fieldValue } from '../rules/handoff-entries';
@@ -35,6 +35,11 @@ export function isMidTurn({ live, session }: SessionView): boolean {
   return live && session.activity === 'working';
 }
 
+/** What is running in a source. One that has hit its usage limit will not see the end of anything. */
+export function busyReasons(view: SessionView): string[] {
+  return cutOffOf(view) === 'limit' ? [] : view.health.assessment.unsafeReasons;
+}
+
 /** Follows a session until it `isDue`, and returns it as it then is. */
 export async function waitForSession(
   transcript: string,
@@ -51,8 +56,7 @@ export async function waitForSession(
 }
 
 export function waitForTurnEnd(transcript: string, signal?: AbortSignal): Promise<SessionView> {
-  const isAtRest = (view: SessionView): boolean =>
-    !isMidTurn(view) && view.health.assessment.unsafeReasons.length === 0;
+  const isAtRest = (view: SessionView): boolean => !isMidTurn(view) && busyReasons(view).length === 0;
   return waitForSession(transcript, isAtRest, signal);
 }
 
@@ -89,7 +93,7 @@ export function removedWorktreeNotes({ formerWorktree, identity }: LoadedHandoff
   const revision = identity?.branch ?? identity?.head;
   return [
     `This handoff is for the worktree ${formerWorktree}${revision ? ` (${revision})` : ''}, which has been removed. ` +
-      'Add it again with git worktree add, or paste the prompt in the checkout that has the work now.',
+      'Add it again with git worktree add, or move the handoff to this checkout with surf handoff update.',
   ];
 }
 

@@ -1,41 +1,30 @@
-// Claims a handoff, prepares its fresh session, and runs that session's program.
-import { spawn } from 'node:child_process';
+// Claims a handoff and prepares its fresh session.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { hostname } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Seed } from '../agents/agent';
 import { agentById, type ExtraHomes } from '../agents/list';
 import { describeError, SurfError } from '../base/errors';
 import { claimOnce, sessionJournal } from '../base/journal';
 import { samePath } from '../base/paths';
-import { childEnvironment, invocationOf, nameOfProcess, type Invocation } from '../base/programs';
+import { invocationOf, nameOfProcess, type Invocation } from '../base/programs';
 import { loadSettings } from '../base/settings';
 import { clip, fingerprint } from '../base/text';
-import { describeAge, SECOND } from '../base/time';
+import { describeAge } from '../base/time';
 import { realPath } from '../base/workspace';
+import type { Changes } from '../handoff/compare';
 import { isConsumed } from '../handoff/folder';
 import { loadHandoff, packetFor, type LoadedHandoff } from '../handoff/load';
 import { writeHandoff, type WrittenHandoff } from '../handoff/write';
 import { faultInName } from '../health/canary';
 import type { SessionView } from '../health/session-view';
-import { createThread, Misplaced, playTurn, withAppServer } from './app-server';
-import { askToEnd, destinationVariables, requireProgram, serverOf, type Route } from './clients';
+import { createThread, Misplaced, withAppServer } from './app-server';
+import { destinationVariables, requireProgram, serverOf, type Route } from './clients';
 import { agentName, STATE_WORDS } from './describe';
 import { firstPrompt } from './handshake';
+import { backupPath, changeTransfer, readTransfers, recordTransfer, saveBackup, transferAwayFrom } from './journal';
+import { endTransfer, newTransfer, settleTransfers } from './settle';
 import {
-  backupPath,
-  changeTransfer,
-  findTransfer,
-  readTransfers,
-  recordTransfer,
-  saveBackup,
-  transferAwayFrom,
-} from './journal';
-import { endTransfer, newTransfer, settleQuietly, settleTransfers } from './settle';
-import {
-  checkoutFor,
-  differencesAt,
+  busyReasons,
   isFolderOf,
   removedWorktreeNotes,
   rootFor,
@@ -43,7 +32,8 @@ import {
   sourceGoalStatus,
   viewIfPresent,
 } from './source';
-import { endingOf, isDueForHandoff, isUnderWay, type Ending, type Transfer } from './transfer';
+import { isDueForHandoff, isUnderWay, type Transfer } from './transfer';
+import { bringUpToDate, changesSince } from './up-to-date';
 
 export interface StartRequest {
   file: string;
@@ -55,6 +45,8 @@ export interface StartRequest {
   reach?: string[];
   /** From an earlier `review`, once the user has seen that packet. */
   approval?: string;
+  /** What the user accepts of that which has happened since it was written. A loss includes the other changes. */
+  accepts?: 'changes' | 'loss';
   homes?: ExtraHomes;
 }
 
@@ -65,11 +57,14 @@ export interface Started {
   seed: Seed;
   /** Null when there is no program to run: the caller puts the prompt where its way says. */
   client: ClientCommand | null;
+  /** The changes that the handoff was brought up to date with, in sentences. */
+  accepted: string[];
 }
 
 export type Start =
   | Started
   | { outcome: 'deferred'; reasons: string[]; transcript: string }
+  | ({ outcome: 'changed' } & Changes)
   | { outcome: 'review'; packet: string; approval: string }
   | { outcome: 'incompatible'; message: string; wanted: string; available: string[]; prompt: string };
 
@@ -85,59 +80,71 @@ export interface ClientCommand extends Invocation {
   isServer: boolean;
 }
 
-const LOOK_EVERY = 3 * SECOND;
-
-interface RunOptions {
-  /** Aborting ends the destination. */
-  signal: AbortSignal;
-  /** Where the program's own output goes. */
-  output: 'stdout' | 'stderr';
-}
-
 /**
  * Does all that precedes a fresh session. After `ready` the transfer is claimed, so the caller must follow with
  * `markStarted` or `endTransfer`, or with `runDestination`, which does both.
  */
 export async function startTransfer(request: StartRequest, signal?: AbortSignal): Promise<Start> {
-  const { route, reach } = request;
-  const handoff = loadHandoff(request.file);
-  const root = rootFor(handoff, request.cwd);
-  const packet = packetFor(handoff, { agent: route.agent });
-  const folder = sourceFolder(handoff, root);
-  const incompatible = (available: string[]): Start => ({
-    outcome: 'incompatible',
-    message: `HANDOFF NEEDS COMPATIBLE WORKSPACE. The source worked in ${folder}, but the destination would be in ${available.join(' or ') || 'no folder'}. ${[...removedWorktreeNotes(handoff), 'Nothing was started.'].join(' ')}`,
-    wanted: folder,
-    available,
-    prompt: promptOf(handoff, packet),
-  });
+  const { route, accepts } = request;
+  const written = loadHandoff(request.file);
+  const root = rootFor(written, request.cwd);
+  // An invalid handoff is refused before the user is asked anything.
+  packetFor(written);
   await settleTransfers(root, request);
-  refuseConsumed(handoff);
-  if (route.way !== 'copy') {
-    if (!isFolderOf(root, folder)) return incompatible([root]);
-    if (reach && !reach.some((other) => samePath(realPath(other), realPath(folder)))) return incompatible(reach);
-    if (route.way === 'thread' || route.way === 'terminal') requireProgram(route.agent);
-    const approval = fingerprint(JSON.stringify([handoff.id, handoff.parts, handoff.canary, handoff.chosenModel]));
-    if (!handoff.writtenHere && request.approval !== approval) {
-      return { outcome: 'review', packet: promptOf(handoff, packet), approval };
-    }
-  }
-  const source = await viewIfPresent(handoff.source);
-  const reasons = source?.health.assessment.unsafeReasons ?? [];
+  refuseConsumed(written);
+  const misplaced = outOfReach(request, written);
+  if (misplaced) return misplaced;
+  if (route.way === 'thread' || route.way === 'terminal') requireProgram(route.agent);
+  if (route.way !== 'copy' && rivalOf(root, written)) throw alreadyStarted(root, written);
+  const source = await viewIfPresent(written.source);
+  const reasons = source ? busyReasons(source) : [];
   if (source && reasons.length > 0) return { outcome: 'deferred', reasons, transcript: source.file };
+
+  const changes = await changesSince(written, root);
+  const accepted = [...changes.lost, ...changes.moved];
+  if (accepted.length > 0 && accepts !== 'loss' && (!accepts || changes.lost.length > 0))
+    return { outcome: 'changed', ...changes };
+  const handoff = accepted.length > 0 ? await bringUpToDate(written, root) : written;
+  // The source may have gone on to another folder.
+  const obstacle = outOfReach(request, handoff) ?? toReview(request, handoff);
+  if (obstacle) return obstacle;
 
   const transfer = claim(root, handoff, route);
   try {
-    return await prepare(request, handoff, transfer, signal);
+    return { ...(await prepare(request, handoff, transfer, signal)), accepted };
   } catch (error) {
     const cause = error instanceof Misplaced ? `The thread was placed in ${error.message}.` : describeError(error);
     await endTransfer(root, transfer.key, { isFault: true, cause });
-    if (error instanceof Misplaced) return incompatible([error.message]);
+    if (error instanceof Misplaced) return incompatible(request, handoff, [error.message]);
     throw new SurfError(`${cause} Nothing was sent, and the handoff is still pending.`, { cause: error });
   }
 }
 
-function refuseConsumed({ path }: LoadedHandoff): void {
+function outOfReach(request: StartRequest, handoff: LoadedHandoff): Start | undefined {
+  const { route, reach, cwd } = request;
+  if (route.way === 'copy') return undefined;
+  const root = rootFor(handoff, cwd);
+  const folder = sourceFolder(handoff, root);
+  if (!isFolderOf(root, folder)) return incompatible(request, handoff, [root]);
+  const isReached = !reach || reach.some((other) => samePath(realPath(other), realPath(folder)));
+  return isReached ? undefined : incompatible(request, handoff, reach);
+}
+
+function incompatible({ route, cwd }: StartRequest, handoff: LoadedHandoff, available: string[]): Start {
+  const wanted = sourceFolder(handoff, rootFor(handoff, cwd));
+  const message = `HANDOFF NEEDS COMPATIBLE WORKSPACE. The source worked in ${wanted}, but the destination would be in ${available.join(' or ') || 'no folder'}. ${[...removedWorktreeNotes(handoff), 'Nothing was started.'].join(' ')}`;
+  const prompt = promptOf(handoff, packetFor(handoff, { agent: route.agent }));
+  return { outcome: 'incompatible', message, wanted, available, prompt };
+}
+
+function toReview({ route, approval: given }: StartRequest, handoff: LoadedHandoff): Start | undefined {
+  if (route.way === 'copy' || handoff.writtenHere) return undefined;
+  const approval = fingerprint(JSON.stringify([handoff.id, handoff.parts, handoff.canary, handoff.chosenModel]));
+  if (given === approval) return undefined;
+  return { outcome: 'review', packet: promptOf(handoff, packetFor(handoff, { agent: route.agent })), approval };
+}
+
+export function refuseConsumed({ path }: LoadedHandoff): void {
   if (isConsumed(path))
     throw new SurfError(`${path} is consumed. To send it again, first make it pending: surf handoff consume --undo`);
 }
@@ -146,11 +153,19 @@ function claim(root: string, handoff: LoadedHandoff, { way, agent }: Route): Tra
   const owner = way === 'copy' ? null : { pid: process.pid, hostName: hostname(), process: nameOfProcess(process.pid) };
   const transfer = newTransfer(handoff, { way, agent: way === 'copy' ? null : agent, owner });
   if (recordTransfer(root, transfer)) return transfer;
-  const rival = readTransfers(root).transfers.findLast((other) => other.handoffId === handoff.id && isUnderWay(other));
+  throw alreadyStarted(root, handoff);
+}
+
+function rivalOf(root: string, { id }: LoadedHandoff): Transfer | undefined {
+  return readTransfers(root).transfers.findLast((other) => other.handoffId === id && isUnderWay(other));
+}
+
+function alreadyStarted(root: string, handoff: LoadedHandoff): SurfError {
+  const rival = rivalOf(root, handoff);
   const where = rival
     ? ` in ${agentName(rival.agent)} ${describeAge(rival.startedAt, Date.now())} (${STATE_WORDS[rival.state]})`
     : '';
-  throw new SurfError(
+  return new SurfError(
     `This handoff was already started${where}. To start it again, first cancel that transfer: "Cancel Transfer", or surf handoff cancel.`,
   );
 }
@@ -160,7 +175,7 @@ async function prepare(
   handoff: LoadedHandoff,
   transfer: Transfer,
   signal?: AbortSignal,
-): Promise<Started> {
+): Promise<Omit<Started, 'accepted'>> {
   const root = rootFor(handoff, cwd);
   // Another process may have verified an arrival since the first look.
   refuseConsumed(handoff);
@@ -184,7 +199,8 @@ async function prepare(
     isInteractive,
   };
   const { client, facts } = await prepareClient(route, seed, sourceFolder(handoff, root), handoff.id, signal);
-  const differences = await differencesAt(checkoutFor(handoff, root), handoff);
+  // The workspace has just been compared, and any change has gone into the handoff.
+  const differences = handoff.identity && handoff.identity.kind !== 'unknown' ? [] : null;
   if (signal?.aborted) throw new SurfError('It was cancelled.');
   const ready = changeTransfer(root, backedUp, { ...facts, differences });
   return { outcome: 'ready', root, transfer: ready, seed, client };
@@ -199,7 +215,7 @@ export function promptOf({ canary }: LoadedHandoff, packet: string): string {
 export async function writeForTransfer(view: SessionView, root: string): Promise<WrittenForTransfer> {
   const { health, session, file } = view;
   if (health.state === 'unknown' && session.turns === 0) throw new SurfError(health.reasons.join(' '));
-  const reasons = health.assessment.unsafeReasons;
+  const reasons = busyReasons(view);
   if (reasons.length > 0) return { outcome: 'deferred', reasons, transcript: file };
   await settleTransfers(view.root ?? root);
   const earlier = transferAwayFrom(view.root ?? root, view.key);
@@ -250,58 +266,4 @@ async function prepareClient(
   }
   const thread = await withAppServer(options, (server) => createThread(server, { ...seed, folder }));
   return { client: client(threads.openArgs(thread.id, seed)), facts: { givenId: thread.id, thread } };
-}
-
-/** Runs the destination as a child of this process, settles the transfer meanwhile, and returns it as it ends. */
-export async function runDestination(started: Started, client: ClientCommand, options: RunOptions): Promise<Transfer> {
-  const { root, transfer } = started;
-  changeTransfer(root, transfer, { state: 'started' });
-  const over = new AbortController();
-  const following = follow(root, transfer.key, over.signal);
-  const ending = await (client.isServer ? playThread : runProgram)(started, client, options).catch(
-    (error: unknown): Ending => ({
-      isFault: true,
-      cause:
-        error instanceof Misplaced
-          ? `HANDOFF NEEDS COMPATIBLE WORKSPACE. The source worked in ${client.cwd}, but the thread was placed in ${error.message}. Nothing was sent.`
-          : `${describeError(error).replace(/\.$/, '')}.`,
-    }),
-  );
-  over.abort();
-  await following;
-  return (await endTransfer(root, transfer.key, ending)) ?? transfer;
-}
-
-async function runProgram({ transfer, seed }: Started, client: ClientCommand, options: RunOptions): Promise<Ending> {
-  const child = spawn(client.program, client.args, {
-    cwd: client.cwd,
-    env: childEnvironment(client.variables),
-    // Without a terminal, an agent would wait for our input and add it to the prompt.
-    stdio: [seed.isInteractive ? 'inherit' : 'ignore', process[options.output], 'inherit'],
-  });
-  options.signal.addEventListener('abort', () => askToEnd(child));
-  await once(child, 'exit');
-  return endingOf(agentName(transfer.agent), child.signalCode ?? child.exitCode);
-}
-
-async function playThread({ root, transfer, seed }: Started, client: ClientCommand, run: RunOptions): Promise<Ending> {
-  const options = serverOf(transfer.agent ?? '', client.cwd, run.signal);
-  if (!options) throw new Error(`${agentName(transfer.agent)} has no thread server.`);
-  await withAppServer({ ...options, env: childEnvironment(client.variables) }, async (server) => {
-    const thread = await createThread(server, { ...seed, folder: client.cwd });
-    changeTransfer(root, transfer, { givenId: thread.id, thread });
-    await playTurn(server, thread.id, seed.prompt);
-  });
-  return { isFault: false, cause: 'The first turn ended.' };
-}
-
-/** The user may work in the destination for hours, and the handoff should not stay pending that long. */
-async function follow(root: string, key: string, over: AbortSignal): Promise<void> {
-  for (let pause = LOOK_EVERY; await sleep(pause, true, { signal: over }).catch(() => false);) {
-    // The destination has the terminal, so a fault here can only be logged. The last look reports it.
-    await settleQuietly(root);
-    const transfer = findTransfer(root, key);
-    if (!transfer || transfer.state === 'verified') return;
-    pause = isUnderWay(transfer) ? LOOK_EVERY : 5 * LOOK_EVERY;
-  }
 }

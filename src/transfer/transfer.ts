@@ -65,8 +65,18 @@ export const TRANSFER = v.object({
   editedBeforeVerdict: v.boolean(),
   /** The destination is past the turns in which a verdict counts, so it is not read again. */
   isHandshakeOver: v.optional(v.boolean()),
-  /** The process that answers for the start, while it does. `process` tells it from a later one with its `pid`. */
-  owner: v.nullable(v.object({ pid: v.number(), hostName: v.string(), process: v.optional(v.string()) })),
+  /**
+   * The process that answers for the start, while it does. `process` tells it from a later one with its `pid`.
+   * `terminal` is the process in the editor's terminal, once that has the prompt.
+   */
+  owner: v.nullable(
+    v.object({
+      pid: v.number(),
+      hostName: v.string(),
+      process: v.optional(v.string()),
+      terminal: v.optional(v.string()),
+    }),
+  ),
   /** How the destination's program ended, or why it never began. */
   ending: v.nullable(v.object({ isFault: v.boolean(), cause: v.string() })),
   backup: v.nullable(v.string()),
@@ -88,6 +98,7 @@ export type ThreadFacts = NonNullable<Transfer['thread']>;
 export type Ending = NonNullable<Transfer['ending']>;
 
 export const CANCELLED = 'The transfer was cancelled.';
+export const TERMINAL_CLOSED = 'Its terminal has closed.';
 
 interface ChainedSession {
   key: string;
@@ -104,11 +115,11 @@ type LinkIndex = Record<'into' | 'outOf', Links>;
 /** A view asks for the chain of each transfer in one list, which it does not change. */
 const linkIndexes = new WeakMap<Transfer[], LinkIndex>();
 
-/** `exit` is a code or a signal's name, or null when the program's terminal was closed. */
-export function endingOf(program: string, exit: number | string | null): Ending {
+/** `exit` is a code or a signal's name, or null when the program's terminal was closed. `words` are its own last. */
+export function endingOf(program: string, exit: number | string | null, words = ''): Ending {
   if (exit === null) return { isFault: false, cause: `${program}'s terminal was closed.` };
-  if (exit === 0) return { isFault: false, cause: `${program} ended.` };
-  return { isFault: true, cause: `${program} ended with ${typeof exit === 'number' ? `exit code ${exit}` : exit}.` };
+  const how = exit === 0 ? '' : ` with ${typeof exit === 'number' ? `exit code ${exit}` : exit}`;
+  return { isFault: exit !== 0, cause: `${program} ended${how}.${words && ` It said: “${words}”`}` };
 }
 
 /** While one is, its handoff cannot be started again. */
@@ -169,6 +180,11 @@ export function hasLeft(transfer: Transfer): boolean {
 export function editsSince(transfer: Transfer, source: Session): string[] {
   const later = source.filesEdited.filter(({ at }) => at !== null && at > transfer.startedAt);
   return hasLeft(transfer) ? later.slice(0, 3).map(({ path }) => path) : [];
+}
+
+/** Its agent would refuse a fresh session too. */
+export function isAtLimit({ health }: SessionView): boolean {
+  return health.limit?.hasReset === false;
 }
 
 /** Whether a session is at a safe end of a turn, and ready and authorized to hand off by itself. */

@@ -2,18 +2,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { SurfError } from '../base/errors';
+import { displayPath, samePath } from '../base/paths';
 import { childEnvironment } from '../base/programs';
 import { clip, fingerprint, plainText } from '../base/text';
 import { MINUTE } from '../base/time';
 import { checkoutOf, realPath } from '../base/workspace';
 import { checksIn } from '../commands/classify';
 import { judge } from '../commands/verdict';
+import { compareWorkspace } from '../handoff/compare';
 import { compareIdentity } from '../handoff/identity';
 import { loadHandoff, type LoadedHandoff } from '../handoff/load';
 import { unknownIdentity } from '../handoff/model';
 import { redact } from '../secrets/redact';
 import { killTree, OWN_TREE } from './clients';
-import { differencesAt, isFolderOf, rootFor, sourceFolder } from './source';
+import { checkoutFor, differencesAt, isFolderOf, rootFor, sourceFolder } from './source';
 import { REGRESSION, VERIFIED } from './transfer';
 
 const SENTINEL_MINUTES = 10;
@@ -72,7 +74,8 @@ export async function verifyHandoff(
   const why =
     sentinel.commands.length === 0 ? 'the sentinel has no command' : 'the sentinel was not approved, and did not run';
   const notes = [
-    ...(differences.length > 0 ? differences : ['The path, branch, HEAD and content match.']),
+    ...differences,
+    ...(await meaningOf(differences, handoff, root)),
     ...results.map(
       ({ command, failure }) => `Sentinel ${failure === null ? 'passed' : `failed (${failure})`}: ${command}`,
     ),
@@ -80,6 +83,23 @@ export async function verifyHandoff(
   ];
   const verdict = verified ? VERIFIED : REGRESSION;
   return { verified, verdict, differences, sentinel: { ...sentinel, results }, notes };
+}
+
+/** Whether work was lost, and the way on. */
+async function meaningOf(differences: string[], handoff: LoadedHandoff, root: string): Promise<string[]> {
+  const { identity } = handoff;
+  if (!identity || identity.kind === 'unknown') return [];
+  const { moved, lost } = await compareWorkspace({ ...handoff, identity }, root);
+  if (differences.length === 0) {
+    return moved.length > 0
+      ? ['The path, branch and content match.', ...moved]
+      : ['The path, branch, HEAD and content match.'];
+  }
+  if (!samePath(root, checkoutFor(handoff, rootFor(handoff, root)))) return lost;
+  const update = `surf handoff update ${displayPath(root, handoff.path)}`;
+  return lost.length > 0
+    ? [...lost, `Restore it, or go on without it: ${update} --accept-loss`]
+    : [`No work is lost. If these changes are meant, bring the handoff up to date: ${update}`];
 }
 
 /** The one place where a handoff's text reaches a shell: a sentinel is a shell line, which the user has read. */

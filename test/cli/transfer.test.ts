@@ -59,9 +59,10 @@ describe('surf handoff resume', () => {
     const file = box.handOff();
     assert.match(box.resume(file).stderr, /Claude Code was not found/);
     assert.match(box.surf(['handoff', 'resume', 'lost.md']).stderr, /Cannot read .*lost.md/);
-    const claude = box.install('claude');
+    box.install('gemini');
     const unnamed = box.surf(['handoff', 'resume', file]);
-    assert.deepEqual([unnamed.status, /Installed: claude-code\./.test(unnamed.stderr)], [2, true]);
+    assert.deepEqual([unnamed.status, /Installed: gemini\./.test(unnamed.stderr)], [2, true]);
+    const claude = box.install('claude');
 
     const copy = join(box.base, 'copy');
     cpSync(box.root, copy, { recursive: true });

@@ -39,6 +39,7 @@ export const CLAUDE_CODE: Agent = {
   id: 'claude-code',
   name: 'Claude Code',
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  shellMarker: 'CLAUDECODE',
   homes({ home, env }) {
     const config = env.XDG_CONFIG_HOME || resolvePath(home, '.config');
     const usual = [resolvePath(home, '.claude'), resolvePath(config, 'claude')];

@@ -36,6 +36,7 @@ export const GEMINI: Agent = {
   homes: ({ home, env }) =>
     [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini')),
   loader: fileLoader(PARSER, LAYOUT),
+  shellMarker: 'GEMINI_CLI',
   windows: {
     limitOf: (model) => (model?.startsWith('gemma-4') ? GEMMA : DEFAULT),
     known: [GEMMA, DEFAULT, 2_097_152],

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { eventually } from '../../support/eventually';
 import { CLAUDE_CODE } from '../rig/claude-code';
@@ -62,7 +62,8 @@ describe('a transfer between real clients', () => {
       await source.rpc('thread/goal/set', goal);
       const settings = world.read(`${world.home}/.codex/config.toml`);
       world.model.script(HANDSHAKE, CODEX.shell(CHECK), VERDICT);
-      const { status, output } = await surf(world, 'handoff', 'resume', file, '--agent', 'codex');
+      // The Goal is news to the handoff.
+      const { status, output } = await surf(world, 'handoff', 'resume', file, '--accept-changes');
       assert.equal(status, 0, output);
       const transfer = transferOf(world);
       assertArrivedWhole(world, transfer);
@@ -135,7 +136,7 @@ describe('a transfer between real clients', () => {
   }
 
   it(
-    'stays pending after a regression, and after a false verdict',
+    'stays pending after a regression, and starts nothing once work is lost',
     withClient(CLAUDE_CODE, async (world) => {
       const { file } = await handOff(world, CLAUDE_CODE);
       const resume = () => surf(world, 'handoff', 'resume', file, '--agent', 'claude-code');
@@ -144,9 +145,10 @@ describe('a transfer between real clients', () => {
       assert.equal(regression.status, 1);
       assert.match(regression.output, /HANDOFF REGRESSION[^]*the totals are missing[^]*ran the sentinel/);
 
-      world.git('switch', '-c', 'other');
-      world.model.script(HANDSHAKE, VERDICT);
-      assert.match((await resume()).output, /our own check overrules.*branch: was main, is other/);
+      rmSync(`${world.root}/check.js`);
+      const asked = world.model.requests.length;
+      assert.match((await resume()).output, /^HANDOFF REGRESSION[^]*check.js is gone[^]*--accept-loss/);
+      assert.equal(world.model.requests.length, asked);
       assert.ok(!existsSync(`${file}.consumed`));
       assert.ok(world.surf(['handoff', 'list']).stdout.includes('Add cart totals'));
     }),

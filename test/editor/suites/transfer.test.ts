@@ -92,6 +92,91 @@ describe('Resume Handoff', () => {
     assert.ok(!isConsumed(file));
   });
 
+  it('says what has moved on, and starts with an updated handoff only when the user agrees', async () => {
+    box.write('cart.js', 'totals');
+    const { source, file } = await writtenHandoff();
+    const claude = await installClient('claude-code', 'claude', claudeReplying('HANDOFF VERIFIED') + STAYS);
+    source.turn('Now the tax', 'The tax is done.');
+    box.write('tax.js', 'rate');
+    box.git('add', '-A');
+    box.git('commit', '-m', 'Add the tax');
+    const answer = (button) =>
+      choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/, async () => {
+        await ui
+          .dialog()
+          .getByText(/1 more turn[^]*1 new commit[^]*tax.js/)
+          .waitFor();
+        await screenshot('transfer-moved-on');
+        await ui.clickDialog(button);
+      });
+    await answer('Cancel');
+    assert.deepEqual([claude.calls(), latestTransfer()], [[], undefined]);
+    await answer('Update and Resume');
+    await ui.notification(/HANDOFF VERIFIED/);
+    assert.match(claude.calls()[0].args.at(-1), /The tax is done/);
+  });
+
+  it('calls lost work a regression before anything starts, and goes on without it on request', async () => {
+    box.initRepository();
+    box.write('README.md', '# Changed');
+    claudeSession(box).turn(TASK);
+    const { path: file } = box.surfJson(['handoff', 'write']);
+    box.git('stash');
+    await choose('contextSurf.resumeHandoff', file, 'Copy the prompt', async () => {
+      await ui.dialog().getByText('README.md is gone. The latest git stash may hold it').waitFor();
+      await screenshot('transfer-lost');
+      await ui.clickDialog('Go On Without It');
+    });
+    assert.match(await vscode.env.clipboard.readText(), /Known to be lost.*README.md/);
+  });
+
+  it('shows the message of a client that exits at once', async () => {
+    const { file } = await writtenHandoff();
+    const key = `sk-ant-api03-${'aB3dE6gH9j'.repeat(9)}AA`;
+    await installClient('claude-code', 'claude', `console.error('Invalid key ${key}. Run /login'); process.exit(3);`);
+    await choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/);
+    await ui.notification(/Transfer failed: .*exit code 3. It said: “Invalid key \[REDACTED.*Run \/login”/);
+    await screenshot('transfer-exited');
+
+    fakeProgram(box, 'claude', `console.log('Your plan has ended.'); process.exit(4);`);
+    await choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/);
+    await ui.notification(/exit code 4. Its terminal shows what it said/);
+    assert.deepEqual(
+      vscode.window.terminals.map(({ exitStatus }) => exitStatus),
+      [undefined, undefined],
+    );
+    await screenshot('transfer-exited-on-screen');
+  });
+
+  it("opens the Chat view's Copilot harness, and finds the session that it writes", async () => {
+    const { file } = await writtenHandoff();
+    const open = 'workbench.action.chat.openNewSessionSidebar.agent-host-copilotcli';
+    const standIn = vscode.commands.registerCommand(open, ({ prompt }) => {
+      const events = [
+        [
+          'session.start',
+          { sessionId: 'harness-1', version: 1, producer: 'copilot-agent', context: { cwd: box.root } },
+        ],
+        ['user.message', { content: prompt }],
+        ['assistant.message', { messageId: 'reply', content: 'HANDOFF VERIFIED', toolRequests: [] }],
+      ];
+      const timestamp = new Date().toISOString();
+      const lines = events.map(([type, data], id) => `${JSON.stringify({ type, data, id: `${id}`, timestamp })}\n`);
+      box.write(`${box.home}/.copilot/session-state/harness-1/events.jsonl`, lines.join(''));
+    });
+    try {
+      await choose('contextSurf.resumeHandoff', file, 'in the Chat view');
+      await ui.notification(/HANDOFF VERIFIED/);
+    } finally {
+      standIn.dispose();
+    }
+    const { transfers } = box.surfJson(['handoff', 'transfers']);
+    assert.deepEqual(
+      transfers.map(({ way, state, destination }) => [way, state, destination.key]),
+      [['chat', 'verified', 'copilot:harness-1']],
+    );
+  });
+
   it('opens a titled and pinned Codex thread in a terminal, from the notice after writing', async () => {
     await sourceSession();
     const codex = await installClient('codex', 'codex', `${threadServer()} else ${STAYS}`);

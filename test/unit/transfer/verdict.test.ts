@@ -21,6 +21,15 @@ describe('a verdict', () => {
     'Ergebnis: HANDOFF VERIFIED',
     '確認しました。HANDOFF VERIFIED',
     'Handoff verified.',
+    'HANDOFF VERIFIED. If you want, I can carry on.',
+    'HANDOFF VERIFIED! Once you agree, the mail is next.',
+    'HANDOFF VERIFIED. Or so the sentinel shows.',
+    '**HANDOFF VERIFIED** When you are ready, I will start.',
+    'HANDOFF VERIFIED — if you like, I can start on the mail.',
+    'HANDOFF VERIFIED: only the mail is left.',
+    'HANDOFF VERIFIED. Pending: the mail.',
+    'Handoff verified. Unless you object, I will go on.',
+    'HANDOFF VERIFIED。If you want, 続けます。',
     '```\nHANDOFF REGRESSION\n```\nHANDOFF VERIFIED',
   ];
   for (const reply of given)
@@ -32,6 +41,11 @@ describe('a verdict', () => {
     'HANDOFF VERIFIED, once the tests pass.',
     'HANDOFF VERIFIED or HANDOFF REGRESSION',
     'HANDOFF VERIFIED?',
+    'HANDOFF VERIFIED... if the tests pass.',
+    'HANDOFF VERIFIED — only if the tests pass.',
+    'HANDOFF VERIFIED (if the tests pass, I mean)',
+    'HANDOFF VERIFIED Means that all is well.',
+    'HANDOFF REGRESSION: if the branch differs.',
     'If it all matches: HANDOFF VERIFIED',
     "Then I'll answer:\nHANDOFF VERIFIED",
     'I must reply with one of:\n- HANDOFF VERIFIED\n- HANDOFF REGRESSION',
@@ -55,6 +69,7 @@ describe('a verdict', () => {
     const detail = 'the test fails when it runs';
     assert.deepEqual(verdictIn(`HANDOFF REGRESSION: ${detail}`), { verified: false, detail });
     assert.deepEqual(verdictIn(`HANDOFF VERIFIED\n**HANDOFF REGRESSION**\n\n- ${detail}`), { verified: false, detail });
+    assert.equal(verdictIn('HANDOFF REGRESSION: pending changes are gone').detail, 'pending changes are gone');
     assert.equal(verdictIn('HEAD does not match: HANDOFF REGRESSION').verified, false);
   });
 

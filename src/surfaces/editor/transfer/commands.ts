@@ -8,7 +8,7 @@ import { plainText } from '../../../base/text';
 import type { Archival } from '../../../transfer/archive';
 import type { Route } from '../../../transfer/clients';
 import { agentName, STATE_WORDS } from '../../../transfer/describe';
-import { isUnderWay, latestTransfer, type Transfer } from '../../../transfer/transfer';
+import { isAtLimit, isUnderWay, latestTransfer, type Transfer } from '../../../transfer/transfer';
 import type { Sentinel } from '../../../transfer/verify';
 import { orCancel, showProgress } from '../commands';
 import type { Host } from '../host';
@@ -28,13 +28,15 @@ export function registerTransfer(host: Host): vscode.Disposable {
 
   async function resume(argument: unknown, title: string, chosen?: Route): Promise<void> {
     const file = await pickHandoff(handoffs.pending, argument, title);
-    const usual = handoffs.all.find(({ path }) => path === file)?.agent;
-    await resumeFile({ host, monitor, route: chosen ?? (await pickRoute(host, usual, title)) }, file);
+    const { agent, sessionId } = handoffs.all.find(({ path }) => path === file) ?? {};
+    const source = { agent, isAtLimit: sessions.views.some((view) => view.id === sessionId && isAtLimit(view)) };
+    await resumeFile({ host, monitor, route: chosen ?? (await pickRoute(host, source, title)) }, file);
   }
 
   async function handOffNow(argument: unknown): Promise<void> {
     const view = await pickSession(sessions, argument, 'Hand Off Now');
-    await handOff({ host, monitor, route: await pickRoute(host, view.agent, 'Hand Off Now') }, view);
+    const route = await pickRoute(host, { agent: view.agent, isAtLimit: isAtLimit(view) }, 'Hand Off Now');
+    await handOff({ host, monitor, route }, view);
   }
 
   return vscode.Disposable.from(

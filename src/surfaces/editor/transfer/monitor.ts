@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { agentById } from '../../../agents/list';
 import { baseName, isInside, samePath } from '../../../base/paths';
 import { clip } from '../../../base/text';
-import { describeAge, MINUTE, oneAtATime } from '../../../base/time';
+import { describeAge, HOUR, MINUTE, oneAtATime, SECOND } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
 import {
   agentName,
@@ -20,6 +20,7 @@ import {
   isUnderWay,
   sourceKeyOf,
   STILL_ACTIVE,
+  TERMINAL_CLOSED,
   type Transfer,
   type TransferState,
 } from '../../../transfer/transfer';
@@ -57,9 +58,12 @@ export class TransferMonitor implements vscode.Disposable {
   constructor(private readonly host: Host) {
     const look = (): void => host.quietly(this.refresh);
     // Silence, and a process that has died, send no event.
-    const timer = setInterval(() => this.transfers.some(isUnderWay) && look(), MINUTE);
+    const lookIfUnderWay = (): unknown => this.transfers.some(isUnderWay) && look();
+    const timer = setInterval(lookIfUnderWay, MINUTE);
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
+      // After a reload, nothing else waits for the end of a destination's terminal. Its process takes a moment.
+      vscode.window.onDidCloseTerminal(() => setTimeout(lookIfUnderWay, SECOND)),
       host.handoffs.onDidChange(look),
       host.sessions.onDidChange(() => {
         const progress = JSON.stringify(host.sessions.views.flatMap((view) => this.progressOf(view)));
@@ -77,6 +81,9 @@ export class TransferMonitor implements vscode.Disposable {
     for (const transfer of this.transfers) {
       const earlier = before.get(transfer.key);
       if (earlier ?? transfer.startedAt >= this.openedAt) announce(host, earlier, transfer);
+      // The window that would have told of it is the one that has gone.
+      else if (transfer.ending?.cause === TERMINAL_CLOSED && this.openedAt - transfer.startedAt < HOUR)
+        announce(host, { ...transfer, state: 'started' }, transfer);
       if (transfer.state === 'verified' && earlier && earlier.state !== 'verified') host.quietly(host.handoffs.reload);
     }
   });

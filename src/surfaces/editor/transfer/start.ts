@@ -4,21 +4,20 @@ import * as vscode from 'vscode';
 import type { Seed } from '../../../agents/agent';
 import { agentById, AGENTS } from '../../../agents/list';
 import { describeError, SurfError } from '../../../base/errors';
-import { childVariables, findProgram, pathOutsideWorkspace } from '../../../base/programs';
 import { SECOND } from '../../../base/time';
+import type { Changes } from '../../../handoff/compare';
 import type { SessionView } from '../../../health/session-view';
 import type { Route } from '../../../transfer/clients';
-import { agentName, describeThread, launchWarning } from '../../../transfer/describe';
-import type { ClientCommand, Start, Started } from '../../../transfer/start';
-import { endingOf, isDueForHandoff, type Ending, type Way } from '../../../transfer/transfer';
+import { agentName, describeChanges, describeThread, launchWarning } from '../../../transfer/describe';
+import type { Start, Started, StartRequest } from '../../../transfer/start';
+import { isDueForHandoff, type Way } from '../../../transfer/transfer';
 import { orCancel } from '../commands';
-import { asLabel } from '../display';
 import type { Host } from '../host';
 import { confirm, tell } from '../notifications';
 import { pickFolder } from '../pickers';
 import { rootOf, saveEdits, workspaceRoots } from '../workspace';
 import type { TransferMonitor } from './monitor';
-import { hideVariables, holdsVariable } from './relay/words';
+import { runInTerminal, type Running, type TerminalOptions } from './terminal';
 
 export const COPY: Route = { way: 'copy' };
 
@@ -32,6 +31,8 @@ const LOOKS: Record<Way, { icon: string; where: string }> = {
 
 /** Without a participant to answer it, the Chat view's command never resolves. */
 const CHAT_PATIENCE = 5 * SECOND;
+/** An internal command of editors that have the Copilot harness. It opens a session there, and sends the prompt. */
+const NEW_COPILOT_SESSION = 'workbench.action.chat.openNewSessionSidebar.agent-host-copilotcli';
 
 interface TransferContext {
   host: Host;
@@ -41,18 +42,19 @@ interface TransferContext {
   isAutomatic?: boolean;
 }
 
-export interface Delivery {
+/** The rest is there where the destination has a program. */
+export interface Delivery extends Partial<Running> {
   /** What happened, for the user. */
   said: string;
-  /** Resolves when the destination's program ends, where it has one. */
-  ending?: Promise<Ending>;
 }
 
-interface TerminalOptions {
-  title: string;
-  takesFocus: boolean;
-  extensionUri: vscode.Uri;
+interface SourceAgent {
+  agent?: string | null;
+  isAtLimit: boolean;
 }
+
+/** What the user has agreed to so far. */
+type Consent = Pick<StartRequest, 'approval' | 'accepts'>;
 
 export async function handOff(context: TransferContext, view: SessionView): Promise<void> {
   const { host } = context;
@@ -63,7 +65,7 @@ export async function handOff(context: TransferContext, view: SessionView): Prom
   }
   if (written.warnings.length > 0) tell({ level: 'warning', text: written.warnings.join(' ') });
   await host.handoffs.reload();
-  await resumeFile(context, written.path);
+  await resumeFile(context, written.path, { accepts: 'changes' });
 }
 
 /** With the standing authorization, a session that is ready goes to a fresh one of the same agent. */
@@ -79,10 +81,10 @@ export async function handOffIfDue(host: Host, monitor: TransferMonitor, view: S
   );
 }
 
-export async function resumeFile(context: TransferContext, file: string, approval?: string): Promise<void> {
+export async function resumeFile(context: TransferContext, file: string, consent: Consent = {}): Promise<void> {
   const { host, route } = context;
   await saveEdits(file);
-  const request = { file, cwd: await folderFor(file), route, isInteractive: true, reach: reachOf(route), approval };
+  const request = { file, cwd: await folderFor(file), route, isInteractive: true, reach: reachOf(route), ...consent };
   const start = await host
     .withProgress('Preparing the handoff', 'transfer.start', request, host.editorHome)
     .finally(() => host.quietly(context.monitor.refresh));
@@ -95,10 +97,12 @@ export async function resumeFile(context: TransferContext, file: string, approva
     }
     case 'deferred':
       await waitForSource(context, start);
-      return resumeFile(context, file, approval);
+      return resumeFile(context, file, consent);
+    case 'changed':
+      return resumeFile(context, file, { ...consent, accepts: await askAboutChanges(context, start) });
     case 'review':
       await review(start, route);
-      return resumeFile(context, file, start.approval);
+      return resumeFile(context, file, { ...consent, approval: start.approval });
   }
 }
 
@@ -115,6 +119,23 @@ async function waitForSource(
   const why = `In the source, ${reasons.join('; ')}.`;
   if (!isAutomatic && !(await confirm('The handoff is deferred.', why, "Wait for the Turn's End"))) throw declined();
   await host.withProgress(`Waiting for the turn's end. ${why}`, 'transfer.wait', transcript);
+}
+
+/** Returns what the user accepts, or ends the command. */
+async function askAboutChanges({ isAutomatic }: TransferContext, changes: Changes): Promise<Consent['accepts']> {
+  const { headline, lines } = describeChanges(changes);
+  if (isAutomatic) throw new SurfError([headline, ...lines].join(' '));
+  const isLoss = changes.lost.length > 0;
+  const [advice, button] = isLoss
+    ? [
+        'Restore the work and resume again, or go on without it: the handoff then says what is lost.',
+        'Go On Without It',
+      ]
+    : ['The handoff is brought up to date first, and keeps your edits.', 'Update and Resume'];
+  const show = isLoss ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  const detail = [...lines, '', advice].join('\n');
+  if ((await show(headline, { modal: true, detail }, button)) !== button) throw declined();
+  return isLoss ? 'loss' : 'changes';
 }
 
 async function review({ packet }: Extract<Start, { outcome: 'review' }>, { agent }: Route): Promise<void> {
@@ -140,15 +161,16 @@ function declined(): Error {
 async function launch({ host, monitor, isAutomatic }: TransferContext, started: Started): Promise<void> {
   const { root, transfer } = started;
   const options = { takesFocus: !isAutomatic, extensionUri: host.context.extensionUri };
-  const { said, ending } = await deliver(started, options).catch(async (error: unknown) => {
+  const { said, ending, processId } = await deliver(started, options).catch(async (error: unknown) => {
     await host.inBackground('transfer.end', root, transfer.key, { isFault: true, cause: describeError(error) });
     await monitor.refresh();
     throw new SurfError(`${describeError(error)} The handoff is still pending.`, { cause: error });
   });
-  await host.inBackground('transfer.markStarted', root, transfer.key);
+  await host.inBackground('transfer.markStarted', root, transfer.key, await processId);
   const warnings = launchWarning(transfer);
   const lines = [
     ...(isAutomatic ? ['Handed off under your standing authorization.'] : []),
+    ...(started.accepted.length > 0 ? ['Brought the handoff up to date.'] : []),
     said,
     ...warnings,
     ...(transfer.thread ? [describeThread(transfer.thread)] : []),
@@ -194,10 +216,13 @@ async function hasChat(): Promise<boolean> {
   );
 }
 
-export async function pickRoute(host: Host, usual: string | null | undefined, title: string): Promise<Route> {
-  const items = [...(await availableRoutes(host, usual)), COPY].map((route) => ({
+/** The source's agent comes first, or last while it is at its usage limit. */
+export async function pickRoute(host: Host, source: SourceAgent, title: string): Promise<Route> {
+  const routes = await availableRoutes(host, source.agent);
+  const spent = routes.filter(({ agent }) => source.isAtLimit && agent === source.agent);
+  const items = [...routes.filter((route) => !spent.includes(route)), COPY, ...spent].map((route) => ({
     label: `$(${LOOKS[route.way].icon}) ${route.way === 'copy' ? 'Copy the prompt' : agentName(route.agent)}`,
-    description: LOOKS[route.way].where,
+    description: spent.includes(route) ? `${LOOKS[route.way].where}; at its usage limit` : LOOKS[route.way].where,
     route,
   }));
   return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Where should the work go on?' }))
@@ -207,14 +232,15 @@ export async function pickRoute(host: Host, usual: string | null | undefined, ti
 /** Puts the prompt where the transfer's way says. */
 export async function deliver(
   { transfer, seed, client }: Started,
-  options: Omit<TerminalOptions, 'title'>,
+  options: Omit<TerminalOptions, 'name' | 'title'>,
 ): Promise<Delivery> {
   const name = agentName(transfer.agent);
   const panel = agentById(transfer.agent)?.launch?.panel;
-  if (client) {
-    const exit = runInTerminal(client, { ...options, title: seed.title });
-    return { said: `Started ${name} in a terminal.`, ending: exit.then((code) => endingOf(name, code)) };
-  }
+  if (client)
+    return {
+      said: `Started ${name} in a terminal.`,
+      ...runInTerminal(client, { ...options, name, title: seed.title }),
+    };
   if (transfer.way === 'chat') {
     await inChat(seed);
     return { said: 'Sent the packet to a new chat.' };
@@ -232,56 +258,21 @@ async function inChat({ prompt, model }: Seed): Promise<void> {
   // The command fails on a model that is no longer offered.
   const [chosen] = model === null ? [] : await vscode.lm.selectChatModels({ id: model });
   const modelSelector = chosen && { id: chosen.id, vendor: chosen.vendor };
+  const send = (command: string, options: object): Promise<unknown> =>
+    Promise.race([
+      vscode.commands.executeCommand(command, options),
+      new Promise((resolve) => setTimeout(resolve, CHAT_PATIENCE)),
+    ]);
+  // It takes no model, and a chosen one comes from a source in the Local harness.
+  if (!chosen && (await vscode.commands.getCommands()).includes(NEW_COPILOT_SESSION))
+    return void (await send(NEW_COPILOT_SESSION, { prompt }));
   await vscode.commands.executeCommand('workbench.action.chat.open');
   await vscode.commands.executeCommand('workbench.action.chat.newChat');
-  await Promise.race([
-    vscode.commands.executeCommand('workbench.action.chat.open', { query: prompt, mode: 'agent', modelSelector }),
-    new Promise((resolve) => setTimeout(resolve, CHAT_PATIENCE)),
-  ]);
+  await send('workbench.action.chat.open', { query: prompt, mode: 'agent', modelSelector });
 }
 
 /** The editor hands its own scheme to the extension's URI handler. Given in parts, the query is not decoded on the way. */
 export async function openInExtension(extension: string, path: string, query = ''): Promise<void> {
   const uri = vscode.Uri.from({ scheme: vscode.env.uriScheme, authority: extension, path, query });
   if (!(await vscode.env.openExternal(uri))) throw new SurfError(`The extension ${extension} was not opened.`);
-}
-
-/** No shell reads the packet. Resolves to the program's exit code, or to null when the terminal was closed. */
-function runInTerminal(
-  client: ClientCommand,
-  { title, takesFocus, extensionUri }: TerminalOptions,
-): Promise<number | null> {
-  const { program, args, cwd, variables } = client.args.some(holdsVariable)
-    ? throughRelay(client, extensionUri)
-    : client;
-  const terminal = vscode.window.createTerminal({
-    name: asLabel(title),
-    shellPath: program,
-    shellArgs: args,
-    cwd: vscode.Uri.file(cwd),
-    env: { ...childVariables(), ...variables },
-    // A terminal that is revived after a restart would send the packet again.
-    isTransient: true,
-  });
-  terminal.show(!takesFocus);
-  return new Promise((resolve) => {
-    const listener = vscode.window.onDidCloseTerminal((closed) => {
-      if (closed !== terminal) return;
-      listener.dispose();
-      const { code, reason } = closed.exitStatus ?? {};
-      resolve(reason === vscode.TerminalExitReason.Process ? (code ?? 0) : null);
-    });
-  });
-}
-
-function throughRelay(client: ClientCommand, extensionUri: vscode.Uri): ClientCommand {
-  const relay = vscode.Uri.joinPath(extensionUri, 'dist/editor/transfer/relay/main.js').fsPath;
-  // On Windows the editor's own program is no console program.
-  const node = process.platform === 'win32' ? findProgram('node.exe', pathOutsideWorkspace(client.cwd)) : undefined;
-  return {
-    ...client,
-    program: node ?? process.execPath,
-    args: [relay, ...[client.program, ...client.args].map(hideVariables)],
-    variables: { ...client.variables, ELECTRON_RUN_AS_NODE: '1' },
-  };
 }
