@@ -1,4 +1,5 @@
 // Writing a session's state down: as a handoff for a fresh session, or as its checkpoint.
+
 import { SurfError, UsageError } from '../base/errors';
 import { baseName } from '../base/paths';
 import { handoffFromCheckpoint } from '../handoff/after-crash';
@@ -15,7 +16,10 @@ import {
   type Draft,
   type WrittenHandoff,
 } from '../handoff/write';
+import type { SessionView } from '../health/session-view';
+import { callingKeys } from '../output/deliver';
 import { defineAction, type Context, type Result } from './action';
+import { howToGoOn } from './go-on';
 import { field, SESSION } from './input';
 import { block, commandOffer, fileItem } from './report';
 
@@ -28,10 +32,7 @@ const TOOL_ADDITIONS = {
   nextAction: { description: 'What to do next, exactly' },
 };
 const WROTE = 'Wrote the handoff';
-const WHAT_NEXT: Partial<Record<Context['surface'], string>> = {
-  tool: 'Nothing was started. Tell the user where it is and why; they resume it with "Resume Handoff" or surf handoff resume.',
-  chat: 'Nothing was started. Edit it if you like, and then resume it in any agent.',
-};
+const EDIT_AND_RESUME = 'Nothing was started. Edit it if you like, and then resume it in any agent.';
 
 type Printed = Pick<Draft, 'text' | 'redactions' | 'warnings'> & { id: string; format: string };
 
@@ -90,11 +91,10 @@ export const WRITE_HANDOFF = defineAction({
       };
     }
     const written = saveDraft(draft, request);
-    return writtenResult(
-      written,
-      context,
-      format === 'file' ? undefined : saveRendering(format, draft.handoff, written.path),
-    );
+    return writtenResult(written, context, {
+      view,
+      rendering: format === 'file' ? undefined : saveRendering(format, draft.handoff, written.path),
+    });
   },
 });
 
@@ -124,7 +124,7 @@ export const CHECKPOINT = defineAction({
 function writtenResult(
   written: WrittenHandoff,
   context: Context,
-  rendering?: string,
+  { view, rendering }: { view?: SessionView; rendering?: string } = {},
 ): Result<WrittenHandoff & { rendering?: string }> {
   const { path, warnings, redactions, isSkeleton } = written;
   const data = { ...written, rendering };
@@ -141,7 +141,7 @@ function writtenResult(
   const files = [path, ...(rendering ? [rendering] : [])].map((file) => fileItem(`Wrote ${file}`, file));
   const blocks = [
     ...block.lines([...files, ...replacementNotes(written), ...redactionNotes(redactions)]),
-    ...block.text(WHAT_NEXT[context.surface]),
+    ...block.text(whatNext(context, path, view)),
     ...block.offers(resume, {
       title: 'Validate it',
       slash: 'validate',
@@ -149,4 +149,11 @@ function writtenResult(
     }),
   ];
   return { data, report: { title: WROTE, blocks } };
+}
+
+/** An agent passes on to its user how to open the fresh session. */
+function whatNext({ surface }: Context, path: string, view: SessionView | undefined): string | undefined {
+  if (surface === 'chat') return EDIT_AND_RESUME;
+  const isFromAgent = surface === 'tool' || (view !== undefined && callingKeys().includes(view.key));
+  return isFromAgent && view ? `Nothing was started. Tell the user: ${howToGoOn(view, path)}` : undefined;
 }

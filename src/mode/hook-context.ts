@@ -1,5 +1,5 @@
 // What the hook and Context Mode share during one hook call.
-import type { HookCall, HookDialect, StartCause } from '../agents/hook-dialect';
+import type { HookCall, HookDialect } from '../agents/hook-dialect';
 import { stampIfReadable } from '../agents/sessions';
 import { MEGABYTE } from '../base/files';
 import { claimantOf, claimOnce, sessionJournal } from '../base/journal';
@@ -44,8 +44,11 @@ export function roomIn({ sizeCap }: Pick<HookDialect, 'sizeCap'>): number {
   return sizeCap - HEADROOM;
 }
 
-export function newcomerOf({ key, now }: HookContext, root: string, cause: StartCause | undefined): Newcomer {
-  return { root, key, process: parentProcess(), afterClear: cause === 'clear', now };
+/** Only a session's start says so, and its first prompt may need to know. */
+export const BEGAN_BY_CLEAR = 'began-by-clear';
+
+export function newcomerOf(hook: HookContext, root: string): Newcomer {
+  return { root, key: hook.key, process: parentProcess(), afterClear: wasSaid(hook, BEGAN_BY_CLEAR), now: hook.now };
 }
 
 /** With Node's start and the rest of the call, this keeps a first call on a huge transcript under a second. */

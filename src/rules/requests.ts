@@ -18,7 +18,7 @@ const GO_ON =
 /** Words for the earlier session and how it ended, and the small words around them. */
 const ABOUT_THE_BREAK = wordSet(`
   i i'm i've me my we we're our us your you're he she they its it's is was had has have been got can could would will what which
-  whatever when there before after in at to of out up over back as an for then since because
+  whatever when here there before after in at to of out up over back as an for then since because
   pick picking press take finish continuing doing did leave stop stopped ended started interrupted died ran reached
   crash clear cleared reset restart restarted usage rate limits quota tokens credits
   last previous prior earlier other old latest yesterday session conversation chat thread agent context handoff job

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { sandbox } from '../support/sandbox';
+import { added } from './cases/added';
 import { commands } from './cases/commands';
 import { editor } from './cases/editor';
 import { large, many, untracked, write } from './cases/handoffs';
@@ -11,7 +12,7 @@ import { rivals } from './cases/rivals';
 import { condense, find, idle } from './cases/workspace';
 import { markdownTable } from './measure';
 
-const MAIN_TARGETS = { hook, statusline, tail, cold, write, many, large, untracked, recall };
+const MAIN_TARGETS = { hook, statusline, tail, cold, write, many, large, untracked, recall, added };
 const CASES = { ...MAIN_TARGETS, warm, huge, condense, find, idle, editor, rivals, commands };
 
 async function rowsOf(name) {

@@ -3,6 +3,7 @@ import type { StartCause } from '../../agents/hook-dialect';
 import { AGENTS } from '../../agents/list';
 import { pendingHandoffs } from '../../handoff/folder';
 import { isFirstToSay, newcomerOf, type HookContext, type Told } from '../../mode/hook-context';
+import { isResumedByMode } from '../../mode/in-hook';
 import { receivedBy } from '../../record/received';
 import { asksOnlyToContinue } from '../../rules/requests';
 import { handoffIdIn } from '../../rules/sentences';
@@ -30,11 +31,11 @@ export async function arrivingWork(
   const hasAsked = call.prompt !== null && asksOnlyToContinue(call.prompt, names);
   const mayFollowClear = cause === 'clear' || (cause !== undefined && dialect.clearsUnmarked === true);
   if (mayFollowClear && pendingHandoffs(root).length > 0 && isFirstToSay(hook, 'after-clear')) {
-    const told = await (await load()).afterClear(hook, newcomerOf(hook, root, cause), hasAsked);
+    const told = await (await load()).afterClear(hook, newcomerOf(hook, root), hasAsked);
     if (told) return told;
   }
-  return hasAsked && isFirstToSay(hook, 'continue')
-    ? (await load()).onContinue(hook, newcomerOf(hook, root, cause))
+  return hasAsked && !isResumedByMode(hook, cause) && isFirstToSay(hook, 'continue')
+    ? (await load()).onContinue(hook, newcomerOf(hook, root))
     : undefined;
 }
 

@@ -7,7 +7,7 @@ import { counted } from '../../base/text';
 import { describeAge } from '../../base/time';
 import { pendingHandoffs, WRITTEN_ENTRY, type HandoffFile } from '../../handoff/folder';
 import { workspacePins } from '../../health/pinned-rules';
-import { isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
+import { BEGAN_BY_CLEAR, isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
 import { isInMode, textForStart } from '../../mode/in-hook';
 import { recite } from '../../rules/rule';
 import { handoffIdIn, ownFilesIn } from '../../rules/sentences';
@@ -71,6 +71,7 @@ function afterCompaction(hook: HookContext): string | undefined {
 export function causeOfStart(hook: HookContext): StartCause | undefined {
   const { call, key } = hook;
   if (call.event === 'session-start') {
+    if (call.cause === 'clear') isFirstToSay(hook, BEGAN_BY_CLEAR);
     if (call.heard && (call.prompt !== null || !awaitsDestination(hook))) return call.cause;
     appendEntry(sessionJournal(key), PUT_OFF, { cause: call.cause });
   }

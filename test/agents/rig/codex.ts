@@ -47,7 +47,7 @@ export const CODEX = {
     program.send({ method: 'initialized' });
     if (trustHooks) await approveHooks(rpc, world.root);
 
-    const startThread = async () => (await rpc('thread/start', { cwd: world.root })).thread.id;
+    const startThread = async (more = {}) => (await rpc('thread/start', { cwd: world.root, ...more })).thread.id;
     async function runTurn(method, params, expected = 'completed') {
       const from = program.messages.length;
       await rpc(method, { threadId: session.id, ...params });
@@ -62,7 +62,8 @@ export const CODEX = {
       type: (text, expected) => runTurn('turn/start', { input: [{ type: 'text', text }] }, expected),
       say: (text, ...replies) => world.turn(text, replies, () => session.type(text, replies.at(-1)?.error && 'failed')),
       compact: () => runTurn('thread/compact/start'),
-      clear: async () => void (session.id = await startThread()),
+      // As its terminal does.
+      clear: async () => void (session.id = await startThread({ sessionStartSource: 'clear' })),
       end: () => program.end(),
     };
     return session;

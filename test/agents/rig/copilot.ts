@@ -40,7 +40,13 @@ export const COPILOT = {
       type,
       say: (prompt, ...replies) => world.turn(prompt, replies, () => type(prompt)),
       compact: () => type('/compact'),
-      clear: async () => void (session.id = await startSession()),
+      /** The terminal's /clear shuts the old session down, while a new session over the protocol leaves it open. */
+      async clear() {
+        await rpc('session/close', { sessionId: session.id });
+        const events = join(world.home, '.copilot/session-state', session.id, 'events.jsonl');
+        await eventually(() => assert.match(world.read(events), /"session\.shutdown"/));
+        session.id = await startSession();
+      },
       end: () => program.end(),
     };
     return session;

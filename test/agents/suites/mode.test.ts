@@ -99,7 +99,6 @@ describe('Context Mode', () => {
         const beside = await world.open();
         assert.doesNotMatch((await beside.say('Explain the readme.')).text, /Resuming session/);
 
-        if (client === COPILOT) await closeAsClearDoes(world, session);
         await session.clear();
         const { text } = await session.say('Go on from here.');
         assert.match(text, RESUMED);
@@ -158,12 +157,3 @@ describe('Context Mode', () => {
     }),
   );
 });
-
-/** The terminal's /clear shuts the old session down, while a new session over the protocol leaves it open. */
-async function closeAsClearDoes(world, { id, program }) {
-  program.send({ jsonrpc: '2.0', id: 'close', method: 'session/close', params: { sessionId: id } });
-  assert.equal((await program.next((message) => message.id === 'close')).error, undefined);
-  await eventually(() =>
-    assert.match(world.read(join(world.home, '.copilot/session-state', id, 'events.jsonl')), /"session\.shutdown"/),
-  );
-}

@@ -170,7 +170,7 @@ describe('a hook call', () => {
       await compact();
       session.compact();
       const told = [];
-      while (told.length < 10) (told.push(await prompt()), session.turn('Go on.'));
+      for (; told.length < 10; session.turn('Go on.')) told.push(await prompt());
       const line = 'Context Surf reminder: this session was compacted. Active rules: Never edit the migrations folder.';
       assert.deepEqual(told, [line, ...Array.from({ length: 7 }), line, undefined]);
       await handOff(session);

@@ -14,6 +14,7 @@ import {
   transferNotes,
 } from '../../../transfer/describe';
 import {
+  HANDSHAKE_TURNS,
   CANCELLED,
   chainThrough,
   hasLeft,
@@ -125,10 +126,12 @@ export class TransferMonitor implements vscode.Disposable {
   private progressOf({ key, modifiedAt, live, session }: SessionView): unknown[] {
     const received = session.resumedHandoffId;
     const own = this.transfers.find(({ destination }) => destination?.key === key);
+    const hasOpened = received === null && session.opened !== undefined && session.turns <= HANDSHAKE_TURNS;
     const isAwaited = own
       ? own.state !== 'verified' && !own.isHandshakeOver
-      : received !== null &&
-        [...this.host.handoffs.pending.map(({ id }) => id), ...this.awaitedIds()].includes(received);
+      : hasOpened ||
+        (received !== null &&
+          [...this.host.handoffs.pending.map(({ id }) => id), ...this.awaitedIds()].includes(received));
     const isWatched = this.transfers.some(
       (transfer) => sourceKeyOf(transfer) === key && hasLeft(transfer) && transfer.sourceEdits.length === 0,
     );
