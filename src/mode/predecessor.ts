@@ -2,9 +2,11 @@
 import { sessionExists, stampIfReadable } from '../agents/sessions';
 import { recitalOf } from '../anchor/reminder';
 import { MINUTE } from '../base/time';
+import { isReader } from '../commands/classify';
+import { stepsOf } from '../commands/steps';
 import { emptySession } from '../record/fold-state';
 import { readSession } from '../record/read-session';
-import { type Session, type SessionRecord } from '../record/session';
+import { type Action, type Session, type SessionRecord } from '../record/session';
 import { readRecord } from '../record/stored-record';
 import {
   clearedAmong,
@@ -122,8 +124,9 @@ export function sessionAt(transcript: string | undefined, budgetMs?: number): Se
  * so without one the last reply has to show what is left.
  */
 export function openWorkIn(log: SessionLog, record: SessionRecord): string | undefined {
-  const { activity, turns, turnLog, toolCalls, replies } = record;
+  const { activity, turns, turnLog, actions, replies } = record;
   const isAnswered = turns === 0 || activity === 'done' || (activity === 'closed' && turnLog.at(-1)?.hasReply);
   if (openTasks(log).length > 0 || !isAnswered) return CARRY_ON;
-  return log.tasks.length === 0 && toolCalls > 0 ? withoutTaskList(replies.at(-1)?.text ?? '') : undefined;
+  const isWork = ({ action }: Action): boolean => action.type === 'edit' || !stepsOf(action.command).every(isReader);
+  return log.tasks.length === 0 && actions.some(isWork) ? withoutTaskList(replies.at(-1)?.text ?? '') : undefined;
 }

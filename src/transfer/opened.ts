@@ -1,5 +1,6 @@
 // A session that starts by reading a handoff file is its destination, and inherits from it as from a pasted packet.
-import { attempt } from '../base/errors';
+import { describeError } from '../base/errors';
+import { logFault } from '../base/home';
 import { baseName } from '../base/paths';
 import { MINUTE } from '../base/time';
 import { isReader } from '../commands/classify';
@@ -8,7 +9,7 @@ import { describeHandoffs, loadHandoff, packetOf, type HandoffSummary } from '..
 import type { SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
 import { recordReceived } from '../record/received';
-import type { SessionRecord } from '../record/session';
+import type { Session, SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { mentionsGoingOn } from '../rules/requests';
 import { verdictIn } from './handshake';
@@ -16,26 +17,37 @@ import { HANDSHAKE_TURNS } from './transfer';
 
 /** The view as it is once the session has inherited from the handoff that it opened, if it opened one. */
 export async function withOpenedHandoff(view: SessionView): Promise<SessionView> {
-  const { root, key, session } = view;
+  const { root, session } = view;
   if (root === null || !session.opened || session.resumedHandoffId !== null || session.forkedFrom !== null) return view;
+  try {
+    return inherit(view, root, session.opened) ? await viewOfFile(view.file) : view;
+  } catch (error) {
+    // Whoever asked can do without, and the next look tries again.
+    logFault('transfer', describeError(error));
+    return view;
+  }
+}
+
+function inherit(view: SessionView, root: string, names: NonNullable<Session['opened']>): boolean {
   const files = describeHandoffs(root, { all: true }).filter(
     ({ id, sessionId }) => id !== null && sessionId !== view.id,
   );
-  const opened = session.opened.flatMap(({ name, turn }) => {
+  const opened = names.flatMap(({ name, turn }) => {
     const file = files.find((each) => each.name === name);
     return file ? [{ file, turn }] : [];
   });
-  const record = opened.length > 0 ? attempt(() => recordOf(view)) : undefined;
-  const [taken, ...others] = record ? opened.filter(({ file, turn }) => hasTakenOver(record, file, turn)) : [];
+  if (opened.length === 0) return false;
+  const record = recordOf(view);
+  const [taken, ...others] = opened.filter(({ file, turn }) => hasTakenOver(record, file, turn));
   // Whoever opens several is looking through them.
-  if (!record || !taken || others.length > 0) return view;
+  if (!taken || others.length > 0) return false;
   const handoff = loadHandoff(taken.file.path);
   // A repository can ship a handoff, whose words become the user's only if the user pointed to that file.
   const isTrusted = handoff.writtenHere || record.userWords.some(({ text }) => text.includes(taken.file.name));
   const destination = { agent: view.agent, path: handoff.path };
   const packet = isTrusted ? packetOf({ facts: handoff, parts: handoff.parts }, destination) : '';
-  recordReceived(key, { handoffId: handoff.id, packet, afterTurn: taken.turn });
-  return viewOfFile(view.file);
+  recordReceived(view.key, { handoffId: handoff.id, packet, afterTurn: taken.turn });
+  return true;
 }
 
 /** Reading alone may be curiosity. The user must have asked for that work, or the session have given its verdict. */

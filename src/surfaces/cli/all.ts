@@ -1,4 +1,5 @@
 // Every command.
+import type { SessionView } from '../../health/session-view';
 import type { SharedWork } from '../../recall/digests';
 import { dispatch } from './dispatch';
 import type { ActionGroups } from './parse';
@@ -16,6 +17,11 @@ async function actionsNeeded(): Promise<ActionGroups> {
   return (await import('../../actions/table')).ACTION_GROUPS;
 }
 
+/** Without a hook or the editor, a command is the first to see that a session began by reading a handoff. */
+async function withInheritance(view: SessionView): Promise<SessionView> {
+  return view.session.opened ? (await import('../../transfer/opened')).withOpenedHandoff(view) : view;
+}
+
 /** The first search of a whole history starts this bundle in other threads too, each to read a share of the sessions. */
 const threads = first === 'recall' ? process.getBuiltinModule('node:worker_threads') : undefined;
 if (threads && !threads.isMainThread) {
@@ -24,5 +30,5 @@ if (threads && !threads.isMainThread) {
   openStdout();
   // There is nowhere left to report this, and the exit code must stay the command's.
   process.stderr.on('error', () => undefined);
-  void actionsNeeded().then((groups) => dispatch(groups, commandWords()));
+  void actionsNeeded().then((groups) => dispatch(groups, commandWords(), withInheritance));
 }

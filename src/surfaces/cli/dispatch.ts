@@ -12,22 +12,25 @@ import { familyOf, fullHelp, helpFor, isMistypedMember, shortHelp, unknownComman
 import { commandGroupsOf, parseCall, type ActionGroups, type Command } from './parse';
 import { openTerminal, rewriteLine, say, showProgress, warn } from './terminal';
 
+/** Adds to a chosen session what the meter can do without, and its small bundle has no code for. */
+type Complete = (view: SessionView) => Promise<SessionView>;
+
 /** Runs one command line and sets its exit code. */
-export async function dispatch(groups: ActionGroups, argv: string[]): Promise<void> {
+export async function dispatch(groups: ActionGroups, argv: string[], complete?: Complete): Promise<void> {
   // Node's own report would quote the bundle's one line, which is all of it.
   process.once('uncaughtException', (error) => {
     warn(describeError(error));
     process.exit(1);
   });
   try {
-    process.exitCode = (await run(commandGroupsOf(groups), argv)) ?? 0;
+    process.exitCode = (await run(commandGroupsOf(groups), argv, complete)) ?? 0;
   } catch (error) {
     warn(describeError(error));
     process.exitCode = error instanceof UsageError ? 2 : 1;
   }
 }
 
-async function run(groups: Record<string, Command[]>, argv: string[]): Promise<number | void> {
+async function run(groups: Record<string, Command[]>, argv: string[], complete?: Complete): Promise<number | void> {
   const commands = Object.values(groups).flat();
   const [first = '', second = ''] = argv;
   if (['--version', '-v', '-V', 'version'].includes(first)) return say(version);
@@ -43,7 +46,7 @@ async function run(groups: Record<string, Command[]>, argv: string[]): Promise<n
   const input = parseCall(command, argv.slice(command.name.split(' ').length));
   if (!input) return say(helpFor(command, familyOf(commands, command.name)));
 
-  const { data, report, exitCode } = await command.action.run(input, contextOf(command.action, input));
+  const { data, report, exitCode } = await command.action.run(input, contextOf(command.action, input, complete));
   rewriteLine();
   if (!input.json) {
     const text = reportText(report);
@@ -58,15 +61,17 @@ function sayJson(data: unknown): void {
   say(JSON.stringify(data, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape));
 }
 
-function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>): Context {
+function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>, complete?: Complete): Context {
   const named = { sessionId: asString(input.session), transcript: asString(input.transcript) };
   const namesSession = (named.sessionId ?? named.transcript) !== undefined;
   let root: string | undefined;
   const terminal = openTerminal(input.json === true);
   let picked: SessionView | undefined;
   // An action may ask for its session twice, and the user is asked once.
-  const settle = async (found: SessionChoice): Promise<SessionView> =>
-    found.view ?? (picked ??= await pickedView(found, process.cwd(), terminal));
+  async function settle(found: SessionChoice): Promise<SessionView> {
+    const view = found.view ?? (picked ??= await pickedView(found, process.cwd(), terminal));
+    return complete?.(view) ?? view;
+  }
   async function choice(tailFirst = false): Promise<SessionChoice> {
     const needs = tailFirst ? 'tail' : needsOnlySummary ? 'summary' : 'record';
     const found = await findSession({ cwd: process.cwd(), ...named, needs });
@@ -92,7 +97,7 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>)
     session: async (options) => settle(await choice(options?.tailFirst)),
     async optionalSession(options) {
       const found = await choice();
-      if (options?.mustBeClear && !namesSession) return found.view;
+      if (options?.mustBeClear && !namesSession) return found.view && settle(found);
       const isAny = found.candidates.some(({ live }) => live || namesSession || !options?.mustBeLive);
       return isAny ? settle(found) : undefined;
     },

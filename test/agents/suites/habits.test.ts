@@ -4,8 +4,8 @@ import { CLAUDE_CODE } from '../rig/claude-code';
 import { CODEX } from '../rig/codex';
 import { COPILOT } from '../rig/copilot';
 import { recorded, toolsOf, typeCommand } from '../rig/mcp';
-import { VERDICT } from '../rig/transfers';
-import { withClient } from '../rig/world';
+import { endProcessesOf, FOR_A_TERMINAL, VERDICT } from '../rig/transfers';
+import { inTerminal, withClient } from '../rig/world';
 
 const RULE = 'Never touch the migrations';
 const OPEN = 'The refund mail is still to do.';
@@ -146,4 +146,27 @@ describe('the habits that people have', () => {
       assert.match(text, new RegExp(`will soon be compacted.*\nTask: Add refunds.*\nRules: ${RULE}`));
     }),
   );
+
+  for (const [client, program] of [
+    [CLAUDE_CODE, 'claude'],
+    [CODEX, 'codex'],
+  ]) {
+    it(
+      `the warning shows on the screen of ${client.id}`,
+      withClient(client, async (world) => {
+        FOR_A_TERMINAL[client.id](world);
+        world.write('.vscode/settings.json', '{ "contextSurf.contextLimit": 50000 }');
+        assert.equal(world.surf(['install', client.id, '--yes']).status, 0);
+        // The hooks are approved there.
+        if (client === CODEX) await (await world.open()).end();
+        world.model.script('Add refunds.', { text: OPEN, tokens: 48_000 });
+        const terminal = inTerminal(world, [program, 'Add refunds.']);
+        try {
+          await eventually(() => assert.match(terminal.screen(), /running ?thin[^]*Type ?[/$]surf[:-]handoff/));
+        } finally {
+          await endProcessesOf(world);
+        }
+      }),
+    );
+  }
 });

@@ -194,6 +194,11 @@ describe('earlier work that arrives through the hook', () => {
       });
     }
 
+    it('is inherited where no hook runs', async () => {
+      const next = WAYS['its read tool'](claudeSession(box), relative(await handOff(worked()))).reply('On it.');
+      assert.equal(box.surf(['rules', 'recite', '--session', next.id]).stdout, `Active rules: ${RULE}.\n`);
+    });
+
     it('is inherited without a verdict too, and a rule that came with it can be lifted', async () => {
       const next = WAYS['its read tool'](claudeSession(box), relative(await handOff(worked())));
       await fire(next.reply('On it.'), 'Stop');
