@@ -188,6 +188,8 @@ interface ConnectionSetup {
     hooks: { places: HookPlace[]; ofProject: boolean; root: string | null },
     read: (file: string) => JsonObject,
   ): boolean;
+  /** An approval lapses when the hook changes, and only the agent can tell whether it has. */
+  approvalsLapse?: true;
   /** Its own settings, from the data folder and from the workspace. The last file that sets something decides. */
   settingsFiles: { user: string; project: string[] };
   /** A setting that turns every hook off. */

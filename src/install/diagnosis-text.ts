@@ -19,12 +19,11 @@ function describeAgent(agent: AgentDiagnosis, now: number): string[] {
       part === 'commands' && state !== 'foreign' ? file.replace(/(?<=surf\W)\w+(?=\W(?:SKILL\.)?\w+$)/, '*') : file;
     return `${PART_NAMES[part]} (${scope}${state === 'foreign' ? ', your own' : ''}) in ${place}`;
   });
-  const untried = 'as far as its settings show; the hook was not tried';
   return [
     agent.agentName,
     row('Program', agent.program ?? 'not on the PATH'),
     row('Data', agent.dataFolder ?? 'none on this machine'),
-    row('Connected', agent.isConnected === null ? untried : agent.isConnected ? 'yes' : 'no'),
+    row('Connected', agent.isConnected === null ? 'not confirmed' : agent.isConnected ? 'yes' : 'no'),
     ...rows('Installed', [...new Set(parts)]),
     row('Hook ran', agent.hookLastRan === null ? 'never' : describeAge(agent.hookLastRan, now)),
     ...agent.problems.flatMap(describeProblem),

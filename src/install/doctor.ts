@@ -6,13 +6,13 @@ import { describeError } from '../base/errors';
 import { faultLogPath } from '../base/home';
 import { findAgentProgram } from '../base/programs';
 import { settingsFor, type Settings } from '../base/settings';
-import { memoized } from '../base/text';
+import { isLaterVersion, memoized } from '../base/text';
 import { isOurs, type EntryState } from './entries';
 import { namingFile, entryState, skillState } from './file-change';
 import { hookLastRan } from './launchers';
 import type { Problem } from './obstacles';
 import { agentName, dataFolder, placesOf } from './places';
-import { installedPlugin } from './plugin';
+import { installedPlugin, pluginCommand, versionOf } from './plugin';
 import { skillFiles } from './skills';
 import { copyFolder, copyState } from './stable-copy';
 import { faultInTrial } from './trial';
@@ -114,10 +114,14 @@ function diagnoseAgent(connection: Connection, { root, settings, texts, trial }:
   }
   for (const { scope, everywhere } of unapproved) {
     const steps = approvals[scope === 'project' ? scope : 'user'];
-    if (everywhere) problems.push({ what: `The ${scope}'s hooks are not approved.`, fix: steps.join(' ') });
+    if (everywhere) problems.push({ what: `Our hooks (${scope}) are not approved.`, fix: steps.join(' ') });
     else hints.push(...steps);
   }
   if (connected.length === 0 && (program || existsSync(path))) hints.push(installAdvice(agent));
+  if (isConnected === null && trial) hints.push('The hook has not run since it changed.', ...approvals.user);
+  const copied = plugin?.isEnabled && plugin.folder && versionOf(plugin.folder);
+  if (copied && isLaterVersion(versionOf(texts) ?? '0', copied) && 'copies' in (connection.plugin?.runsFrom ?? {}))
+    hints.push(`Its copy of the plugin has version ${copied}. To update it: ${pluginCommand(connection, 'add')}`);
   if (isConnected && lastRan === null) hints.push('Start a new session, and the hook runs.');
   const found = { program, dataFolder: existsSync(path) ? path : null, isConnected };
   return { agent, agentName: agentName(connection), ...found, connected, hookLastRan: lastRan, problems, hints };

@@ -92,9 +92,11 @@ export function outcomeOf({ agent, direction, project }: InstallRequest, root: s
     };
   }
   const { isConnected, problems, unapproved } = verdictOn(connection, project ?? root, faultInTrial);
-  const until = unapproved.length > 0 && problems.length === 0 ? ' until you approve its hooks' : '';
+  const until = unapproved.length > 0 && problems.length === 0 ? ' until you approve it there' : '';
   const lines = [
-    isConnected ? `${name} is connected.` : `${name} is not connected${until}.`,
+    isConnected === null
+      ? `${name} is set up, but has not run the hook since it changed. It may want your approval again.`
+      : `${name} is ${isConnected ? 'connected' : `not connected${until}`}.`,
     ...problems.map(({ what, fix }) => `${what} ${fix}`),
   ];
   return { isConnected: isConnected === true, problems, text: lines.join('\n') };

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { PLUGIN_ID, type Connection } from '../agents/agent';
 import { attempt } from '../base/errors';
 import { asString } from '../base/json';
-import { agentSetting, dataFolder } from './places';
+import { agentSetting, dataFolder, settingsIn } from './places';
 
 export interface InstalledPlugin {
   isEnabled: boolean;
@@ -28,6 +28,10 @@ export function installedPlugin(connection: Connection, root: string | null): In
       ? latestIn(join(dataFolder(connection).path, plugin.runsFrom.copies))
       : asString(agentSetting(connection, plugin.runsFrom.setting, null)?.value);
   return { isEnabled: enabled.value === true, file: enabled.file, folder };
+}
+
+export function versionOf(folder: string): string | undefined {
+  return asString(settingsIn(join(folder, 'plugin.json')).version);
 }
 
 function latestIn(copies: string): string {

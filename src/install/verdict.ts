@@ -1,15 +1,15 @@
 // Whether an agent will really call our hook: its settings allow it, the user has approved it, and it starts.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { Connection } from '../agents/agent';
 import { thisMachine } from '../base/home';
-import { hookCommand } from './launchers';
+import { hookCommand, hookLastRan } from './launchers';
 import { hookSources, isApproved, obstaclesTo, type HookSource, type Problem } from './obstacles';
 import { agentName } from './places';
 import { installedPlugin, pluginCommand } from './plugin';
 import type { faultInTrial } from './trial';
 
 export interface Verdict {
-  /** Null when nothing speaks against it, but nothing could be started to try it. */
+  /** Null when nothing speaks against it, but the hook was not tried, or its approval may have lapsed. */
   isConnected: boolean | null;
   problems: Problem[];
   /** Where the hooks are that wait for the user's approval. `everywhere`: not only in this folder. */
@@ -33,15 +33,22 @@ export function verdictOn(
     // The doctor reports those that name another launcher as outdated.
     const isOurs = scope === 'plugin' || handlers.some((handler) => handler.command === command);
     const unapproved = isWaiting ? [{ scope, everywhere: !isApproved(connection, source, null) }] : [];
-    return { problems, unapproved, works: isOurs && !isWaiting && problems.length === 0 };
+    const works = isOurs && !isWaiting && problems.length === 0;
+    return { problems, unapproved, works, isSure: works && trial !== undefined && !mayHaveLapsed(connection, source) };
   });
   const works = judged.some((each) => each.works);
   const problems = [...judged.flatMap((each) => each.problems), ...(judged.length ? [] : disabled(connection, root))];
   return {
-    isConnected: works && !trial ? null : works,
+    isConnected: judged.some(({ isSure }) => isSure) || (works ? null : false),
     problems: [...new Map(problems.map((problem) => [problem.what, problem])).values()],
     unapproved: works ? [] : judged.flatMap((each) => each.unapproved),
   };
+}
+
+function mayHaveLapsed(connection: Connection, { scope, file }: HookSource): boolean {
+  if (!connection.approvalsLapse) return false;
+  const path = (scope === 'plugin' && installedPlugin(connection, null)?.folder) || file;
+  return (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > (hookLastRan(connection.agent) ?? 0);
 }
 
 function startProblems(

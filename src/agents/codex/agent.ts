@@ -109,6 +109,7 @@ export const CODEX: Agent = {
     serverFields: { env_vars: ['CODEX_HOME'] },
     approvals: { user: [REVIEW], project: ['Codex reads .codex/ only in a project that you have trusted.', REVIEW] },
     hasApproved: ({ places }, read) => places.every((hook) => isTrusted(hook, read('config.toml'))),
+    approvalsLapse: true,
     settingsFiles: { user: 'config.toml', project: ['.codex/config.toml'] },
     offSwitch: { path: ['features', 'hooks'], value: false },
     acceptsInHooksFile: [],

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { eventually } from '../../support/eventually';
 import { CLIENTS } from '../rig/clients';
 import { recorded, toolsOf, typeCommand } from '../rig/mcp';
+import { CHECK, handOff, transferOf, VERDICT } from '../rig/transfers';
 import { withClient } from '../rig/world';
 
 const NEXT = 'Round the "total" once; it\'s $(touch ran) !{touch ran} !`touch ran`';
@@ -30,6 +32,29 @@ describe('the slash commands of surf install', () => {
         assert.ok(world.read(path).includes('Round the "total" once'));
         assert.doesNotMatch(world.read(path), /Only if that tool is missing/);
         assert.equal(existsSync(join(world.root, 'ran')), false);
+      }),
+    );
+
+    it(
+      `resume a handoff in ${client.id}, which its verdict consumes`,
+      withClient(client, async (world) => {
+        assert.equal(world.surf(['install', client.id, '--yes']).status, 0);
+        const { source, file } = await handOff(world, client);
+        await source.end();
+        const session = await world.open();
+        await connected(session);
+        const typed = `${client.id === 'codex' ? '$surf-' : '/surf:'}resume`;
+        const replies = [call('surf_verify_handoff'), client.shell(`cat ${file}`), client.shell(CHECK), VERDICT];
+        const { toolResults } = await typeCommand(
+          world,
+          session,
+          typed,
+          'Call the tool `surf_verify_handoff`',
+          ...replies,
+        );
+        assert.ok(toolResults[0].includes(`HANDOFF VERIFIED for ${file}`), toolResults[0]);
+        await eventually(() => assert.ok(existsSync(`${file}.consumed`)));
+        assert.equal(transferOf(world).destination.sessionId, session.id);
       }),
     );
   }

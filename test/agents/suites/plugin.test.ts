@@ -110,6 +110,23 @@ describe('the plugin', () => {
   }
 
   it(
+    'is not called connected in codex after an update that needs a new approval',
+    withClient(CODEX, async (world) => {
+      const manifest = join(world.surfJson(['plugin']).folder, 'plugin.json');
+      world.write(manifest, JSON.stringify({ ...JSON.parse(world.read(manifest)), version: '0.0.1' }));
+      await run(world, `codex plugin marketplace add ~/.context-surf/plugin && codex plugin add surf@context-surf`);
+      await (await world.open()).say('Fix the basket total.');
+      const before = diagnosisOf(world, CODEX);
+      assert.deepEqual([before.isConnected, /has version 0\.0\.1/.test(before.hints.join())], [true, true]);
+
+      await addPlugin(world, CODEX);
+      const { rpc } = await world.open({ trustHooks: false });
+      assert.equal((await rpc('hooks/list', { cwds: [world.root] })).data[0].hooks[0].trustStatus, 'modified');
+      assert.equal(diagnosisOf(world, CODEX).isConnected, null);
+    }),
+  );
+
+  it(
     'is not called connected once the user has disabled it',
     withClient(CLAUDE_CODE, async (world) => {
       await addPlugin(world, CLAUDE_CODE);

@@ -49,7 +49,7 @@ describe('connecting an agent', () => {
         assert.deepEqual(install(agent, where).changes, []);
         assert.deepEqual(
           diagnose(source, box.root, false).agents.flatMap(({ problems }) => problems.map(({ what }) => what)),
-          agent === 'codex' ? [`The ${where.project ? 'project' : 'user'}'s hooks are not approved.`] : [],
+          agent === 'codex' ? [`Our hooks (${where.project ? 'project' : 'user'}) are not approved.`] : [],
         );
         uninstall(agent, where);
         assert.equal(connectedFor(agent, box.root).hooks, false);
