@@ -11,7 +11,14 @@ import { viewOfFile } from '../health/sessions';
 import { requireProgram } from '../transfer/clients';
 import { agentName, describeChanges, launchWarning, STATE_WORDS, transferNotes } from '../transfer/describe';
 import { runDestination } from '../transfer/destination';
-import { isMidTurn, rootFor, viewIfPresent, waitForSession, waitForTurnEnd } from '../transfer/source';
+import {
+  isMidTurn,
+  removedWorktreeNotes,
+  rootFor,
+  viewIfPresent,
+  waitForSession,
+  waitForTurnEnd,
+} from '../transfer/source';
 import {
   claimAutomaticHandoff,
   hasStandingAuthorization,
@@ -63,7 +70,9 @@ const RESUME = defineAction({
   async run(input, context) {
     const terminal = terminalOf(context);
     // A file that cannot be read is refused before the user is asked for an agent.
-    const { path, source } = loadHandoff(input.file ?? (await choosePending(context)));
+    const handoff = loadHandoff(input.file ?? (await choosePending(context)));
+    const { path, source } = handoff;
+    if (input.copy && !input.acceptChanges) for (const note of removedWorktreeNotes(handoff)) context.warn(note);
     if (!input.agent && !input.copy && !terminal.canAsk && hasAgentsEnvironment()) {
       throw new UsageError(
         'From inside an agent, a fresh session would run unseen. Run this in a terminal, or add --copy to take the work over here.',

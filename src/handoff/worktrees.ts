@@ -101,5 +101,12 @@ function restore(copy: string, root: string, worktreeName: string): string {
 /** The removed worktree from which a handoff in `root` came, if it did. */
 export function formerWorktreeOf(root: string, file: string): string | undefined {
   const entries = entriesOf(readJournal(workspaceJournal(realPath(root))), MOVED);
-  return entries.findLast(({ name, mark }) => name === basename(file) && mark === contentOf(file)?.mark)?.from;
+  const from = entries.findLast(({ name, mark }) => name === basename(file) && mark === contentOf(file)?.mark)?.from;
+  return from === realPath(root) ? undefined : from;
+}
+
+/** Records that a removed worktree's handoff has been rewritten for the checkout that holds it. */
+export function adoptHandoff(checkout: string, file: string): void {
+  const [root, mark] = [realPath(checkout), contentOf(file)?.mark];
+  if (mark) appendEntry(workspaceJournal(root), MOVED, { name: basename(file), mark, from: root });
 }

@@ -1,5 +1,8 @@
 // Which earlier session a fresh one takes over from: the one that was just cleared, or the one that "continue" means.
+import { existsSync } from 'node:fs';
+import { isInside } from '../base/paths';
 import { DAY, MINUTE } from '../base/time';
+import { realPath } from '../base/workspace';
 import { describeHandoffs, type HandoffSummary } from '../handoff/load';
 import { cutOffOf, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
@@ -77,7 +80,7 @@ async function earlierWork(newcomer: Newcomer): Promise<EarlierWork[]> {
   const { views } = await workspaceSessions([root], { since: now - RESUMED_WITHIN });
   const handoffs = describeHandoffs(root).filter(({ writtenHere }) => writtenHere);
   return views
-    .filter((view) => view.key !== key && view.session.turns > 0)
+    .filter((view) => view.key !== key && view.session.turns > 0 && belongsTo(root, view))
     .map((view) => {
       const known = { key: view.key, session: view.session, ...lifeOf(view.key) };
       return {
@@ -88,4 +91,9 @@ async function earlierWork(newcomer: Newcomer): Promise<EarlierWork[]> {
         handoff: handoffs.find(({ agent, sessionId }) => agent === view.agent && sessionId === view.id),
       };
     });
+}
+
+/** A workspace also lists the sessions of its worktrees. Those of a removed one that lay inside it look like its own. */
+function belongsTo(root: string, { root: own, session: { cwd } }: SessionView): boolean {
+  return own === root && (cwd === null || existsSync(cwd) || !isInside(root, realPath(cwd)));
 }

@@ -91,9 +91,12 @@ export function sourceFolder({ source, identity, parts, formerWorktree }: Loaded
 export function removedWorktreeNotes({ formerWorktree, identity }: LoadedHandoff): string[] {
   if (formerWorktree === undefined || existsSync(formerWorktree)) return [];
   const revision = identity?.branch ?? identity?.head;
+  const otherWay = identity
+    ? 'move the handoff to this checkout with surf handoff update'
+    : 'paste the prompt in the checkout that has the work now';
   return [
     `This handoff is for the worktree ${formerWorktree}${revision ? ` (${revision})` : ''}, which has been removed. ` +
-      'Add it again with git worktree add, or move the handoff to this checkout with surf handoff update.',
+      `Add it again with git worktree add, or ${otherWay}.`,
   ];
 }
 

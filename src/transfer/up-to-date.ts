@@ -8,12 +8,14 @@ import { isoSeconds, parseTime, SECOND } from '../base/time';
 import { realPath, relatedCheckout, SURFING_FOLDER } from '../base/workspace';
 import { checksIn } from '../commands/classify';
 import { compareWorkspace, type Changes, type Comparison } from '../handoff/compare';
+import { keepCopy } from '../handoff/copies';
 import { readHandoffText } from '../handoff/folder';
 import { readIdentity } from '../handoff/identity';
 import { loadHandoff, type LoadedHandoff } from '../handoff/load';
 import { editedFilesIn, FILE_TITLE, type HandoffFacts, type WorkspaceIdentity } from '../handoff/model';
 import { readOutline } from '../handoff/parse';
 import { updatedParts } from '../handoff/update';
+import { adoptHandoff } from '../handoff/worktrees';
 import { draftHandoff, recordInSession, sealHandoff } from '../handoff/write';
 import { isOwnCommand } from '../health/health';
 import type { SessionView } from '../health/session-view';
@@ -75,6 +77,8 @@ export async function bringUpToDate({ path }: LoadedHandoff, root: string): Prom
   const text = sealed.text.replace(`\n# ${FILE_TITLE}\n`, () => `\n# ${readOutline(before).title ?? FILE_TITLE}\n`);
   if (readHandoffText(path) !== before) throw new SurfError(`${path} was edited just now, so it stands as it is.`);
   replaceFile(path, text, { like: statSync(path), mode: 0o600 });
+  keepCopy(path);
+  if (handoff.formerWorktree && samePath(identity.path ?? '', root)) adoptHandoff(root, path);
   if (hasGoneOn && handoff.writtenHere) recordInSession(sealed, path, view);
   return loadHandoff(path);
 }

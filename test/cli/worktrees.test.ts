@@ -140,6 +140,45 @@ describe('a linked worktree', () => {
     assert.match(box.resume(join(FOLDER, 'HANDOFF-coupons.md')).stdout, /which has been removed/);
   });
 
+  for (const place of ['../beside', '.claude/worktrees/inside']) {
+    it(`at ${place} gives its work to no "continue" in the main checkout, before or after its removal`, async () => {
+      const box = workspace();
+      const root = join(box.root, place);
+      box.git('worktree', 'add', root, '-b', 'coupons');
+      at(box, root).write();
+      async function continueIn(cwd) {
+        const { id, file } = claudeSession({ home: box.home, root: cwd });
+        const call = (fields) => runHook(box, 'claude-code', { session_id: id, transcript_path: file, cwd, ...fields });
+        const started = await call({ hook_event_name: 'SessionStart', source: 'startup' });
+        return started.stdout + (await call({ hook_event_name: 'UserPromptSubmit', prompt: 'continue' })).stdout;
+      }
+      assert.doesNotMatch(await continueIn(box.root), /Add coupons|asks to continue/);
+      box.git('worktree', 'remove', root);
+      const told = await continueIn(box.root);
+      assert.match(told, /1 pending handoff[^]*for a removed worktree/);
+      assert.doesNotMatch(told, /Add coupons|asks to continue/);
+    });
+  }
+
+  it('has its handoff resumed in the checkout that is left only once the user accepts that', () => {
+    const { box, main, other, remove } = linked();
+    other.write();
+    remove();
+    const [{ path }] = main.handoffs();
+    const refused = box.surf(['handoff', 'resume', path, '--copy']);
+    assert.equal(refused.status, 1);
+    assert.ok(refused.stdout.includes(`The folder was ${other.root}, and is ${box.root}`), refused.stdout);
+    const claude = box.install('claude', claudeReplying('HANDOFF VERIFIED'));
+    assert.match(refused.stderr, /which has been removed/);
+    assert.equal(box.surf(['handoff', 'update', path]).status, 0);
+    assert.equal(box.resume(path).status, 0);
+    assert.equal(claude.calls()[0].cwd, box.root);
+    assert.deepEqual(
+      main.handoffs().map(({ state, worktree }) => [state, worktree]),
+      [['consumed', undefined]],
+    );
+  });
+
   it('gets its handoffs back when it is made again, and keeps them when it is moved', () => {
     const { box, main, other, remove } = linked();
     const file = other.write();

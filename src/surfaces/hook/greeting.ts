@@ -6,6 +6,7 @@ import { baseName, displayPath } from '../../base/paths';
 import { counted } from '../../base/text';
 import { describeAge } from '../../base/time';
 import { pendingHandoffs, WRITTEN_ENTRY, type HandoffFile } from '../../handoff/folder';
+import { formerWorktreeOf } from '../../handoff/worktrees';
 import { workspacePins } from '../../health/pinned-rules';
 import { BEGAN_BY_CLEAR, isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
 import { isInMode, textForStart } from '../../mode/in-hook';
@@ -114,10 +115,11 @@ function awaitsDestination({ root }: HookContext): boolean {
 }
 
 /** Paths and ages only: a cloned repository can ship a handoff, so nothing that one holds is quoted. */
-function announcementText(handoffs: HandoffFile[], { call, now }: HookContext): string {
+function announcementText(handoffs: HandoffFile[], { call, root, now }: HookContext): string {
   // A file's name is the repository's text too. In quotes it cannot start a line of its own.
   const line = ({ path, modifiedAt }: HandoffFile): string =>
-    `- ${JSON.stringify(displayPath(call.cwd, path))}, written ${describeAge(modifiedAt, now)}`;
+    `- ${JSON.stringify(displayPath(call.cwd, path))}, written ${describeAge(modifiedAt, now)}` +
+    (root !== null && formerWorktreeOf(root, path) ? ' for a removed worktree' : '');
   const unlisted = handoffs.length - MOST_LISTED;
   return [
     `Context Surf: this workspace has ${counted(handoffs.length, 'pending handoff')}.`,
