@@ -9,7 +9,7 @@ import type { Context } from './action';
 import { block, type Report } from './report';
 
 const LONGEST_BRANCH = 24;
-const SHORTEST_JOB = 20;
+const SHORTEST_JOB = 12;
 
 /** A live session is on its checkout's branch. A transcript may name only the one that it started on. */
 export function branchOf(view: SessionView): string | null {

@@ -1,7 +1,7 @@
 // A list on the terminal, from which the user picks with the arrow keys or a number.
 import { on } from 'node:events';
 import { emitKeypressEvents, type Key } from 'node:readline';
-import { clip, oneLine, plainText } from '../../base/text';
+import { clip, plainText } from '../../base/text';
 
 const HELP = 'Arrows or a number, then Enter. Esc cancels.';
 const MOST_ROWS = 12;
@@ -9,7 +9,7 @@ const MOST_ROWS = 12;
 /** The index of the choice, or undefined when the user cancels. Standard input and error must be a terminal. */
 export async function pick(question: string, choices: string[]): Promise<number | undefined> {
   const { stdin, stderr } = process;
-  const labels = choices.map((choice) => oneLine(plainText(choice)));
+  const labels = choices.map((choice) => plainText(choice).replace(/\s/g, ' '));
   let [index, typed, height] = [0, '', 0];
   const draw = (lines: string[]): void => {
     const text = lines.map((line) => `${clip(line, (stderr.columns || 80) - 1)}\n`).join('');

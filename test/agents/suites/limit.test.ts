@@ -3,7 +3,8 @@ import { eventually } from '../../support/eventually';
 import { CLAUDE_CODE } from '../rig/claude-code';
 import { CODEX } from '../rig/codex';
 import { COPILOT } from '../rig/copilot';
-import { withClient } from '../rig/world';
+import { GEMINI } from '../rig/gemini';
+import { inTerminal, withClient } from '../rig/world';
 
 const statusOf = (world) => world.surfJson(['status']).sessions[0];
 
@@ -44,6 +45,22 @@ describe('a usage limit', () => {
       await session.say('Add cart totals.', { error: { status: 402, body } });
       await session.end();
       assert.equal(statusOf(world).state, 'limit');
+    }),
+  );
+
+  it(
+    'is seen in Gemini CLI, once the user has stopped at its dialog',
+    withClient(GEMINI, async (world) => {
+      const violations = [{ quotaId: 'GenerateRequestsPerDayPerProject' }];
+      const details = [{ '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations }];
+      const body = { error: { code: 429, status: 'RESOURCE_EXHAUSTED', message: 'No quota is left.', details } };
+      world.model.script('Add cart totals.', GEMINI.shell('true'), { error: { status: 429, body } });
+      const terminal = inTerminal(world, ['gemini', '--yolo', '-i', 'Add cart totals.']);
+      await eventually(() => assert.match(terminal.screen(), /2\. Stop/));
+      await eventually(() => {
+        if (!terminal.screen().includes('API Error')) terminal.send(2);
+        assert.equal(statusOf(world).state, 'limit');
+      });
     }),
   );
 });

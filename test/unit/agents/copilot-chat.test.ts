@@ -95,6 +95,12 @@ describe('the Copilot Chat reader', () => {
     );
   });
 
+  it('knows a spent quota by its flag, in any language', () => {
+    const ends = (errorDetails) => only(chat(request('One.', { result: { errorDetails } })), 'turn-end')[0];
+    assert.equal(ends({ message: 'Kontingent erschöpft', isQuotaExceeded: true }).isLimit, true);
+    assert.equal(ends({ message: 'Bitte warten', isRateLimited: true }).isLimit, undefined);
+  });
+
   it('takes no click for a prompt, and tells how each turn ended', () => {
     const records = chat(
       request('One.', { modelId: 'copilot/a', result: { errorDetails: { message: 'Offline' } } }),
