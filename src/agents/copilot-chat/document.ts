@@ -47,7 +47,7 @@ const REQUEST: Shape = {
   modelState: scalars('value', 'completedAt'),
   response: [PART],
   result: {
-    errorDetails: scalars('message'),
+    errorDetails: scalars('message', 'isQuotaExceeded'),
     timings: scalars('totalElapsed'),
     usage: scalars('promptTokens'),
     metadata: {
