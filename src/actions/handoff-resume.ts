@@ -1,5 +1,5 @@
 // Starting a fresh session with a handoff from a terminal, and following it until it has arrived.
-import { agentById, AGENTS } from '../agents/list';
+import { agentById, AGENTS, hasAgentsEnvironment } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { displayPath } from '../base/paths';
 import type { Changes } from '../handoff/compare';
@@ -34,7 +34,7 @@ import { defineAction, terminalOf, type Context, type Result } from './action';
 import { howToGoOn } from './go-on';
 import { alternatives, field, SESSION } from './input';
 import { block, briefReport, type Report } from './report';
-import { choosePending, chooseRoute, hasAgentsEnvironment } from './resume-choices';
+import { choosePending, chooseRoute } from './resume-choices';
 
 const STARTABLE = AGENTS.flatMap(({ id, launch }) => (launch ? id : []));
 const ROUTE = {

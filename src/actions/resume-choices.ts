@@ -1,5 +1,5 @@
 // Which handoff to resume and in which agent, where the command line does not say.
-import { agentById, AGENTS } from '../agents/list';
+import { agentById } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { baseName, displayPath } from '../base/paths';
 import { clip } from '../base/text';
@@ -14,13 +14,6 @@ import { terminalOf, type Context, type Terminal } from './action';
 export interface SourceAgent {
   agent: string;
   isAtLimit: boolean;
-}
-
-/** Whether an agent's shell tool may be running us. A terminal that was opened from there has the same variables. */
-export function hasAgentsEnvironment(): boolean {
-  return AGENTS.some(
-    ({ sessionVariable = '', shellMarker = '' }) => process.env[sessionVariable] || process.env[shellMarker],
-  );
 }
 
 /** This checkout's only pending handoff, else the one that the user picks. Another worktree's is never taken unasked. */

@@ -85,5 +85,7 @@ export function agentHomes(extra: ExtraHomes = {}): AgentHome[] {
 
 /** Whether an agent's shell tool may be running us. A terminal that was opened from there has the same variables. */
 export function hasAgentsEnvironment(): boolean {
-  return AGENTS.some(({ sessionVariable = '' }) => process.env[sessionVariable]);
+  return AGENTS.some(
+    ({ sessionVariable = '', shellMarker = '' }) => process.env[sessionVariable] || process.env[shellMarker],
+  );
 }
