@@ -4,7 +4,7 @@
 
 import { fingerprint } from '../base/text';
 import { isKind, renderEntry } from '../rules/handoff-entries';
-import { parseLine, renderLine, withoutBullet, type Entry } from '../rules/handoff-labels';
+import { parseLine, renderLine, type Entry } from '../rules/handoff-labels';
 import { isFileList, isSentinelCheck, mapParts, PART_NAMES, type PartName, type Parts } from './model';
 
 export interface Edits {
@@ -22,6 +22,8 @@ export const isStatus = isKind(
   ...(['path', 'workspace-kind', 'compatibility', 'repository', 'head', 'working-state', 'identity'] as const),
   ...(['running', 'background', 'drift-error'] as const),
 );
+/** Quotation marks, bullets, a list's numbers, a table's rules, emphasis, escapes and spaces. */
+const LAYOUT = /^[> ]*(?:[-+] |\d{1,9}[.)] )?|-{2,}|[\s\\*_]/gm;
 const isSingle = isKind('task', 'exit-reason', 'language', 'stated-language', 'observed-language', 'locale', 'model');
 
 /** What the user gave when the handoff was written is theirs, like an edit. */
@@ -41,8 +43,9 @@ function subjectOf(part: PartName, entry: Entry): string | undefined {
 
 /** It leaves out what a Markdown formatter changes. The `Next` line only repeats its section. */
 function markOf(part: PartName, entry: Entry): string {
-  const words = entry.kind === 'next' ? '' : withoutBullet(renderEntry(entry)).replace(/[\s\\*_]/g, '');
-  const mark = parseInt(fingerprint(`${part} ${words}`).slice(-8), 16).toString(36);
+  const words = entry.kind === 'next' ? '' : renderEntry(entry).replace(LAYOUT, '');
+  // In a larger alphabet, some marks would spell the name of a secret.
+  const mark = fingerprint(`${part} ${words}`).slice(-8);
   const subject = subjectOf(part, entry);
   return subject ? `${subject}/${mark}` : mark;
 }

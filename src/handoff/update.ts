@@ -34,7 +34,7 @@ export function updatedParts(
   const isLater = ({ turn }: Entry): boolean => typeof turn === 'number' && turn > lastTurn;
   const isNew = (entry: Entry): boolean =>
     isLater(entry) || (news.hasNewTodos && isKind('todo', 'todo-started')(entry));
-  const known = handoff.drafted?.marks.split(' ') ?? assumedMarks(handoff.parts, later ?? handoff.parts, isNew);
+  const known = handoff.drafted?.marks.split(',') ?? assumedMarks(handoff.parts, later ?? handoff.parts, isNew);
   const edits = editsIn(handoff.parts, known);
   const draft = later ?? mapParts((name) => edits.parts[name].filter((entry) => !edits.own.has(entry)));
   const moved = news.moved.length > 0 ? [bullet([MOVED, ...news.moved].join(' '))] : [];

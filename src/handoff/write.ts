@@ -148,7 +148,7 @@ function draftedFacts({ lastActivityAt, toolCalls, running }: Session, parts: Pa
   return {
     at: lastActivityAt,
     calls: toolCalls - running.filter(({ background }) => !background).length,
-    marks: marksOf(parts).join(' '),
+    marks: marksOf(parts).join(),
   };
 }
 

@@ -12,7 +12,13 @@ import { keepCopy } from '../handoff/copies';
 import { readHandoffText } from '../handoff/folder';
 import { readIdentity } from '../handoff/identity';
 import { loadHandoff, type LoadedHandoff } from '../handoff/load';
-import { editedFilesIn, FILE_TITLE, type HandoffFacts, type WorkspaceIdentity } from '../handoff/model';
+import {
+  editedFilesIn,
+  FILE_TITLE,
+  unknownIdentity,
+  type HandoffFacts,
+  type WorkspaceIdentity,
+} from '../handoff/model';
 import { readOutline } from '../handoff/parse';
 import { updatedParts } from '../handoff/update';
 import { adoptHandoff } from '../handoff/worktrees';
@@ -66,12 +72,15 @@ export async function bringUpToDate({ path }: LoadedHandoff, root: string): Prom
   const facts: HandoffFacts = {
     id: handoff.id,
     created: isoSeconds(Date.now()),
-    source: source && { ...source, cwd: source.cwd && isFolderOf(root, source.cwd) ? source.cwd : identity.path },
+    source: source && {
+      ...source,
+      cwd: identity.kind === 'unknown' || isFolderOf(root, source.cwd ?? '') ? source.cwd : identity.path,
+    },
     host: handoff.host,
     identity,
     chosenModel: handoff.chosenModel ?? later?.facts.chosenModel ?? null,
     canary: hasGoneOn && later ? later.facts.canary : handoff.canary,
-    ...(seen && { drafted: { ...seen, marks: marks.join(' ') } }),
+    ...(seen && { drafted: { ...seen, marks: marks.join() } }),
   };
   const sealed = await sealHandoff({ facts, parts });
   const text = sealed.text.replace(`\n# ${FILE_TITLE}\n`, () => `\n# ${readOutline(before).title ?? FILE_TITLE}\n`);
@@ -138,6 +147,9 @@ async function identityNow(
   drafted: WorkspaceIdentity | null | undefined,
 ): Promise<WorkspaceIdentity> {
   if (drafted?.path && drafted.kind !== 'unknown' && relatedCheckout(root, drafted.path)) return drafted;
+  // Nothing was compared, so nothing says that the work is here.
+  if (!handoff.identity || handoff.identity.kind === 'unknown')
+    return handoff.identity ?? unknownIdentity(null, 'none was recorded');
   const touched = [...editedFilesIn(handoff.parts), ...(handoff.identity?.changes ?? []).map(({ path }) => path)];
   return redactJson(await readIdentity(checkoutFor(handoff, root), touched));
 }

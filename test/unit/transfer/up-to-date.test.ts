@@ -1,9 +1,13 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { marksOf } from '../../../src/handoff/edits';
 import { loadHandoff, packetFor } from '../../../src/handoff/load';
+import { partsWith } from '../../../src/handoff/model';
 import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
+import { bullet } from '../../../src/rules/handoff-entries';
+import { findSecrets } from '../../../src/secrets/redact';
 import { bringUpToDate, changesSince } from '../../../src/transfer/up-to-date';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
@@ -209,6 +213,23 @@ describe('bringing a handoff up to date', () => {
       const packet = await box.update();
       assert.match(packet, /^- Next: “Deploy to staging”/m);
       assert.match(packet, /## Next action\n- Set for this handoff:\n> Deploy to staging\n- The source went on.*\n\n/);
+    }
+  });
+
+  it("does not move the work of a folder that is not on this machine into the caller's", async () => {
+    const box = await handedOff();
+    const source = claudeSession({ home: box.home, root: join(box.base, 'elsewhere') }).turn('Paint the front');
+    const { path } = await writeHandoff({ view: await viewOfFile(source.file), root: box.root });
+    source.turn('Now in green', 'It is green.');
+    assert.match(await box.update(path), /It is green[^]*Path: `.*elsewhere`/);
+    assert.equal(loadHandoff(path).source.cwd, join(box.base, 'elsewhere'));
+  });
+
+  it('has marks that never look like a secret', () => {
+    for (let round = 0; round < 300; round++) {
+      const open = Array.from({ length: 100 }, (_, line) => bullet(`Line ${line} of ${round}`));
+      const drafted = { at: 1.8e12 + round, calls: round, marks: marksOf(partsWith({ open })).join() };
+      assert.deepEqual(findSecrets(`drafted: ${JSON.stringify(drafted)}`), []);
     }
   });
 
