@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { PROJECT } from '../support/sandbox';
 import { OLDEST } from './editors';
@@ -45,6 +45,17 @@ describe('the .vsix', () => {
     const documents = ['readme.md', 'changelog.md', 'license.txt'];
     const missing = [...bundles, ...named, ...others, ...documents].filter((path) => !files.has(path.toLowerCase()));
     assert.deepEqual(missing, []);
+  });
+
+  it('holds the whole plugin, with a script that can be started', () => {
+    const plugin = join(PROJECT, 'plugin');
+    const paths = readdirSync(plugin, { recursive: true }).filter((path) => statSync(join(plugin, path)).isFile());
+    const missing = paths.filter((path) => !files.has(`plugin/${path.replaceAll('\\', '/').toLowerCase()}`));
+    assert.deepEqual(missing, []);
+    // A zip's directory has each file's mode 6 bytes before its name.
+    const zip = readFileSync(VSIX);
+    const names = [...zip.toString('latin1').matchAll(/extension\/plugin\/scripts\/start(?!\.cmd)/g)];
+    assert.ok(zip.readUInt16LE(names.at(-1).index - 6) & 0o100);
   });
 
   it('gives the licences of what is bundled, and not of the build tools', () => {
