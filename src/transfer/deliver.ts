@@ -36,9 +36,10 @@ export async function deliver(file: string, recipient: Recipient): Promise<Deliv
   const written = loadHandoff(file);
   const { moved, lost } = await changesSince(written, root);
   const handoff = moved.length + lost.length > 0 ? await bringUpToDate(written, root) : written;
-  const packet = packetFor(handoff, { agent });
-  const prompt = promptWithin(room, handoff, agent, packet);
   const backup = backupPath(handoff);
+  const render = (size?: number): string => packetFor(handoff, { agent, backupPath: backup, size });
+  const packet = render();
+  const prompt = promptWithin(room, handoff, packet, render);
   saveBackup(backup, packet);
   const transfer = newTransfer(handoff, { way: 'hook', agent, givenId: sessionId, backup, differences: lost });
   if (!recordTransfer(root, transfer)) throw new SurfError('Another session has just taken it.');
@@ -50,8 +51,8 @@ export async function deliver(file: string, recipient: Recipient): Promise<Deliv
 }
 
 /** A packet is cut by code points, of which some scripts need several bytes each. */
-function promptWithin(room: number, handoff: LoadedHandoff, agent: string, whole: string): string {
-  for (let packet = whole, size = countCodePoints(whole); ; packet = packetFor(handoff, { agent, size })) {
+function promptWithin(room: number, handoff: LoadedHandoff, whole: string, render: (size: number) => string): string {
+  for (let packet = whole, size = countCodePoints(whole); ; packet = render(size)) {
     const prompt = promptOf(handoff, packet);
     const excess = Buffer.byteLength(prompt) - room;
     if (excess <= 0) return prompt;

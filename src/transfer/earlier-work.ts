@@ -4,7 +4,7 @@ import { isInside } from '../base/paths';
 import { DAY, MINUTE } from '../base/time';
 import { realPath } from '../base/workspace';
 import { describeHandoffs, type HandoffSummary } from '../handoff/load';
-import { cutOffOf, type SessionView } from '../health/session-view';
+import { cutOffOf, recordPresence, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
 import { cutOffIn } from '../record/session';
 import { clearedAmong, endedAt, fateOf, hostRuns, lifeOf, RESUMED_WITHIN, type Earlier, type Newcomer } from './fate';
@@ -28,7 +28,7 @@ export interface Candidate extends EarlierWork {
 
 /** The handoff that the session just cleared had written. A clear after that one is a fresh start. */
 export async function handoffBeforeClear(newcomer: Newcomer): Promise<HandoffSummary | undefined> {
-  const { handoff, ended } = clearedAmong(await earlierWork(newcomer), newcomer.now) ?? {};
+  const { handoff, ended } = justCleared(await earlierWork(newcomer), newcomer) ?? {};
   if (!handoff || handoff.createdAt > (ended?.at ?? Infinity)) return undefined;
   const { transfers } = readTransfers(newcomer.root);
   const wasSent = transfers.some(({ handoffId, way }) => handoffId === handoff.id && way === 'hook');
@@ -37,9 +37,9 @@ export async function handoffBeforeClear(newcomer: Newcomer): Promise<HandoffSum
 
 /** The sessions that a bare "continue" could mean, the latest first. */
 export async function workToContinue(newcomer: Newcomer): Promise<Candidate[]> {
-  const { root, now } = newcomer;
+  const { root } = newcomer;
   const earlier = await earlierWork(newcomer);
-  const cleared = clearedAmong(earlier, now);
+  const cleared = justCleared(earlier, newcomer);
   const isFree = ({ key }: Earlier): boolean => !transferAwayFrom(root, key);
   if (cleared && isFree(cleared)) return [{ ...cleared, ending: 'was cleared' }];
 
@@ -53,6 +53,13 @@ export async function workToContinue(newcomer: Newcomer): Promise<Candidate[]> {
   );
   const sure = recent.filter(({ mayBeInUse }) => !mayBeInUse);
   return sure.length > 0 ? sure : recent;
+}
+
+/** Where its agent told no hook of that end, it is recorded now, or the session would count as live for a while. */
+function justCleared(earlier: EarlierWork[], { now }: Newcomer): EarlierWork | undefined {
+  const cleared = clearedAmong(earlier, now);
+  if (cleared?.view.live) recordPresence(cleared.key, true, cleared.session.turns, true);
+  return cleared;
 }
 
 function asCandidate(work: EarlierWork, { process, now }: Newcomer): Candidate | undefined {

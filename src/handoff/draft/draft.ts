@@ -28,6 +28,7 @@ import { fitted } from './fit';
 import { inheritedFrom, passedOn, type Inherited } from './inherited';
 import { isAnswered, nextAction } from './next-action';
 import { openingEntries, stateLine, withNext } from './opening';
+import { withoutOwnCommands } from './own-commands';
 import { typedSentences } from './pasted';
 import { earlierPlans, withLivePlan } from './plans';
 import { WORTH_ITS_ROOM } from './rank';
@@ -70,9 +71,11 @@ const isExcerpt = (entry: Entry): boolean =>
 /** The parts, with as much of the dialogue as is worth its room in a packet of `size`. */
 export function draftParts(input: DraftInput, additions: Additions = {}, size = PACKET_LIMIT): Parts {
   const chosen = additions.task?.trim() && { turn: input.session.turns, text: cleaned(additions.task) };
-  const all = withAdditions(allParts(chosen ? { ...input, chosenTask: chosen } : input), {
+  const { session, next } = withoutOwnCommands(input.session);
+  const all = withAdditions(allParts({ ...input, session, ...(chosen && { chosenTask: chosen }) }), {
     ...additions,
     task: undefined,
+    nextAction: additions.nextAction ?? next,
   });
   return fitted(all, { size, sizeOf: packetSize, leastScore: WORTH_ITS_ROOM }, (entry) => !isExcerpt(entry));
 }

@@ -63,7 +63,7 @@ async function bring({ call, dialect }: HookContext, { root }: Newcomer, bringin
       `Context Surf: this session has the handoff of ${clip(oneLine(goal), 80)}`,
       moved.length > 0 && `It was brought up to date. ${listDifferences(moved)}`,
       lost.length > 0 && `Some of its work is gone. ${listDifferences(lost)}`,
-      !hasAsked && call.prompt === null && 'Type "continue" to go on.',
+      !hasAsked && call.prompt === null && 'Your first prompt here takes it up.',
     ];
     return { toAgent: lead + prompt, toUser: toUser.filter(Boolean).join('\n'), isPacket: true };
   } catch (error) {

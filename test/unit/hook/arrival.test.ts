@@ -56,11 +56,19 @@ describe('earlier work that arrives through the hook', () => {
       await handOff(source);
       const { next, agent, user } = await clear(source);
       assert.match(agent, new RegExp(`Handoff id: [^]*${RULE}[^]*## Handshake`));
-      assert.match(user, /has the handoff of Add refunds.*\nType "continue"/);
+      assert.match(user, /has the handoff of Add refunds.*\nYour first prompt/);
       assert.deepEqual([states(), await ask('continue', next)], [['copied'], { agent: '', user: '' }]);
       await fire(next.turn('continue', 'HANDOFF VERIFIED'), 'Stop');
       assert.deepEqual([states(), pendingHandoffs(box.root)], [['verified'], []]);
       await assertInherits(next);
+    });
+
+    it('ends at the last turn of work, with what was typed after the slash command as its next action', async () => {
+      const source = worked().turn('/surf:status', 'All is well.').prompt('/surf:handoff Send the mail');
+      await handOff(source);
+      const { agent } = await clear(source.reply('I wrote the handoff. Type /clear.'));
+      assert.match(agent, /State: turn 1 answered.*\n.*last word, turn 1: .The refund mail.*\n- Next: .Send the mail/);
+      assert.doesNotMatch(agent, /All is well|I wrote/);
     });
 
     it('takes in the turns and the commit that followed the handoff', async () => {
