@@ -14,19 +14,23 @@ const ASSENT = wordSet(`${RESUME}
   да нет ок давай спасибо привет 好 好的 是 是的 可以 谢谢 你好 はい お願いします こんにちは 네 응 안녕하세요`);
 const REFUSAL = wordSet('no nope nein нет');
 const GO_ON =
-  /\b(?:contin[uú]|resum[ei]|proceed|pick(?:ing)? (?:\w+ )?(?:back )?up|(?:carry|go|press) on|keep (?:going|on|working|at)|take (?:\w+ )?over|finish|where (?:were|was) |left off|sigu[ea]|segu[ie]|retom[ae]|prossig|repren|poursui|weiter|fortfahr|fortsetz|riprend)|продолж|继续|繼續|接着|続[けき]|再開|계속|이어서/i;
+  /\b(?:contin[uú]|resum[ei]|proceed|pick(?:ing)? (?:\w+ )?(?:back )?up|(?:carry|go|press) on|keep (?:going|on|working|at)|back to (?:it|work)|take (?:\w+ )?over|finish|where (?:were|was) |left off|sigu[ea]|segu[ie]|retom[ae]|prossig|repren|poursui|weiter|fortfahr|fortsetz|riprend)|продолж|继续|繼續|接着|続[けき]|再開|계속|이어서/i;
 /** Words for the earlier session and how it ended, and the small words around them. */
 const ABOUT_THE_BREAK = wordSet(`
   i i'm i've me my we we're our us your you're he she they its it's is was had has have been got can could would will what which
   whatever when here there before after in at to of out up over back as an for then since because
   pick picking press take finish continuing doing did leave stop stopped ended started interrupted died ran reached
   crash clear cleared reset restart restarted usage rate limits quota tokens credits
+  into get today hour h step steps plan planned remaining rest todos tasks implementation implementing discussion
   last previous prior earlier other old latest yesterday session conversation chat thread agent context handoff job
   donde dónde lo la el con quedamos nos dejamos dejaste seguimos sigamos trabajo tarea de onde paramos parou o
-  là où on s'est arrêté en était le travail wo wir aufgehört haben da mit der arbeit aufgabe
+  là où on s'est arrêté en était le travail s'il vous te plaît wo wir aufgehört haben da mit der arbeit aufgabe
   с того места где остановились работу пожалуйста`);
-/** Chinese and Japanese leave no spaces, so a phrase is one word. A longer one has room to name some work. */
-const UNSPACED_PHRASE = 11;
+/** The same in Chinese, Japanese and Korean, where such words run together. */
+const RUN_TOGETHER =
+  /^(?:[请請吧的了把从從]|继续|繼續|接着|之前|刚才|上次|上一个|工作|任务|会话|做|続[けき]|再開|前回|作業|さっき|お願い|ください|から|して|します|[のをて]|계속|이어서|진행|작업|주세요|[해줘])+$/;
+/** A path, some code or a number, unless it is the length of a limit. */
+const NAMES_A_THING = /[\\/`]|\w\.\w|\d(?![\d ]*-?h)/;
 const INTERJECTIONS = /^(?:(?:h+m+|u+h+|u+m+|a+h+|o+h+|wow|huh|lol|wait|nice|cool|great|thanks|well)\b\W*)+/i;
 /** Every job ends in these, so they name none. */
 const ROUTINE = termsOf('commit push pull pr merge open draft status work thanks thank');
@@ -61,14 +65,15 @@ export function mentionsGoingOn(text: string): boolean {
 
 /** "Please continue where we left off" names no work, and so can only mean what went before. */
 export function asksOnlyToContinue(text: string, agentNames: string[]): boolean {
-  if (text.length > 2 * SHORT_ANSWER || !mentionsGoingOn(text) || /\d[\w.]*\/|[\\/`]|\w\.\w/.test(text)) return false;
+  if (text.length > 2 * SHORT_ANSWER || !mentionsGoingOn(text) || NAMES_A_THING.test(text)) return false;
   const names = new Set(agentNames.flatMap(plainWordsOf));
   return plainWordsOf(text).every(
     (word) =>
       (ASSENT.has(word) && !REFUSAL.has(word)) ||
       ABOUT_THE_BREAK.has(word) ||
       names.has(word) ||
-      (word.length <= UNSPACED_PHRASE && mentionsGoingOn(word)),
+      RUN_TOGETHER.test(word) ||
+      (/^[\p{sc=Latin}\p{sc=Cyrillic}]+$/u.test(word) && mentionsGoingOn(word)),
   );
 }
 

@@ -57,10 +57,9 @@ function warmHookRows(box, agent, session, work) {
   // The first health check needs the record, which the hook would make over several calls.
   assert.equal(box.surf(['rules', '--transcript', session.file]).status, 0);
   return warmRows(box, session, work, 1.4, (change) => {
-    // Claude Code is reminded at every prompt. Otherwise the hook speaks only when the count of compactions is news.
-    const count = `.*(?:Compactions: ${session.compactions}\\b|\\b${session.compactions} compactions so far).*\\n?`;
-    const mustSpeak = agent === 'claude-code' && change === 'prompt';
-    return timeHook(box, agent, session, change, new RegExp(`^(?:${count})${mustSpeak ? '' : '?'}$`));
+    // The hook speaks only when the count of compactions is news, and with the reminder.
+    const speech = `.*(?:Compactions: ${session.compactions}\\b|Context Surf reminder).*\\n?`;
+    return timeHook(box, agent, session, change, new RegExp(`^(?:${speech})?$`));
   });
 }
 

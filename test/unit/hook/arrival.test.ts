@@ -178,7 +178,7 @@ describe('earlier work that arrives through the hook', () => {
     const ASKS = `continue|Continue.|go on|keep going|carry on please|resume|pick up where we left off|Where were we?
       |I hit my usage limit in Codex, please continue|continue what Claude was doing|sigue|weiter bitte|продолжай|继续|続けてください`;
     const OTHERS =
-      'hi|yes|ok|thanks|continue the refund mail|resume.pdf|no, do not continue|finish src/a.ts|继续修复登录页面的密码重置错误';
+      'hi|yes|ok|thanks|continue the refund mail|resume.pdf|no, do not continue|finish src/a.ts|finish #12|继续写测试|继续修复登录页面的密码重置错误';
     it('is told from other prompts', () => {
       const asking = (list) => list.split('|').filter((text) => asksOnlyToContinue(text, ['Claude Code', 'Codex']));
       assert.deepEqual([asking(ASKS), asking(OTHERS)], [ASKS.split('|'), []]);
