@@ -68,21 +68,15 @@ export async function answerHook(
   const output = command && attempt(() => (isInMode(hook) ? condenseInHook(hook, command) : undefined));
   if (call.subagent) return output ? dialect.answer({ output }, call, payload) : undefined;
   hook.view = (await followArrival(hook, load).catch(logHookFault)) ?? hook.view;
-  if (call.event === 'before-compaction') return forSummariser(hook);
+  // A compaction that fails is tried again, so this is said each time.
+  if (call.event === 'before-compaction')
+    return hook.view && hasRecord(hook) ? asAnswer(keepList(hook.view), dialect) : undefined;
   const { toAgent, toUser } = await actOnSession(hook, load);
   attempt(() => saveLimits(limitsName(payload, installedFor), hook, [...memory.values()][0]));
   if (call.event === 'session-start') attempt(removeExpired);
   const answer =
     toAgent || output ? dialect.answer({ context: toAgent || undefined, output }, call, payload) : undefined;
   return toUser ? { ...answer, systemMessage: toUser } : answer;
-}
-
-function forSummariser(hook: HookContext): string | undefined {
-  const { view, dialect, call } = hook;
-  if (!view || !hasRecord(hook)) return undefined;
-  const { compactionCount, turns, toolCalls } = view.session;
-  const isFirst = isFirstToSay(hook, 'summariser', compactionCount, turns, toolCalls, call.promptId);
-  return isFirst ? asAnswer(keepList(view), dialect) : undefined;
 }
 
 function saveLimits(name: string, hook: HookContext, reading: SessionReading | undefined): void {

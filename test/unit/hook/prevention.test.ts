@@ -26,7 +26,7 @@ describe('what the hook says to prevent a loss', () => {
     assert.equal(await fire('SessionStart', { source: 'startup' }), undefined);
   });
 
-  it('gives the summariser the job, rules, decisions and open work as plain text, once', async () => {
+  it('gives the summariser the job, rules, decisions and open work as plain text', async () => {
     session.prompt('Go on.').todos({ 'Send the refund mail': 'pending', 'Read the cart': 'completed' });
     session.reply('I chose cents instead of floats, because floats round badly.');
     addNote(await viewOfFile(session.file), 'dead-end', 'The old gateway has no refunds.');
@@ -37,7 +37,6 @@ describe('what the hook says to prevent a loss', () => {
       'Dead ends: The old gateway has no refunds.',
       'Open work: Send the refund mail.',
     ]);
-    assert.equal(await fire('PreCompact', { trigger: 'auto' }), undefined);
   });
 
   it("warns on the user's screen once, with the slash command", async () => {
