@@ -56,6 +56,17 @@ for (const name of readdirSync(fixture('stored'))) {
       assert.deepEqual(box.surfJson(['resume']).log.tasks, [{ text: 'Add discounts', done: false }]);
     });
 
+    it('brings a pending handoff up to date, and keeps all that it said', () => {
+      const [{ path }] = box.surfJson(['handoff', 'list']).handoffs;
+      const quoted = box.read(path).match(/^> .*/gm);
+      box.write('cart.js', 'changed');
+      const { status, stdout } = box.surf(['handoff', 'resume', '--copy', '--accept-changes']);
+      assert.equal(status, 0);
+      assert.match(stdout, /UNVERIFIED — Before later changes, check passed/);
+      assert.deepEqual(box.read(path).match(/^> .*/gm), quoted);
+      assert.match(box.surf(['handoff', 'verify', path]).stdout, /^HANDOFF VERIFIED/);
+    });
+
     it('undoes the install byte for byte', () => {
       assert.equal(box.surf(['uninstall', 'claude-code', '--yes']).status, 0);
       assert.equal(box.read(join(box.home, '.claude/settings.json')), '{\n  "model": "opus"\n}\n');

@@ -62,6 +62,21 @@ describe('life between writing and resuming, with real clients', () => {
     }),
   );
 
+  it(
+    'a user in a terminal picks one of several handoffs',
+    withClient(CLAUDE_CODE, async (world) => {
+      await (await handOff(world, CLAUDE_CODE)).source.end();
+      const other = await world.open();
+      await other.say('Paint the shop front.', 'It is half painted.');
+      await other.end();
+      world.surf(['handoff', 'write', '--session', other.id]);
+      const terminal = surfInTerminal(world, ['handoff', 'resume', '--copy']);
+      await eventually(() => assert.match(terminal.screen(), /which handoff[^]*Paint the shop[^]*Add cart totals/));
+      terminal.write('\u001b[B\r');
+      await eventually(() => assert.match(terminal.screen(), /- Task: “Add cart totals/));
+    }),
+  );
+
   for (const client of CLIENTS) {
     it(
       `surf handoff now from inside ${client.id} starts nothing, and leaves a handoff that is up to date`,

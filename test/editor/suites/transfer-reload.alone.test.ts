@@ -1,6 +1,7 @@
 // The window that runs the tests cannot be reloaded, so the transfer is started in a second one.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { claudeReplying, fakeProgram, isAlive, STAYS } from '../../support/fake-clients';
@@ -28,6 +29,8 @@ describe('A transfer whose window is reloaded', function () {
     try {
       await resume();
       await eventually(() => assert.equal(claude.calls().length, 1));
+      // The editor saves its terminals a moment after one opens, and gives no sign of it.
+      await pause(3000);
       await second.reload();
       await second.within(async () => {
         await page.getByText('Handoff: Add cart totals').first().waitFor();
