@@ -8,8 +8,8 @@ import { inTerminal, withClient } from '../rig/world';
 const configure = (world, settings) =>
   world.write(`${world.home}/.context-surf/settings.json`, JSON.stringify(settings));
 
-async function resume(world, file) {
-  world.model.script(HANDSHAKE, VERDICT);
+async function resume(world, file, reply = VERDICT) {
+  world.model.script(HANDSHAKE, reply);
   const { status, output } = await surf(world, 'handoff', 'resume', file, '--agent', 'codex');
   assert.equal(status, 0, output);
   return output;
@@ -38,10 +38,13 @@ describe('Codex threads', () => {
     'keep a source that was used again, and one whose destination is archived',
     withClient(CODEX, async (world) => {
       const { source, file } = await handOff(world, CODEX);
-      await source.say('One more thing.', 'It is done.');
-      await source.end();
+      async function afterUsingTheSource() {
+        await source.say('One more thing.', 'It is done.');
+        await source.end();
+        return VERDICT;
+      }
       configure(world, { 'contextSurf.handoff.archiveSource': true });
-      assert.match(await resume(world, file), /STILL_ACTIVE.*used again after the handoff/);
+      assert.match(await resume(world, file, afterUsingTheSource), /STILL_ACTIVE.*used again after the handoff/);
 
       const other = await world.open();
       await other.rpc('thread/archive', { threadId: transferOf(world).destination.sessionId });
