@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { agentHomes, instructionsFor } from '../agents/list';
 import { describeError } from '../base/errors';
 import { readSections } from '../base/markdown';
-import { displayPath, isHandoffName, isInside, pathWithin, samePath } from '../base/paths';
+import { displayPath, isHandoffName, isInside, samePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { SURFING_FOLDER } from '../base/workspace';
 import { openRuleBook } from '../health/pinned-rules';

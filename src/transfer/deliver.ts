@@ -25,7 +25,7 @@ export interface Delivered {
   /** The packet and its handshake. */
   prompt: string;
   goal: string;
-  /** How things have changed since the handoff was written, which it now takes in. */
+  /** How things have changed since the handoff was written. It takes that in, unless work is `lost`. */
   moved: string[];
   lost: string[];
 }
@@ -35,7 +35,8 @@ export async function deliver(file: string, recipient: Recipient): Promise<Deliv
   const { root, agent, sessionId, hasAsked, room } = recipient;
   const written = loadHandoff(file);
   const { moved, lost } = await changesSince(written, root);
-  const handoff = moved.length + lost.length > 0 ? await bringUpToDate(written, root) : written;
+  // An update would accept the loss, which only the user may do.
+  const handoff = moved.length > 0 && lost.length === 0 ? await bringUpToDate(written, root) : written;
   const backup = backupPath(handoff);
   const render = (size?: number): string => packetFor(handoff, { agent, backupPath: backup, size });
   const packet = render();

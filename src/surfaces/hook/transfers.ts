@@ -6,13 +6,15 @@ import { describeAge } from '../../base/time';
 import { writeHandoff } from '../../handoff/write';
 import type { SessionView } from '../../health/session-view';
 import { roomIn, type HookContext, type Told } from '../../mode/hook-context';
+import { inQuotes } from '../../rules/handoff-entries';
 import { deliver } from '../../transfer/deliver';
-import { listDifferences } from '../../transfer/describe';
 import { handoffBeforeClear, workToContinue, type Candidate } from '../../transfer/earlier-work';
 import type { Newcomer } from '../../transfer/fate';
 import { withOpenedHandoff } from '../../transfer/opened';
 import { settleQuietly } from '../../transfer/settle';
+import { REGRESSION } from '../../transfer/transfer';
 
+const WAY_OUT = 'Restore it or run surf handoff update --accept-loss, and then resume the handoff.';
 const MOST_LISTED = 5;
 /** For the line that says where `surf` is. */
 const FOR_A_PATH = 200;
@@ -60,10 +62,11 @@ async function bring({ call, dialect }: HookContext, { root }: Newcomer, bringin
     const room = roomIn(dialect) - Buffer.byteLength(lead) - FOR_A_PATH;
     const { prompt, goal, moved, lost } = await deliver(await bringing.file(), { ...recipient, room });
     const toUser = [
-      `Context Surf: this session has the handoff of ${clip(oneLine(goal), 80)}`,
-      moved.length > 0 && `It was brought up to date. ${listDifferences(moved)}`,
-      lost.length > 0 && `Some of its work is gone. ${listDifferences(lost)}`,
-      !hasAsked && call.prompt === null && 'Your first prompt here takes it up.',
+      `Context Surf: this session has the handoff of ${inQuotes(clip(oneLine(goal), 80))}`,
+      lost.length > 0
+        ? `${REGRESSION}: some of its work is gone. ${[...lost, ...moved].join(' ')} ${WAY_OUT}`
+        : moved.length > 0 && `It was brought up to date. ${moved.join(' ')}`,
+      !hasAsked && call.prompt === null && lost.length === 0 && 'Your first prompt here takes it up.',
     ];
     return { toAgent: lead + prompt, toUser: toUser.filter(Boolean).join('\n'), isPacket: true };
   } catch (error) {

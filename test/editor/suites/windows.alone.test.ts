@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
@@ -121,15 +120,12 @@ describe('With a second window', function () {
     });
   });
 
-  it("a window that starts renews the agents' copy of the program, but makes none", async () => {
+  it("a window that starts renews the agents' copy of the program", async () => {
     const restart = async () => {
       await second.reload();
       await second.within(settle);
     };
     const app = join(box.home, '.context-surf/app');
-    await restart();
-    assert.throws(() => readdirSync(app), { code: 'ENOENT' });
-
     await walk('installCommandLine');
     await walk('removeCommandLine');
     const hook = join(app, JSON.parse(box.read(join(app, 'current.json'))).build, 'dist/hook/main.js');

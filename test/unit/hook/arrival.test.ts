@@ -56,7 +56,7 @@ describe('earlier work that arrives through the hook', () => {
       await handOff(source);
       const { next, agent, user } = await clear(source);
       assert.match(agent, new RegExp(`Handoff id: [^]*${RULE}[^]*## Handshake`));
-      assert.match(user, /has the handoff of Add refunds.*\nYour first prompt/);
+      assert.match(user, /has the handoff of .Add refunds.*\nYour first prompt/);
       assert.deepEqual([states(), await ask('continue', next)], [['copied'], { agent: '', user: '' }]);
       await fire(next.turn('continue', 'HANDOFF VERIFIED'), 'Stop');
       assert.deepEqual([states(), pendingHandoffs(box.root)], [['verified'], []]);
@@ -87,10 +87,12 @@ describe('earlier work that arrives through the hook', () => {
     it('is a regression when work was lost in between', async () => {
       const source = worked();
       box.write('cart.js', 'refunds');
-      await handOff(source);
+      const path = await handOff(source);
+      const written = box.read(path);
       box.git('clean', '-f');
       const { next, user } = await clear(source);
-      assert.match(user, /work is gone.*cart\.js/);
+      assert.match(user, /work is gone.*cart\.js.*--accept-loss/);
+      assert.equal(box.read(path), written);
       await fire(next.turn('Go on', 'HANDOFF VERIFIED'), 'Stop');
       assert.deepEqual(states(), ['regression']);
     });
