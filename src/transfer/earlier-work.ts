@@ -12,6 +12,7 @@ import { readTransfers, transferAwayFrom } from './journal';
 
 /** A turn that has been silent for this long, with no process known to run it, has most likely been cut off. */
 const SILENCE = 2 * MINUTE;
+const CLEARED = 'was cleared';
 
 export interface EarlierWork extends Earlier {
   view: SessionView;
@@ -41,9 +42,17 @@ export async function workToContinue(newcomer: Newcomer): Promise<Candidate[]> {
   const earlier = await earlierWork(newcomer);
   const cleared = justCleared(earlier, newcomer);
   const isFree = ({ key }: Earlier): boolean => !transferAwayFrom(root, key);
-  if (cleared && isFree(cleared)) return [{ ...cleared, ending: 'was cleared' }];
+  if (cleared && isFree(cleared)) return [{ ...cleared, ending: CLEARED }];
 
-  const stopped = earlier.filter(isFree).flatMap((each) => asCandidate(each, newcomer) ?? []);
+  // In one terminal, each session is the end of the one before.
+  const isFollowed = ({ host, handoff, activeAt, ending }: Candidate): boolean =>
+    !handoff &&
+    ending === CLEARED &&
+    earlier.some((next) => host && next.host?.process === host.process && (next.session.startedAt ?? 0) > activeAt);
+  const stopped = earlier
+    .filter(isFree)
+    .flatMap((each) => asCandidate(each, newcomer) ?? [])
+    .filter((each) => !isFollowed(each));
   // Work that was left for other work, or long before the latest, is not what the user has in mind.
   const others = earlier.filter(({ key }) => stopped.every((each) => each.key !== key));
   const movedOnAt = Math.max(0, ...others.map(({ session }) => session.startedAt ?? 0));
@@ -67,7 +76,7 @@ function asCandidate(work: EarlierWork, { process, now }: Newcomer): Candidate |
   const cutOff = cutOffOf(view);
   if (cutOff === 'limit') return { ...work, ending: 'reached a usage limit' };
   if (cutOff === 'error') return { ...work, ending: 'ended in an error' };
-  if (fate === 'cleared' || ended?.by === 'clear') return { ...work, ending: 'was cleared' };
+  if (fate === 'cleared' || ended?.by === 'clear') return { ...work, ending: CLEARED };
   if (fate === 'crashed') return { ...work, ending: 'was cut off' };
   if (fate === 'live' && cutOffIn(session)) {
     const isCutOff = hostRuns(work) === undefined && now - activeAt > SILENCE;
@@ -90,10 +99,12 @@ async function earlierWork(newcomer: Newcomer): Promise<EarlierWork[]> {
     .filter((view) => view.key !== key && view.session.turns > 0 && belongsTo(root, view))
     .map((view) => {
       const known = { key: view.key, session: view.session, ...lifeOf(view.key) };
+      // A server that several terminals share outlives an orderly exit, which is then no clear.
+      const hasExited = known.ended?.by === 'exit' && !newcomer.afterClear;
       return {
         ...known,
         view,
-        fate: fateOf(known, newcomer),
+        fate: fateOf(hasExited ? { ...known, host: undefined } : known, newcomer),
         activeAt: view.session.lastActivityAt ?? view.modifiedAt,
         handoff: handoffs.find(({ agent, sessionId }) => agent === view.agent && sessionId === view.id),
       };

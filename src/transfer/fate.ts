@@ -80,8 +80,9 @@ export function fateOf(earlier: Life & Pick<Earlier, 'key' | 'session'>, { proce
   return wasCutOff || (runs === false && !endsUnmarked) ? 'crashed' : 'over';
 }
 
+/** A server may report an exit long after the user has left the session, so only a clear's time counts. */
 export function endedAt({ ended, activeAt }: Earlier): number {
-  return Math.max(ended?.at ?? 0, activeAt);
+  return Math.max(ended?.by === 'clear' ? ended.at : 0, activeAt);
 }
 
 /** The session that the newcomer's clear ended. Where the process is in doubt, only a recent one can be it. */

@@ -20,7 +20,7 @@ export async function arrivingWork(
   load: LoadTransfers,
 ): Promise<Told | undefined> {
   const { call, key, root, view, dialect } = hook;
-  const { turns = 0, turnLog = [], toolCalls = 0 } = view?.session ?? {};
+  const { turns = 0, turnLog = [], toolCalls = 0, prompts = [] } = view?.session ?? {};
   // The transcript may show the first prompt already.
   const isFresh = turns <= 1 && toolCalls === 0 && !turnLog[0]?.hasReply && cause !== 'resume';
   const isUnread = !view && hook.hasTranscript;
@@ -28,7 +28,9 @@ export async function arrivingWork(
   if (handoffIdIn(call.prompt ?? '')) return undefined;
 
   const names = AGENTS.map(({ name }) => name);
-  const hasAsked = call.prompt !== null && asksOnlyToContinue(call.prompt, names);
+  // After a first prompt that got no answer, "continue" means that one.
+  const typed = [call.prompt ?? '', ...prompts.flatMap(({ via, text }) => (via === 'prompt' ? text : []))];
+  const hasAsked = typed.every((text) => asksOnlyToContinue(text, names));
   const mayFollowClear = cause === 'clear' || (cause !== undefined && dialect.clearsUnmarked === true);
   if (mayFollowClear && pendingHandoffs(root).length > 0 && isFirstToSay(hook, 'after-clear')) {
     const told = await (await load()).afterClear(hook, newcomerOf(hook, root), hasAsked);

@@ -7,13 +7,12 @@ import { counted } from '../../base/text';
 import { describeAge } from '../../base/time';
 import { pendingHandoffs, WRITTEN_ENTRY, type HandoffFile } from '../../handoff/folder';
 import { formerWorktreeOf } from '../../handoff/worktrees';
-import { workspacePins } from '../../health/pinned-rules';
-import { BEGAN_BY_CLEAR, isFirstToSay, withoutCanary, type HookContext } from '../../mode/hook-context';
+import { BEGAN_BY_CLEAR, isFirstToSay, type HookContext } from '../../mode/hook-context';
 import { isInMode, textForStart } from '../../mode/in-hook';
-import { recite } from '../../rules/rule';
 import { handoffIdIn, ownFilesIn } from '../../rules/sentences';
 import { handoffReceivedBy, readTransfers } from '../../transfer/journal';
 import { isUnderWay, REGRESSION, VERIFIED, type Transfer } from '../../transfer/transfer';
+import { pinnedRules } from './keep-list';
 
 /** A session's start whose greeting waits for the first prompt. */
 const PUT_OFF = entryKind('greeting-put-off', v.object({ cause: v.picklist(['clear', 'resume', 'other']) }));
@@ -30,20 +29,11 @@ export function greeting(hook: HookContext, cause: StartCause | undefined, hasCo
   const resumes = others.length === 0 && !isDestination;
   const work = resumes ? resumeText(hook, cause) : others.length > 0 && announcementText(others, hook);
   // A session that is opened again still has its history.
-  const pinned = cause !== 'resume' && pinnedRules(hook, `${work || ''}\n${hook.call.prompt ?? ''}`);
+  const pinned = cause !== 'resume' && pinnedRules(hook.root, `${work || ''}\n${hook.call.prompt ?? ''}`);
   const turns = cause === 'resume' ? hook.view?.session.turns : 0;
   const text = [pinned, work].filter(Boolean).join('\n\n');
   const isFirst = text !== '' && isFirstToSay(hook, 'greeting', cause, turns, others[0]?.name);
   return [isFirst && text, handshake].filter(Boolean).join('\n\n');
-}
-
-/** Those that the session does not get with `otherwise`. */
-function pinnedRules({ root }: HookContext, otherwise: string): string | undefined {
-  const pins = root === null ? [] : workspacePins(root);
-  const unsaid = pins.filter(({ text }) => withoutCanary(text) === text.trim() && !otherwise.includes(text));
-  return unsaid.length > 0
-    ? `Context Surf: the user pinned these for this workspace. ${recite(unsaid, Infinity)}`
-    : undefined;
 }
 
 /** A packet brings its own handshake, but a handoff file has none. */

@@ -1,8 +1,9 @@
-// What a session must not lose in a compaction: its job, rules, decisions and open work.
+// What a session must not lose, at its start or in a compaction: its job, rules, decisions and open work.
 import { journalOf, notesIn } from '../../anchor/notes';
 import { rulesInForce } from '../../anchor/reminder';
 import { oneLine } from '../../base/text';
 import { proseSentences } from '../../handoff/draft/passages';
+import { workspacePins } from '../../health/pinned-rules';
 import type { SessionView } from '../../health/session-view';
 import { withoutCanary } from '../../mode/hook-context';
 import { isOpen } from '../../record/session';
@@ -10,7 +11,7 @@ import { recordOf } from '../../record/stored-record';
 import { requestsInHand } from '../../record/task';
 import { isDecision } from '../../rules/cues';
 import { clipAtWord, requestLine } from '../../rules/requests';
-import type { RuleInForce } from '../../rules/rule';
+import { recite, type RuleInForce } from '../../rules/rule';
 import { isHandoffPacket, packetEntries } from '../../rules/sentences';
 
 const MOST = { rules: 20, decisions: 8, open: 12, turnsSearched: 40 };
@@ -24,7 +25,20 @@ export function jobLines(view: SessionView): string[] {
 }
 
 export function rulesToRecite(view: SessionView): RuleInForce[] {
-  return rulesInForce(view).filter(({ text }) => withoutCanary(text) === text.trim());
+  return rulesInForce(view).filter(isNoContract);
+}
+
+/** For a new session: the workspace's pinned rules, but for those that it gets with the text `otherwise`. */
+export function pinnedRules(root: string | null, otherwise: string): string | undefined {
+  const pins = root === null ? [] : workspacePins(root).filter(isNoContract);
+  const unsaid = pins.filter(({ text }) => !otherwise.includes(text));
+  const recital = recite(unsaid, Infinity);
+  return recital ? `Context Surf: the user pinned these for this workspace. ${recital}` : undefined;
+}
+
+/** A canary that is asked for again measures nothing. */
+function isNoContract({ text }: { text: string }): boolean {
+  return withoutCanary(text) === text.trim();
 }
 
 /** For the summariser, from the record and the session's notes. */

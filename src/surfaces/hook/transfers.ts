@@ -3,6 +3,7 @@ import { describeError } from '../../base/errors';
 import { logFault } from '../../base/home';
 import { clip, oneLine } from '../../base/text';
 import { describeAge } from '../../base/time';
+import { readHandoffText } from '../../handoff/folder';
 import { writeHandoff } from '../../handoff/write';
 import type { SessionView } from '../../health/session-view';
 import { roomIn, type HookContext, type Told } from '../../mode/hook-context';
@@ -13,6 +14,7 @@ import type { Newcomer } from '../../transfer/fate';
 import { withOpenedHandoff } from '../../transfer/opened';
 import { settleQuietly } from '../../transfer/settle';
 import { REGRESSION } from '../../transfer/transfer';
+import { pinnedRules } from './keep-list';
 
 const WAY_OUT = 'Restore it or run surf handoff update --accept-loss, and then resume the handoff.';
 const MOST_LISTED = 5;
@@ -56,11 +58,14 @@ interface Bringing {
 
 async function bring({ call, dialect }: HookContext, { root }: Newcomer, bringing: Bringing): Promise<Told> {
   const { hasAsked } = bringing;
-  const lead = `Context Surf: ${bringing.lead}\n\n`;
   try {
+    const file = await bringing.file();
+    const lead = [pinnedRules(root, readHandoffText(file)), `Context Surf: ${bringing.lead}\n\n`]
+      .filter(Boolean)
+      .join('\n\n');
     const recipient = { root, agent: dialect.agent, sessionId: call.sessionId, hasAsked };
     const room = roomIn(dialect) - Buffer.byteLength(lead) - FOR_A_PATH;
-    const { prompt, goal, moved, lost } = await deliver(await bringing.file(), { ...recipient, room });
+    const { prompt, goal, moved, lost } = await deliver(file, { ...recipient, room });
     const toUser = [
       `Context Surf: this session has the handoff of ${inQuotes(clip(oneLine(goal), 80))}`,
       lost.length > 0

@@ -71,6 +71,13 @@ describe('earlier work that arrives through the hook', () => {
       assert.doesNotMatch(agent, /All is well|I wrote/);
     });
 
+    it('comes with a rule that was pinned after it was written', async () => {
+      const source = worked();
+      await handOff(source);
+      assert.equal(box.surf(['rules', 'add', 'Keep prices in cents']).status, 0);
+      assert.match((await clear(source)).agent, /Active rules: Keep prices in cents[^]*## Handshake/);
+    });
+
     it('takes in the turns and the commit that followed the handoff', async () => {
       const source = worked();
       box.write('cart.js', 'refunds');
@@ -155,6 +162,19 @@ describe('earlier work that arrives through the hook', () => {
       begun('Add refunds', ago(5 * MINUTE));
       assert.match((await ask('continue')).agent, /was cut off[^]*Add refunds/);
       assert.equal((await ask('continue')).agent, '');
+    });
+
+    it('is the work at a usage limit, and not what its terminal had cleared or left before', async () => {
+      const [cleared, left] = [worked('Move the login', ago(HOUR)), worked('Tidy the docs', ago(2 * HOUR))];
+      await fire(cleared, 'SessionEnd', { reason: 'clear' });
+      await fire(left, 'SessionEnd', { reason: 'other' });
+      [cleared, begun().usageLimit()].forEach(inAnotherWindow);
+      assert.match((await ask('continue')).agent, /reached a usage limit[^]*Task: .Add refunds/);
+    });
+
+    it("is nothing after the session's own first prompt got no answer", async () => {
+      begun('Add refunds', ago(HOUR));
+      assert.equal((await ask('continue', claudeSession(box).prompt('Move the login page.'))).agent, '');
     });
 
     it('is a list where several could be meant, or one may still be at work', async () => {
