@@ -4,7 +4,7 @@ import { SurfError, UsageError } from '../base/errors';
 import { displayPath } from '../base/paths';
 import type { Changes } from '../handoff/compare';
 import { loadHandoff } from '../handoff/load';
-import { writeHandoff } from '../handoff/write';
+import { replacementNotes, writeHandoff } from '../handoff/write';
 import { unsafeReasons } from '../health/health';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
@@ -29,7 +29,7 @@ import {
   type StartRequest,
 } from '../transfer/start';
 import { isAtLimit, isDueForHandoff, type Transfer } from '../transfer/transfer';
-import { bringUpToDate, changesSince } from '../transfer/up-to-date';
+import { acceptDifferences, bringUpToDate, changesSince } from '../transfer/up-to-date';
 import { defineAction, terminalOf, type Context, type Result } from './action';
 import { howToGoOn } from './go-on';
 import { alternatives, field, SESSION } from './input';
@@ -108,7 +108,8 @@ const NOW = defineAction({
     for (;;) {
       const written = await writeForTransfer(await viewOfFile(view.file), context.root);
       if (written.outcome === 'written') {
-        for (const line of [...written.warnings, `Wrote ${written.path}`]) context.warn(line);
+        for (const line of [...written.warnings, `Wrote ${written.path}`, ...replacementNotes(written)])
+          context.warn(line);
         return resumeFile({ file: written.path, route, wait: input.wait, accepts: 'changes' }, context);
       }
       if (!input.wait) return deferredResult(written);
@@ -131,7 +132,7 @@ const UPDATE = defineAction({
     if (lines.length === 0)
       return { data: { outcome: 'unchanged', ...changes }, report: { headline: 'Nothing has changed since.' } };
     if (changes.lost.length > 0 && !input.acceptLoss) return changedResult(changes, 'The handoff stands as it is.');
-    await bringUpToDate(handoff, root);
+    acceptDifferences(await bringUpToDate(handoff, root), root);
     const headline = `Brought ${displayPath(context.cwd, handoff.path)} up to date.`;
     return { data: { outcome: 'updated', ...changes }, report: briefReport(headline, lines) };
   },

@@ -82,6 +82,9 @@ export function viewSession(
   });
   const limit = !problem && session.usageLimit;
   const health = limit ? atUsageLimit(gauged, { id, agent: agent.id, limit }, settings, now) : gauged;
+  const successor = entriesOf(journal, SUCCESSOR).at(-1);
+  if (successor?.turn === session.turns)
+    health.nextStep = `Its work has gone on in a session of ${successor.agentName}.`;
   return {
     key,
     id,
@@ -101,6 +104,13 @@ export function viewSession(
     signals,
     notices: [...(journal.problem ? [journal.problem] : []), ...problems],
   };
+}
+
+/** The session's work, as it stood in that turn, has verifiably arrived elsewhere. */
+const SUCCESSOR = entryKind('successor', v.object({ turn: v.number(), agentName: v.string() }));
+
+export function recordSuccessor(key: string, successor: v.InferOutput<typeof SUCCESSOR.schema>): void {
+  appendEntry(sessionJournal(key), SUCCESSOR, successor);
 }
 
 /** The task that the user set, or null to follow the session again. */

@@ -4,7 +4,6 @@ import { describeError } from '../base/errors';
 import { logFault } from '../base/home';
 import { sessionJournal } from '../base/journal';
 import { describeAge } from '../base/time';
-import { pendingHandoffs } from '../handoff/folder';
 import { surfProgram } from '../install/launchers';
 import { condenseFinished } from '../output/deliver';
 import { hasRecord, isFirstToSay, newcomerOf, withoutCanary, type HookContext } from './hook-context';
@@ -64,14 +63,6 @@ export function textForStart(hook: ModeContext, after: StartCause | 'compaction'
   const end = taken.cause === 'cleared' ? 'was cleared' : 'stopped before its work was done';
   const cause = `The last session here ${end}. It was active ${describeAge(taken.lastActivityAt, now)}.`;
   return textOf(taken.log, [`Context Surf: ${cause}`, ...taken.notes.map(withoutCanary)], hint);
-}
-
-/** Whether Context Mode has given this session earlier work, or does so in the call that greets it. */
-export function isResumedByMode(hook: HookContext, cause: StartCause | undefined): boolean {
-  if (!isInMode(hook)) return false;
-  const { root, key } = hook;
-  if (cause !== undefined && pendingHandoffs(root).length === 0) takeOverWork(newcomerOf(hook, root));
-  return modeSessions(root).get(key)?.resumed !== undefined;
 }
 
 function workInHand(hook: ModeContext): SessionLog | undefined {

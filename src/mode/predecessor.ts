@@ -8,6 +8,8 @@ import { emptySession } from '../record/fold-state';
 import { readSession } from '../record/read-session';
 import { type Action, type Session, type SessionRecord } from '../record/session';
 import { readRecord } from '../record/stored-record';
+import { taskOf } from '../record/task';
+import { requestLine } from '../rules/requests';
 import {
   clearedAmong,
   endedAt,
@@ -26,10 +28,11 @@ import { logOf } from './write-log';
 
 const MOST_CONSIDERED = 8;
 const READ_BUDGET_MS = 1000;
+const LONGEST_JOB = 500;
 
 interface Predecessor {
   log: SessionLog;
-  /** What to do, and the rules that held there. */
+  /** What to do, and the job and the rules that held there. */
   notes: string[];
   cause: 'cleared' | 'crashed';
   lastActivityAt: number;
@@ -55,7 +58,9 @@ export function takeOverWork(newcomer: Newcomer): Predecessor | undefined {
   const advice = openWorkIn(log, record);
   if (!advice || !claim(newcomer, origin, openTasks(log), judged)) return undefined;
   const recital = recitalOf({ root, file: transcript, session: record });
-  return { log, notes: [advice, ...(recital ? [recital] : [])], cause: latest.fate, lastActivityAt: origin.activeAt };
+  const job = taskOf(record)?.text;
+  const notes = [advice, job && job !== log.lastPrompt && `Its job: "${requestLine(job, LONGEST_JOB)}"`, recital];
+  return { log, notes: notes.flatMap((note) => note || []), cause: latest.fate, lastActivityAt: origin.activeAt };
 }
 
 /** The first claim in the journal wins, unless its session went without a prompt, or the origin has worked on since. */

@@ -1,8 +1,9 @@
 // The resume text of a session or a workspace, on request.
-import { SurfError } from '../base/errors';
+import { attempt, SurfError } from '../base/errors';
 import { displayPath } from '../base/paths';
 import type { Settings } from '../base/settings';
 import { plainText } from '../base/text';
+import { pendingHandoffs } from '../handoff/folder';
 import type { SessionView } from '../health/session-view';
 import { recordOf } from '../record/stored-record';
 import { redact } from '../secrets/redact';
@@ -36,7 +37,9 @@ export async function resumeOfWorkspace(root: string, settings: Settings, askers
   const place = foundLogs(root, [configured, spare]).find(({ found }) => found && !isBlank(found.log));
   if (!place?.found) {
     const note = configured.fault && `${displayPath(root, configured.path)} is not read, as ${configured.fault}.`;
-    return { log: null, source: null, text: [FRESH_START, note].filter(Boolean).join('\n') };
+    const other =
+      attempt(() => pendingHandoffs(root).length > 0) && 'A handoff is pending, though: surf handoff resume';
+    return { log: null, source: null, text: [FRESH_START, note, other].filter(Boolean).join('\n') };
   }
   const known = modeSessions(root);
   const shown = place.found.log.session;

@@ -125,7 +125,8 @@ const MOST_OPENED = 8;
 export function noteOpened(session: Session, text: string): void {
   if (session.turns > OPENING_TURNS || session.filesEdited.length > 0) return;
   const known = session.opened ?? [];
-  const added = ownFilesIn(text)
+  const names = ownFilesIn(text);
+  const added = (names.length === 0 && text.includes('.context-surfing') ? [''] : names)
     .map((name) => ({ name: cleanPath(name), turn: session.turns }))
     .filter(({ name }) => known.every((file) => file.name !== name));
   if (added.length > 0) session.opened = [...known, ...added].slice(0, MOST_OPENED);

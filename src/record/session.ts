@@ -58,7 +58,7 @@ export interface Session {
   todos: Todo[];
   /** The id in a handoff packet that the first prompt holds. A view adds one that came by another way. */
   resumedHandoffId: string | null;
-  /** The files of our folder that its first turns named or opened, before it edited anything. */
+  /** The files of our folder that its first turns named or opened, before it edited anything. No name means the folder. */
   opened?: { name: string; turn: number }[];
   compactions: Compaction[];
   canary: Canary;

@@ -1,6 +1,6 @@
 // What one message of the user asks for: its own words, and whether they can name a job.
 import { clip, oneLine } from '../base/text';
-import { clausesOf, isQuestion, OWN_MESSAGE, sentencesOf } from './sentences';
+import { clausesOf, isPoliteOrder, isQuestion, OWN_MESSAGE, sentencesOf } from './sentences';
 import { isOrder, termsOf, wordSet } from './words';
 
 const RESUME = `continue proceed resume keep going carry again retry sigue continúa continua continuar continuez weiter
@@ -31,6 +31,9 @@ const RUN_TOGETHER =
   /^(?:[请請吧的了把从從]|继续|繼續|接着|之前|刚才|上次|上一个|工作|任务|会话|做|続[けき]|再開|前回|作業|さっき|お願い|ください|から|して|します|[のをて]|계속|이어서|진행|작업|주세요|[해줘])+$/;
 /** A path, some code or a number, unless it is the length of a limit. */
 const NAMES_A_THING = /[\\/`]|\w\.\w|\d(?![\d ]*-?h)/;
+const POINTS_TO_A_FILE = wordSet(
+  'read open load follow see use start begin get to in handoff file pending latest first then',
+);
 const INTERJECTIONS = /^(?:(?:h+m+|u+h+|u+m+|a+h+|o+h+|wow|huh|lol|wait|nice|cool|great|thanks|well)\b\W*)+/i;
 /** Every job ends in these, so they name none. */
 const ROUTINE = termsOf('commit push pull pr merge open draft status work thanks thank');
@@ -59,7 +62,7 @@ export function isRequest(text: string): boolean {
 }
 
 /** Whether a message says to go on, whatever else it says. */
-export function mentionsGoingOn(text: string): boolean {
+function mentionsGoingOn(text: string): boolean {
   return GO_ON.test(text.slice(0, JUDGED));
 }
 
@@ -75,6 +78,18 @@ export function asksOnlyToContinue(text: string, agentNames: string[]): boolean 
       RUN_TOGETHER.test(word) ||
       (/^[\p{sc=Latin}\p{sc=Cyrillic}]+$/u.test(word) && mentionsGoingOn(word)),
   );
+}
+
+/** Whether a prompt beside a handoff asks for its work to be done, rather than for something about the file. */
+export function asksToTakeOver(prompt: string): boolean {
+  if (/^\s*[/$]surf[:-]resume\b/.test(prompt)) return true;
+  const said = prompt.slice(0, JUDGED).replace(/\S*\.context-surfing\S*|\S+\.md\b/gi, '');
+  const isWish = (sentence: string): boolean => !isQuestion(sentence) || isPoliteOrder(sentence);
+  const goesOn = (sentence: string): boolean =>
+    isWish(sentence) &&
+    clausesOf(sentence).some(({ text }) => mentionsGoingOn(text) && !/n't\b|\bn(?:ot|ever)\b/.test(text));
+  const onlyPoints = plainWordsOf(said).every((word) => ASSENT.has(word) || POINTS_TO_A_FILE.has(word));
+  return (onlyPoints && /\.md\b|hand.?off/i.test(prompt)) || said.split(/(?<=[.!?]) |\n/).some(goesOn);
 }
 
 /** "Yes" accepts what was just proposed, while "ok, continue" goes back to the work. */

@@ -1,6 +1,7 @@
 // Gives a handoff to a session that is already there, as the hook does after a clear.
 import { SurfError } from '../base/errors';
 import { countCodePoints } from '../base/text';
+import type { Changes } from '../handoff/compare';
 import { loadHandoff, packetFor, type LoadedHandoff } from '../handoff/load';
 import { sessionKey } from '../record/read-session';
 import { recordReceived } from '../record/received';
@@ -21,22 +22,24 @@ interface Recipient {
   room: number;
 }
 
-export interface Delivered {
+interface Delivered extends Changes {
   /** The packet and its handshake. */
   prompt: string;
   goal: string;
-  /** How things have changed since the handoff was written. It takes that in, unless work is `lost`. */
-  moved: string[];
-  lost: string[];
+}
+
+/** For a caller that cannot ask. An update would accept a loss, which only the user may do. */
+export async function catchUp(file: string, root: string): Promise<Changes & { handoff: LoadedHandoff }> {
+  const written = loadHandoff(file);
+  const changes = await changesSince(written, root);
+  const isUpdated = changes.moved.length > 0 && changes.lost.length === 0;
+  return { ...changes, handoff: isUpdated ? await bringUpToDate(written, root) : written };
 }
 
 /** Brings the handoff up to date, and records the transfer. */
 export async function deliver(file: string, recipient: Recipient): Promise<Delivered> {
   const { root, agent, sessionId, hasAsked, room } = recipient;
-  const written = loadHandoff(file);
-  const { moved, lost } = await changesSince(written, root);
-  // An update would accept the loss, which only the user may do.
-  const handoff = moved.length > 0 && lost.length === 0 ? await bringUpToDate(written, root) : written;
+  const { handoff, moved, lost } = await catchUp(file, root);
   const backup = backupPath(handoff);
   const render = (size?: number): string => packetFor(handoff, { agent, backupPath: backup, size });
   const packet = render();

@@ -67,7 +67,7 @@ const TALK =
   /\b(?:if|unless|until|whether|either|once|when|will|would|shall|should|must|going to|cannot|yet|expect\w*|says?|said|prints?|printed|output|reported|asks?|asked|told|example|options?|one of|previous|earlier|prompt)\b|['’]ll\b|can['’]t\b/i;
 const DENIAL = /\b(?:not?|never)\b(?: \w+){0,2}\W{0,3}$/i;
 const CONDITION =
-  /^\W{0,4}(?:only )?(?:if|unless|once|when|after|or|means|provided|assuming|pending(?! \w+:)|not yet|no$)\b/i;
+  /^\W{0,4}(?:only )?(?:if(?! you(?:'d| would)? (?:want|like|wish|prefer))|unless|once|when|after|or|means|provided|assuming|pending(?! \w+:)|not yet|no$)\b/i;
 /** What follows a full stop, or has a main clause of its own, is about something else. */
 const NEW_SENTENCE = /^(?:[.!。！](?!\.)|[^,(][^,.]*, (?:I|we|just|let|tell|say)\b)/;
 

@@ -1,17 +1,20 @@
 // A session that starts by reading a handoff file is its destination, and inherits from it as from a pasted packet.
 import { describeError } from '../base/errors';
 import { logFault } from '../base/home';
-import { baseName } from '../base/paths';
 import { MINUTE } from '../base/time';
 import { isReader } from '../commands/classify';
-import { stepsOf } from '../commands/steps';
-import { describeHandoffs, loadHandoff, packetOf, type HandoffSummary } from '../handoff/load';
+import { stepsOf, type Step } from '../commands/steps';
+import { readHandoffText, workspaceOfHandoff } from '../handoff/folder';
+import { describeHandoffs, loadHandoff, packetOf, type HandoffSummary, type LoadedHandoff } from '../handoff/load';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
+import { cleaned } from '../record/clean';
 import { recordReceived } from '../record/received';
 import type { Session, SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
-import { mentionsGoingOn } from '../rules/requests';
+import { quoted } from '../rules/handoff-entries';
+import { asksToTakeOver } from '../rules/requests';
+import { followRules, isInForce } from '../rules/suggest';
 import { verdictIn } from './handshake';
 import { HANDSHAKE_TURNS } from './transfer';
 
@@ -28,48 +31,61 @@ export async function withOpenedHandoff(view: SessionView): Promise<SessionView>
   }
 }
 
-function inherit(view: SessionView, root: string, names: NonNullable<Session['opened']>): boolean {
+function inherit(view: SessionView, root: string, opened: NonNullable<Session['opened']>): boolean {
   const files = describeHandoffs(root, { all: true }).filter(
     ({ id, sessionId }) => id !== null && sessionId !== view.id,
   );
-  const opened = names.flatMap(({ name, turn }) => {
-    const file = files.find((each) => each.name === name);
-    return file ? [{ file, turn }] : [];
-  });
-  if (opened.length === 0) return false;
+  if (files.length === 0) return false;
   const record = recordOf(view);
-  const [taken, ...others] = opened.filter(({ file, turn }) => hasTakenOver(record, file, turn));
+  const turn = Math.max(...opened.map((each) => each.turn));
+  const asked = record.userWords.filter((said) => said.turn <= turn).map(({ text }) => text);
+  const reads = readsIn(record, turn, asked);
+  const isOpened = ({ name }: HandoffSummary): boolean =>
+    opened.some((each) => each.name === name) || reads.some((read) => read.includes(name));
+  const named = files.filter(isOpened);
+  const byPattern = reads.some((read) => /\*/.test(read) && /hand.?off|\.context-surfing/i.test(read));
+  const [file, ...others] = named.length > 0 || !byPattern ? named : files.filter(({ state }) => state === 'pending');
   // Whoever opens several is looking through them.
-  if (!taken || others.length > 0) return false;
-  const handoff = loadHandoff(taken.file.path);
+  if (!file || others.length > 0) return false;
+
+  const endOfTurn = record.turnLog.find((each) => each.turn > turn)?.at ?? record.lastActivityAt ?? Infinity;
+  const isAnotherByNow = file.createdAt > endOfTurn + MINUTE;
+  // Reading alone may be curiosity. The user must have asked for that work, or the session have given its verdict.
+  const hasVerdict = record.replies.some((reply) => reply.turn <= HANDSHAKE_TURNS && verdictIn(reply.text));
+  const wasRead = byPattern || reads.some((read) => read.includes(file.name));
+  if (isAnotherByNow || !(hasVerdict || (wasRead && asked.some(asksToTakeOver)))) return false;
+
+  const handoff = loadHandoff(file.path);
   // A repository can ship a handoff, whose words become the user's only if the user pointed to that file.
-  const isTrusted = handoff.writtenHere || record.userWords.some(({ text }) => text.includes(taken.file.name));
-  const destination = { agent: view.agent, path: handoff.path };
-  const packet = isTrusted ? packetOf({ facts: handoff, parts: handoff.parts }, destination) : '';
-  recordReceived(view.key, { handoffId: handoff.id, packet, afterTurn: taken.turn });
+  const isTrusted = handoff.writtenHere || asked.some((text) => text.includes(file.name));
+  const packet = isTrusted ? packetWithRules(handoff, view.agent) : '';
+  recordReceived(view.key, { handoffId: handoff.id, packet, afterTurn: turn });
   return true;
 }
 
-/** Reading alone may be curiosity. The user must have asked for that work, or the session have given its verdict. */
-function hasTakenOver(record: SessionRecord, file: HandoffSummary, turn: number): boolean {
-  const asked = record.userWords.filter((said) => said.turn <= turn).map(({ text }) => text);
-  const hasVerdict = record.replies.some((reply) => reply.turn <= HANDSHAKE_TURNS && verdictIn(reply.text));
-  const endOfTurn = record.turnLog.find((each) => each.turn > turn)?.at ?? record.lastActivityAt ?? Infinity;
-  const isAnotherByNow = file.createdAt > endOfTurn + MINUTE;
-  return !isAnotherByNow && (hasVerdict || (asked.some(asksForHandoff) && wasRead(record, file.name, asked)));
+/** The paths and commands by which files were read. A client puts a file that follows an `@` into the prompt. */
+function readsIn({ documentsRead, operations }: SessionRecord, lastTurn: number, prompts: string[]): string[] {
+  const steps = operations.flatMap(({ action, turn }) =>
+    action.type === 'command' && turn <= lastTurn ? stepsOf(action.command) : [],
+  );
+  const showsContent = (step: Step): boolean =>
+    step.program === 'surf' || (isReader(step) && !/^(?:ls|dir|find|wc|stat|rg|grep)$/.test(step.program));
+  return [
+    ...documentsRead.flatMap(({ path, firstTurn }) => (firstTurn <= lastTurn && workspaceOfHandoff(path) ? path : [])),
+    ...steps.filter(showsContent).map(({ text }) => text),
+    ...prompts.flatMap((text) => text.match(/(?<!\S)@\S+/g) ?? []),
+  ];
 }
 
-function asksForHandoff(prompt: string): boolean {
-  return /hand.?off|\.context-surfing/i.test(prompt) || mentionsGoingOn(prompt);
-}
-
-/** By a tool, by a command, or by the client, which puts a file that follows an `@` into the prompt. */
-function wasRead({ documentsRead, operations }: SessionRecord, name: string, prompts: string[]): boolean {
-  const commands = operations.flatMap(({ action }) => (action.type === 'command' ? action.command : []));
-  const steps = commands.filter((command) => command.includes(name)).flatMap(stepsOf);
-  return (
-    documentsRead.some(({ path }) => baseName(path) === name) ||
-    steps.some((step) => step.text.includes(name) && (isReader(step) || step.program === 'surf')) ||
-    prompts.some((text) => text.split(/\s/).some((word) => word.startsWith('@') && word.includes(name)))
+/** Another tool's file does not label its rules, so they are found as in a prompt. */
+function packetWithRules(handoff: LoadedHandoff, agent: string): string {
+  const { path, parts, validation } = handoff;
+  const text = validation.kind === 'foreign' ? cleaned(readHandoffText(path)) : '';
+  const rules = followRules([], text, 1)
+    .filter(isInForce)
+    .map((rule) => quoted('rule', rule.text));
+  return packetOf(
+    { facts: handoff, parts: { ...parts, constraints: [...rules, ...parts.constraints] } },
+    { agent, path },
   );
 }

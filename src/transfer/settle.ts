@@ -14,10 +14,12 @@ import { realPath } from '../base/workspace';
 import { consumeHandoff, isConsumed } from '../handoff/folder';
 import { describeHandoffs, holdsHandoff, loadHandoff, type LoadedHandoff } from '../handoff/load';
 import { isSentinelStale } from '../handoff/model';
-import { recordPresence, type SessionView } from '../health/session-view';
+import { recordPresence, recordSuccessor, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
 import { readEvents } from '../record/read-session';
+import { receivedBy } from '../record/received';
 import { archiveSource } from './archive';
+import { agentName } from './describe';
 import { ARRIVAL_MINUTES, followArrival, judgeTransfer, type Arrival } from './handshake';
 import {
   changeTransfer,
@@ -41,6 +43,7 @@ import {
   type Ending,
   type Transfer,
 } from './transfer';
+import { changesSince } from './up-to-date';
 
 /** A session is a little older than its first prompt, and file times are coarse. */
 const SLACK = MINUTE;
@@ -91,6 +94,8 @@ async function settle(root: string, before: Transfer, search: Search): Promise<T
   // The marker comes first: once the transfer is no longer under way, only the marker stops a second start.
   if (settled.state === 'verified' && holdsHandoff(transfer.file, transfer.handoffId)) consumeHandoff(transfer.file);
   changeTransfer(root, before, settled);
+  const sourceKey = settled.state === 'verified' && sourceKeyOf(settled);
+  if (sourceKey) recordSuccessor(sourceKey, { turn: settled.source?.turn ?? 0, agentName: agentName(settled.agent) });
   const mayArchive = settled.state === 'verified' && settled.source && loadSettings().settings['handoff.archiveSource'];
   if (mayArchive && claimOnce(transferJournal(root), `archive ${transfer.key}`)) {
     await archiveSource({ root, file: transfer.file, isRequested: false, waiveVisibility: false });
@@ -127,6 +132,9 @@ async function atFirstSight(
   const isLaunch = transfer.way === 'copy' && view.live && !arrival.hasMovedOn && !arrival.editedBeforeVerdict;
   if (!isLaunch) return facts;
   const handoff = loadHandoff(transfer.file);
+  // A session that reads the file sees the workspace as it is now, so there only a loss counts.
+  if (receivedBy(view.key) && handoff.identity)
+    return { ...facts, differences: (await changesSince(handoff, root)).lost };
   return { ...facts, differences: await differencesAt(checkoutFor(handoff, root), handoff) };
 }
 

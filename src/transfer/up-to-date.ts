@@ -25,9 +25,11 @@ import { adoptHandoff } from '../handoff/worktrees';
 import { draftHandoff, recordInSession, sealHandoff } from '../handoff/write';
 import { isOwnCommand } from '../health/health';
 import type { SessionView } from '../health/session-view';
+import { receivedBy } from '../record/received';
 import type { Action } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { redactJson } from '../secrets/redact';
+import { changeTransfer, transfersOfFile } from './journal';
 import { checkoutFor, isFolderOf, viewIfPresent } from './source';
 
 /** An agent that has written its own handoff ends the turn by saying so, in no more characters than this. */
@@ -90,6 +92,19 @@ export async function bringUpToDate({ path }: LoadedHandoff, root: string): Prom
   if (handoff.formerWorktree && samePath(identity.path ?? '', root)) adoptHandoff(root, path);
   if (hasGoneOn && handoff.writtenHere) recordInSession(sealed, path, view);
   return loadHandoff(path);
+}
+
+/** As `changesSince`, for the source session alone. */
+export async function changesInSource(handoff: LoadedHandoff): Promise<string[]> {
+  return (await compare({ ...handoff, identity: null }, '')).inSource;
+}
+
+/** After the user has updated a handoff: a session that got it from the hook or the file is held to it as it now stands. */
+export function acceptDifferences({ id, path }: LoadedHandoff, root: string): void {
+  for (const transfer of transfersOfFile(root, path)) {
+    const hasReceived = transfer.way === 'hook' || (transfer.destination && receivedBy(transfer.destination.key));
+    if (hasReceived && transfer.handoffId === id) changeTransfer(root, transfer, { differences: [] });
+  }
 }
 
 async function compare(handoff: LoadedHandoff, root: string): Promise<Findings> {

@@ -17,6 +17,7 @@ import { redact } from '../secrets/redact';
 import { killTree, OWN_TREE } from './clients';
 import { checkoutFor, differencesAt, isFolderOf, rootFor, sourceFolder } from './source';
 import { REGRESSION, VERIFIED } from './transfer';
+import { changesInSource } from './up-to-date';
 
 const SENTINEL_MINUTES = 10;
 const KEPT_OUTPUT = 256 * 1024;
@@ -76,6 +77,7 @@ export async function verifyHandoff(
   const notes = [
     ...differences,
     ...(await meaningOf(differences, handoff, root)),
+    ...(await changesInSource(handoff)).map((change) => `${change} To take that in: ${updateCommand(handoff, root)}`),
     ...results.map(
       ({ command, failure }) => `Sentinel ${failure === null ? 'passed' : `failed (${failure})`}: ${command}`,
     ),
@@ -83,6 +85,10 @@ export async function verifyHandoff(
   ];
   const verdict = verified ? VERIFIED : REGRESSION;
   return { verified, verdict, differences, sentinel: { ...sentinel, results }, notes };
+}
+
+function updateCommand({ path }: LoadedHandoff, root: string): string {
+  return `surf handoff update ${displayPath(root, path)}`;
 }
 
 /** Whether work was lost, and the way on. */
@@ -96,7 +102,7 @@ async function meaningOf(differences: string[], handoff: LoadedHandoff, root: st
       : ['The path, branch, HEAD and content match.'];
   }
   if (!samePath(root, checkoutFor(handoff, rootFor(handoff, root)))) return lost;
-  const update = `surf handoff update ${displayPath(root, handoff.path)}`;
+  const update = updateCommand(handoff, root);
   return lost.length > 0
     ? [...lost, `Restore it, or go on without it: ${update} --accept-loss`]
     : [`No work is lost. If these changes are meant, bring the handoff up to date: ${update}`];

@@ -3,9 +3,9 @@ import type { StartCause } from '../../agents/hook-dialect';
 import { AGENTS } from '../../agents/list';
 import { pendingHandoffs } from '../../handoff/folder';
 import { isFirstToSay, newcomerOf, type HookContext, type Told } from '../../mode/hook-context';
-import { isResumedByMode } from '../../mode/in-hook';
+import { isInMode } from '../../mode/in-hook';
 import { receivedBy } from '../../record/received';
-import { asksOnlyToContinue } from '../../rules/requests';
+import { asksOnlyToContinue, asksToTakeOver } from '../../rules/requests';
 import { handoffIdIn } from '../../rules/sentences';
 import { readTransfers } from '../../transfer/journal';
 import { HANDSHAKE_TURNS } from '../../transfer/transfer';
@@ -13,7 +13,7 @@ import type * as Transfers from './transfers';
 
 export type LoadTransfers = () => Promise<typeof Transfers>;
 
-/** The packet for a session that follows a clear or is asked to continue. `cause` is set by the call that greets it. */
+/** For a fresh session: a packet, or how the handoff that it is to take over has changed. `cause` is set by the call that greets it. */
 export async function arrivingWork(
   hook: HookContext,
   cause: StartCause | undefined,
@@ -24,8 +24,14 @@ export async function arrivingWork(
   // The transcript may show the first prompt already.
   const isFresh = turns <= 1 && toolCalls === 0 && !turnLog[0]?.hasReply && cause !== 'resume';
   const isUnread = !view && hook.hasTranscript;
-  if (root === null || !call.heard || !isFresh || isUnread || receivedBy(key)) return undefined;
-  if (handoffIdIn(call.prompt ?? '')) return undefined;
+  if (root === null || !call.heard || !isFresh || isUnread || handoffIdIn(call.prompt ?? '')) return undefined;
+  if (receivedBy(key)) {
+    const waiting = readTransfers(root).transfers.findLast(
+      ({ way, givenId }) => way === 'hook' && givenId === call.sessionId,
+    );
+    const isDue = waiting?.state === 'copied' && call.event === 'prompt' && isFirstToSay(hook, 'after-waiting');
+    return isDue ? (await load()).afterWaiting(root, waiting) : undefined;
+  }
 
   const names = AGENTS.map(({ name }) => name);
   // After a first prompt that got no answer, "continue" means that one.
@@ -36,9 +42,21 @@ export async function arrivingWork(
     const told = await (await load()).afterClear(hook, newcomerOf(hook, root), hasAsked);
     if (told) return told;
   }
-  return hasAsked && !isResumedByMode(hook, cause) && isFirstToSay(hook, 'continue')
-    ? (await load()).onContinue(hook, newcomerOf(hook, root))
+  // Where a start knows the prompt already, Context Mode has that call, and the packet the next.
+  if (hasAsked && (call.event === 'prompt' || !isInMode(hook)))
+    return isFirstToSay(hook, 'continue') ? (await load()).onContinue(hook, newcomerOf(hook, root)) : undefined;
+  const file = handoffAskedFor(root, call.prompt ?? '');
+  return file !== undefined && isFirstToSay(hook, 'before-reading')
+    ? (await load()).beforeReading(root, file)
     : undefined;
+}
+
+/** The pending handoff that a prompt asks to take over: the one that it names, or the only one. */
+function handoffAskedFor(root: string, prompt: string): string | undefined {
+  if (!/hand.?off|surf[:-]resume/i.test(prompt) || !asksToTakeOver(prompt)) return undefined;
+  const pending = pendingHandoffs(root);
+  const meant = /\.md\b/i.test(prompt) ? pending.filter(({ name }) => prompt.includes(name)) : pending;
+  return meant.length === 1 ? meant[0]?.path : undefined;
 }
 
 /** With no editor open, nothing else would see a destination's verdict. Gives the view with what it has inherited. */

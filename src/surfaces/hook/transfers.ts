@@ -3,20 +3,23 @@ import { describeError } from '../../base/errors';
 import { logFault } from '../../base/home';
 import { clip, oneLine } from '../../base/text';
 import { describeAge } from '../../base/time';
+import type { Changes } from '../../handoff/compare';
 import { readHandoffText } from '../../handoff/folder';
+import { holdsHandoff, loadHandoff } from '../../handoff/load';
 import { writeHandoff } from '../../handoff/write';
 import type { SessionView } from '../../health/session-view';
 import { roomIn, type HookContext, type Told } from '../../mode/hook-context';
 import { inQuotes } from '../../rules/handoff-entries';
-import { deliver } from '../../transfer/deliver';
+import { catchUp, deliver } from '../../transfer/deliver';
 import { handoffBeforeClear, workToContinue, type Candidate } from '../../transfer/earlier-work';
 import type { Newcomer } from '../../transfer/fate';
+import { changeTransfer } from '../../transfer/journal';
 import { withOpenedHandoff } from '../../transfer/opened';
 import { settleQuietly } from '../../transfer/settle';
-import { REGRESSION } from '../../transfer/transfer';
+import { REGRESSION, type Transfer } from '../../transfer/transfer';
 import { pinnedRules } from './keep-list';
 
-const WAY_OUT = 'Restore it or run surf handoff update --accept-loss, and then resume the handoff.';
+const WAY_OUT = 'The user can restore it, or go on without it: surf handoff update --accept-loss';
 const MOST_LISTED = 5;
 /** For the line that says where `surf` is. */
 const FOR_A_PATH = 200;
@@ -50,6 +53,33 @@ export async function followDestination(view: SessionView, root: string): Promis
   return current;
 }
 
+/** Before a session reads a handoff of ours to take its work over. */
+export async function beforeReading(root: string, file: string): Promise<Told | undefined> {
+  return loadHandoff(file).writtenHere ? toBoth(describeChanges(await catchUp(file, root))) : undefined;
+}
+
+/** At the first prompt of a session that has had its packet since the clear. */
+export async function afterWaiting(root: string, transfer: Transfer): Promise<Told | undefined> {
+  if (!holdsHandoff(transfer.file, transfer.handoffId)) return undefined;
+  const changes = await catchUp(transfer.file, root);
+  const isNews = changes.lost.length === 0 || changes.lost.join() !== transfer.differences?.join();
+  changeTransfer(root, transfer, { differences: changes.lost });
+  const told = toBoth(describeChanges(changes));
+  return told && (isNews ? told : { toAgent: told.toAgent });
+}
+
+function describeChanges({ moved, lost }: Changes): string | undefined {
+  if (lost.length > 0)
+    return `${REGRESSION}: some of the handoff's work is gone. ${[...lost, ...moved].join(' ')} ${WAY_OUT}`;
+  return moved.length > 0
+    ? `The handoff file was brought up to date, so this is no mismatch. ${moved.join(' ')}`
+    : undefined;
+}
+
+function toBoth(text: string | undefined): Told | undefined {
+  return text === undefined ? undefined : { toAgent: `Context Surf: ${text}`, toUser: `Context Surf: ${text}` };
+}
+
 interface Bringing {
   lead: string;
   hasAsked: boolean;
@@ -65,13 +95,11 @@ async function bring({ call, dialect }: HookContext, { root }: Newcomer, bringin
       .join('\n\n');
     const recipient = { root, agent: dialect.agent, sessionId: call.sessionId, hasAsked };
     const room = roomIn(dialect) - Buffer.byteLength(lead) - FOR_A_PATH;
-    const { prompt, goal, moved, lost } = await deliver(file, { ...recipient, room });
+    const { prompt, goal, ...changes } = await deliver(file, { ...recipient, room });
     const toUser = [
       `Context Surf: this session has the handoff of ${inQuotes(clip(oneLine(goal), 80))}`,
-      lost.length > 0
-        ? `${REGRESSION}: some of its work is gone. ${[...lost, ...moved].join(' ')} ${WAY_OUT}`
-        : moved.length > 0 && `It was brought up to date. ${moved.join(' ')}`,
-      !hasAsked && call.prompt === null && lost.length === 0 && 'Your first prompt here takes it up.',
+      describeChanges(changes),
+      !hasAsked && call.prompt === null && changes.lost.length === 0 && 'Your first prompt here takes it up.',
     ];
     return { toAgent: lead + prompt, toUser: toUser.filter(Boolean).join('\n'), isPacket: true };
   } catch (error) {

@@ -1,54 +1,17 @@
 import assert from 'node:assert/strict';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { recitalOf } from '../../../src/anchor/reminder';
-import { parentProcess } from '../../../src/base/programs';
 import { HOUR, MINUTE } from '../../../src/base/time';
 import { pendingHandoffs } from '../../../src/handoff/folder';
-import { draftHandoff, writeHandoff } from '../../../src/handoff/write';
+import { draftHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
 import { asksOnlyToContinue } from '../../../src/rules/requests';
-import { recordHost } from '../../../src/transfer/fate';
-import { readTransfers } from '../../../src/transfer/journal';
 import { claudeSession } from '../../support/claude-session';
-import { answerHook } from '../../support/hook';
-import { sandbox } from '../../support/sandbox';
-
-const RULE = 'Never touch the migrations';
-const OPEN = 'The refund mail is still to do.';
+import { RULE, workspaceWithHook } from './arriving';
 
 describe('earlier work that arrives through the hook', () => {
-  let box;
-  async function fire(session, event, fields = {}) {
-    const payload = { hook_event_name: event, session_id: session.id, transcript_path: session.file, cwd: box.root };
-    const answer = await answerHook(JSON.stringify({ ...payload, ...fields }), 'claude-code');
-    return { agent: answer?.hookSpecificOutput?.additionalContext ?? '', user: answer?.systemMessage ?? '' };
-  }
-  const ago = (time) => ({ clock: () => Date.now() - time });
-  const begun = (task = 'Add refunds', options = {}) =>
-    claudeSession(box, options).prompt(`${task}. ${RULE}.`).edit('cart.js');
-  const worked = (...args) => begun(...args).reply(OPEN);
-  const handOff = async ({ file }) => (await writeHandoff({ view: await viewOfFile(file), root: box.root })).path;
-  async function clear(session, next = claudeSession(box)) {
-    await fire(session, 'Stop');
-    await fire(session, 'SessionEnd', { reason: 'clear' });
-    return { next, ...(await fire(next, 'SessionStart', { source: 'clear' })) };
-  }
-  const ask = (prompt, session = claudeSession(box)) => fire(session, 'UserPromptSubmit', { prompt });
-  const inAnotherWindow = ({ id }) =>
-    recordHost(`claude-code:${id}`, { process: `${parentProcess().split(':')[0]}:${process.pid}:`, isSure: true });
-  const states = () => readTransfers(box.root).transfers.map(({ state }) => state);
-  async function assertInherits({ file }) {
-    const view = await viewOfFile(file);
-    assert.deepEqual([view.title, recitalOf(view)], [`Handoff: Add refunds. ${RULE}.`, `Active rules: ${RULE}.`]);
-    assert.match((await draftHandoff({ view, root: box.root })).text, new RegExp(`Task: .Add refunds[^]*> ${RULE}`));
-  }
-
-  beforeEach(() => (box = sandbox().initRepository().enter()));
-  afterEach(() => {
-    const log = join(box.home, '.context-surf/surf.log');
-    assert.equal(existsSync(log) && box.read(log), false);
-  });
+  const { box, fire, ago, begun, worked, handOff, clear, ask, inAnotherWindow, states, assertInherits } =
+    workspaceWithHook();
 
   describe('after a clear', () => {
     it('is the packet, which is inherited, verified and consumed', async () => {
@@ -102,6 +65,23 @@ describe('earlier work that arrives through the hook', () => {
       assert.equal(box.read(path), written);
       await fire(next.turn('Go on', 'HANDOFF VERIFIED'), 'Stop');
       assert.deepEqual(states(), ['regression']);
+    });
+
+    it('is compared again at the first prompt, and a loss that the user accepts is none', async () => {
+      const source = worked();
+      box.write('cart.js', 'refunds');
+      await handOff(source);
+      const { next } = await clear(source);
+      box.git('clean', '-f');
+      assert.match((await ask('continue', next)).agent, /HANDOFF REGRESSION.*cart\.js/);
+      await fire(next.turn('continue', 'HANDOFF REGRESSION'), 'Stop');
+      assert.equal(box.surf(['handoff', 'update', '--accept-loss']).status, 0);
+      await fire(next.turn('I have accepted that.', 'HANDOFF VERIFIED'), 'Stop');
+      assert.deepEqual(states(), ['verified']);
+      assert.equal(
+        (await viewOfFile(source.file)).health.nextStep,
+        'Its work has gone on in a session of Claude Code.',
+      );
     });
 
     for (const [script, word] of Object.entries({ Latin: 'refund ', Japanese: '返金を確認' })) {
@@ -204,51 +184,6 @@ describe('earlier work that arrives through the hook', () => {
     it('is told from other prompts', () => {
       const asking = (list) => list.split('|').filter((text) => asksOnlyToContinue(text, ['Claude Code', 'Codex']));
       assert.deepEqual([asking(ASKS), asking(OTHERS)], [ASKS.split('|'), []]);
-    });
-  });
-
-  describe('from a file that a session starts by reading', () => {
-    const relative = (path) => path.slice(box.root.length + 1);
-    const WAYS = {
-      'its read tool': (session, path) => session.prompt(`Read ${path} and go on.`).read(path),
-      'a command': (session, path) => session.prompt('Take over the handoff').run(`sed -n 1,200p ${path}`),
-      'a mention': (session, path) => session.prompt(`@${path}`),
-      'a prompt in another language': (session, path) => session.prompt('Lue muistio ja jatka.').read(path),
-    };
-    for (const [way, open] of Object.entries(WAYS)) {
-      it(`is inherited and consumed: ${way}`, async () => {
-        const next = open(claudeSession(box), relative(await handOff(worked())));
-        await fire(next.reply('HANDOFF VERIFIED'), 'Stop');
-        assert.deepEqual([states(), pendingHandoffs(box.root)], [['verified'], []]);
-        await assertInherits(next);
-      });
-    }
-
-    it('is inherited where no hook runs', async () => {
-      const next = WAYS['its read tool'](claudeSession(box), relative(await handOff(worked()))).reply('On it.');
-      assert.equal(box.surf(['rules', 'recite', '--session', next.id]).stdout, `Active rules: ${RULE}.\n`);
-    });
-
-    it('is inherited without a verdict too, and a rule that came with it can be lifted', async () => {
-      const next = WAYS['its read tool'](claudeSession(box), relative(await handOff(worked())));
-      await fire(next.reply('On it.'), 'Stop');
-      await assertInherits(next);
-      assert.equal(recitalOf(await viewOfFile(next.turn('You can touch the migrations now.').file)), null);
-    });
-
-    it('is not inherited by a session with a job of its own, or from a shipped file that nobody named', async () => {
-      const source = worked();
-      const path = relative(await handOff(source));
-      const curious = claudeSession(box).prompt('Fix the login page.').read(path).reply('Done.');
-      box.write(
-        '.context-surfing/HANDOFF.md',
-        (await draftHandoff({ view: await viewOfFile(source.file), root: box.root })).text,
-      );
-      const misled = claudeSession(box).prompt('Go on').read('.context-surfing/HANDOFF.md').reply('Done.');
-      for (const session of [curious, misled]) {
-        await fire(session, 'Stop');
-        assert.equal(recitalOf(await viewOfFile(session.file)), null);
-      }
     });
   });
 });

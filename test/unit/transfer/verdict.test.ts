@@ -22,6 +22,7 @@ describe('a verdict', () => {
     '確認しました。HANDOFF VERIFIED',
     'Handoff verified.',
     'HANDOFF VERIFIED. If you want, I can carry on.',
+    'HANDOFF VERIFIED, if you want I can carry on.',
     'HANDOFF VERIFIED! Once you agree, the mail is next.',
     'HANDOFF VERIFIED. Or so the sentinel shows.',
     '**HANDOFF VERIFIED** When you are ready, I will start.',
