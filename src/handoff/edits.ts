@@ -17,7 +17,7 @@ export interface Edits {
 }
 
 /** These say how things stand at the moment of drafting. */
-export const isStatus = isKind(
+const isStatus = isKind(
   ...(['latest-request', 'state', 'last-word', 'next', 'recall', 'ended', 'source-session', 'drift-gauges'] as const),
   ...(['path', 'workspace-kind', 'compatibility', 'repository', 'head', 'working-state', 'identity'] as const),
   ...(['running', 'background', 'drift-error'] as const),

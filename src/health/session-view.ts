@@ -168,7 +168,7 @@ export function reportedLimit(journal: Journal, session: Session): number | unde
 }
 
 /** The agent's variables that move its window, as a hook inherited them. */
-export const ENVIRONMENT_ENTRY = entryKind('environment', v.object({ variables: v.record(v.string(), v.string()) }));
+const ENVIRONMENT_ENTRY = entryKind('environment', v.object({ variables: v.record(v.string(), v.string()) }));
 
 /** Notes what only a process that the agent starts gets to know: the window, and the agent's environment. */
 export function recordSetup(

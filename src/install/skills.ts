@@ -4,7 +4,7 @@ import { stringify } from 'smol-toml';
 import type { Connection } from '../agents/agent';
 import { readTextIfPresent } from '../base/files';
 
-export const SLASH_COMMANDS = ['handoff', 'resume', 'status', 'recall'] as const;
+const SLASH_COMMANDS = ['handoff', 'resume', 'status', 'recall'] as const;
 export type SlashCommand = (typeof SLASH_COMMANDS)[number];
 const SKILL = 'context-surf';
 

@@ -36,7 +36,7 @@ export interface ModeSession extends Life {
   resumed?: { from: string; tasks: string[]; order: number; at: number };
 }
 
-export function modeJournal(root: string): JournalId {
+function modeJournal(root: string): JournalId {
   return { scope: 'workspaces', key: `mode:${root}` };
 }
 

@@ -8,7 +8,7 @@ import { SECOND } from '../base/time';
 import { redact } from '../secrets/redact';
 
 /** A client that ends within this time has refused to start, rather than been left by its user. */
-export const AT_ONCE = 15 * SECOND;
+const AT_ONCE = 15 * SECOND;
 const KEPT = 64 * 1024;
 const SHOWN = 400;
 

@@ -1,6 +1,6 @@
 // Writing and listing handoffs, where the session, the folder or the repository is large.
 import assert from 'node:assert/strict';
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../../support/claude-session';
 import { sceneOf } from '../inputs/scene';
@@ -60,8 +60,12 @@ export async function many(box) {
   box.initRepository();
   const session = writeTranscript(box, MB);
   await withMcpServer(box, session, async (timeTool) => {
-    for (let count = 0; count < HANDOFFS; count++) await timeTool('surf_write_handoff', {}, /^Wrote /m);
+    for (let count = 0; count < HANDOFFS; count++)
+      await timeTool('surf_write_handoff', { note: `Part ${count}.` }, /^Wrote /m);
   });
+  // Each has replaced the one before.
+  const folder = join(box.root, '.context-surfing');
+  for (const name of readdirSync(folder)) if (name.endsWith('.consumed')) rmSync(join(folder, name));
   const everyHandoff = new RegExp(`^(?:.*\\.md\\n.*\\n.* · valid\\n){${HANDOFFS}}$`);
   const contenders = {
     list: () => timeNode(box, surf('handoff', 'list'), { expect: everyHandoff }),
