@@ -159,7 +159,12 @@ describe('the habits that people have', () => {
         assert.equal(world.surf(['install', client.id, '--yes']).status, 0);
         // The hooks are approved there.
         if (client === CODEX) await (await world.open()).end();
-        world.model.script('Add refunds.', { text: OPEN, tokens: 48_000 });
+        // A turn that ends at once may not be on disk when the hook runs, and the warning would wait for the next.
+        const full = { tokens: 48_000 };
+        const onceRecorded = () => eventually(() => assert.match(world.surf([]).stdout, /ctx thin/));
+        world.model.script('Add refunds.', { ...client.shell('ls'), ...full }, () =>
+          onceRecorded().then(() => ({ text: OPEN, ...full })),
+        );
         const terminal = inTerminal(world, [program, 'Add refunds.']);
         try {
           await eventually(() => assert.match(terminal.screen(), /running ?thin[^]*Type ?[/$]surf[:-]handoff/));
