@@ -68,7 +68,7 @@ const PLUGIN = defineAction({
     const blocks = [
       ...agents.flatMap(({ agentName, commands }) => block.verbatim([`# ${agentName}`, ...commands].join('\n'))),
       ...block.text(
-        'Then "surf install AGENT" checks it, offers the status line, and removes what the plugin replaces.',
+        'Once it is installed, "surf install AGENT" checks it, offers the status line, and removes what the plugin replaces.',
       ),
     ];
     const headline = `The plugin is in ${folder}, and stays there through updates.`;
