@@ -8,6 +8,7 @@ import { replacementNotes, writeHandoff } from '../handoff/write';
 import { unsafeReasons } from '../health/health';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile } from '../health/sessions';
+import { callingKeys } from '../output/deliver';
 import { requireProgram } from '../transfer/clients';
 import { agentName, describeChanges, launchWarning, STATE_WORDS, transferNotes } from '../transfer/describe';
 import { runDestination } from '../transfer/destination';
@@ -23,6 +24,7 @@ import {
   claimAutomaticHandoff,
   hasStandingAuthorization,
   refuseConsumed,
+  refuseUnreadable,
   startTransfer,
   writeForTransfer,
   type Started,
@@ -142,12 +144,11 @@ export const RESUME_ACTIONS = [RESUME, NOW, UPDATE];
 
 /** A session that was started from here would play its turn unseen, so the user opens it. */
 async function writeFromInside(view: SessionView, agent: string | undefined, context: Context): Promise<Result> {
-  const { session, health } = view;
-  if (health.state === 'unknown' && session.turns === 0) throw new SurfError(health.reasons.join(' '));
+  refuseUnreadable(view);
   const { path, id, warnings } = await writeHandoff({ view: withOwnCommand(view), root: context.root });
   for (const warning of warnings) context.warn(warning);
   // Clearing brings the handoff only in the session that it is from.
-  const isCaller = !context.namesSession || process.env[agentById(view.agent)?.sessionVariable ?? ''] === view.id;
+  const isCaller = !context.namesSession || callingKeys().includes(view.key);
   const command = `surf handoff resume ${displayPath(context.root, path)}${agent ? ` --agent ${agent}` : ''}`;
   const next =
     isCaller && (agent ?? view.agent) === view.agent

@@ -1,11 +1,11 @@
 // Follows a workspace's sessions as they change.
-import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { agentById, agentHomes } from '../agents/list';
 import { describeError } from '../base/errors';
 import { homePath } from '../base/home';
 import { journalPath, repositoryJournal, sessionJournal, workspaceJournal } from '../base/journal';
 import { outboxOf } from '../base/outbox';
+import { workspaceSettingsFile } from '../base/settings';
 import { fingerprint } from '../base/text';
 import { MINUTE, oneAtATime, SECOND } from '../base/time';
 import { watchPaths } from '../base/watch-paths';
@@ -131,7 +131,7 @@ function inputsOf(views: SessionView[]): string[] {
       journalPath(sessionJournal(view.key)),
     ]),
     ...[...roots].flatMap((root) => [
-      join(root, '.vscode', 'settings.json'),
+      workspaceSettingsFile(root),
       outboxOf(root),
       ...[workspaceJournal(root), repositoryJournal(root)].map(journalPath),
     ]),

@@ -25,7 +25,7 @@ import type { Problem } from './obstacles';
 import { agentName, placesOf, type Places } from './places';
 import { installedPlugin, pluginCommand } from './plugin';
 import { skillFiles, type SkillFile } from './skills';
-import { copyFolder, copyState, refreshCopy } from './stable-copy';
+import { copyFolder, copyState, refreshCopy, type CopyState } from './stable-copy';
 import { faultInTrial } from './trial';
 import { verdictOn } from './verdict';
 
@@ -132,7 +132,8 @@ function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileCha
     throw new UsageError(`A status line ${why}.`);
   }
   const places = placesOf(connection, project);
-  const skills = skillFiles(connection, places.skills, copyState(source).plugin);
+  const copy = copyState(source);
+  const skills = skillFiles(connection, places.skills, copy.plugin);
   for (const { file } of [...places.settings, ...skills]) {
     const fault = project && faultInLink(project, file, (target) => basename(target) === basename(file));
     if (fault) throw new SurfError(`${file} is left untouched: ${fault}.`);
@@ -152,7 +153,7 @@ function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileCha
   const planFile = (skill: SkillFile): FileChange | undefined =>
     !isInstall ? planSkillRemoval(skill) : hasPlugin ? asRemoval(planSkillRemoval(skill)) : planSkill(skill);
   const changes = [
-    isInstall ? planCopy(source) : undefined,
+    isInstall ? planCopy(source, copy) : undefined,
     ...places.settings.map((settings) => namingFile(settings.file, () => planSettings(settings))),
     ...skills.map((skill) => namingFile(skill.file, () => planFile(skill))),
   ].filter((change) => change !== undefined);
@@ -171,7 +172,7 @@ function prepare(request: InstallRequest): { plan: InstallPlan; changes: FileCha
     notes: [
       ...foreignNotes(places, skills, request.statusLine),
       ...(isInstall && hasPlugin ? [`The plugin gives ${name} the hooks, server, skill and commands.`] : []),
-      ...(isInstall ? installNotes({ source, project: hasPlugin ? undefined : project }, skills) : []),
+      ...(isInstall ? installNotes({ source, project: hasPlugin ? undefined : project }, copy, skills) : []),
       ...(isNews ? [`Sessions of ${name} that are open now need a restart to use this.`] : []),
     ],
     offersStatusLine: isInstall && lacksStatusLine && !request.statusLine,
@@ -185,8 +186,7 @@ function hasWorkingPlugin(connection: Connection): boolean {
   return plugin?.isEnabled === true && (plugin.folder === undefined || existsSync(plugin.folder));
 }
 
-function planCopy(source: string): FileChange | undefined {
-  const { version, stale } = copyState(source);
+function planCopy(source: string, { version, stale }: CopyState): FileChange | undefined {
   if (stale.length === 0) return undefined;
   const items = [`the copy of Context Surf that agents run, with its launchers in ${homePath('bin')}`];
   const action = version === null ? 'create' : 'update';
@@ -208,8 +208,11 @@ function foreignNotes({ settings }: Places, skills: SkillFile[], wantsStatusLine
   ];
 }
 
-function installNotes({ project, source }: Pick<InstallRequest, 'project' | 'source'>, skills: SkillFile[]): string[] {
-  const { newest, version, plugin } = copyState(source);
+function installNotes(
+  { project, source }: Pick<InstallRequest, 'project' | 'source'>,
+  { newest, version, plugin }: CopyState,
+  skills: SkillFile[],
+): string[] {
   return [
     newest !== source && `Agents run version ${version} of Context Surf, which is newer than this one and stays.`,
     skills.length === 0 && `${plugin} is missing, so no skill or command is installed.`,

@@ -28,7 +28,7 @@ interface CopiedFile {
   mode: number;
 }
 
-interface CopyState {
+export interface CopyState {
   /** Null when there is no copy. */
   version: string | null;
   /** The package that agents should run: `source`, unless a later version made the copy. */

@@ -232,6 +232,11 @@ export function lastPromptOf(session: Session): string | null {
   return session.prompts.findLast(({ via }) => via === 'prompt')?.text ?? null;
 }
 
+/** The turns in which a file was first or last edited. */
+export function turnsWithEdits({ filesEdited }: Session): Set<number> {
+  return new Set(filesEdited.flatMap(({ firstTurn, turn }) => [firstTurn, turn]));
+}
+
 /** The start of an id, for a command line. Some agents' ids start with the time, so a shorter one can fit two. */
 export function shortId(id: string): string | undefined {
   return /^\w[\w-]{0,12}/.exec(id)?.[0];

@@ -3,7 +3,7 @@ import { clip } from '../base/text';
 import { accepts, isRequest, requestLine, withoutOurWords, wordingOf } from '../rules/requests';
 import { isHandoffPacket, packetEntries, packetSection, taskIn } from '../rules/sentences';
 import { LENGTH } from './clean';
-import type { History, Session, SessionRecord, UserWords } from './session';
+import { turnsWithEdits, type History, type Session, type SessionRecord, type UserWords } from './session';
 
 /** Something that the user said, word for word. */
 export interface Said {
@@ -36,7 +36,7 @@ export function requestsIn(words: UserWords[]): UserWords[] {
  */
 export function jobAmong(words: UserWords[], session: Session): UserWords | undefined {
   const prompts = words.filter(({ via, isAside }) => via === 'prompt' && !isAside);
-  const editedIn = new Set(session.filesEdited.flatMap(({ firstTurn, turn }) => [firstTurn, turn]));
+  const editedIn = turnsWithEdits(session);
   const remarks: { said: UserWords; weight: number }[] = [];
   let wasActedOn = false;
   for (const said of prompts.toReversed()) {

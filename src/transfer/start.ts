@@ -211,12 +211,15 @@ export function promptOf({ canary }: LoadedHandoff, packet: string): string {
   return firstPrompt(packet, canary && !faultInName(canary.name) ? canary : null);
 }
 
+export function refuseUnreadable({ health, session }: SessionView): void {
+  if (health.state === 'unknown' && session.turns === 0) throw new SurfError(health.reasons.join(' '));
+}
+
 /** The first half of "Hand Off Now". Nothing is written while the source is busy, as it would be stale at once. */
 export async function writeForTransfer(view: SessionView, root: string): Promise<WrittenForTransfer> {
-  const { health, session, file } = view;
-  if (health.state === 'unknown' && session.turns === 0) throw new SurfError(health.reasons.join(' '));
+  refuseUnreadable(view);
   const reasons = busyReasons(view);
-  if (reasons.length > 0) return { outcome: 'deferred', reasons, transcript: file };
+  if (reasons.length > 0) return { outcome: 'deferred', reasons, transcript: view.file };
   await settleTransfers(view.root ?? root);
   const earlier = transferAwayFrom(view.root ?? root, view.key);
   if (earlier && isUnderWay(earlier)) {

@@ -35,11 +35,12 @@ import { checkoutFor, isFolderOf, viewIfPresent } from './source';
 /** An agent that has written its own handoff ends the turn by saying so, in no more characters than this. */
 const CLOSING_REPLY = 1000;
 
-interface Findings {
+interface SourceFindings {
   /** Undefined when the transcript is gone. */
   view: SessionView | undefined;
+  /** What the source has done since. */
+  actions: Action[];
   inSource: string[];
-  workspace: Comparison;
 }
 
 /** `lost` is work that the handoff recorded and that is gone. All else that has changed has `moved`. */
@@ -96,7 +97,7 @@ export async function bringUpToDate({ path }: LoadedHandoff, root: string): Prom
 
 /** As `changesSince`, for the source session alone. */
 export async function changesInSource(handoff: LoadedHandoff): Promise<string[]> {
-  return (await compare({ ...handoff, identity: null }, '')).inSource;
+  return (await compareSource(handoff)).inSource;
 }
 
 /** After the user has updated a handoff: a session that got it from the hook or the file is held to it as it now stands. */
@@ -107,11 +108,16 @@ export function acceptDifferences({ id, path }: LoadedHandoff, root: string): vo
   }
 }
 
-async function compare(handoff: LoadedHandoff, root: string): Promise<Findings> {
-  const { identity, source } = handoff;
-  const found = await viewIfPresent(source);
-  const view = found?.health.state === 'unknown' ? undefined : found;
-  const actions = view ? laterActions(handoff, view) : [];
+async function compareSource(handoff: LoadedHandoff): Promise<SourceFindings> {
+  const view = await viewIfPresent(handoff.source);
+  if (!view || view.health.state === 'unknown') return { view: undefined, actions: [], inSource: [] };
+  const actions = laterActions(handoff, view);
+  return { view, actions, inSource: sourceChanges(handoff, view, actions) };
+}
+
+async function compare(handoff: LoadedHandoff, root: string): Promise<SourceFindings & { workspace: Comparison }> {
+  const { identity } = handoff;
+  const { view, actions, inSource } = await compareSource(handoff);
   const isSourcesDoing = (path: string): boolean =>
     actions.some(({ action, outcome }) => {
       if (outcome !== 'ok') return false;
@@ -122,7 +128,7 @@ async function compare(handoff: LoadedHandoff, root: string): Promise<Findings> 
     identity && identity.kind !== 'unknown'
       ? await compareWorkspace({ ...handoff, identity }, checkoutFor(handoff, root), isSourcesDoing)
       : { moved: [], lost: [], files: [], isSameWork: true };
-  return { view, inSource: view ? sourceChanges(handoff, view, actions) : [], workspace };
+  return { view, actions, inSource, workspace };
 }
 
 /** The time of the last thing that the handoff knows of its source. */
@@ -165,6 +171,6 @@ async function identityNow(
   // Nothing was compared, so nothing says that the work is here.
   if (!handoff.identity || handoff.identity.kind === 'unknown')
     return handoff.identity ?? unknownIdentity(null, 'none was recorded');
-  const touched = [...editedFilesIn(handoff.parts), ...(handoff.identity?.changes ?? []).map(({ path }) => path)];
+  const touched = [...editedFilesIn(handoff.parts), ...handoff.identity.changes.map(({ path }) => path)];
   return redactJson(await readIdentity(checkoutFor(handoff, root), touched));
 }

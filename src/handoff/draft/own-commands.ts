@@ -1,12 +1,12 @@
 // A turn in which the user only ran one of our slash commands is no part of the work that is handed off.
 
-import type { SessionRecord } from '../../record/session';
+import { turnsWithEdits, type SessionRecord } from '../../record/session';
 
 const OWN_COMMAND = /^\s*[/$]surf[:-](handoff|status|recall)(?!\S)([^]*)/;
 
 /** The session without the replies of such turns, and ending before them. `next` is the argument of a last `handoff`. */
 export function withoutOwnCommands(session: SessionRecord): { session: SessionRecord; next?: string } {
-  const editedIn = new Set(session.filesEdited.flatMap(({ firstTurn, turn }) => [firstTurn, turn]));
+  const editedIn = turnsWithEdits(session);
   const commands = new Map(
     session.userWords.flatMap(({ turn, via, text }) => {
       const typed = via === 'prompt' && !editedIn.has(turn) && OWN_COMMAND.exec(text);

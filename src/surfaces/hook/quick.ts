@@ -66,8 +66,7 @@ export function isQuiet(
   loadAgent: (id: string) => Agent,
 ): boolean {
   const limits = readCache<QuietLimits | null>(limitsName(payload, installedFor));
-  if (!limits || Math.abs(Date.now() - limits.at) > VALID_FOR) return false;
-  if (Object.entries(limits.files).some(([path, stamp]) => stampText(path) !== stamp)) return false;
+  if (!limits || isStale(limits, VALID_FOR)) return false;
   const agent = loadAgent(limits.cursor.agent);
   const dialect = agent.hooks && { ...agent.hooks, agent: agent.id };
   const call = dialect && readHookCall(dialect, payload, () => agent.homes(thisMachine()));
@@ -82,6 +81,11 @@ export function isQuiet(
   if (call.event === 'prompt' && isHeard && !isQuietPrompt(limits, events)) return false;
   noteHookRan(agent.id);
   return true;
+}
+
+/** Whether what a full call left behind is too old, or a file that it depended on has changed. */
+export function isStale({ at, files }: Pick<QuietLimits, 'at' | 'files'>, validFor: number): boolean {
+  return Math.abs(Date.now() - at) > validFor || Object.entries(files).some(([path, was]) => stampText(path) !== was);
 }
 
 /** Undefined when the session was rewritten, has grown too much or is in doubt. */

@@ -1,8 +1,8 @@
 // Works out, at the end of a full call, how long the next calls may be answered quickly.
-import { join } from 'node:path';
 import { stampText } from '../../base/files';
 import { homePath } from '../../base/home';
 import { journalPath, sessionJournal, type JournalId } from '../../base/journal';
+import { workspaceSettingsFile } from '../../base/settings';
 import { realPath } from '../../base/workspace';
 import { turningPoints } from '../../health/context';
 import type { Policy } from '../../health/health';
@@ -68,7 +68,7 @@ export function storedSources(
   const files = [
     ...[sessionJournal(key), openRuleBook(view).id, ...journals].map(journalPath),
     homePath('settings.json'),
-    ...(root === null ? [] : [join(root, '.vscode', 'settings.json')]),
+    ...(root === null ? [] : [workspaceSettingsFile(root)]),
   ];
   const place = realPath(view.file);
   if ([place, ...files].some((path) => redact(path) !== path)) return undefined;

@@ -1,13 +1,12 @@
 // The status line while nothing has happened that could change the state: only the turn and the percentage move.
 import type { Agent } from '../../agents/agent';
 import { readCache } from '../../base/cache';
-import { stampText } from '../../base/files';
 import { asObject, type JsonObject } from '../../base/json';
 import { fingerprint } from '../../base/text';
 import { MINUTE } from '../../base/time';
 import { shareOf } from '../../health/context';
 import { statusLine, type LineFacts } from '../../health/status';
-import { newEvents, staysWithin, type QuietLimits } from '../hook/quick';
+import { isStale, newEvents, staysWithin, type QuietLimits } from '../hook/quick';
 
 /** What has no stamp, such as the agent's own settings and the passing of time, is looked at again after this long. */
 const VALID_FOR = MINUTE;
@@ -25,8 +24,7 @@ export function lineName({ transcript_path, context_window }: JsonObject): strin
 /** Undefined when the session needs a full look. */
 export function quickLine(payload: JsonObject, loadAgent: (id: string) => Agent): string | undefined {
   const last = readCache<LastLine | null>(lineName(payload));
-  if (!last || Math.abs(Date.now() - last.at) > VALID_FOR) return undefined;
-  if (Object.entries(last.files).some(([path, stamp]) => stampText(path) !== stamp)) return undefined;
+  if (!last || isStale(last, VALID_FOR)) return undefined;
   const events = newEvents(loadAgent(last.cursor.agent), last);
   if (!events || !staysWithin(last.events, events)) return undefined;
   const { session, health } = last.facts;
