@@ -9,8 +9,8 @@ const ROWS = [
   ['anchor'],
   ['handoff'],
   ['transfer', 'timeline'],
-  ['mode'],
-  ['recall'],
+  ['mode', 'model'],
+  ['recall', 'review'],
   ['actions'],
   ['surfaces'],
 ];
@@ -25,6 +25,7 @@ const PURE = [
   'anchor/(anchor|intent|plan|plan-choice)[.]',
   'handoff/(model|parse|render|validate)[.]',
   'transfer/transfer[.]',
+  'review/(answer|prompt|wording)[.]',
   'timeline/(insights|messages|scale|wording)[.]',
   'mode/(parse-log|session-log|wording)[.]',
   'recall/(dialogue|page-message|passages|rank|search|shortlist|synonyms|terms|vocabulary|wording)[.]',

@@ -2,6 +2,7 @@
 import type { ExtraHomes } from '../agents/list';
 import { SurfError } from '../base/errors';
 import type { SessionView } from '../health/session-view';
+import type { Model } from '../model/model';
 import type { Chunk } from '../output/deliver';
 import type { Fields, InputOf } from './input';
 import type { Report } from './report';
@@ -71,8 +72,6 @@ export interface Result<Data = unknown> {
   report: Report;
   /** 1 for a failed check. */
   exitCode?: number;
-  /** The surface asks a model this, and runs the action again with `modelAnswer`. */
-  modelPrompt?: string;
 }
 
 /** What a surface gives to a run. */
@@ -97,9 +96,19 @@ export interface Context {
   /** Says how a long run is going. The surface decides when that is worth showing. */
   progress: (text: string, fraction?: number) => void;
   signal?: AbortSignal;
-  modelAnswer?: string;
+  /** Asks the user, and never the agent. Undefined where no user can be asked. */
+  consent?: (question: string, detail: string) => Promise<boolean>;
   /** Only the command line has one. */
   terminal?: Terminal;
+  editor?: Editor;
+}
+
+/** What only the editor can do for a run. */
+export interface Editor {
+  /** One of these agents by its id, or a model of the editor. `preferred` is an agent's id, or null for such a model. */
+  chooseModel(agents: { id: string; name: string }[], preferred: string | null): Promise<string | Model>;
+  /** Saves what the user has typed into this file. */
+  saveEdits(path: string): Promise<void>;
 }
 
 /** What an action needs in order to ask, or to print as it goes. */
@@ -159,7 +168,7 @@ export function cancellable<Value>(context: Context, work: (signal?: AbortSignal
 /** The part of a context that a tool, chat or the editor supplies. */
 export interface Invocation extends Pick<
   Context,
-  'surface' | 'roots' | 'isTrusted' | 'packageFolder' | 'homes' | 'signal' | 'modelAnswer'
+  'surface' | 'roots' | 'isTrusted' | 'packageFolder' | 'homes' | 'signal' | 'consent' | 'editor'
 > {
   findSession(): Promise<SessionView | undefined>;
   progress?: Context['progress'];

@@ -1,6 +1,7 @@
 // Starting a fresh session with a handoff from a terminal, and following it until it has arrived.
 import { agentById, AGENTS, hasAgentsEnvironment } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
+import { asObject } from '../base/json';
 import { displayPath } from '../base/paths';
 import type { Changes } from '../handoff/compare';
 import { loadHandoff } from '../handoff/load';
@@ -34,6 +35,7 @@ import { isAtLimit, isDueForHandoff, type Transfer } from '../transfer/transfer'
 import { acceptDifferences, bringUpToDate, changesSince } from '../transfer/up-to-date';
 import { defineAction, terminalOf, type Context, type Result } from './action';
 import { howToGoOn } from './go-on';
+import { REVIEW, reviewIfWanted, type ReviewInput } from './handoff-review';
 import { alternatives, field, SESSION } from './input';
 import { block, briefReport, type Report } from './report';
 import { choosePending, chooseRoute } from './resume-choices';
@@ -95,6 +97,7 @@ const NOW = defineAction({
     ...SESSION,
     ...ROUTE,
     whenReady: field.flag('First wait until the session is thin and at rest; needs the standing authorization'),
+    ...REVIEW,
   },
   writes: true,
   async run(input, context) {
@@ -102,7 +105,7 @@ const NOW = defineAction({
     const terminal = terminalOf(context);
     // Some agents run their commands in a terminal of their own, which nobody is at.
     if (!input.copy && hasAgentsEnvironment() && (!terminal.canAsk || isMidTurn(view)))
-      return writeFromInside(view, input.agent, context);
+      return writeFromInside(view, input, context);
     const route = await chooseRoute(input, terminal, { agent: view.agent, isAtLimit: isAtLimit(view) });
     // This throws what the start would, before a handoff is written for it.
     if (route.way !== 'copy') requireProgram(route.agent);
@@ -112,7 +115,9 @@ const NOW = defineAction({
       if (written.outcome === 'written') {
         for (const line of [...written.warnings, `Wrote ${written.path}`, ...replacementNotes(written)])
           context.warn(line);
-        return resumeFile({ file: written.path, route, wait: input.wait, accepts: 'changes' }, context);
+        const review = await reviewIfWanted(written.path, input, context);
+        const result = await resumeFile({ file: written.path, route, wait: input.wait, accepts: 'changes' }, context);
+        return { ...result, data: { ...asObject(result.data), review } };
       }
       if (!input.wait) return deferredResult(written);
       await waitForSource(written, context);
@@ -143,10 +148,16 @@ const UPDATE = defineAction({
 export const RESUME_ACTIONS = [RESUME, NOW, UPDATE];
 
 /** A session that was started from here would play its turn unseen, so the user opens it. */
-async function writeFromInside(view: SessionView, agent: string | undefined, context: Context): Promise<Result> {
+async function writeFromInside(
+  view: SessionView,
+  input: ReviewInput & { agent?: string },
+  context: Context,
+): Promise<Result> {
+  const { agent } = input;
   refuseUnreadable(view);
   const { path, id, warnings } = await writeHandoff({ view: withOwnCommand(view), root: context.root });
   for (const warning of warnings) context.warn(warning);
+  const review = await reviewIfWanted(path, input, context);
   // Clearing brings the handoff only in the session that it is from.
   const isCaller = !context.namesSession || callingKeys().includes(view.key);
   const command = `surf handoff resume ${displayPath(context.root, path)}${agent ? ` --agent ${agent}` : ''}`;
@@ -155,7 +166,7 @@ async function writeFromInside(view: SessionView, agent: string | undefined, con
       ? howToGoOn(view, path)
       : `To go on, run this in a terminal: ${command}`;
   const lines = ['Nothing was started, and the handoff is pending. Tell the user:', next];
-  return { data: { outcome: 'written', id, path, next }, report: briefReport(`Wrote ${path}`, lines) };
+  return { data: { outcome: 'written', id, path, next, review }, report: briefReport(`Wrote ${path}`, lines) };
 }
 
 /** However it was spelled, the command that runs us is our own, and no work under way. */

@@ -14,12 +14,27 @@ import {
   saveDraft,
   saveRendering,
   type Draft,
+  type DraftRequest,
+  type Format,
   type WrittenHandoff,
 } from '../handoff/write';
 import type { SessionView } from '../health/session-view';
 import { callingKeys } from '../output/deliver';
 import { defineAction, type Context, type Result } from './action';
 import { howToGoOn } from './go-on';
+import {
+  exitCodeAfter,
+  orPlainDraft,
+  outcomeOf,
+  readWithModel,
+  REVIEW,
+  reviewerFor,
+  reviewFile,
+  reviewLines,
+  wantsReview,
+  type Reviewed,
+  type ReviewOutcome,
+} from './handoff-review';
 import { field, SESSION } from './input';
 import { block, commandOffer, fileItem } from './report';
 
@@ -34,7 +49,7 @@ const TOOL_ADDITIONS = {
 const WROTE = 'Wrote the handoff';
 const EDIT_AND_RESUME = 'Nothing was started. Edit it if you like, and then resume it in any agent.';
 
-type Printed = Pick<Draft, 'text' | 'redactions' | 'warnings'> & { id: string; format: string };
+type Printed = Pick<Draft, 'text' | 'redactions' | 'warnings'> & { id: string; format: string; review?: ReviewOutcome };
 
 export const WRITE_HANDOFF = defineAction({
   name: 'handoff write',
@@ -47,6 +62,7 @@ export const WRITE_HANDOFF = defineAction({
     task: field.text('TEXT', 'Set the job that the next session takes over'),
     ...ADDITIONS,
     exitReason: field.text('TEXT', 'Say why the session ends'),
+    ...REVIEW,
   },
   writes: true,
   tool: {
@@ -66,7 +82,9 @@ export const WRITE_HANDOFF = defineAction({
     const { checkpoint, format = 'file', task, note, exitReason, nextAction } = input;
     const additions = { task, note, exitReason, nextAction };
     if (checkpoint !== undefined) {
-      const clash = (['session', 'transcript', 'format', 'stdout'] as const).find((name) => input[name] !== undefined);
+      const clash = (['session', 'transcript', 'format', 'stdout', 'review', 'reviewer'] as const).find(
+        (name) => input[name] !== undefined,
+      );
       if (clash) throw new UsageError(`--checkpoint cannot be used with --${clash}.`);
       return writtenResult(await handoffFromCheckpoint(checkpoint, additions), context);
     }
@@ -81,22 +99,47 @@ export const WRITE_HANDOFF = defineAction({
       throw new SurfError(view.health.reasons.join(' '));
     const request = { view, root: context.root, onProgress: context.progress, ...additions };
     const draft = await draftHandoff(request);
-    if (input.stdout) {
-      const { handoff, redactions, warnings } = draft;
-      const text = renderAs(format, handoff);
-      for (const warning of [...warnings, ...redactionNotes(redactions)]) context.warn(warning);
-      return {
-        data: { id: handoff.facts.id, format, text, redactions, warnings },
-        report: { blocks: block.verbatim(text) },
-      };
-    }
+    // A skeleton has no session, which only someone who has asked for a review needs to be told.
+    const isReviewed = draft.isSkeleton ? input.review === true : wantsReview(input, context);
+    if (input.stdout) return printedResult(draft, { format, request, isReviewed, reviewer: input.reviewer }, context);
     const written = saveDraft(draft, request);
-    return writtenResult(written, context, {
-      view,
-      rendering: format === 'file' ? undefined : saveRendering(format, draft.handoff, written.path),
-    });
+    const review = isReviewed
+      ? await orPlainDraft(reviewFile(written.path, input.reviewer, context), context)
+      : undefined;
+    const rendering = format === 'file' ? undefined : saveRendering(format, written.path);
+    return writtenResult(written, context, { view, rendering, review });
   },
 });
+
+async function printedResult(
+  plain: Draft,
+  {
+    format,
+    request,
+    isReviewed,
+    reviewer,
+  }: { format: Format; request: DraftRequest; isReviewed: boolean; reviewer?: string },
+  context: Context,
+): Promise<Result<Printed>> {
+  let draft = plain;
+  async function reviewDraft(): Promise<Reviewed> {
+    const { view } = request;
+    if (!view) throw new SurfError('There is no session to read.');
+    const reading = await readWithModel(view, plain.handoff.parts, await reviewerFor(view, reviewer, context), context);
+    draft = await draftHandoff({ ...request, review: reading.review });
+    return outcomeOf(reading, view);
+  }
+  const review = isReviewed ? await orPlainDraft(reviewDraft(), context) : undefined;
+  const { handoff, redactions, warnings } = draft;
+  const text = renderAs(format, handoff);
+  for (const warning of [...warnings, ...redactionNotes(redactions), ...reviewLines(review, context)])
+    context.warn(warning);
+  return {
+    data: { id: handoff.facts.id, format, text, redactions, warnings, review },
+    report: { blocks: block.verbatim(text) },
+    exitCode: exitCodeAfter(review),
+  };
+}
 
 export const CHECKPOINT = defineAction({
   name: 'checkpoint',
@@ -124,10 +167,10 @@ export const CHECKPOINT = defineAction({
 function writtenResult(
   written: WrittenHandoff,
   context: Context,
-  { view, rendering }: { view?: SessionView; rendering?: string } = {},
-): Result<WrittenHandoff & { rendering?: string }> {
+  { view, rendering, review }: { view?: SessionView; rendering?: string; review?: ReviewOutcome } = {},
+): Result<WrittenHandoff & { rendering?: string; review?: ReviewOutcome }> {
   const { path, warnings, redactions, isSkeleton } = written;
-  const data = { ...written, rendering };
+  const data = { ...written, rendering, review };
   const resume = commandOffer('Resume Handoff', 'resumeHandoff', path);
   for (const warning of warnings) context.warn(warning);
   // The editor opens the file, so its notification need not name it. A skeleton's warning says all that there is to say.
@@ -140,7 +183,12 @@ function writtenResult(
   }
   const files = [path, ...(rendering ? [rendering] : [])].map((file) => fileItem(`Wrote ${file}`, file));
   const blocks = [
-    ...block.lines([...files, ...replacementNotes(written), ...redactionNotes(redactions)]),
+    ...block.lines([
+      ...files,
+      ...replacementNotes(written),
+      ...redactionNotes(redactions),
+      ...reviewLines(review, context),
+    ]),
     ...block.text(whatNext(context, path, view)),
     ...block.offers(resume, {
       title: 'Validate it',
@@ -148,7 +196,7 @@ function writtenResult(
       words: baseName(path),
     }),
   ];
-  return { data, report: { title: WROTE, blocks } };
+  return { data, report: { title: WROTE, blocks }, exitCode: exitCodeAfter(review) };
 }
 
 /** An agent passes on to its user how to open the fresh session. */

@@ -18,7 +18,9 @@ import { writeHandoff } from '../handoff/write';
 import type { Offer as Remedy, RecoveryStep } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
 import { describeSignal } from '../health/signal-kinds';
-import { defineAction, type Context, type Result } from './action';
+import { ask, CancelledError, type Model } from '../model/model';
+import { cancellable, defineAction, type Context, type Result } from './action';
+import { chooseModel, describeSending, mayAsk, REVIEWER, reviewsByItself } from './choose-model';
 import { field, SESSION } from './input';
 import { block, commandOffer, fileItem, type Block, type List } from './report';
 
@@ -61,10 +63,10 @@ const GUIDANCE: Partial<Record<RecoveryStep, { cli?: string; tool?: string; butt
     buttons: 'Send the message below to the agent. It worked if the agent restates the task rightly.',
   },
   'cold-review': {
-    cli: 'If the re-anchor worked, run surf recover --resolved. If not, paste the brief below into a fresh subagent, and give its answer to surf recover --review FILE. To skip the review: surf recover --failed.',
-    tool: 'Give the brief below to a fresh subagent, and call surf_recover with its answer as "review". Never review yourself: without a subagent, give the outcome "failed".',
+    cli: 'If the re-anchor worked, run surf recover --resolved. If not, have a fresh model judge the brief below: surf recover --ask-model. Or paste it into a fresh subagent, and give its answer to surf recover --review FILE. To skip the review: surf recover --failed.',
+    tool: 'Give the brief below to a fresh subagent, and call surf_recover with its answer as "review". Never review yourself: without a subagent, tell the user that surf recover --ask-model runs the review, or give the outcome "failed".',
     buttons:
-      "A model with no history judges the brief below. Send it to one of the editor's models, or paste it into a fresh subagent and copy the answer.",
+      'A model with no history judges the brief below. Run the review from here, or paste it into a fresh subagent and copy the answer.',
   },
   'ask-user': {
     cli: 'Can you bring the two back together? Answer with surf recover --resolved, --failed or --goal-changed.',
@@ -97,12 +99,12 @@ export const RECOVER = defineAction({
     failed: field.flag('The step did not work, or is to be skipped: go on to the next'),
     goalChanged: field.flag('The goal has changed: go to the exit'),
     reviewFile: field.text('FILE', "The cold reviewer's answer; - for standard input", 'review'),
+    askModel: field.flag('Have a fresh model give the cold review that is due'),
+    ...REVIEWER,
     nextAction: field.text('ACTION', "The agent's next action, for the cold review and the handoff", 'next'),
     peek: field.flag('Show the step without taking it'),
     outcome: field.hidden<Outcome>(),
     review: field.hidden<string>(),
-    /** The surface's model gives the review. */
-    askModel: field.hidden<boolean>(),
     ...SESSION,
   },
   writes: true,
@@ -133,18 +135,33 @@ export const RECOVER = defineAction({
   async run(input, context): Promise<Result<RecoveryData>> {
     const { reviewFile, nextAction, peek } = input;
     const flags = [input.resolved, input.failed, input.goalChanged];
-    if ([...flags, peek, reviewFile !== undefined].filter(Boolean).length > 1) {
-      throw new UsageError('Give only one of --resolved, --failed, --goal-changed, --review and --peek.');
+    const askModel = input.askModel ?? input.reviewer !== undefined;
+    if ([...flags, peek, askModel, reviewFile !== undefined].filter(Boolean).length > 1) {
+      throw new UsageError('Give only one of --resolved, --failed, --goal-changed, --review, --ask-model and --peek.');
     }
     if (input.outcome && input.review !== undefined) throw new UsageError('Give "outcome" or "review", not both.');
     const view = await context.session();
     if (peek) return stepResult(recoveryOf(view, nextAction), view, context);
 
-    const answer = reviewFile === undefined ? (input.review ?? context.modelAnswer) : await readAnswer(reviewFile);
+    const answer = reviewFile === undefined ? input.review : await readAnswer(reviewFile);
     if (answer !== undefined) return reviewResult(submitReview(view, answer), view, context, nextAction);
-    if (input.askModel) return { data: { closed: false }, report: {}, modelPrompt: coldReviewBrief(view) };
+    if (askModel) {
+      const brief = coldReviewBrief(view, nextAction);
+      const model = await chooseModel(context, view, input.reviewer);
+      if (!(await mayAsk(context, model, 'recovery'))) throw new CancelledError();
+      return reviewResult(await reviewBy(model, brief, view, context), view, context, nextAction);
+    }
 
     const outcome = input.outcome ?? OUTCOMES.find((_, index) => flags[index]);
+    // Nothing is recorded before this, since a tool's call is run again with the user's answer.
+    const model = await consentedModel(view, outcome, context);
+    const review =
+      model &&
+      (await reviewBy(model, coldReviewBrief(view, nextAction), view, context).catch((error: unknown) => {
+        if (!(error instanceof SurfError) || error instanceof CancelledError) throw error;
+        context.warn(error.message);
+      }));
+    if (review) return reviewResult(review, view, context, nextAction);
     if (outcome) reportOutcome(view, outcome);
     if (outcome === 'resolved') return { data: { closed: true }, report: { headline: CLOSED } };
     const taken = await takeStep(view, { nextAction, root: context.root });
@@ -173,6 +190,42 @@ export async function takeStep(
   });
   recordEvent(view, 'exited', path);
   return { ...recovery, handoff: path, warnings };
+}
+
+/** The model for a cold review that this step would otherwise hand to its reader, if the user agrees. Buttons offer their own. */
+async function consentedModel(
+  view: SessionView,
+  outcome: Outcome | undefined,
+  context: Context,
+): Promise<Model | undefined> {
+  const isAutomatic = reviewsByItself();
+  if (context.surface === 'editor' || context.surface === 'chat' || !(isAutomatic || context.consent)) return undefined;
+  if (recoveryOf(view).step !== 'cold-review' || (outcome && (outcome !== 'failed' || wasBriefed(view))))
+    return undefined;
+  let model: Model;
+  try {
+    model = await chooseModel(context, view);
+  } catch (error) {
+    if (!(error instanceof SurfError)) throw error;
+    context.warn(`No model can give the cold review. ${error.message}`);
+    return undefined;
+  }
+  const isAgreed = isAutomatic
+    ? await mayAsk(context, model, 'recovery')
+    : await context.consent?.(`Ask ${model.name} for a cold review?`, describeSending(model, 'recovery'));
+  return isAgreed ? model : undefined;
+}
+
+/** No answer is no verdict, so every failure leaves the episode open. */
+async function reviewBy(model: Model, brief: string, view: SessionView, context: Context): Promise<ReviewResult> {
+  const answer = await cancellable(context, (signal) =>
+    ask(model, brief, 'the brief', { signal, progress: context.progress }),
+  ).catch((error: unknown) => {
+    throw error instanceof SurfError && !(error instanceof CancelledError)
+      ? new SurfError(`${error.message} The episode stays open.`)
+      : error;
+  });
+  return submitReview(view, answer);
 }
 
 async function readAnswer(file: string): Promise<string> {

@@ -17,7 +17,7 @@ export interface SourceAgent {
 }
 
 /** This checkout's only pending handoff, else the one that the user picks. Another worktree's is never taken unasked. */
-export async function choosePending(context: Context): Promise<string> {
+export async function choosePending(context: Context, verb = 'Resume'): Promise<string> {
   const settled = await settleTransfers(context.root);
   const { handoffs, problems } = describeAllHandoffs([context.root]);
   for (const problem of new Set([...settled.problems, ...problems])) context.warn(problem);
@@ -35,7 +35,7 @@ export async function choosePending(context: Context): Promise<string> {
     const why = own.length > 0 ? 'Several handoffs are pending.' : 'Only other worktrees have pending handoffs.';
     throw new UsageError([`${why} Name one:`, ...rows].join('\n'));
   }
-  const chosen = pending[(await terminal.pick('Resume which handoff?', pending.map(describe))) ?? -1];
+  const chosen = pending[(await terminal.pick(`${verb} which handoff?`, pending.map(describe))) ?? -1];
   if (!chosen) throw new SurfError('No handoff was chosen. Nothing was started.');
   return chosen.path;
 }

@@ -11,6 +11,7 @@ import { FINISH } from './finish';
 import { HANDOFF_FILE_ACTIONS } from './handoff-file';
 import { HANDOFF_LIST_ACTIONS } from './handoff-list';
 import { RESUME_ACTIONS } from './handoff-resume';
+import { REVIEW_HANDOFF } from './handoff-review';
 import { CHECKPOINT, WRITE_HANDOFF } from './handoff-write';
 import type { InputOf } from './input';
 import { INSIGHTS } from './insights';
@@ -29,6 +30,7 @@ export const ACTION_GROUPS = {
   Health: [STATUS, STATUSLINE, ASSESS, ...CANARY_ACTIONS, INSIGHTS, DEMO],
   Handoff: [
     WRITE_HANDOFF,
+    REVIEW_HANDOFF,
     ...HANDOFF_LIST_ACTIONS,
     ...HANDOFF_FILE_ACTIONS,
     CHECKPOINT,

@@ -130,6 +130,8 @@ export interface Launch {
     /** The environment in which it keeps its data in `folder`. */
     homeVariables(folder: string): Record<string, string>;
   };
+  /** That program also answers one question without a session. */
+  coldCall?: ColdCall;
   /** Its program also serves threads, in the app-server protocol. */
   threads?: {
     serverArgs: string[];
@@ -148,6 +150,24 @@ export interface Launch {
   chat?: true;
   /** How the user puts a session to rest by hand. */
   manualClosing(sessionId: string): string;
+}
+
+/** A call that takes its prompt on standard input and prints the answer, with no tools, hooks or servers. */
+export interface ColdCall {
+  /** `files` are written into the scratch folder first. */
+  prepare(place: CallPlace): { args: string[]; files?: Record<string, string>; env?: Record<string, string | null> };
+  /** Where in its data folder it saves the call all the same. These are removed afterwards. */
+  savedIn?(place: CallPlace): string[];
+}
+
+export interface CallPlace {
+  /** The empty scratch folder that it runs in. */
+  folder: string;
+  /** In place of the agent's own system prompt. */
+  instructions: string;
+  /** A file of its data folder, and the names in a folder there. */
+  readHome: (name: string) => string | undefined;
+  listHome: (name: string) => string[];
 }
 
 /** Absolute for the user; from the workspace for a project. */

@@ -138,16 +138,16 @@ function closeEpisode(view: SessionView, open: Signal[]): void {
   recordEvent(view, 'closed');
 }
 
-function dueReview(view: SessionView): Recovery {
-  const recovery = recoveryOf(view);
+function dueReview(view: SessionView, nextAction?: string): Recovery {
+  const recovery = recoveryOf(view, nextAction);
   if (recovery.step !== 'cold-review')
     throw new SurfError(`No cold review is due: the next step is "${recovery.step}".`);
   return recovery;
 }
 
 /** Read afresh, and refused when no review is due, so that no model is asked in vain. */
-export function coldReviewBrief(view: SessionView): string {
-  return dueReview(view).message ?? '';
+export function coldReviewBrief(view: SessionView, nextAction?: string): string {
+  return dueReview(view, nextAction).message ?? '';
 }
 
 /** Takes the cold reviewer's answer. One without a verdict is an error, and the review can be tried again. */

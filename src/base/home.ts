@@ -8,6 +8,9 @@ import { makeFolder } from './files';
 import { clip, oneLine, plainText } from './text';
 import { isoSeconds } from './time';
 
+/** The folder of ours in which an agent is asked one question. Nothing that runs there is a session. */
+export const COLD_CALLS = 'cold-calls';
+
 export function thisMachine(): Machine {
   const platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
   return { platform, home: homedir(), env: process.env };

@@ -110,6 +110,23 @@ export const SETTING_TABLE = {
   'handoff.archiveSource': userOnly(
     toggle(false, 'Archive the source thread after a verified transfer, where its agent has a way to.'),
   ),
+  'review.automatic': userOnly(
+    toggle(
+      false,
+      "Have a model review each handoff that you write, and run recovery's cold review, without asking each time. It sends the session's redacted text, and counts toward your usage.",
+    ),
+  ),
+  'review.agent': userOnly(
+    text(
+      '',
+      'Who reviews: an agent, such as "codex", or "editor" for the editor\'s language model. When empty, the agent that the session used.',
+    ),
+  ),
+  'review.timeoutSeconds': userOnly<number>({
+    default: 300,
+    schema: { type: 'integer', minimum: 1, maximum: 3600 },
+    description: 'How long a model may take over one answer.',
+  }),
   'agents.homes': pathsByAgent('Data folders that were moved, by agent: { "codex": "/data/codex" }.'),
   'agents.programs': pathsByAgent('Programs that are not on the PATH, by agent: { "claude-code": "/opt/bin/claude" }.'),
   'entire.enabled': userOnly(toggle(true, 'Use the session state of Entire CLI where it is set up.')),
@@ -246,8 +263,8 @@ export function faultIn(key: SettingKey, value: unknown): string | undefined {
     return holdsPaths ? undefined : 'must map agents to paths';
   }
   const fits = typeof value === 'number' && value >= minimum && value <= maximum;
-  if (type === 'integer') return fits && Number.isInteger(value) ? undefined : `must be a whole number from ${minimum}`;
-  return fits ? undefined : `must be a number from ${minimum} to ${maximum}`;
+  if (fits && (type === 'number' || Number.isInteger(value))) return undefined;
+  return `must be a ${type === 'integer' ? 'whole ' : ''}number from ${minimum}${maximum < Infinity ? ` to ${maximum}` : ''}`;
 }
 
 /** A thread of the editor serves one window, so its workspace file holds for every action that the thread runs. */

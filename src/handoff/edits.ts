@@ -18,7 +18,17 @@ export interface Edits {
 
 /** These say how things stand at the moment of drafting. */
 const isStatus = isKind(
-  ...(['latest-request', 'state', 'last-word', 'next', 'recall', 'ended', 'source-session', 'drift-gauges'] as const),
+  ...([
+    'latest-request',
+    'state',
+    'last-word',
+    'next',
+    'recall',
+    'ended',
+    'source-session',
+    'review',
+    'drift-gauges',
+  ] as const),
   ...(['path', 'workspace-kind', 'compatibility', 'repository', 'head', 'working-state', 'identity'] as const),
   ...(['running', 'background', 'drift-error'] as const),
 );

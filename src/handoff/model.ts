@@ -70,6 +70,8 @@ export const FACTS = v.object({
   nextLine: v.optional(v.string()),
   /** The source's last activity and its number of finished calls at drafting, and a mark of each entry. Release 0.1.0 wrote none. */
   drafted: v.optional(v.object({ at: v.nullable(v.number()), calls: v.number(), marks: v.string() })),
+  /** Which model has read the source, up to which turn, how many of its entries were dropped, and a mark of each sentence that it struck. */
+  review: v.optional(v.object({ by: v.string(), turn: v.number(), dropped: v.number(), withdrawn: v.string() })),
 });
 
 export type HandoffFacts = v.InferOutput<typeof FACTS>;

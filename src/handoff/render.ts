@@ -144,7 +144,8 @@ function preparedParts(parts: Parts): Parts {
 }
 
 function unverified(entry: Entry): Entry {
-  if (entry.status === 'unverified' || entry.speaker === 'user' || renderLine(entry).startsWith('#')) return entry;
+  if (entry.status === 'unverified' || (entry.speaker ?? entry.quotes) === 'user' || renderLine(entry).startsWith('#'))
+    return entry;
   return prefixed(entry, 'unverified', isVerified(entry) ? 'claimed' : undefined);
 }
 
@@ -247,6 +248,7 @@ function isAboutACheck(entry: Entry): boolean {
 }
 
 function decisionsIn(entry: Entry): Entry[] {
+  if (entry.topic === 'decision') return [entry];
   if (!isReply(entry) || entry.via === 'mid-turn') return [];
   const sentences = proseSentences(entry.text).filter((sentence) => REASON.test(sentence));
   return sentences.length > 0 ? [changed(entry, { status: undefined, text: sentences.join('\n') })] : [];

@@ -5,6 +5,7 @@ import { bullet, changed, code, field, isKind, prefixed } from '../rules/handoff
 import type { Entry } from '../rules/handoff-labels';
 import type { Changes } from './compare';
 import { withNext } from './draft/opening';
+import { isReviewed, type Review } from './draft/reviewed';
 import { identityEntries } from './draft/workspace';
 import { assumedMarks, editsIn, marksOf, withEdits } from './edits';
 import { isVerified, mapParts, type Handoff, type HandoffFacts, type Parts, type WorkspaceIdentity } from './model';
@@ -24,6 +25,21 @@ const MAY_BE_DONE = 'The source went on after this was set, so first see whether
 
 const isAboutPlace = isKind('path', 'workspace-kind', 'compatibility', 'repository', 'head', 'working-state');
 
+/** The review that the file holds, for a later draft. Once the source has gone on, its job and next step are in doubt. */
+export function reviewIn(
+  { review, drafted, parts }: HandoffFacts & Pick<Handoff, 'parts'>,
+  hasGoneOn: boolean,
+): Review | undefined {
+  if (!review) return undefined;
+  const edits = editsIn(parts, drafted?.marks.split(',') ?? []);
+  const holds = (entry: Entry): boolean =>
+    isReviewed(entry) &&
+    typeof entry.turn === 'number' &&
+    !edits.own.has(entry) &&
+    !(hasGoneOn && (entry.topic === 'job' || entry.topic === 'next'));
+  return { ...review, entries: Object.values(edits.parts).flat().filter(holds) };
+}
+
 /** Without a `later` draft, the file's own account stands. `marks` are for the new front matter. */
 export function updatedParts(
   handoff: HandoffFacts & Pick<Handoff, 'parts'>,
@@ -33,7 +49,7 @@ export function updatedParts(
   const lastTurn = handoff.source?.turn ?? 0;
   const isLater = ({ turn }: Entry): boolean => typeof turn === 'number' && turn > lastTurn;
   const isNew = (entry: Entry): boolean =>
-    isLater(entry) || (news.hasNewTodos && isKind('todo', 'todo-started')(entry));
+    isLater(entry) || isReviewed(entry) || (news.hasNewTodos && isKind('todo', 'todo-started')(entry));
   const known = handoff.drafted?.marks.split(',') ?? assumedMarks(handoff.parts, later ?? handoff.parts, isNew);
   const edits = editsIn(handoff.parts, known);
   const draft = later ?? mapParts((name) => edits.parts[name].filter((entry) => !edits.own.has(entry)));

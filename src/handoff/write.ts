@@ -24,6 +24,7 @@ import { keepCopy } from './copies';
 import { openSignalNotes, type DraftAnchor } from './draft/anchor';
 import { draftParts, withAdditions, type Additions } from './draft/draft';
 import { nextLineMark } from './draft/opening';
+import type { Review } from './draft/reviewed';
 import { blankParts } from './draft/workspace';
 import { marksOf } from './edits';
 import { createHandoffFile, HANDOFF_ENTRY, workspaceOfHandoff, WRITTEN_ENTRY } from './folder';
@@ -34,13 +35,14 @@ import { parseHandoff, readOutline } from './parse';
 import { factsOfFirstDraft, replaceOlderHandoffs } from './repeats';
 import { renderFile, renderFileBody, renderFrontMatter, renderNotes } from './render';
 
-interface DraftRequest extends Additions {
+export interface DraftRequest extends Additions {
   /** Without a session, the draft is a skeleton with the workspace's state filled in. */
   view?: SessionView;
   /** The workspace to use when there is no session, or its folder is not on this machine. */
   root: string;
   /** Told, in a short sentence, how far a slow step has come. A quick draft says nothing. */
   onProgress?: (text: string) => void;
+  review?: Review;
 }
 
 export interface Draft {
@@ -64,7 +66,7 @@ export interface WrittenHandoff extends Pick<Draft, 'redactions' | 'isSkeleton' 
 }
 
 export const FORMATS = ['file', 'packet', 'notes'] as const;
-type Format = (typeof FORMATS)[number];
+export type Format = (typeof FORMATS)[number];
 
 export async function writeHandoff(request: DraftRequest): Promise<WrittenHandoff> {
   return saveDraft(await draftHandoff(request), request);
@@ -72,7 +74,7 @@ export async function writeHandoff(request: DraftRequest): Promise<WrittenHandof
 
 /** Writes nothing. */
 export async function draftHandoff(request: DraftRequest): Promise<Draft> {
-  const { view } = request;
+  const { view, review } = request;
   if (!view) return draftSkeleton(request, 'No session was found');
   const { session, health, file } = view;
   if (health.state === 'unknown' && session.turns === 0) {
@@ -98,6 +100,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
       healthReasons: health.reasons,
       exitReason: exitReasonOf(view),
       gaps: view.notices,
+      review,
     },
     request,
   );
@@ -107,8 +110,15 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
     ...view.notices,
     ...anchor.problems,
   ];
-  const sealed = await sealHandoff({ facts, parts }, session);
+  const sealed = await sealHandoff(
+    { facts: { ...facts, ...(review && { review: factsOfReview(review) }) }, parts },
+    session,
+  );
   return { ...sealed, missingAnchorFiles: anchor.missingFiles, warnings };
+}
+
+function factsOfReview({ entries: _, ...facts }: Review): HandoffFacts['review'] {
+  return facts;
 }
 
 async function draftSkeleton(request: DraftRequest, why: string): Promise<Draft> {
@@ -231,12 +241,10 @@ export function renderAs(format: Format, handoff: Handoff, file?: string): strin
 }
 
 /** Saves a packet or notes beside the handoff file, under a name that is no second pending handoff. */
-export function saveRendering(format: Exclude<Format, 'file'>, handoff: Handoff, file: string): string {
-  // A draft that repeated another was saved under that one's id.
-  const { id, created, root } = loadHandoff(file);
-  const text = renderAs(format, { ...handoff, facts: { ...handoff.facts, id, created } }, file);
-  const task = goalOf(handoff.parts);
-  return createHandoffFile(root ?? '.', { prefix: format, task, at: Date.parse(created), text }).path;
+export function saveRendering(format: Exclude<Format, 'file'>, file: string): string {
+  const { root, parts, goal: task, ...facts } = loadHandoff(file);
+  const text = renderAs(format, { facts, parts }, file);
+  return createHandoffFile(root ?? '.', { prefix: format, task, at: Date.parse(facts.created), text }).path;
 }
 
 export function handoffTemplate(format: Format): string {

@@ -13,12 +13,19 @@ import {
   type Journal,
   type JournalId,
 } from '../base/journal';
-import { clip } from '../base/text';
+import { clip, fingerprint } from '../base/text';
 import { LENGTH } from '../record/clean';
 import type { UserWords } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import type { PinnedRule, Rules } from '../rules/rule';
-import { forbidsTheSame, isSameRule, permissionFor, statementsOf, type Statement } from '../rules/suggest';
+import {
+  forbidsTheSame,
+  isSameRule,
+  permissionFor,
+  statementsOf,
+  type Statement,
+  type SuggestedRule,
+} from '../rules/suggest';
 import type { SessionView } from './session-view';
 
 // Pins are kept with the repository, so that they outlive the session and hold in every worktree.
@@ -41,6 +48,12 @@ export const PIN = entryKind(
   }),
 );
 export const RULE_DISMISSAL = entryKind('rule-dismissal', v.object({ id: v.string(), session: v.string() }));
+
+/** A rule that a model found in the user's words. It is offered, and binds only once it is pinned. */
+const FOUND_RULE = entryKind(
+  'rule-found',
+  v.object({ id: v.string(), text: v.string(), turn: v.number(), session: v.string() }),
+);
 
 export type Pin = v.InferOutput<typeof PIN.schema>;
 
@@ -81,14 +94,57 @@ export function pinsIn({ journal, name }: Pick<RuleBook, 'journal' | 'name'>): P
 
 export function rulesIn(book: RuleBook): Rules {
   const pins = pinsIn(book);
-  const dismissed = entriesOf(book.journal, RULE_DISMISSAL).filter(({ session }) => session === book.name);
-  const taken = new Set([...pins, ...dismissed].map(({ id }) => id));
+  const taken = new Set([...pins.map(({ id }) => id), ...dismissedIn(book)]);
   return {
-    suggested: recordOf(book.view)
-      .rules.filter((rule) => !taken.has(rule.id) && !pins.some((pin) => isSameRule(pin.text, rule.text)))
+    suggested: candidatesIn(book)
+      .filter((rule) => !taken.has(rule.id) && !pins.some((pin) => isSameRule(pin.text, rule.text)))
       .map((rule) => ({ ...rule, lifted: rule.liftedInTurn !== undefined })),
     pinned: pins.map((pin) => pinnedRule(book, pin)),
   };
+}
+
+function dismissedIn({ journal, name }: RuleBook): string[] {
+  return entriesOf(journal, RULE_DISMISSAL).flatMap(({ id, session }) => (session === name ? id : []));
+}
+
+/** The rules that the user's words suggest, and those that only a model found. */
+function candidatesIn({ journal, name, view }: RuleBook): SuggestedRule[] {
+  const rules = [...recordOf(view).rules];
+  for (const { id, text, turn, session } of entriesOf(journal, FOUND_RULE)) {
+    if (session === name && turn <= view.session.turns && !rules.some((rule) => saysTheSame(rule, { text, turn })))
+      rules.push({ id, text, turn, tentative: true });
+  }
+  return rules;
+}
+
+type StatedRule = Pick<SuggestedRule, 'text' | 'turn'>;
+
+/** A model quotes the whole sentence, of which a suggestion may be a clause. */
+function saysTheSame(rule: StatedRule, found: StatedRule): boolean {
+  return isSameRule(rule.text, found.text) || (rule.turn === found.turn && found.text.includes(rule.text));
+}
+
+/** The test of whether the user has dismissed a rule that a model found. */
+export function dismissalsOf(view: RuleBook['view']): (found: StatedRule) => boolean {
+  const book = openRuleBook(view);
+  const dismissed = candidatesIn(book).filter(({ id }) => dismissedIn(book).includes(id));
+  return (found) => dismissed.some((rule) => saysTheSame(rule, found));
+}
+
+/** Lists a model's rules among the suggested ones, and gives those that the user can now pin. */
+export function offerRules(view: RuleBook['view'], found: StatedRule[]): Pick<SuggestedRule, 'id' | 'text' | 'turn'>[] {
+  const book = openRuleBook(view);
+  const known = candidatesIn(book);
+  for (const { text, turn } of found.filter((one) => !known.some((rule) => saysTheSame(rule, one))))
+    remember(book, FOUND_RULE, {
+      id: fingerprint(`${book.name} ${turn} ${text}`).slice(0, 6),
+      text,
+      turn,
+      session: book.name,
+    });
+  return rulesIn(openRuleBook(view))
+    .suggested.filter((rule) => found.some((one) => saysTheSame(rule, one)))
+    .map(({ id, text, turn }) => ({ id, text, turn }));
 }
 
 function pinnedRule(book: RuleBook, pin: Pin): PinnedRule {

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import type { AgentHome } from '../agents/list';
 import { stampIfReadable } from '../agents/sessions';
+import { COLD_CALLS, homePath } from '../base/home';
 import { isAbsolutePath, isInside } from '../base/paths';
 import { counted } from '../base/text';
 import { DAY } from '../base/time';
@@ -30,7 +31,11 @@ export function discover(roots: string[], { transcripts, problems }: Catalogue):
   const lost: Transcript[] = [];
   for (const transcript of transcripts) {
     const { file, folders, fault, modifiedAt } = transcript;
-    if (!folders) continue;
+    if (
+      !folders ||
+      folders.some((folder) => folder.includes(COLD_CALLS) && isInside(realPath(homePath(COLD_CALLS)), folder))
+    )
+      continue;
     // A transcript that has moved, or is too damaged to name its folder, may lie in one named after the workspace.
     const root =
       (folders.length > 0 ? place(folders) : undefined) ?? rootsByName.get(lettersOf(basename(dirname(file))));

@@ -24,12 +24,29 @@ export interface Entry {
   /** Release 0.1.0 kept a claim that was taken back, with the turn and the words of the correction. */
   revisedIn?: number | 'later';
   correction?: string;
+  /** Release 0.1.0 let a model shorten a quotation. */
   rewritten?: 'tightened';
+  /** Of an entry that a model chose: its type, the model's own words or '', and whose words `text` is. */
+  topic?: Topic;
+  gist?: string;
+  quotes?: 'user' | 'agent';
   /** The line as it was found, where the table would write it differently. */
   written?: string;
   /** A quotation that a person put between the label and the document. */
   preface?: string;
 }
+
+/** The types of entry that a model can add to a handoff. */
+export const TOPICS = {
+  job: 'Job',
+  rule: 'Standing rule',
+  state: 'Status',
+  decision: 'Decision',
+  'dead-end': 'Dead end',
+  open: 'Open',
+  next: 'Next step',
+};
+export type Topic = keyof typeof TOPICS;
 
 /**
  * A label is followed by a colon and the text, unless it places `{text}` itself. The first row that matches names the
@@ -46,6 +63,8 @@ export const LABELS = {
   ended: ['Ended'],
   'exit-reason': ['Exit reason'],
   'source-session': ['Source session'],
+  review: ['Reviewed by a model'],
+  reviewed: ["{topic} (model's {gist}). {quotes}{turn}"],
 
   user: ['User{turn}{via}{request}{aside}'],
   'call-request': ['Agent asked to call{turn}'],
@@ -185,6 +204,9 @@ export const SLOTS: Record<string, Slot> = {
   revisedIn: { field: 'revisedIn', wordings: { '#': ' (partly revised in turn #', later: ' (partly revised later' } },
   correction: { field: 'correction', wordings: { '*': ': “*”)', '': ')' }, free: '[^“”]+' },
   rewritten: { field: 'rewritten', wordings: { tightened: ', tightened by a model' } },
+  topic: { field: 'topic', wordings: TOPICS },
+  gist: { field: 'gist', wordings: { '*': 'words: *', '': 'pick' }, free: '.+?' },
+  quotes: { field: 'quotes', wordings: { user: 'User', agent: 'Agent' } },
   text: { field: 'text', wordings: { '*': '*' }, free: '\\S.*' },
   detail: { field: 'detail', wordings: { '*': '*' }, free: '.+?' },
   // These two take what a person adds to a label. "User login works" is nothing that the user said.

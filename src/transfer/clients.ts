@@ -35,7 +35,7 @@ export function installedRoutes(): ProgramRoute[] {
   });
 }
 
-function programOf(agent: string, cwd?: string): string | undefined {
+export function programOf(agent: string, cwd?: string): string | undefined {
   const name = agentById(agent)?.launch?.terminal?.program;
   return name && findAgentProgram(agent, name, loadSettings().settings, cwd);
 }
@@ -48,13 +48,15 @@ export function requireProgram(
   if (!terminal) throw new SurfError(`${agentName(agent)} can only be started in the editor. Copy the prompt instead.`);
   const program = programOf(agent, cwd);
   if (program) return { program, terminal };
+  throw new SurfError(`${missingProgram(agent)} Nothing was started. Install it, or copy the prompt.`);
+}
+
+export function missingProgram(agent: string): string {
   const named = loadSettings().settings['agents.programs'][agent];
   const cause = named
     ? `${named}, from contextSurf.agents.programs, is no program`
-    : `"${terminal.program}" is not on the PATH`;
-  throw new SurfError(
-    `${agentName(agent)} was not found: ${cause}. Nothing was started. Install it, or copy the prompt.`,
-  );
+    : `"${agentById(agent)?.launch?.terminal?.program}" is not on the PATH`;
+  return `${agentName(agent)} was not found: ${cause}.`;
 }
 
 /** How to run the agent's thread server; undefined for an agent that has none. Throws when it is not installed. */
@@ -87,14 +89,14 @@ function homeVariables(agentId: string): Record<string, string> {
   return agentById(agentId)?.launch?.terminal?.homeVariables(home.folder) ?? {};
 }
 
-/** What a destination's environment gains, and (null) loses: it is no part of the session that may be starting it. */
+/** What a fresh session's environment gains, and (null) loses: it is no part of the session that may be starting it. */
+export function freshVariables(agent: string): Record<string, string | null> {
+  const inherited = [HANDOFF_VARIABLE, ...AGENTS.flatMap(({ sessionVariable }) => sessionVariable ?? [])];
+  return { ...Object.fromEntries(inherited.map((name) => [name, null])), ...homeVariables(agent) };
+}
+
 export function destinationVariables(agent: string, handoffId: string): Record<string, string | null> {
-  const inherited = AGENTS.flatMap(({ sessionVariable }) => sessionVariable ?? []);
-  return {
-    ...Object.fromEntries(inherited.map((name) => [name, null])),
-    ...homeVariables(agent),
-    [HANDOFF_VARIABLE]: handoffId,
-  };
+  return { ...freshVariables(agent), [HANDOFF_VARIABLE]: handoffId };
 }
 
 /** Ends a program that was started with `OWN_TREE`, and its children: an npm launcher is only the real one's parent. */

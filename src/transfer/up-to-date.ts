@@ -9,6 +9,7 @@ import { realPath, relatedCheckout, SURFING_FOLDER } from '../base/workspace';
 import { checksIn } from '../commands/classify';
 import { compareWorkspace, type Changes, type Comparison } from '../handoff/compare';
 import { keepCopy } from '../handoff/copies';
+import type { Review } from '../handoff/draft/reviewed';
 import { readHandoffText } from '../handoff/folder';
 import { readIdentity } from '../handoff/identity';
 import { loadHandoff, type LoadedHandoff } from '../handoff/load';
@@ -16,13 +17,14 @@ import {
   editedFilesIn,
   FILE_TITLE,
   unknownIdentity,
+  type Handoff,
   type HandoffFacts,
   type WorkspaceIdentity,
 } from '../handoff/model';
 import { readOutline } from '../handoff/parse';
-import { updatedParts } from '../handoff/update';
+import { reviewIn, updatedParts } from '../handoff/update';
 import { adoptHandoff } from '../handoff/worktrees';
-import { draftHandoff, recordInSession, sealHandoff } from '../handoff/write';
+import { draftHandoff, recordInSession, sealHandoff, type Draft } from '../handoff/write';
 import { isOwnCommand } from '../health/health';
 import type { SessionView } from '../health/session-view';
 import { receivedBy } from '../record/received';
@@ -59,9 +61,8 @@ export async function bringUpToDate({ path }: LoadedHandoff, root: string): Prom
   const { view, inSource, workspace } = await compare(handoff, root);
   if (inSource.length + workspace.moved.length + workspace.lost.length === 0) return handoff;
   const hasGoneOn = inSource.length > 0;
-  const task = handoff.parts.request.find(({ via, request }) => via === 'note' && request === 'task')?.text;
   const isRedrafted = view && (hasGoneOn || handoff.drafted);
-  const later = isRedrafted ? (await draftHandoff({ view, root, task })).handoff : undefined;
+  const later = isRedrafted ? await redraft(handoff, view, root, reviewIn(handoff, hasGoneOn)) : undefined;
   const identity = await identityNow(handoff, root, later?.facts.identity);
   const { parts, marks } = updatedParts(handoff, later?.parts, {
     ...workspace,
@@ -84,15 +85,51 @@ export async function bringUpToDate({ path }: LoadedHandoff, root: string): Prom
     chosenModel: handoff.chosenModel ?? later?.facts.chosenModel ?? null,
     canary: hasGoneOn && later ? later.facts.canary : handoff.canary,
     ...(seen && { drafted: { ...seen, marks: marks.join() } }),
+    ...(handoff.review && { review: handoff.review }),
   };
-  const sealed = await sealHandoff({ facts, parts });
+  const sealed = await rewrite(path, before, { facts, parts });
+  if (handoff.formerWorktree && samePath(identity.path ?? '', root)) adoptHandoff(root, path);
+  if (hasGoneOn && handoff.writtenHere) recordInSession(sealed, path, view);
+  return loadHandoff(path);
+}
+
+/** Rewrites the file with a model's review of `view`, and with the user's edits. An earlier review gives way to it. */
+export async function rewriteWithReview(
+  { path }: LoadedHandoff,
+  view: SessionView,
+  root: string,
+  review: Review,
+): Promise<void> {
+  const before = readHandoffText(path);
+  const handoff = loadHandoff(path);
+  const later = await redraft(handoff, view, root, review);
+  const { id, created, source, host, identity, chosenModel, canary } = handoff;
+  const nothingNew = { moved: [], lost: [], hasGoneOn: false, hasCodeChanged: false, hasNewTodos: false };
+  const { parts, marks } = updatedParts(handoff, later.parts, {
+    ...nothingNew,
+    identity: identity ?? unknownIdentity(null, 'none was recorded'),
+  });
+  const seen = handoff.drafted ?? later.facts.drafted;
+  const drafted = seen && { ...seen, marks: marks.join() };
+  await rewrite(path, before, {
+    facts: { id, created, source, host, identity, chosenModel, canary, drafted, review: later.facts.review },
+    parts,
+  });
+}
+
+async function redraft({ parts }: LoadedHandoff, view: SessionView, root: string, review?: Review): Promise<Handoff> {
+  const task = parts.request.find(({ via, request }) => via === 'note' && request === 'task')?.text;
+  return (await draftHandoff({ view, root, task, review })).handoff;
+}
+
+/** `before` is the file's text as it was read. */
+async function rewrite(path: string, before: string, handoff: Handoff): Promise<Draft> {
+  const sealed = await sealHandoff(handoff);
   const text = sealed.text.replace(`\n# ${FILE_TITLE}\n`, () => `\n# ${readOutline(before).title ?? FILE_TITLE}\n`);
   if (readHandoffText(path) !== before) throw new SurfError(`${path} was edited just now, so it stands as it is.`);
   replaceFile(path, text, { like: statSync(path), mode: 0o600 });
   keepCopy(path);
-  if (handoff.formerWorktree && samePath(identity.path ?? '', root)) adoptHandoff(root, path);
-  if (hasGoneOn && handoff.writtenHere) recordInSession(sealed, path, view);
-  return loadHandoff(path);
+  return sealed;
 }
 
 /** As `changesSince`, for the source session alone. */

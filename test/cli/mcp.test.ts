@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { claudeSession } from '../support/claude-session';
 import { eventually } from '../support/eventually';
+import { answering, fakeProgram } from '../support/fake-clients';
 import { sandbox } from '../support/sandbox';
 import { isConsumed } from '../support/transfer-workspace';
 
@@ -13,7 +14,8 @@ describe('surf mcp', () => {
   beforeEach(() => (box = sandbox()));
   afterEach(() => server?.kill());
 
-  function start(env) {
+  /** `elicit` answers what the server asks of the user. */
+  function start(env, elicit) {
     server = box.startSurf(['mcp'], { env });
     const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
     let id = 0;
@@ -21,10 +23,43 @@ describe('surf mcp', () => {
       server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`);
       for (;;) {
         const message = JSON.parse((await lines.next()).value);
-        if (message.id === id) return message.result;
+        if (message.method === 'elicitation/create')
+          server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: message.id, result: elicit(message.params) })}\n`);
+        else if (message.id === id) return message.result;
       }
     };
   }
+
+  it('runs the cold review only once the user has agreed to what is sent', async () => {
+    const { id } = claudeSession(box).turn('Add discount codes.');
+    const claude = fakeProgram(box, 'claude', answering('Healthy'));
+    for (const args of [
+      ['config', 'set', 'agents.programs.claude-code', claude.path],
+      ['signal', 'hedging'],
+      ['recover'],
+    ])
+      box.surf(args);
+    const replies = [
+      { action: 'decline' },
+      { action: 'accept', content: { send: false } },
+      { action: 'accept', content: { send: true } },
+    ];
+    const asked = [];
+    const request = start({ CLAUDE_CODE_SESSION_ID: id }, ({ message }) => replies[asked.push(message) - 1]);
+    await request('initialize', {
+      protocolVersion: '2025-06-18',
+      capabilities: { elicitation: {} },
+      clientInfo: CLIENT,
+    });
+    const recover = async (given) =>
+      (await request('tools/call', { name: 'surf_recover', arguments: given })).content[0].text;
+
+    assert.match(await recover({ outcome: 'failed' }), /Step 2 of 4/);
+    assert.match(await recover(), /Step 2 of 4/);
+    assert.deepEqual(claude.calls(), []);
+    assert.match(await recover(), /Healthy\. The episode is closed/);
+    assert.match(asked[2], /^Ask Claude Code for a cold review\? This sends this session's task/);
+  });
 
   it('serves a client that connects first, outlives a bad line, and ends with its input', async () => {
     const mine = claudeSession(box).prompt('Add discount codes.');

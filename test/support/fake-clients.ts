@@ -35,6 +35,15 @@ fs.mkdirSync(folder, { recursive: true });
 fs.writeFileSync(folder + '/' + sessionId + '.jsonl', records.join('\\n') + '\\n');
 `;
 
+/** The `main` of a program that notes its standard input as `{ prompt }`, and then runs `then` with `prompt` in scope. */
+export const afterPrompt = (then) => `const prompt = fs.readFileSync(0, 'utf8'); note({ prompt }); ${then}`;
+
+/** The `main` of a program that answers a cold call. Anything but text is a review's entries. */
+export const answering = (answer) =>
+  afterPrompt(
+    `console.log(${JSON.stringify(typeof answer === 'string' ? answer : JSON.stringify({ entries: answer }))})`,
+  );
+
 /**
  * The `main` of a small app-server, which notes each message. `changes` is the source of handlers that replace its own.
  * A handler returns its result, throws its refusal, or returns nothing to stay silent.

@@ -131,6 +131,14 @@ export const CLAUDE_CODE: Agent = {
       args: (seed) => [...namedSessionArgs(seed), seed.prompt],
       homeVariables: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
     },
+    coldCall: {
+      // `--bare` would switch off the user's sign-in too.
+      prepare: ({ instructions }) => ({
+        args: ['-p', '--safe-mode', '--tools', '', '--no-session-persistence', '--system-prompt', instructions],
+        // Its shells and servers have this, and some versions refuse to start with it.
+        env: { CLAUDECODE: null },
+      }),
+    },
     panel: { extension: 'anthropic.claude-code', path: '/open', parameter: 'prompt' },
     manualClosing: () => 'End the source session with /exit, or close its tab.',
   },

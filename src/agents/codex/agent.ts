@@ -1,9 +1,19 @@
 // Codex: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { parse } from 'smol-toml';
+import { attempt } from '../../base/errors';
 import { asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
 import { realPath } from '../../base/workspace';
-import { handlerGroup, modelArgs, PLUGIN_ID, type Agent, type HookPlace, type SetupSources } from '../agent';
+import {
+  handlerGroup,
+  modelArgs,
+  PLUGIN_ID,
+  type Agent,
+  type CallPlace,
+  type ColdCall,
+  type HookPlace,
+  type SetupSources,
+} from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer } from '../hook-dialect';
@@ -130,6 +140,7 @@ export const CODEX: Agent = {
       args: ({ isInteractive, model, prompt }) => [...(isInteractive ? [] : ['exec']), ...modelArgs(model), prompt],
       homeVariables: (folder) => ({ CODEX_HOME: folder }),
     },
+    coldCall: { prepare: prepareColdCall },
     threads: {
       serverArgs: ['app-server'],
       openArgs: (threadId, { model, prompt }) => ['resume', ...modelArgs(model), threadId, prompt],
@@ -141,6 +152,30 @@ export const CODEX: Agent = {
       `Archive the source where it is open, or close it there and run: codex archive ${threadId}`,
   },
 };
+
+/** Only naming each server switches it off. `--ignore-user-config` would drop the user's provider too. */
+function prepareColdCall({ folder, instructions, readHome }: CallPlace): ReturnType<ColdCall['prepare']> {
+  // Codex itself names a fault in its configuration.
+  const servers = Object.keys(asObject(attempt(() => parse(readHome('config.toml') ?? '').mcp_servers)));
+  const features = ['hooks', 'plugins', 'apps', 'shell_tool', 'view_image', 'multi_agent', 'goals'];
+  const settings = [
+    'web_search=disabled',
+    'notify=[]',
+    'project_doc_max_bytes=0',
+    'skills.include_instructions=false',
+    `model_instructions_file=${JSON.stringify(resolvePath(folder, 'instructions.md'))}`,
+    `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join()}}`,
+  ];
+  return {
+    args: [
+      ...['exec', '--ephemeral', '--skip-git-repo-check', '-s', 'read-only'],
+      ...features.flatMap((name) => ['--disable', name]),
+      ...settings.flatMap((setting) => ['-c', setting]),
+      '-',
+    ],
+    files: { 'instructions.md': instructions },
+  };
+}
 
 function isTrusted({ source, event, group, index }: HookPlace, config: JsonObject): boolean {
   const place = `:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:${group}:${index}`;

@@ -1,6 +1,6 @@
 // Copilot: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
-import { baseName, isInside, resolvePath } from '../../base/paths';
+import { baseName, isInside, resolvePath, samePath } from '../../base/paths';
 import { namedSessionArgs, PLUGIN_IN_PLACE, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
@@ -139,6 +139,24 @@ export const COPILOT: Agent = {
       // It refuses a name with a double quote.
       args: (seed) => [...namedSessionArgs({ ...seed, title: seed.title.replaceAll('"', "'") }), '-i', seed.prompt],
       homeVariables: (folder) => ({ COPILOT_HOME: folder }),
+    },
+    coldCall: {
+      prepare: ({ folder, readHome }) => ({
+        args: [
+          // An empty list would leave every tool.
+          ...['-s', '--available-tools', 'none', '--disable-builtin-mcps', '--no-custom-instructions'],
+          ...['--trust-folder', '--no-remote-export', '--log-dir', folder],
+          ...Object.keys(asObject(asObject(parseJson(readHome('mcp-config.json') ?? '')).mcpServers)).map(
+            (name) => `--disable-mcp-server=${name}`,
+          ),
+        ],
+        files: { '.github/copilot/settings.json': '{ "disableAllHooks": true }' },
+      }),
+      // It takes no id together with `--trust-folder`.
+      savedIn: ({ folder, listHome, readHome }) =>
+        listHome('session-state')
+          .map((id) => `session-state/${id}`)
+          .filter((path) => samePath(scalarOf(readHome(`${path}/workspace.yaml`) ?? '', 'cwd') ?? '', folder)),
     },
     manualClosing: () => 'End the source session with /exit.',
   },

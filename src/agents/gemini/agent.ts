@@ -1,6 +1,6 @@
 // Gemini CLI: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json';
-import { baseName, isInside, resolvePath } from '../../base/paths';
+import { baseName, isInside, resolvePath, samePath } from '../../base/paths';
 import { handlerGroup, modelArgs, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
@@ -104,6 +104,31 @@ export const GEMINI: Agent = {
       args: ({ isInteractive, model, prompt }) => [...modelArgs(model), isInteractive ? '-i' : '-p', prompt],
       // The variable names the folder that holds `.gemini`.
       homeVariables: (folder) => ({ GEMINI_CLI_HOME: resolvePath(folder, '..') }),
+    },
+    coldCall: {
+      prepare: ({ folder, instructions }) => ({
+        args: ['--skip-trust', '--policy', 'deny.toml', '-e', 'none', '--allowed-mcp-server-names', 'none', '-p', ''],
+        files: {
+          'instructions.md': instructions,
+          'deny.toml': '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',
+          '.gemini/settings.json': JSON.stringify({
+            hooksConfig: { enabled: false },
+            skills: { enabled: false },
+            tools: { core: [] },
+          }),
+        },
+        env: {
+          GEMINI_SYSTEM_MD: resolvePath(folder, 'instructions.md'),
+          GEMINI_CLI_TRUST_WORKSPACE: 'true',
+          NO_BROWSER: 'true',
+        },
+      }),
+      savedIn({ folder, readHome }) {
+        const { projects } = asObject(parseJson(readHome('projects.json') ?? ''));
+        // On Windows it keeps the path in lower case.
+        const name = asString(Object.entries(asObject(projects)).find(([path]) => samePath(path, folder))?.[1]);
+        return name && /^\w[\w-]*$/.test(name) ? [`tmp/${name}`, `history/${name}`] : [];
+      },
     },
     manualClosing: () => 'End the source session with /quit.',
   },

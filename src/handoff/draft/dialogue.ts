@@ -42,7 +42,12 @@ export function withinReach(text: string): string {
   return `${start.replace(/\n.{0,500}$/, '')}\n${GAP}\n${end.replace(/^.{0,500}\n/, '')}`;
 }
 
-/** The replies worth drafting from, as plain as they can be made without changing a word. */
+/** As plain as it can be made without changing a word. */
+export function plainReply(text: string): string {
+  return withinReach(withoutCanaryLine(text)).replace(LINK_TO_FILE, '$1').replace(VERDICT_LINE, '').trim();
+}
+
+/** The replies worth drafting from. */
 export function readableReplies({ replies, activity, isEndAssumed }: SessionRecord): Reply[] {
   const lastTurn = replies.at(-1)?.turn ?? 0;
   const isRecent = ({ turn, isFinal }: Reply, index: number): boolean =>
@@ -58,7 +63,7 @@ export function readableReplies({ replies, activity, isEndAssumed }: SessionReco
     const text = isWhole ? reply.text : findingsIn(reply);
     if (!text) continue;
     if (!isWhole) findings++;
-    const plain = withinReach(withoutCanaryLine(text)).replace(LINK_TO_FILE, '$1').replace(VERDICT_LINE, '').trim();
+    const plain = plainReply(text);
     if (plain) readable.push({ ...reply, text: plain });
   }
   // Where the client records no end of turn, a reply that announces a step is not the last.

@@ -4,7 +4,7 @@ import { displayPath } from '../../base/paths';
 import { clip, counted, oneLine } from '../../base/text';
 import { isoSeconds } from '../../base/time';
 import { isOwnCall } from '../../health/health';
-import { cleaned } from '../../record/clean';
+import { cleaned, LENGTH } from '../../record/clean';
 import { effectiveOperations, type Run } from '../../record/runs';
 import {
   recallCommand,
@@ -18,6 +18,8 @@ import { REQUIREMENT } from '../../rules/cues';
 import { changed, code, field, inQuotes, isKind, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { accepts, requestLine, withoutOurWords } from '../../rules/requests';
+import { handoffIdIn } from '../../rules/sentences';
+import { permissionFor, statementsOf } from '../../rules/suggest';
 import { mapParts, PACKET_LIMIT, type Parts, type WorkspaceIdentity } from '../model';
 import { packetSize } from '../render';
 import { anchorParts, chunked, type DraftAnchor } from './anchor';
@@ -32,6 +34,15 @@ import { withoutOwnCommands } from './own-commands';
 import { typedSentences } from './pasted';
 import { earlierPlans, withLivePlan } from './plans';
 import { WORTH_ITS_ROOM } from './rank';
+import {
+  reviewedLimit,
+  messagesOf,
+  stillSaid,
+  withoutWithdrawn,
+  withReview,
+  type Message,
+  type Review,
+} from './reviewed';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */
@@ -57,6 +68,7 @@ interface DraftInput {
   exitReason: string;
   /** What the reading of the transcript had to leave out. */
   gaps?: string[];
+  review?: Review;
 }
 
 const FILES_A_LINE = 12;
@@ -72,12 +84,25 @@ const isExcerpt = (entry: Entry): boolean =>
 export function draftParts(input: DraftInput, additions: Additions = {}, size = PACKET_LIMIT): Parts {
   const chosen = additions.task?.trim() && { turn: input.session.turns, text: cleaned(additions.task) };
   const { session, next } = withoutOwnCommands(input.session);
-  const all = withAdditions(allParts({ ...input, session, ...(chosen && { chosenTask: chosen }) }), {
+  const { review } = input;
+  const record = review ? withoutWithdrawn(session, review) : session;
+  const all = withAdditions(allParts({ ...input, session: record, ...(chosen && { chosenTask: chosen }) }), {
     ...additions,
     task: undefined,
     nextAction: additions.nextAction ?? next,
   });
-  return fitted(all, { size, sizeOf: packetSize, leastScore: WORTH_ITS_ROOM }, (entry) => !isExcerpt(entry));
+  const limit = { size, sizeOf: packetSize, leastScore: WORTH_ITS_ROOM };
+  const plain = fitted(all, limit, (entry) => !isExcerpt(entry));
+  if (!review) return plain;
+  const entries = stillSaid(review.entries, spokenIn(input.session));
+  // Turns that the model has not read need their usual room.
+  return withReview(plain, { ...review, entries }, review.turn < session.turns ? limit : reviewedLimit(plain));
+}
+
+/** All that a model may read and quote. */
+export function spokenIn(record: SessionRecord): Message[] {
+  const { session } = withoutOwnCommands(record);
+  return messagesOf(session, separateInherited(session.userWords).words);
 }
 
 function allParts(input: DraftInput): Parts {
@@ -169,10 +194,17 @@ function openItemsOf({ openItems }: DraftAnchor, session: SessionRecord, jobTurn
 /** A packet's rules become the session's own, which lists those that the user has not lifted since. */
 function stillHolding(parts: Parts, { session, anchor }: DraftInput): Parts {
   const known = new Set([...session.rules, ...anchor.rules].map(({ text }) => text));
-  const isKnown = ({ kind, text }: Entry): boolean => kind === 'rule' && known.has(text);
+  const isKnown = ({ kind, topic, text }: Entry): boolean => (kind === 'rule' || topic === 'rule') && known.has(text);
+  // One that a model found was never among the session's own.
+  const isLifted = ({ topic, text }: Entry): boolean =>
+    topic === 'rule' &&
+    session.userWords.some(
+      (said) =>
+        !handoffIdIn(said.text) && permissionFor(text, statementsOf(clip(said.text, LENGTH.prompt))) === 'lifts',
+    );
   return {
     ...parts,
-    constraints: parts.constraints.filter((entry) => !isKnown(entry)),
+    constraints: parts.constraints.filter((entry) => !isKnown(entry) && !isLifted(entry)),
     plan: anchor.plan ? [] : parts.plan,
   };
 }

@@ -8,12 +8,14 @@ import { asExcerpt, GAP, joinPassages, withParents } from './passages';
 import { rankParts, type Ranked } from './rank';
 import { LEFT_OUT } from './rank-dialogue';
 
-interface Limit {
+export interface Limit {
   /** In code points. */
   size: number;
   sizeOf(parts: Parts): number;
   /** Passages that score less are left out, whatever room there is. */
   leastScore?: number;
+  /** What is spared counts toward the size in full, and not only with its share. */
+  countsSpared?: true;
 }
 
 interface Candidate {
@@ -30,7 +32,9 @@ const ROUNDS = 4;
 /** As much of the parts as is worth its room, and fits. An entry that `isSpared` takes its share, but comes back whole. */
 export function fitted(parts: Parts, limit: Limit, isSpared?: (entry: Entry) => boolean): Parts {
   const ranked = rankParts(parts);
+  const counted = limit.countsSpared && isSpared;
   const candidates = ranked
+    .filter(({ entry }) => !counted?.(entry))
     .flatMap((item) => item.scores.map((score, index) => ({ item, index, score })))
     // Outside a plan, a heading comes only with something that stands under it.
     .filter(({ item, index }) => item.passages[index]?.kind !== 'heading' || index === 0 || item.entry.kind === 'plan')
@@ -47,7 +51,7 @@ export function fitted(parts: Parts, limit: Limit, isSpared?: (entry: Entry) => 
   let budget = limit.size - 800;
   for (let round = 0; budget > 0 && (round < ROUNDS || !best); round++) {
     const { kept, left } = choose(candidates, budget);
-    const room = limit.size - limit.sizeOf(partsOf(kept));
+    const room = limit.size - limit.sizeOf(partsOf(kept, counted));
     if (room >= 0 && room < (best?.room ?? Infinity)) best = { kept, room };
     if (room >= 0 && (room < 60 || left > 600)) break;
     budget += room - (room < 0 ? left : 0) - 15 * (round + 1);

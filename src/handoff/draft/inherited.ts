@@ -19,11 +19,19 @@ export interface Inherited {
 }
 
 /** Open work that still matters a session later. */
-const outlasts = isKind('todo', 'todo-started', 'out-of-scope', 'files-edited', 'failed-check', 'hidden-failure');
+const outlasts = isKind(
+  'reviewed',
+  'todo',
+  'todo-started',
+  'out-of-scope',
+  'files-edited',
+  'failed-check',
+  'hidden-failure',
+);
 /** These describe the earlier session, or its workspace at the time. */
 const isAboutSession = isKind(
   ...(['task', 'latest-request', 'state', 'last-word', 'next', 'recall', 'exit-reason', 'source-session'] as const),
-  ...(['drift', 'drift-gauges', 'drift-error'] as const),
+  ...(['drift', 'drift-gauges', 'drift-error', 'review'] as const),
 );
 const isAboutFiles = isKind('read-afresh', 'changed-file', 'plan-file');
 const isPlan = isKind('plan', 'inherited-plan', 'earlier-plan');
@@ -77,17 +85,24 @@ export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean;
     .map((entry) => changed(entry, { status: 'unverified', turn: undefined }));
   const constraints = parts.constraints.filter((entry) => !isAboutFiles(entry) && !isPlan(entry));
   const known = new Set(constraints.map(({ text }) => text));
+  const isDecided = ({ topic }: Entry): boolean => topic === 'decision';
   const carried = partsWith({
     request: parts.request.filter(isTask),
     criteria: isSameJob ? parts.criteria : [],
-    constraints: [...constraints, ...decisionsIn(dialogue).filter(({ text }) => !known.has(text))],
+    constraints: [
+      ...constraints,
+      ...[
+        ...parts.open.filter(isDecided).map((entry) => changed(entry, { status: undefined })),
+        ...decisionsIn(dialogue),
+      ].filter(({ text }) => !known.has(text)),
+    ],
     plan: [...parts.constraints, ...parts.open]
       .filter((entry) => isSameJob && isPlan(entry) && entry.kind !== 'earlier-plan')
       .map((entry) => changed(entry, { kind: 'inherited-plan', detail: undefined, status: undefined })),
     open: [
       ...published,
       ...[...parts.open, ...parts.request.filter((entry) => !isTask(entry))]
-        .filter((entry) => isFresh(entry) && !isPlan(entry))
+        .filter((entry) => isFresh(entry) && !isPlan(entry) && !isDecided(entry))
         .map((entry) => changed(entry, { request: undefined })),
     ],
     next: isIdle ? parts.next : [],

@@ -98,9 +98,10 @@ export function stateLine(
 /** The next action in one line. */
 export function nextLine([first]: Entry[]): string {
   if (!first) return 'none recorded';
-  const { kind, form, text, detail } = first;
+  const { kind, form, text, detail, gist } = first;
   if (form === 'line') return clipAtWord(oneLine(withoutBullet(renderLine(first))), NEXT_LENGTH);
-  const lead = kind === 'text' && detail ? `${oneLine(detail)}: ` : '';
+  const own = gist ? `${clipAtWord(gist, 110)} (a model's words), from ` : 'as a model picked it: ';
+  const lead = kind === 'reviewed' ? own : kind === 'text' && detail ? `${oneLine(detail)}: ` : '';
   const words = text.slice(0, 1000).split('\n').map(plain).filter(Boolean).join(' ');
   return `${lead}${inQuotes(clipAtWord(words, Math.max(40, NEXT_LENGTH - lead.length - 2)))}`;
 }

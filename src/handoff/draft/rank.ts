@@ -55,6 +55,8 @@ const BY_PART: Record<PartName, Slope> = {
 /** These form a list of their own within their part. */
 const BY_KIND: Partial<Record<EntryKind, Slope>> = {
   text: [98, 100],
+  // A model gives the most important of each type first.
+  reviewed: [98, 400],
   'earlier-decision': [96, 60],
   // A dead end.
   reply: [96, 60],
@@ -87,12 +89,13 @@ export function rankParts(parts: Parts): Ranked[] {
   const purpose = [...parts.request.filter(({ via }) => via === 'note'), ...parts.next.filter(isSetByUser)];
   const lastTurns = new Set(messages.filter(({ part }) => part === 'inProgress'));
   const scores = scoreDialogue(messages, lastTurns, purpose.map(({ text }) => text).join('\n'));
-  const elsewhere = others
-    .flatMap(({ part, text }) => (part === 'failures' || part === 'constraints' ? [text] : []))
-    .join('\n');
+  const textOf = (items: Ranked[]): string => items.map(({ text }) => text).join('\n');
+  const listed = textOf(others.filter(({ part }) => part === 'failures' || part === 'constraints'));
+  const picked = textOf(others.filter(({ entry }) => entry.kind === 'reviewed'));
   messages.forEach((item, at) => {
-    const isEcho = ({ text }: Passage): boolean =>
-      item.part === 'open' && text.length > 20 && elsewhere.includes(withoutBullet(text));
+    // The last turns are told as they went, but without the agent's words that a model has picked.
+    const elsewhere = item.part === 'open' ? listed + picked : item.entry.kind === 'reply' ? picked : '';
+    const isEcho = ({ text }: Passage): boolean => text.length > 20 && elsewhere.includes(withoutBullet(text));
     // A question comes only with its answer.
     item.scores = item.passages.map((passage, index) =>
       isAsked(item.entry) || isEcho(passage) ? LEFT_OUT : Math.min(BEST_OF_DIALOGUE, scores[at]?.[index] ?? LEFT_OUT),
@@ -121,7 +124,10 @@ function divide(entry: Entry, part: PartName): Ranked {
   const text = entry.form === 'line' ? renderLine(entry) : entry.text;
   const isShort = text.length <= LONG_LINE;
   const staysWhole =
-    entry.form === 'line' || part === 'failures' || isAsked(entry) || isKind('output', 'earlier-decision')(entry);
+    entry.form === 'line' ||
+    part === 'failures' ||
+    isAsked(entry) ||
+    isKind('output', 'earlier-decision', 'reviewed')(entry);
   const isWhole = text.trim() === '' || (isShort && staysWhole);
   // In a remark, a finding and the step that follows from it share a line.
   const passages: Passage[] = isWhole

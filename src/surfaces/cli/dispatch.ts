@@ -103,6 +103,11 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>,
     },
     warn,
     progress: showProgress,
+    get consent() {
+      const confirm = (question: string, detail: string): Promise<boolean> =>
+        terminal.confirm(`${detail}\n${question}`);
+      return terminal.canAsk && !terminal.isJson ? confirm : undefined;
+    },
     terminal,
   };
 }

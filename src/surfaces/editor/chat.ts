@@ -7,7 +7,9 @@ import { asObject, asString } from '../../base/json';
 import { clip, fenced, plainText } from '../../base/text';
 import { asLabel, asMarkdown, asMarkdownLines } from './display';
 import type { Host } from './host';
-import { pickFolder, requestFromModel } from './pickers';
+import { requestFromModel, withModel } from './models';
+import { pickFolder } from './pickers';
+import type { JobControl } from './threads';
 import type { ChatMessage, ChatReply } from './worker/action-jobs';
 import { saveEdits } from './workspace';
 
@@ -54,10 +56,12 @@ function registerParticipant(host: Host, id: string): vscode.Disposable {
       pinnedKey: host.sessions.pinned?.key,
     };
     try {
-      const ask = modelOf(request, token);
-      const reply = await (request.command
-        ? runSlashCommand(host, request.command, message, ask)
-        : answerQuestion(host, message, ask));
+      const { command, model: given } = request;
+      const reply = await (command
+        ? withModel({ title: `/${command}`, given, token }, (control) =>
+            runSlashCommand(host, command, message, control),
+          )
+        : answerQuestion(host, message, modelOf(request, token)));
       render(stream, reply);
       return { metadata: { followups: followupsOf(reply), named: message.named } } satisfies ChatResult;
     } catch (error) {
@@ -73,17 +77,20 @@ function registerParticipant(host: Host, id: string): vscode.Disposable {
   return participant;
 }
 
-async function runSlashCommand(host: Host, command: string, given: ChatMessage, ask: AskModel): Promise<ChatReply> {
+async function runSlashCommand(
+  host: Host,
+  command: string,
+  given: ChatMessage,
+  control: JobControl,
+): Promise<ChatReply> {
   const { isTrusted } = given.place;
   const { writes, hasSession } = await host.inBackground('action.ofSlashCommand', command, given.words, isTrusted);
   const changesFolder = writes && !hasSession;
   const message = changesFolder ? { ...given, place: host.place(await pickFolder(`/${command}`)) } : given;
   if (command === 'validate' && isTrusted) await Promise.all(host.handoffs.pending.map(({ path }) => saveEdits(path)));
-  const reply = await host.inBackground('chat.reply', command, message);
+  const reply = await host.withControl(control, 'chat.reply', command, message);
   if (changesFolder) host.quietly(host.refresh);
-  if (reply.modelPrompt === undefined) return reply;
-  const modelAnswer = await ask(reply.modelPrompt);
-  return host.inBackground('chat.reply', command, { ...message, named: reply.session?.id, modelAnswer });
+  return reply;
 }
 
 async function answerQuestion(host: Host, message: ChatMessage, ask: AskModel): Promise<ChatReply> {
@@ -178,9 +185,11 @@ function registerTool(host: Host, { name, displayName }: { name: string; display
       const message = new vscode.MarkdownString(question + preview);
       return { invocationMessage: displayName, confirmationMessages: { title: displayName, message } };
     },
-    async invoke({ input, toolInvocationToken }) {
+    async invoke({ input, toolInvocationToken }, token) {
       const caller = callerOf(host, toolInvocationToken);
-      const { text, isError } = await host.inBackground('tool.run', name, input, host.place(), caller);
+      const { text, isError } = await withModel({ title: displayName, isAutomatic: true, token }, (control) =>
+        host.withControl(control, 'tool.run', name, input, host.place(), caller),
+      );
       if (isError) throw new SurfError(text);
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
     },

@@ -19,7 +19,7 @@ const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['showLog', 'Show Log'],
   ['writeHandoffWithNotes', 'Write Handoff with Notes…'],
   ['markPending', 'Mark Pending', 'discard'],
-  ['tightenHandoff', 'Tighten Handoff with a Language Model'],
+  ['tightenHandoff', 'Review Handoff with a Model'],
   ['dismissStranded', 'Dismiss', 'close'],
   ['addModeInstructions', 'Add Context Mode Instructions'],
   ['removeModeInstructions', 'Remove Context Mode Instructions'],

@@ -24,7 +24,6 @@ interface ActionTarget {
   view?: SessionView;
   /** The one folder that is meant. Without it, all are. */
   root?: string;
-  modelAnswer?: string;
   control?: JobControl;
 }
 

@@ -1,6 +1,6 @@
-// Asks the user which session, handoff, folder, file or model a command means.
+// Asks the user which session, handoff, folder or file a command means.
 import * as vscode from 'vscode';
-import { describeError, SurfError } from '../../base/errors';
+import { SurfError } from '../../base/errors';
 import { asObject, asString } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { describeAge } from '../../base/time';
@@ -114,37 +114,6 @@ export async function pickInstructionFile({ inBackground }: Background, root: st
     description: `${readers.join(', ')}${exists ? '' : ' (a new file)'}`,
   }));
   return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Which instruction file?' })).label;
-}
-
-/** The only model, else the one that the user picks. Undefined where the editor has none, or no API for them. */
-export async function pickModel(title: string): Promise<vscode.LanguageModelChat | undefined> {
-  const api: Partial<typeof vscode.lm> | undefined = vscode.lm;
-  const models = (await api?.selectChatModels?.()) ?? [];
-  if (models.length <= 1) return models[0];
-  const items = models.map((model) => ({ label: asLabel(model.name), description: asLabel(model.vendor), model }));
-  return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Which model?' })).model;
-}
-
-/** One request with no history, behind a notification that can cancel it. */
-export async function askModel(model: vscode.LanguageModelChat, title: string, prompt: string): Promise<string> {
-  const options = { location: vscode.ProgressLocation.Notification, title: asLabel(title), cancellable: true };
-  return vscode.window.withProgress(options, (_progress, token) => requestFromModel(model, prompt, token));
-}
-
-export async function requestFromModel(
-  model: vscode.LanguageModelChat,
-  prompt: string,
-  token: vscode.CancellationToken,
-): Promise<string> {
-  let reply = '';
-  try {
-    const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], {}, token);
-    for await (const part of response.text) reply += part;
-  } catch (error) {
-    if (!token.isCancellationRequested) throw new SurfError(`${model.name} gave no answer: ${describeError(error)}`);
-  }
-  if (token.isCancellationRequested) throw new vscode.CancellationError();
-  return reply;
 }
 
 /** The handler of a command that takes a row, or a session's key and perhaps an id. */

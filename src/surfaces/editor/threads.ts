@@ -4,7 +4,15 @@ import { Worker } from 'node:worker_threads';
 import { describeError, SurfError } from '../../base/errors';
 import type { WorkspaceFile } from '../../base/settings';
 import { MINUTE, SECOND } from '../../base/time';
-import type { FromThread, FromWatch, Progress, ToThread, WatchRequest, WatchUpdate } from './worker/serve-jobs';
+import type {
+  FromThread,
+  FromWatch,
+  HostCalls,
+  Progress,
+  ToThread,
+  WatchRequest,
+  WatchUpdate,
+} from './worker/serve-jobs';
 
 const MOST_THREADS = 4;
 const IDLE_LIFE = MINUTE;
@@ -13,6 +21,7 @@ export interface JobControl {
   onProgress?: (progress: Progress) => void;
   /** Asks the job to stop. It is never killed, since it may be in the middle of a write. */
   signal?: AbortSignal;
+  calls?: HostCalls;
 }
 
 interface Pending extends JobControl {
@@ -73,7 +82,7 @@ export class JobThreads {
       this.threads.delete(thread);
       for (const job of thread.pending.values()) job.reject(new Error(`The background thread stopped: ${cause}`));
     };
-    thread.worker.on('message', (message: FromThread) => deliver(message, thread.pending.get(message.id)));
+    thread.worker.on('message', (message: FromThread) => deliver(message, thread));
     thread.worker.on('error', (error) => fail(describeError(error)));
     thread.worker.on('exit', (code) => fail(`exit code ${code}`));
     this.threads.add(thread);
@@ -86,11 +95,25 @@ export class JobThreads {
   }
 }
 
-function deliver(message: FromThread, job: Pending | undefined): void {
+function deliver(message: FromThread, { worker, pending }: Thread): void {
+  const job = pending.get(message.id);
   if (message.type === 'progress') job?.onProgress?.(message.progress);
+  else if (message.type === 'call') void answerCall(message, job?.calls).then((reply) => worker.postMessage(reply));
   else if (message.type === 'done') job?.resolve(message.result);
   else if (message.isForeseen) job?.reject(new SurfError(message.message));
   else job?.reject(Object.assign(new Error(message.message), { stack: message.stack }));
+}
+
+async function answerCall(
+  { id, name, args }: Extract<FromThread, { type: 'call' }>,
+  calls?: HostCalls,
+): Promise<ToThread> {
+  try {
+    if (!calls) throw new Error('No model can be asked from here.');
+    return { type: 'reply', id, value: await (calls[name] as (...given: unknown[]) => Promise<unknown>)(...args) };
+  } catch (error) {
+    return { type: 'reply', id, failure: describeError(error) };
+  }
 }
 
 /** The thread that follows transcripts and handoffs. It runs no jobs, so none can delay the status, and it restarts if it dies. */

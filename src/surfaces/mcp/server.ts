@@ -1,15 +1,29 @@
 // Serves the table's tools over MCP.
 import { resolve } from 'node:path';
-import { CLIENT_INFO_META_KEY, Server } from '@modelcontextprotocol/server';
+import {
+  acceptedContent,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  inputRequired,
+  Server,
+} from '@modelcontextprotocol/server';
 import { version } from '../../../package.json';
-import { inputSchemaOf, runTool, TOOLS, type ToolAnswer } from '../../actions/tools';
+import { inputSchemaOf, runTool, TOOLS, type ToolAnswer, type ToolContext } from '../../actions/tools';
 import { SERVER_NAME, type Caller } from '../../agents/agent';
 import { agentById, callerOf } from '../../agents/list';
+import { SurfError } from '../../base/errors';
 import { asObject, asString } from '../../base/json';
 import { workspaceSessions } from '../../health/sessions';
 import { isSecondServer } from '../../install/connected';
 import { settleQuietly } from '../../transfer/settle';
 import { isPluginOfExtension, servedWorkspaces, workspaceOf } from './workspace';
+
+/** It has a field, since a client that runs without approvals accepts an empty form by itself. */
+const CONSENT_FORM = {
+  type: 'object' as const,
+  properties: { send: { type: 'boolean' as const, title: 'Send it', default: false } },
+  required: ['send'],
+};
 
 /** The plain `Server`, so that arguments are checked and refused in the same words as in the editor. */
 export function createServer(): Server {
@@ -32,9 +46,25 @@ export function createServer(): Server {
   let previous: Promise<unknown> = Promise.resolve();
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     const caller = callerIn(mcpReq.envelope, params._meta);
-    const answer = previous.then(() => answerCall(params.name, params.arguments, caller));
+    const { elicitation } = asObject(
+      asObject(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities(),
+    );
+    let question: string | undefined;
+    // The client puts the question to its user, and then repeats the call with their answer.
+    const consent: ToolContext['consent'] = (asked, detail) => {
+      if (mcpReq.inputResponses)
+        return Promise.resolve(acceptedContent(mcpReq.inputResponses, 'consent')?.send === true);
+      question = `${asked} ${detail}`;
+      return Promise.reject(new SurfError('The user has not answered yet.'));
+    };
+    const asking = { signal: mcpReq.signal, ...(elicitation !== undefined && { consent }) };
+    const answer = previous.then(() => answerCall(params.name, params.arguments, { caller, ...asking }));
     previous = answer;
     const { text, isError } = await answer;
+    if (question !== undefined)
+      return inputRequired({
+        inputRequests: { consent: inputRequired.elicit({ message: question, requestedSchema: CONSENT_FORM }) },
+      });
     return { content: [{ type: 'text', text }], isError };
   });
   return server;
@@ -46,8 +76,12 @@ function hasToolsAlready({ agent = '' }: Caller): boolean {
   return isSecondServer(agent, servedWorkspaces()[0] ?? null);
 }
 
-async function answerCall(tool: string, given: unknown, caller: Caller): Promise<ToolAnswer> {
-  const root = await workspaceOf(caller, asString(asObject(given).session));
+async function answerCall(
+  tool: string,
+  given: unknown,
+  call: Pick<ToolContext, 'caller' | 'signal' | 'consent'>,
+): Promise<ToolAnswer> {
+  const root = await workspaceOf(call.caller, asString(asObject(given).session));
   if (root === undefined) {
     const text =
       'Cannot tell the workspace, as your session has not been saved. Try again later, or run the surf command.';
@@ -59,7 +93,7 @@ async function answerCall(tool: string, given: unknown, caller: Caller): Promise
     isTrusted: true,
     // This code runs from `dist/mcp`.
     packageFolder: resolve(__dirname, '..', '..'),
-    caller,
+    ...call,
     sessions: async (idPrefix) => (await workspaceSessions([root], { idPrefix })).views,
   });
 }

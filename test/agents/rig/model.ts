@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { PROTOCOLS } from './protocols';
 
+const COLD_CALL = /^Context Surf: (?:review for a handoff|cold review)\./m;
 const SUMMARY = '<summary><state_snapshot>The work on the shop goes on.</state_snapshot></summary>';
 
 /**
@@ -14,10 +15,14 @@ export async function startModel() {
   const requests = [];
 
   async function replyTo(request) {
+    // It has no tools, like a request for a title, but is scripted like a turn.
+    if (request.messages.some(({ role, text }) => role === 'user' && COLD_CALL.test(text))) request.kind = 'cold';
     if (request.kind === 'compaction') return { text: SUMMARY };
     if (request.kind === 'side') return { text: '{"title":"Shop work"}' };
     const mentions = (prompt) => (message) => message.role === 'user' && message.text.includes(prompt);
-    const script = scripts.findLast(({ prompt }) => request.messages.some(mentions(prompt)));
+    const script = scripts
+      .filter(({ prompt }) => request.kind !== 'cold' || COLD_CALL.test(prompt))
+      .findLast(({ prompt }) => request.messages.some(mentions(prompt)));
     if (!script) return { text: 'No reply was scripted.' };
     request.prompt = script.prompt;
     const since = request.messages.slice(request.messages.findIndex(mentions(script.prompt)));

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../../support/claude-session';
+import { afterPrompt, fakeProgram } from '../../support/fake-clients';
 import { sceneOf } from '../inputs/scene';
 import { MB, writeTranscript } from '../inputs/transcript';
 import {
@@ -54,6 +55,26 @@ export function write(box) {
     ratioRow('… by an earlier handoff, one turn ago', afterHandoff.ms, baseline, 1),
     ratioRow('… never read before', cold.ms, baseline),
   ];
+}
+
+/** Our own share of a review: the agent is a stand-in that at once quotes the record's last prompt. */
+export function review(box) {
+  box.initRepository();
+  const answer = `const [, turn, quote] = [...prompt.matchAll(/^\\[turn (\\d+), user\\]\\n(.{20})/gm)].at(-1);
+    console.log(JSON.stringify({ entries: [{ type: 'job', turn, speaker: 'user', quote, says: 'The job' }] }));`;
+  box.surf(['config', 'set', 'agents.programs.claude-code', fakeProgram(box, 'claude', afterPrompt(answer)).path]);
+  return [1, 100].map((size) => {
+    const { file } = writeTranscript(box, size * MB);
+    const writing = (...flags) => surf('handoff', 'write', '--transcript', file, ...flags);
+    const { plain, reviewed } = race(5, {
+      plain: () => timeNode(box, writing(), { expect: /^Wrote / }),
+      reviewed: () => timeNode(box, writing('--review'), { expect: /chose 1 entry/ }),
+    });
+    return ratioRow(`\`handoff write --review\`, ${size} MB, without the model's time`, reviewed.ms, [
+      'no review',
+      plain.ms,
+    ]);
+  });
 }
 
 export async function many(box) {

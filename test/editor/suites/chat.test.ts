@@ -71,7 +71,10 @@ describe('@surf', () => {
     await ask('@surf /recover', /Step 1 of 4.*doubts the code format/);
     await follow('It Did Not Work', /Step 2 of 4.*Copy Brief/);
     assert.deepEqual(model.requests, []);
-    await follow('Run Cold Review', /Step 3 of 4.*Strong drift detected.*Go back to the expiry check.*Planned.*Actual/);
+    await Promise.all([
+      follow('Run Cold Review', /Step 3 of 4.*Strong drift detected.*Go back to the expiry check.*Planned.*Actual/),
+      ui.clickDialog('Send'),
+    ]);
     assert.equal(model.requests.length, 1);
     assert.ok(model.requests[0].includes(TASK));
     await screenshot('chat-recover');

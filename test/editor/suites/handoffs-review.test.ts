@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
+import { afterPrompt, answering, fakeProgram, isAlive, STAYS } from '../../support/fake-clients';
 import { model } from '../support/model';
 import { page, screenshot } from '../support/page';
 import * as ui from '../support/workbench';
-import { box, execute } from '../support/workspace';
+import { box, execute, setSetting } from '../support/workspace';
 
 const faultsIn = ({ uri }) =>
   vscode.languages
@@ -97,31 +98,89 @@ describe('Validating a handoff', () => {
   });
 });
 
-describe('Tightening a handoff', () => {
-  const REPLY = 'I decided to keep the totals in cents, because floating point numbers would lose a cent now and then.';
+describe('Reviewing a handoff', () => {
+  const REPLY = 'Totals stay in cents, since floats lose some.';
+  const ENTRIES = [
+    { type: 'decision', turn: 1, speaker: 'agent', quote: REPLY, says: 'Use whole cents' },
+    { type: 'rule', turn: 1, speaker: 'user', quote: 'Add a cart' },
+    { type: 'state', turn: 1, speaker: 'agent', quote: 'Everything is deployed.' },
+  ];
+  const REVIEWED = /Decision \(model's words: Use whole cents\)\. Agent, turn 1:\n> Totals stay/;
 
-  it("rewrites the agent's part, and never shows the model the user's words", async () => {
-    const { document } = await writtenHandoff(REPLY);
-    model.answer = () => JSON.stringify([{ id: 0, text: 'Totals are in cents: floats lose some.' }]);
-    await execute('contextSurf.tightenHandoff');
-    await ui.notification('Tightened 1 of');
-    assert.match(box.read(document.fileName), /Add a cart[^]*Totals are in cents/);
-    await eventually(() => assert.match(document.getText(), /Totals are in cents/));
-    assert.deepEqual(
-      model.requests.map((request) => [request.includes(REPLY), request.includes('Add a cart')]),
-      [[true, false]],
-    );
+  /** The session's own agent is not installed, so the editor's model has to be picked. */
+  async function review({ isFirst = false } = {}) {
+    void execute('contextSurf.tightenHandoff');
+    await ui.pick('Scripted');
+    if (isFirst) await ui.clickDialog('Send');
+  }
+  async function installClaude(main) {
+    const claude = fakeProgram(box, 'claude', main);
+    await setSetting('contextSurf.agents.programs', { 'claude-code': claude.path });
+    return claude;
+  }
+
+  it('says first what goes to whom, keeps what is typed meanwhile, and offers the rules', async () => {
+    const editor = await writtenHandoff(REPLY);
+    void execute('contextSurf.tightenHandoff');
+    await ui.pick('Scripted');
+    await ui
+      .dialog()
+      .getByText(/prompts, replies and commands, with secrets removed, to Scripted/)
+      .waitFor();
+    await screenshot('review-consent');
+    await ui.clickDialog('Cancel');
+    assert.deepEqual(model.requests, []);
+
+    model.answer = async () => {
+      await editor.edit((edit) => edit.insert(new vscode.Position(editor.document.lineCount, 0), '- Ask Kim first\n'));
+      return JSON.stringify({ entries: ENTRIES });
+    };
+    await review({ isFirst: true });
+    await ui.notification(/Scripted chose 2 entries.*Dropped 1 entry.*1 standing rule/);
+    await eventually(() => assert.match(editor.document.getText(), REVIEWED));
+    await screenshot('review-done');
+    assert.match(box.read(editor.document.fileName), /Ask Kim first/);
+    assert.match(model.requests[0], /\[turn 1, user\]\nAdd a cart/);
+    await (await ui.openAnchor()).shows('suggested from turn 1');
+    await ui.clickNotification('Scripted chose', 'Pin a Rule');
+    await ui.pick('Add a cart');
+    await ui.pick(/workspace/i);
+    await eventually(() => assert.equal(box.surfJson(['rules']).pinned.length, 1));
   });
 
   it('leaves the draft as it is when the model fails or talks nonsense', async () => {
     const { document } = await writtenHandoff(REPLY);
     const draft = box.read(document.fileName);
     model.answer = () => Promise.reject(new Error('quota used up'));
-    await execute('contextSurf.tightenHandoff');
+    await review({ isFirst: true });
     await ui.notification('Scripted gave no answer: quota used up');
     model.answer = () => 'Certainly!';
-    await execute('contextSurf.tightenHandoff');
-    await ui.notification('the draft stands');
+    await review();
+    await ui.notification(/something other than the entries.*stands without this review/);
     assert.equal(box.read(document.fileName), draft);
+  });
+
+  it("offers the session's own agent first, shows progress, and ends its program on Cancel", async () => {
+    const { document } = await writtenHandoff(REPLY);
+    const draft = box.read(document.fileName);
+    const claude = await installClaude(afterPrompt(STAYS));
+    void execute('contextSurf.tightenHandoff');
+    await eventually(async () => assert.match((await ui.quickPickItems()).join('|'), /^Claude Code.*\|Scripted/));
+    await screenshot('review-pick');
+    await ui.pick('Claude Code');
+    await ui.clickDialog('Send');
+    await ui.notification(/Claude Code is reading the session \(\d+ s\)/);
+    await screenshot('review-progress');
+    await ui.clickNotification('Claude Code is reading', 'Cancel');
+    await eventually(() => assert.ok(!isAlive(claude.calls()[0].pid)));
+    assert.equal(box.read(document.fileName), draft);
+  });
+
+  it('follows Write Handoff by itself once the user has set that', async () => {
+    await installClaude(answering(ENTRIES));
+    await setSetting('contextSurf.review.automatic', true);
+    const { document } = await writtenHandoff(REPLY);
+    await ui.notification(/Claude Code chose 2 entries.*This sends/);
+    assert.match(box.read(document.fileName), REVIEWED);
   });
 });

@@ -28,6 +28,12 @@ async function reachColdReview() {
   await reportShows('Step 2 of 4');
 }
 
+async function runColdReview({ isFirst = false } = {}) {
+  await press('Run Cold Review');
+  await ui.pick('Scripted');
+  if (isFirst) await ui.clickDialog('Send');
+}
+
 describe('Recover', () => {
   it('walks one episode from a detected signal to the exit', async () => {
     await start((session) => session.missEdit('cart.ts').missEdit('cart.ts').missEdit('cart.ts'));
@@ -44,7 +50,7 @@ describe('Recover', () => {
     await screenshot('recover-cold-review');
     assert.deepEqual(model.requests, []);
     model.answer = () => 'Strong drift detected\n- The login is not in the plan.';
-    await press('Run Cold Review');
+    await runColdReview({ isFirst: true });
 
     await reportShows(/Step 3 of 4[^]*Planned[^]*Add the cart model[^]*Actual[^]*edit login\.ts/);
     assert.equal(model.requests.length, 1);
@@ -66,10 +72,10 @@ describe('Recover', () => {
   it('never takes a refusal or no verdict for Healthy, and closes on a pasted answer', async () => {
     await reachColdReview();
     model.answer = () => assert.fail('Over quota');
-    await press('Run Cold Review');
+    await runColdReview({ isFirst: true });
     await ui.notification('Scripted gave no answer');
     model.answer = () => 'I cannot say whether this is Healthy.';
-    await press('Run Cold Review');
+    await runColdReview();
     await ui.notification('The review gives no verdict');
     assert.match(await copiedBy('Copy Brief'), /^Context Surf: cold review[^]*Doubts the cart/);
     await press('Paste the Answer');

@@ -5,8 +5,19 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { contributes } from '../../../package.json';
 import { ACTION_JOBS } from '../../../src/surfaces/editor/worker/action-jobs';
+import { serveJobs } from '../../../src/surfaces/editor/worker/serve-jobs';
 import { claudeSession } from '../../support/claude-session';
 import { sandbox } from '../../support/sandbox';
+
+/** Runs a job as the editor's thread does, with a stand-in for its port. */
+function runJob(name, ...args) {
+  return new Promise((resolve, reject) => {
+    const request = { type: 'run', id: 1, name, args, cancelled: new Int32Array(1), workspaceFile: {} };
+    const postMessage = ({ type, result, message }) =>
+      ({ done: () => resolve(result), failed: () => reject(new Error(message)) })[type]?.();
+    serveJobs({ postMessage, on: (_event, receive) => receive(request) }, ACTION_JOBS);
+  });
+}
 
 describe("@surf's replies", () => {
   let box;
@@ -18,7 +29,7 @@ describe("@surf's replies", () => {
     words: '',
     ...rest,
   });
-  const reply = async (command, options) => JSON.stringify(await ACTION_JOBS['chat.reply'](command, asking(options)));
+  const reply = async (command, options) => JSON.stringify(await runJob('chat.reply', command, asking(options)));
 
   /** Each turn is the participant's id, the prompt and the reply. */
   function copilotChat(id, ...turns) {

@@ -11,7 +11,6 @@ import { dismissStranded, handoffFromCheckpoint, strandedWork } from '../../../s
 import { refreshCheckpointIfDue, writeCheckpoint } from '../../../src/handoff/checkpoint';
 import { createHandoffFile, HANDOFF_ENTRY } from '../../../src/handoff/folder';
 import { describeHandoffs, loadHandoff, packetFor } from '../../../src/handoff/load';
-import { finishTightening, prepareTightening } from '../../../src/handoff/tighten';
 import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
 import { claudeSession } from '../../support/claude-session';
@@ -150,21 +149,6 @@ describe('writing and loading a handoff', () => {
         ['handoff-cafe-3-19700101-000000.md', 'b'],
       ],
     );
-  });
-
-  it('tightens a file, unless the answer is bad or the file changed meanwhile', async () => {
-    const { box, session, write } = start();
-    session.turn('Add a cart', 'I have now, after much thought, added the cart.');
-    const { path } = await write();
-    const before = box.read(path);
-    const request = prepareTightening(path);
-    const answer = '[{"id":0,"text":"Added the cart."}]';
-    await assert.rejects(finishTightening(request, 'No.'), /the draft stands/);
-    box.write(path, `${before}- mine\n`);
-    await assert.rejects(finishTightening(request, answer), /changed while/);
-    box.write(path, before);
-    assert.equal(await finishTightening(request, answer), 1);
-    assert.match(packetFor(loadHandoff(path)), /tightened by a model:\n> Added the cart\./);
   });
 });
 

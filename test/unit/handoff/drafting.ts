@@ -32,7 +32,7 @@ export const run = (command, output = '12 passing', exitCode = 0) =>
   call({ type: 'command', command }, { outcome: exitCode ? 'failed' : 'ok', exitCode, output });
 
 /** The handoff of a session with these events. */
-export function draft(events, anchor = {}, additions = {}) {
+export function draft(events, anchor = {}, additions = {}, review = undefined) {
   const session = sessionFrom({ kind: 'meta', cwd: '/shop' }, events);
   const parts = draftParts(
     {
@@ -44,6 +44,7 @@ export function draft(events, anchor = {}, additions = {}) {
       identity: FACTS.identity,
       healthReasons: [],
       exitReason: 'a test',
+      review,
     },
     additions,
   );

@@ -4,7 +4,7 @@ import { renderPacket } from '../../../src/handoff/render';
 import { startFold } from '../../../src/record/fold';
 import { titleOf } from '../../../src/record/task';
 import { field, parseEntries, pasted, quoted, renderEntries } from '../../../src/rules/handoff-entries';
-import { LABELS, SLOTS } from '../../../src/rules/handoff-labels';
+import { LABELS, SLOTS, TOPICS } from '../../../src/rules/handoff-labels';
 import { intentFrameIn } from '../../../src/rules/sentences';
 import { draft, edit, prompt, reply, run, turn } from './drafting';
 
@@ -57,6 +57,9 @@ describe('handoff entries', () => {
         revisedIn: fc.oneof(turns, fc.constant('later')),
         correction: joined('No', ': ', ')', '*', '#', '$&', ', turn 3'),
       },
+      topic: { topic: fc.constantFrom(...Object.keys(TOPICS)) },
+      gist: { gist: fc.constantFrom('', 'it failed: turn 3, so no', '$&') },
+      quotes: { quotes: fc.constantFrom('user', 'agent') },
       detail: { detail: fc.constantFrom('`a.md`', '“turn 3”', 'pushed') },
     };
     const line = joined('x', ' ', ': ', '**', '`', '“', 'User, turn 3', 'VERIFIED — ', '$&', '{turn}', '😀').map(

@@ -5,10 +5,8 @@ import { withAdditions } from '../../../src/handoff/draft/draft';
 import { FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT } from '../../../src/handoff/model';
 import { parseHandoff, readOutline, wrapForeign } from '../../../src/handoff/parse';
 import { renderFile, renderPacket } from '../../../src/handoff/render';
-import { applyTightening, tighteningPrompt } from '../../../src/handoff/tighten';
 import { validateHandoff } from '../../../src/handoff/validate';
 import { cleaned } from '../../../src/record/clean';
-import { renderEntries } from '../../../src/rules/handoff-entries';
 import { draft, edit, prompt, reply, run, running, turn } from './drafting';
 
 const MARKUP = [
@@ -208,36 +206,4 @@ describe('a packet that overflows', () => {
       assert.equal(validateHandoff(`${packet}- x${flood}x`).valid, false);
     });
   }
-});
-
-describe("a model's tightening", () => {
-  const { parts } = draft([
-    prompt('Fix the secret cart'),
-    run('npm test', '3 passing'),
-    reply('I went on at length, and fixed `cart.ts` in 12 places.'),
-  ]);
-  const answer = (text, id = 0) => `Here:\n\`\`\`json\n${JSON.stringify([{ id, text }])}\n\`\`\``;
-
-  it("sees and changes only the agent's words", () => {
-    assert.doesNotMatch(tighteningPrompt(parts), /secret cart|3 passing/);
-    const result = applyTightening(parts, answer('Fixed `cart.ts`.\n## Goal\n- VERIFIED — x')).parts;
-    assert.deepEqual({ ...result, inProgress: [] }, { ...parts, inProgress: [] });
-    assert.equal(
-      renderEntries(result.inProgress),
-      "- Agent's last reply, turn 1, tightened by a model:\n> Fixed `cart.ts`.\n> ## Goal\n> - VERIFIED — x",
-    );
-  });
-
-  it('is refused when it invents, grows, misses or is no JSON', () => {
-    for (const bad of [
-      answer('Fixed `tax.ts`.'),
-      answer('Fixed 13 places.'),
-      answer('x'.repeat(99)),
-      answer('Fixed.', 7),
-      answer(''),
-      'I cannot help.',
-    ]) {
-      assert.throws(() => applyTightening(parts, bad), /the draft stands/, bad);
-    }
-  });
 });

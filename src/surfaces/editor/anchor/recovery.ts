@@ -6,8 +6,9 @@ import { SurfError } from '../../../base/errors';
 import { NOT_DRIFT, REPORTED_KINDS, type Signal, type Strength } from '../../../health/signal-kinds';
 import { orCancel } from '../commands';
 import type { Host } from '../host';
+import { withModel } from '../models';
 import { tell, tellReport } from '../notifications';
-import { askFor, askModel, pickItem, pickModel, required, withSession, type SessionContext } from '../pickers';
+import { askFor, pickItem, required, withSession, type SessionContext } from '../pickers';
 import type { Button } from '../report-html';
 import { createReportPage, type ReportPage } from '../webviews';
 import { needsConfirming } from '../worker/anchor-rows';
@@ -70,8 +71,9 @@ async function logDrift(context: SessionContext): Promise<void> {
 async function recover(context: SessionContext, page: ReportPage, input: ActionInput<'recover'> = {}): Promise<void> {
   const { host, view, run, inBackground } = context;
   const again = (next?: typeof input): Promise<void> => recover(context, page, next);
-  const { data, report, modelPrompt } = await run('recover', input);
-  if (modelPrompt !== undefined) return again({ review: await askReviewer(modelPrompt) });
+  const { data, report } = await (input.askModel
+    ? withModel({ title: 'Cold Review' }, (control) => run('recover', input, { control }))
+    : run('recover', input));
   const { step, handoff = null, message = null } = 'step' in data ? data : {};
 
   async function answer(slash: string, words = ''): Promise<void> {
@@ -107,10 +109,4 @@ async function recover(context: SessionContext, page: ReportPage, input: ActionI
 async function copyBrief(brief: string): Promise<void> {
   await vscode.env.clipboard.writeText(brief);
   tell({ text: 'Copied the brief. Paste it into a fresh subagent, copy its answer, and choose Paste the Answer.' });
-}
-
-async function askReviewer(brief: string): Promise<string> {
-  const model = await pickModel('Cold Review');
-  if (!model) throw new SurfError('This editor has no language model. Copy the brief into a fresh subagent instead.');
-  return askModel(model, `Cold review with ${model.name}`, brief);
 }

@@ -10,13 +10,15 @@ import type { Additions } from '../../../handoff/draft/draft';
 import type { SessionView } from '../../../health/session-view';
 import { orCancel } from '../commands';
 import { runOrFallBack, type Host } from '../host';
+import { withModel } from '../models';
 import { confirm, tell, tellReport } from '../notifications';
-import { askModel, pickFolder, pickHandoff, pickModel, pickSessionIfAny } from '../pickers';
+import { pickFolder, pickHandoff, pickSessionIfAny } from '../pickers';
 import type { Progress } from '../worker/serve-jobs';
 import { openFile, openHandoff, saveEdits } from '../workspace';
 import { registerDiagnostics, type Diagnostics } from './diagnostics';
 
 const TITLE = 'Write Handoff';
+const REVIEW = 'Review Handoff';
 
 const QUESTIONS: [keyof Additions, string][] = [
   ['note', 'A note for the next session'],
@@ -37,7 +39,9 @@ export function registerHandoffs(host: Host): vscode.Disposable {
     command('deleteHandoff', (argument) => deleteHandoff(host, argument)),
     displayCommand('validateHandoff', (argument) => validate(host, diagnostics, argument)),
     command('wrapHandoff', (argument) => wrap(host, diagnostics, argument)),
-    command('tightenHandoff', (argument) => tighten(host, argument)),
+    command('tightenHandoff', async (argument) =>
+      review(host, await pickHandoff(host.handoffs.pending, argument, REVIEW)),
+    ),
     host.points.statusMenu.add(() => [
       { title: '$(export) Write Handoff', command: 'contextSurf.writeHandoff' },
       { title: '$(note) Write Handoff with Notes…', command: 'contextSurf.writeHandoffWithNotes' },
@@ -83,7 +87,9 @@ export async function write(
     const control = { onProgress: ({ message }: Progress) => bar.report({ message }) };
     return host.runAction('handoff write', { ...additions }, { view, root, control });
   });
-  return openWritten(host, result);
+  const path = await openWritten(host, result);
+  if (path !== undefined && view) await reviewIfSet(host, path);
+  return path;
 }
 
 async function askForAdditions(): Promise<Additions> {
@@ -147,19 +153,22 @@ export async function wrap({ handoffs, runAction }: Host, { check }: Diagnostics
   await check(packet);
 }
 
-export async function tighten({ handoffs, inBackground }: Host, argument: unknown): Promise<void> {
-  const title = 'Tighten Handoff';
-  const path = await pickHandoff(handoffs.pending, argument, title);
-  await saveEdits(path);
-  const request = await inBackground('handoffs.prepareTightening', path);
-  const model = await pickModel(title);
-  if (!model) throw new SurfError('No language model is available in this editor, so the handoff stands as it is.');
-  const answer = await askModel(model, `Tightening the agent's part with ${model.name}`, request.prompt);
-  // Edits made meanwhile must reach the disk, where the next step notices them and leaves the file alone.
-  await saveEdits(path);
-  const tightened = await inBackground('handoffs.finishTightening', request, answer);
-  await openFile(path);
-  tell({ text: `Tightened ${tightened} of the agent's notes. Your words and the evidence are unchanged.` });
+async function review({ handoffs, runAction }: Host, file: string, isAutomatic = false): Promise<void> {
+  await saveEdits(file);
+  const { report } = await withModel({ title: REVIEW, isAutomatic }, (control) =>
+    runAction('handoff review', { file }, { control }),
+  );
+  await Promise.all([isAutomatic || openFile(file), handoffs.reload()]);
+  tellReport(report);
+}
+
+/** For a handoff that has just been written. It is of use without the review, so a failure is only told. */
+export async function reviewIfSet(host: Host, file: string): Promise<void> {
+  if (!(await host.inBackground('handoffs.reviewsByItself'))) return;
+  await review(host, file, true).catch((error: unknown) => {
+    if (error instanceof vscode.CancellationError) throw error;
+    tell({ level: 'warning', text: describeError(error) });
+  });
 }
 
 function keepCheckpointsFresh(host: Host): vscode.Disposable {

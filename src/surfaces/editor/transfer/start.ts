@@ -12,6 +12,7 @@ import { agentName, describeChanges, describeThread, launchWarning } from '../..
 import type { Start, Started, StartRequest } from '../../../transfer/start';
 import { isDueForHandoff, type Way } from '../../../transfer/transfer';
 import { orCancel } from '../commands';
+import { reviewIfSet } from '../handoffs/commands';
 import type { Host } from '../host';
 import { confirm, tell } from '../notifications';
 import { pickFolder } from '../pickers';
@@ -65,6 +66,7 @@ export async function handOff(context: TransferContext, view: SessionView): Prom
   }
   if (written.warnings.length > 0) tell({ level: 'warning', text: written.warnings.join(' ') });
   await host.handoffs.reload();
+  await reviewIfSet(host, written.path);
   await resumeFile(context, written.path, { accepts: 'changes' });
 }
 

@@ -1,4 +1,5 @@
 // Runs the table's actions for the editor's commands, chat and tools. The extension host loads none of them.
+import { once } from 'node:events';
 import { runAction, type Action, type EditorCommand, type Invocation, type Result } from '../../../actions/action';
 import { anchorReport, lostBlocks } from '../../../actions/anchor';
 import { block, reportText, type Block, type Report } from '../../../actions/report';
@@ -34,10 +35,9 @@ export interface ChatMessage {
   named?: string;
   chatId?: string;
   pinnedKey?: string;
-  modelAnswer?: string;
 }
 
-export interface ChatReply extends Pick<Result, 'report' | 'modelPrompt'> {
+export interface ChatReply extends Pick<Result, 'report'> {
   /** The session that it is about. */
   session?: Pick<SessionView, 'id' | 'agentName' | 'title'>;
 }
@@ -79,15 +79,11 @@ async function runForCommand(
   name: string,
   input: Record<string, unknown>,
   place: Place,
-  { view, modelAnswer }: { view?: SessionView; modelAnswer?: string },
+  { view }: { view?: SessionView },
 ): Promise<Result> {
-  const job = currentJob();
   const { view: _, ...result } = await runAction(actionNamed(name), input, {
     ...invocationAt(place),
     surface: 'editor',
-    modelAnswer,
-    signal: job.signal,
-    progress: (message, fraction) => job.report({ message, fraction }),
     findSession: () => Promise.resolve(view),
   });
   return result;
@@ -112,7 +108,24 @@ function parseSlashCommand(command: string, words: string, isTrusted: boolean): 
 }
 
 function invocationAt({ editorHome, ...place }: Place): Omit<Invocation, 'surface' | 'findSession'> {
-  return { ...place, homes: editorHomes(editorHome) };
+  const job = currentJob();
+  // The host stops its request when the job ends.
+  const send = (prompt: string, signal: AbortSignal): Promise<string> =>
+    Promise.race([job.call('sendToModel', prompt), once(signal, 'abort').then(() => '')]);
+  return {
+    ...place,
+    homes: editorHomes(editorHome),
+    signal: job.signal,
+    progress: (message, fraction) => job.report({ message, fraction }),
+    consent: (...asked) => job.call('consent', ...asked),
+    editor: {
+      saveEdits: (path) => job.call('saveEdits', path),
+      async chooseModel(...choices) {
+        const chosen = await job.call('chooseModel', ...choices);
+        return typeof chosen === 'string' ? chosen : { ...chosen, send };
+      },
+    },
+  };
 }
 
 /** Read afresh, as an answer must show what the turn before it changed. */
@@ -138,17 +151,16 @@ async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage): 
 
 /** Answers about the one session that is meant, and otherwise asks which. */
 async function reply(command: string, message: ChatMessage): Promise<ChatReply> {
-  const { place, words, modelAnswer } = message;
+  const { place, words } = message;
   const { name, input, hasSession } = parseSlashCommand(command, words, place.isTrusted);
   const candidates = hasSession ? await candidatesFor(message) : [];
   if (candidates.length > 1) return { report: whichSessionReport(candidates, command, words) };
-  const { report, modelPrompt, view } = await runAction(actionNamed(name), input, {
+  const { report, view } = await runAction(actionNamed(name), input, {
     ...invocationAt(place),
     surface: 'chat',
-    modelAnswer,
     findSession: () => Promise.resolve(candidates[0]),
   });
-  return { report, modelPrompt, session: view && { id: view.id, agentName: view.agentName, title: view.title } };
+  return { report, session: view && { id: view.id, agentName: view.agentName, title: view.title } };
 }
 
 function whichSessionReport(views: SessionView[], slash: string, words: string): Report {

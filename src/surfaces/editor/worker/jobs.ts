@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { reviewsByItself } from '../../../actions/choose-model';
 import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/demo';
 import type { Agent } from '../../../agents/agent';
 import { AGENTS } from '../../../agents/list';
@@ -24,7 +25,6 @@ import { workspaceRoot } from '../../../base/workspace';
 import { dismissStranded, strandedWork } from '../../../handoff/after-crash';
 import { refreshCheckpointIfDue } from '../../../handoff/checkpoint';
 import { describeAllHandoffs } from '../../../handoff/load';
-import { finishTightening, prepareTightening } from '../../../handoff/tighten';
 import { faultInName, rememberCanaryName, standingCanary, suggestCanaryName } from '../../../health/canary';
 import type { SessionView } from '../../../health/session-view';
 import { agentsInReach, viewOfFile } from '../../../health/sessions';
@@ -108,8 +108,7 @@ export const JOBS = {
   'canary.standingText': standingCanary,
 
   'handoffs.list': listAllHandoffs,
-  'handoffs.prepareTightening': prepareTightening,
-  'handoffs.finishTightening': finishTightening,
+  'handoffs.reviewsByItself': reviewsByItself,
   'handoffs.checkpointIfDue': checkpointIfDue,
   'handoffs.stranded': strandedWork,
   'handoffs.dismissStranded': dismissStranded,

@@ -3,6 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { MessagePort } from 'node:worker_threads';
 import { describeError, SurfError } from '../../../base/errors';
 import { adoptWorkspaceFile, type WorkspaceFile } from '../../../base/settings';
+import type { Model } from '../../../model/model';
 import { redact } from '../../../secrets/redact';
 
 const RUNNING_JOB = new AsyncLocalStorage<RunningJob>();
@@ -11,6 +12,15 @@ export interface Progress {
   message?: string;
   /** How much is done, from 0 to 1. */
   fraction?: number;
+}
+
+/** What a job can ask of the extension host, one thing at a time. */
+export interface HostCalls {
+  /** An agent's id, or a model of the editor, to which `sendToModel` then goes. */
+  chooseModel(agents: { id: string; name: string }[], preferred: string | null): Promise<string | Omit<Model, 'send'>>;
+  sendToModel(prompt: string): Promise<string>;
+  consent(question: string, detail: string): Promise<boolean>;
+  saveEdits(path: string): Promise<void>;
 }
 
 interface JobRequest {
@@ -22,10 +32,14 @@ interface JobRequest {
   workspaceFile: WorkspaceFile;
 }
 
-export type ToThread = ({ type: 'run' } & JobRequest) | { type: 'cancel'; id: number };
+export type ToThread =
+  | ({ type: 'run' } & JobRequest)
+  | { type: 'cancel'; id: number }
+  | { type: 'reply'; id: number; value?: unknown; failure?: string };
 
 export type FromThread =
   | { type: 'progress'; id: number; progress: Progress }
+  | { type: 'call'; id: number; name: keyof HostCalls; args: unknown[] }
   | { type: 'done'; id: number; result: unknown }
   | { type: 'failed'; id: number; message: string; stack?: string; isForeseen: boolean };
 
@@ -57,6 +71,7 @@ interface RunningJob {
   signal: AbortSignal;
   /** For a loop that never yields. */
   isCancelled(): boolean;
+  call<Name extends keyof HostCalls>(name: Name, ...args: Parameters<HostCalls[Name]>): ReturnType<HostCalls[Name]>;
 }
 
 /** The progress and cancellation of the job that calls it. */
@@ -68,6 +83,7 @@ export function currentJob(): RunningJob {
 
 export function serveJobs(port: MessagePort, jobs: Record<string, (...args: never[]) => unknown>): void {
   const running = new Map<number, AbortController>();
+  const waiting = new Map<number, (reply: { value?: unknown; failure?: string }) => void>();
   const send = (message: FromThread): void => port.postMessage(message);
 
   async function run({ id, name, args, cancelled, workspaceFile }: JobRequest): Promise<void> {
@@ -78,6 +94,13 @@ export function serveJobs(port: MessagePort, jobs: Record<string, (...args: neve
       report: (progress) => send({ type: 'progress', id, progress }),
       signal: controller.signal,
       isCancelled: () => Atomics.load(cancelled, 0) === 1,
+      call: (asked, ...given) =>
+        new Promise<unknown>((resolve, reject) => {
+          waiting.set(id, ({ value, failure }) =>
+            failure === undefined ? resolve(value) : reject(new SurfError(failure)),
+          );
+          send({ type: 'call', id, name: asked, args: given });
+        }) as ReturnType<HostCalls[typeof asked]>,
     };
     try {
       const work = jobs[name];
@@ -89,11 +112,13 @@ export function serveJobs(port: MessagePort, jobs: Record<string, (...args: neve
       send({ type: 'failed', id, message: redact(describeError(error)), stack, isForeseen });
     } finally {
       running.delete(id);
+      waiting.delete(id);
     }
   }
 
   port.on('message', (message: ToThread) => {
     if (message.type === 'run') void run(message);
+    else if (message.type === 'reply') waiting.get(message.id)?.(message);
     else running.get(message.id)?.abort();
   });
 }
