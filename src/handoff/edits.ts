@@ -107,7 +107,10 @@ export function withEdits(later: Parts, { parts: file, own, removed }: Edits): {
   for (const part of PART_NAMES) {
     for (const entry of file[part].filter(isGiven)) taken.add(subjectOf(part, entry) ?? '');
   }
-  const isTaken = (part: PartName, entry: Entry): boolean => taken.has(subjectOf(part, entry) ?? '/');
+  // A model must not bring back what the user took out of a turn.
+  const turns = new Set([...taken].map((subject) => subject.replace(/\D+$/, '')));
+  const isTaken = (part: PartName, entry: Entry): boolean =>
+    taken.has(subjectOf(part, entry) ?? '/') || (part !== 'next' && turns.has(`${entry.quotes}${entry.turn}`));
   const kept = new Set<Entry>();
   const parts = mapParts((part) => {
     const marked = (entry: Entry): [string, Entry] => [markOf(part, entry), entry];

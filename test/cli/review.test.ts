@@ -138,6 +138,15 @@ describe('a review of a handoff', () => {
     assert.doesNotMatch(packet, /price cache|Index the replica|Keep the logs readable/);
   });
 
+  it('does not bring back what the user has deleted', () => {
+    const { path } = box.surfJson(['handoff', 'write']);
+    box.write(path, box.read(path).replace(`\n> ${THEORY}`, '\n> No cause is known.'));
+    claude(answering([{ type: 'state', turn: 1, speaker: 'agent', quote: THEORY }, ...ENTRIES.slice(1)]));
+    assert.equal(box.surf(['handoff', 'review']).status, 0);
+    assert.match(packetOf({ path }), /No cause is known[^]*Decision \(model's pick\)/);
+    assert.doesNotMatch(packetOf({ path }), /price cache/);
+  });
+
   it('is refused for a handoff from elsewhere, which could name any transcript', () => {
     const program = claude(answering(ENTRIES));
     const shipped = box.write('.context-surfing/handoff-shipped.md', box.surf(['handoff', 'write', '--stdout']).stdout);

@@ -1,7 +1,7 @@
 // Copilot: where it keeps its sessions, its windows, its hooks, and how it is started.
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
 import { baseName, isInside, resolvePath, samePath } from '../../base/paths';
-import { namedSessionArgs, PLUGIN_IN_PLACE, type Agent } from '../agent';
+import { namedSessionArgs, PLUGIN_IN_PLACE, SERVER_NAME, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer, type FinishedCommand, type Hooks } from '../hook-dialect';
@@ -146,9 +146,7 @@ export const COPILOT: Agent = {
           // An empty list would leave every tool.
           ...['-s', '--available-tools', 'none', '--disable-builtin-mcps', '--no-custom-instructions'],
           ...['--trust-folder', '--no-remote-export', '--log-dir', folder],
-          ...Object.keys(asObject(asObject(parseJson(readHome('mcp-config.json') ?? '')).mcpServers)).map(
-            (name) => `--disable-mcp-server=${name}`,
-          ),
+          ...serversIn(readHome('mcp-config.json')).map((name) => `--disable-mcp-server=${name}`),
         ],
         files: { '.github/copilot/settings.json': '{ "disableAllHooks": true }' },
       }),
@@ -161,6 +159,11 @@ export const COPILOT: Agent = {
     manualClosing: () => 'End the source session with /exit.',
   },
 };
+
+/** With ours, which may come from the plugin. */
+function serversIn(config = ''): string[] {
+  return Object.keys({ [SERVER_NAME]: true, ...asObject(asObject(parseJson(config)).mcpServers) });
+}
 
 /** A top-level YAML string. A YAML library would be loaded by every hook call for two keys. */
 function scalarOf(yaml: string, key: string): string | undefined {
