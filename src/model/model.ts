@@ -32,7 +32,10 @@ export class CancelledError extends SurfError {
 export async function ask(model: Model, prompt: string, subject: string, { signal, progress }: Watch): Promise<string> {
   const text = await redactThoroughly(prompt);
   const patience = loadSettings().settings['review.timeoutSeconds'];
-  const stop = AbortSignal.any([AbortSignal.timeout(patience * SECOND), ...(signal ? [signal] : [])]);
+  // Not `AbortSignal.timeout`: inside `any`, Node 20 collects it as garbage, and it never fires.
+  const late = new AbortController();
+  const deadline = setTimeout(() => late.abort(), patience * SECOND);
+  const stop = AbortSignal.any([late.signal, ...(signal ? [signal] : [])]);
   let seconds = 0;
   const show = (): void => progress(`${model.name} is reading ${subject}${seconds > 0 ? ` (${seconds} s)` : ''}…`);
   const ticking = setInterval(() => (++seconds < 10 || seconds % 10 === 0) && show(), SECOND);
@@ -54,6 +57,7 @@ export async function ask(model: Model, prompt: string, subject: string, { signa
       `${model.name} gave no answer within ${counted(patience, 'second')}, and was stopped. The limit is contextSurf.review.timeoutSeconds.`,
     );
   } finally {
+    clearTimeout(deadline);
     clearInterval(ticking);
   }
 }

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { eventually } from '../support/eventually';
 import { afterPrompt, answering, fakeProgram, isAlive, STAYS } from '../support/fake-clients';
-import { sandbox } from '../support/sandbox';
+import { CLI, sandbox } from '../support/sandbox';
 import { skipOnWindows } from '../support/system';
 
 const THEORY = 'The slow checkout comes from the price cache.';
@@ -229,6 +230,25 @@ describe('a review of a handoff', () => {
       assert.deepEqual(program.calls(), []);
       assert.match(box.surf(['recover', '--ask-model', '--next', 'Drop the cache']).stdout, /^Strong drift[^]*Step 3/);
       assert.match(promptsOf(program)[0], /^Context Surf: cold review[^]*The next action: Drop the cache/);
+    });
+
+    it("asks a person at a terminal, but nobody in an agent's own terminal", async function () {
+      if (process.platform !== 'linux' || spawnSync('script', ['--version']).error) this.skip();
+      const program = claude(answering('Healthy'));
+      async function screenOf(env) {
+        const command = `'${process.execPath}' '${CLI}' recover`;
+        const child = spawn('script', ['-qefc', command, '/dev/null'], { cwd: box.root, env: { ...box.env, ...env } });
+        let screen = '';
+        child.stdout.on('data', (chunk) => {
+          screen += chunk;
+          if (String(chunk).includes('[y/N]')) child.stdin.write('y\r');
+        });
+        await once(child, 'close');
+        return screen;
+      }
+      assert.match(await screenOf({ GEMINI_CLI: '1' }), /^Step 2 of 4/);
+      assert.deepEqual(program.calls(), []);
+      assert.match(await screenOf({}), /Ask Claude Code for a cold review\?[^]*The episode is closed/);
     });
 
     it('takes no failure for Healthy', () => {

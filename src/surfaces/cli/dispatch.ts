@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import type { Action, Context } from '../../actions/action';
 import { findSession, pickedView, type SessionChoice } from '../../actions/choose-session';
 import { reportText } from '../../actions/report';
+import { hasAgentsEnvironment } from '../../agents/list';
 import { describeError, UsageError } from '../../base/errors';
 import { asString, unicodeEscape } from '../../base/json';
 import { workspaceRoot } from '../../base/workspace';
@@ -106,7 +107,8 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>,
     get consent() {
       const confirm = (question: string, detail: string): Promise<boolean> =>
         terminal.confirm(`${detail}\n${question}`);
-      return terminal.canAsk && !terminal.isJson ? confirm : undefined;
+      // In an agent's own terminal nobody would answer, or the agent would.
+      return terminal.canAsk && !terminal.isJson && !hasAgentsEnvironment() ? confirm : undefined;
     },
     terminal,
   };
