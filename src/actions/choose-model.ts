@@ -6,7 +6,7 @@ import { loadSettings } from '../base/settings';
 import type { SessionView } from '../health/session-view';
 import { agentModel, CALLABLE } from '../model/cold-call';
 import type { Model } from '../model/model';
-import { programOf } from '../transfer/clients';
+import { missingProgram, programOf } from '../transfer/clients';
 import type { Context } from './action';
 import { alternatives, field } from './input';
 
@@ -36,27 +36,23 @@ export async function chooseModel(context: Context, view: SessionView, named?: s
     throw new SurfError(
       `contextSurf.review.agent is "${set}", and must be ${alternatives([...IDS, EDITOR])}, or empty.`,
     );
+  if (IDS.includes(set)) return installed(set, context);
   const own = connectionFor(view.agent)?.agent ?? view.agent;
-  const wanted = IDS.includes(set) ? set : own;
-  if (context.editor && !IDS.includes(set)) {
-    const agents = CALLABLE.filter(({ id }) => set !== EDITOR && programOf(id)).map(({ id, name }) => ({ id, name }));
-    const isEditors = set === EDITOR || agentById(view.agent)?.launch?.chat === true;
-    const choice = await context.editor.chooseModel(agents, isEditors ? null : own);
-    return typeof choice === 'string' ? installed(choice, context) : choice;
-  }
-  return installed(wanted, context);
+  if (!context.editor) return installed(own, context);
+  const agents = CALLABLE.filter(({ id }) => set !== EDITOR && programOf(id)).map(({ id, name }) => ({ id, name }));
+  const isEditors = set === EDITOR || agentById(view.agent)?.launch?.chat === true;
+  const choice = await context.editor.chooseModel(agents, isEditors ? null : own);
+  return typeof choice === 'string' ? installed(choice, context) : choice;
 }
 
 function installed(id: string, { surface }: Context): Model {
   const agent = CALLABLE.find((each) => each.id === id);
   if (!agent) throw new SurfError(`This session's agent cannot be called. Name another in contextSurf.review.agent.`);
-  try {
-    return agentModel(agent);
-  } catch (error) {
-    const others = IDS.filter((each) => programOf(each));
-    if (!(error instanceof SurfError) || others.length === 0 || surface !== 'cli') throw error;
-    throw new SurfError(`${error.message} To ask another, add --reviewer ${alternatives(others)}.`);
-  }
+  const model = agentModel(agent);
+  if (model) return model;
+  const others = surface === 'cli' ? IDS.filter((each) => programOf(each)) : [];
+  const wayOut = others.length > 0 ? ` To ask another, add --reviewer ${alternatives(others)}.` : '';
+  throw new SurfError(missingProgram(id) + wayOut);
 }
 
 export function describeSending(model: Model, kind: keyof typeof SENT): string {

@@ -6,7 +6,7 @@ import { loadHandoff, type LoadedHandoff } from '../handoff/load';
 import type { Parts } from '../handoff/model';
 import { dismissalsOf, offerRules } from '../health/pinned-rules';
 import type { SessionView } from '../health/session-view';
-import { CancelledError, type Model } from '../model/model';
+import { CancelledError, isFailure, type Model } from '../model/model';
 import { shortId } from '../record/session';
 import { readSession, type Reading } from '../review/review';
 import type { Entry } from '../rules/handoff-labels';
@@ -37,7 +37,7 @@ export interface Reviewed {
   by: string;
   entries: number;
   dropped: number;
-  /** The sentences of the agent that were struck. */
+  /** The sentences that were struck. */
   withdrawn: number;
   notes: string[];
   /** The rules that it found, and that are not pinned. */
@@ -54,7 +54,7 @@ export const REVIEW_HANDOFF = defineAction({
   async run({ file, reviewer }, context) {
     const path = file ?? (await choosePending(context, 'Review'));
     const data = await reviewFile(path, reviewer, context).catch((error: unknown) => {
-      if (!(error instanceof SurfError) || error instanceof CancelledError) throw error;
+      if (!isFailure(error)) throw error;
       throw new SurfError(`${error.message} The handoff stands without this review.`);
     });
     const headline = context.surface === 'cli' ? `Reviewed ${displayPath(context.cwd, path)}` : undefined;

@@ -18,7 +18,7 @@ import { writeHandoff } from '../handoff/write';
 import type { Offer as Remedy, RecoveryStep } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
 import { describeSignal } from '../health/signal-kinds';
-import { ask, CancelledError, type Model } from '../model/model';
+import { ask, CancelledError, isFailure, type Model } from '../model/model';
 import { cancellable, defineAction, type Context, type Result } from './action';
 import { chooseModel, describeSending, mayAsk, REVIEWER, reviewsByItself } from './choose-model';
 import { field, SESSION } from './input';
@@ -158,7 +158,7 @@ export const RECOVER = defineAction({
     const review =
       model &&
       (await reviewBy(model, coldReviewBrief(view, nextAction), view, context).catch((error: unknown) => {
-        if (!(error instanceof SurfError) || error instanceof CancelledError) throw error;
+        if (!isFailure(error)) throw error;
         context.warn(error.message);
       }));
     if (review) return reviewResult(review, view, context, nextAction);
@@ -221,9 +221,7 @@ async function reviewBy(model: Model, brief: string, view: SessionView, context:
   const answer = await cancellable(context, (signal) =>
     ask(model, brief, 'the brief', { signal, progress: context.progress }),
   ).catch((error: unknown) => {
-    throw error instanceof SurfError && !(error instanceof CancelledError)
-      ? new SurfError(`${error.message} The episode stays open.`)
-      : error;
+    throw isFailure(error) ? new SurfError(`${error.message} The episode stays open.`) : error;
   });
   return submitReview(view, answer);
 }

@@ -190,3 +190,15 @@ export function editedFilesIn({ completed }: Parts): string[] {
 export function isVerified({ status }: Entry): boolean {
   return status === 'verified';
 }
+
+export const isNextSetByUser = isKind('given-next', 'recorded-next');
+
+/** What the user has said that the next session is for. */
+export function purposeIn({ request, next }: Parts): Entry[] {
+  return [...request.filter(({ via }) => via === 'note'), ...next.filter(isNextSetByUser)];
+}
+
+/** The task that the user set for the handoff, if they set one. */
+export function givenTaskIn(parts: Parts): string | undefined {
+  return parts.request.find(({ via, request }) => via === 'note' && request === 'task')?.text;
+}

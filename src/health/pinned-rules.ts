@@ -13,19 +13,11 @@ import {
   type Journal,
   type JournalId,
 } from '../base/journal';
-import { clip, fingerprint } from '../base/text';
-import { LENGTH } from '../record/clean';
-import type { UserWords } from '../record/session';
+import { fingerprint } from '../base/text';
 import { recordOf } from '../record/stored-record';
+import { statementsIn } from '../record/task';
 import type { PinnedRule, Rules } from '../rules/rule';
-import {
-  forbidsTheSame,
-  isSameRule,
-  permissionFor,
-  statementsOf,
-  type Statement,
-  type SuggestedRule,
-} from '../rules/suggest';
+import { forbidsTheSame, isSameRule, permissionFor, type SuggestedRule } from '../rules/suggest';
 import type { SessionView } from './session-view';
 
 // Pins are kept with the repository, so that they outlive the session and hold in every worktree.
@@ -127,7 +119,8 @@ function saysTheSame(rule: StatedRule, found: StatedRule): boolean {
 /** The test of whether the user has dismissed a rule that a model found. */
 export function dismissalsOf(view: RuleBook['view']): (found: StatedRule) => boolean {
   const book = openRuleBook(view);
-  const dismissed = candidatesIn(book).filter(({ id }) => dismissedIn(book).includes(id));
+  const ids = dismissedIn(book);
+  const dismissed = candidatesIn(book).filter(({ id }) => ids.includes(id));
   return (found) => dismissed.some((rule) => saysTheSame(rule, found));
 }
 
@@ -168,13 +161,4 @@ export function lapsesOf(book: RuleBook, pin: Pin): { from: number; until: numbe
     .map(({ turn }) => turn);
   const stated = turnsStating(book, pin);
   return lifts.map((from) => ({ from, until: Math.min(...stated.filter((turn) => turn > from)) }));
-}
-
-/** Each pinned rule is held against each prompt, which is parsed once. */
-const parsed = new WeakMap<UserWords, Statement[]>();
-
-export function statementsIn(words: UserWords): Statement[] {
-  const statements = parsed.get(words) ?? statementsOf(clip(words.text, LENGTH.prompt));
-  parsed.set(words, statements);
-  return statements;
 }

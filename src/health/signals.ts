@@ -4,8 +4,9 @@ import { entriesOf, entryKind, type Journal } from '../base/journal';
 import { fingerprint } from '../base/text';
 import type { Session } from '../record/session';
 import { recordOf } from '../record/stored-record';
+import { statementsIn } from '../record/task';
 import { permissionFor } from '../rules/suggest';
-import { lapsesOf, openRuleBook, pinsIn, remember, statementsIn, type RuleBook } from './pinned-rules';
+import { lapsesOf, openRuleBook, pinsIn, remember, type RuleBook } from './pinned-rules';
 import { DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
 import { hitsOn } from './tripwires';
 

@@ -12,7 +12,7 @@ import { plainText } from '../base/text';
 import { DAY } from '../base/time';
 import { realPath } from '../base/workspace';
 import { cleanLine } from '../record/clean';
-import { freshVariables, killTree, missingProgram, OWN_TREE, programOf } from '../transfer/clients';
+import { freshVariables, killTree, OWN_TREE, programOf } from '../transfer/clients';
 import { LONGEST_ANSWER, LONGEST_PROMPT } from './limits';
 import type { Model } from './model';
 
@@ -35,11 +35,11 @@ const SIGN_IN =
 /** The agents that can be called, whether or not they are installed. */
 export const CALLABLE = AGENTS.filter(({ launch }) => launch?.coldCall);
 
-/** Throws when the agent's program is not installed. */
-export function agentModel(agent: Agent): Model {
+/** Undefined when the agent's program is not installed. */
+export function agentModel(agent: Agent): Model | undefined {
   const program = programOf(agent.id);
   const coldCall = agent.launch?.coldCall;
-  if (!program || !coldCall) throw new SurfError(missingProgram(agent.id));
+  if (!program || !coldCall) return undefined;
   return {
     name: agent.name,
     recipient: `${agent.name} (${program}), which passes it to its model under your own sign-in`,

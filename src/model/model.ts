@@ -28,6 +28,11 @@ export class CancelledError extends SurfError {
   }
 }
 
+/** A foreseen failure, after which the work goes on without the model. Cancelling is none. */
+export function isFailure(error: unknown): error is SurfError {
+  return error instanceof SurfError && !(error instanceof CancelledError);
+}
+
 /** Gives an answer that is neither empty nor huge, or throws the cause. `subject` is what the model is reading. */
 export async function ask(model: Model, prompt: string, subject: string, { signal, progress }: Watch): Promise<string> {
   const text = await redactThoroughly(prompt);

@@ -2,6 +2,7 @@
 import { clip } from '../base/text';
 import { accepts, isRequest, requestLine, withoutOurWords, wordingOf } from '../rules/requests';
 import { isHandoffPacket, packetEntries, packetSection, taskIn } from '../rules/sentences';
+import { statementsOf, type Statement } from '../rules/suggest';
 import { LENGTH } from './clean';
 import { turnsWithEdits, type History, type Session, type SessionRecord, type UserWords } from './session';
 
@@ -105,4 +106,13 @@ function asSaid({ turn, text }: UserWords): Said {
 function requestIn(packet: string): string {
   const quoted = packetEntries(packet, 'Goal').find(({ request }) => request === 'task');
   return quoted?.text ?? taskIn(packet) ?? packetSection(packet, 'Goal');
+}
+
+/** Each rule is held against each prompt, which is parsed once. */
+const parsed = new WeakMap<UserWords, Statement[]>();
+
+export function statementsIn(words: UserWords): Statement[] {
+  const statements = parsed.get(words) ?? statementsOf(clip(words.text, LENGTH.prompt));
+  parsed.set(words, statements);
+  return statements;
 }

@@ -92,7 +92,7 @@ export function checkAnswer(answer: string, evidence: Evidence): Checked {
   return { entries: [...entries.values()], withdrawn: [...withdrawn], faults, silenced };
 }
 
-/** `2 with …, and 1 with …` */
+/** `2 with …; 1 with …` */
 export function describeFaults(faults: Fault[]): string {
   return [...new Set(faults)]
     .map((fault) => `${faults.filter((one) => one === fault).length} ${FAULTS[fault]}`)

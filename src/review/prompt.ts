@@ -90,7 +90,7 @@ function packed(pieces: Piece[], size: number): string[] {
   return parts.map((part) => part.join('\n\n'));
 }
 
-/** By turn and then by time, where the record has every time of that turn. A plan has none, and follows the prompt. */
+/** By turn and then by time, where the record has every time of that turn. A plan has none, and comes last. */
 function inOrder(messages: Message[]): Message[] {
   const untimed = new Set(messages.flatMap(({ turn, at, manner }) => (at || manner === 'a plan' ? [] : turn)));
   const timeOf = ({ turn, at }: Message): number => (untimed.has(turn) ? 0 : (at ?? Number.MAX_SAFE_INTEGER));

@@ -1,10 +1,11 @@
-// Has a model read a session, and rewrites its handoff with what passes our checks.
+// Has a model read a session, and keeps what passes our checks.
 
 import { SurfError } from '../base/errors';
 import { counted } from '../base/text';
 import { spokenIn } from '../handoff/draft/draft';
+import { GAP } from '../handoff/draft/passages';
 import type { Review } from '../handoff/draft/reviewed';
-import type { Parts } from '../handoff/model';
+import { purposeIn, type Parts } from '../handoff/model';
 import { renderFileBody } from '../handoff/render';
 import type { SessionView } from '../health/session-view';
 import { ask, type Model, type Watch } from '../model/model';
@@ -56,16 +57,16 @@ export async function readSession(view: SessionView, draft: Parts, model: Model,
 }
 
 /** The draft's opening, and what the user has set for the next session. */
-function purposeOf({ info, request, next }: Parts): string[] {
-  const set = [...request.filter(({ via }) => via === 'note'), ...next.filter(isKind('given-next', 'recorded-next'))];
+function purposeOf(parts: Parts): string[] {
+  const set = purposeIn(parts);
   return [
-    renderEntries(info.filter(isKind('task', 'latest-request', 'state'))),
+    renderEntries(parts.info.filter(isKind('task', 'latest-request', 'state'))),
     ...(set.length > 0 ? ['What the next session is for:', renderEntries(set).slice(0, 3000)] : []),
   ];
 }
 
 function asJson(checked: Checked | undefined): string | undefined {
   const item = ({ topic, turn, quotes, text, gist }: Entry): string =>
-    JSON.stringify({ type: topic, turn, speaker: quotes, quote: text.split('[…]').at(-1), says: gist || undefined });
+    JSON.stringify({ type: topic, turn, speaker: quotes, quote: text.split(GAP).at(-1), says: gist || undefined });
   return checked?.entries.slice(0, 40).map(item).join('\n');
 }

@@ -16,6 +16,7 @@ import { loadHandoff, type LoadedHandoff } from '../handoff/load';
 import {
   editedFilesIn,
   FILE_TITLE,
+  givenTaskIn,
   unknownIdentity,
   type Handoff,
   type HandoffFacts,
@@ -118,8 +119,7 @@ export async function rewriteWithReview(
 }
 
 async function redraft({ parts }: LoadedHandoff, view: SessionView, root: string, review?: Review): Promise<Handoff> {
-  const task = parts.request.find(({ via, request }) => via === 'note' && request === 'task')?.text;
-  return (await draftHandoff({ view, root, task, review })).handoff;
+  return (await draftHandoff({ view, root, task: givenTaskIn(parts), review })).handoff;
 }
 
 /** `before` is the file's text as it was read. */

@@ -4,7 +4,7 @@ import { displayPath } from '../../base/paths';
 import { clip, counted, oneLine } from '../../base/text';
 import { isoSeconds } from '../../base/time';
 import { isOwnCall } from '../../health/health';
-import { cleaned, LENGTH } from '../../record/clean';
+import { cleaned } from '../../record/clean';
 import { effectiveOperations, type Run } from '../../record/runs';
 import {
   recallCommand,
@@ -13,13 +13,13 @@ import {
   type SessionRecord,
   type UserWords,
 } from '../../record/session';
-import { jobAmong, requestsIn, type Said } from '../../record/task';
+import { jobAmong, requestsIn, statementsIn, type Said } from '../../record/task';
 import { REQUIREMENT } from '../../rules/cues';
 import { changed, code, field, inQuotes, isKind, quoted, withField } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
 import { accepts, requestLine, withoutOurWords } from '../../rules/requests';
 import { handoffIdIn } from '../../rules/sentences';
-import { permissionFor, statementsOf } from '../../rules/suggest';
+import { permissionFor } from '../../rules/suggest';
 import { mapParts, PACKET_LIMIT, type Parts, type WorkspaceIdentity } from '../model';
 import { packetSize } from '../render';
 import { anchorParts, chunked, type DraftAnchor } from './anchor';
@@ -198,10 +198,7 @@ function stillHolding(parts: Parts, { session, anchor }: DraftInput): Parts {
   // One that a model found was never among the session's own.
   const isLifted = ({ topic, text }: Entry): boolean =>
     topic === 'rule' &&
-    session.userWords.some(
-      (said) =>
-        !handoffIdIn(said.text) && permissionFor(text, statementsOf(clip(said.text, LENGTH.prompt))) === 'lifts',
-    );
+    session.userWords.some((said) => !handoffIdIn(said.text) && permissionFor(text, statementsIn(said)) === 'lifts');
   return {
     ...parts,
     constraints: parts.constraints.filter((entry) => !isKnown(entry) && !isLifted(entry)),

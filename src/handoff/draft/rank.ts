@@ -2,7 +2,7 @@
 
 import { isKind } from '../../rules/handoff-entries';
 import { renderLine, withoutBullet, type Entry, type EntryKind } from '../../rules/handoff-labels';
-import { PART_NAMES, type PartName, type Parts } from '../model';
+import { PART_NAMES, purposeIn, type PartName, type Parts } from '../model';
 import { splitPassages, type Divided, type Passage } from './passages';
 import { placesInDocument } from './pasted';
 import { isRemark, LEFT_OUT, scoreDialogue } from './rank-dialogue';
@@ -86,7 +86,7 @@ export function rankParts(parts: Parts): Ranked[] {
   scoreLists(others);
   const messages = DIALOGUE_PARTS.flatMap((part) => ranked.filter((item) => item.part === part && isDialogue(item)));
   messages.sort((one, other) => turnOf(one.entry) - turnOf(other.entry));
-  const purpose = [...parts.request.filter(({ via }) => via === 'note'), ...parts.next.filter(isSetByUser)];
+  const purpose = purposeIn(parts);
   const lastTurns = new Set(messages.filter(({ part }) => part === 'inProgress'));
   const scores = scoreDialogue(messages, lastTurns, purpose.map(({ text }) => text).join('\n'));
   const textOf = (items: Ranked[]): string => items.map(({ text }) => text).join('\n');
@@ -112,8 +112,6 @@ function raiseToItsRequest({ entry, passages, scores, needs }: Ranked): void {
   const own = best(scores.filter((_, at) => passages[at]?.kind === 'prose'));
   if (own > LEAST_OUTCOME) scores[scores.indexOf(own)] = Math.max(own, best(needs.scores));
 }
-
-const isSetByUser = isKind('given-next', 'recorded-next');
 
 /** Those of an earlier session come before all others. */
 export function turnOf({ turn }: Entry): number {

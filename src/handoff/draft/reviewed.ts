@@ -4,7 +4,15 @@ import { counted, fingerprint } from '../../base/text';
 import type { SessionRecord, UserWords } from '../../record/session';
 import { field, isKind } from '../../rules/handoff-entries';
 import { renderLine, type Entry, type Topic } from '../../rules/handoff-labels';
-import { mapParts, PACKET_LIMIT, type HandoffFacts, type PartName, type Parts } from '../model';
+import {
+  givenTaskIn,
+  isNextSetByUser,
+  mapParts,
+  PACKET_LIMIT,
+  type HandoffFacts,
+  type PartName,
+  type Parts,
+} from '../model';
 import { packetSize, renderFileBody } from '../render';
 import { plainReply, withinReach } from './dialogue';
 import { fitted, type Limit } from './fit';
@@ -37,7 +45,13 @@ const PART_OF: Record<Topic, PartName> = {
   'dead-end': 'failures',
   next: 'next',
 };
-const MANNERS = { prompt: undefined, 'mid-turn': 'in mid-turn', answer: 'answering', rejection: 'rejecting a call' };
+const MANNERS = {
+  prompt: undefined,
+  'mid-turn': 'in mid-turn',
+  answer: 'answering',
+  rejection: 'rejecting a call',
+  command: 'by a command',
+};
 
 const SHARE = 0.95;
 const LEAST_SIZE = 7000;
@@ -52,7 +66,7 @@ export function messagesOf({ replies, plans }: SessionRecord, words: UserWords[]
   return [
     ...words.flatMap(({ turn, at, via, text, question }): Message[] => [
       ...(question ? [{ turn, at, speaker: 'agent', manner: 'asking', text: withinReach(question) } as const] : []),
-      { turn, at, speaker: 'user', manner: via === 'command' ? 'by a command' : MANNERS[via], text },
+      { turn, at, speaker: 'user', manner: MANNERS[via], text },
     ]),
     ...plans.map(({ turn, text }): Message => ({ turn, speaker: 'agent', manner: 'a plan', text: withinReach(text) })),
     ...replies.map(({ turn, at, isFinal, text }): Message => {
@@ -130,8 +144,8 @@ export function withReview(plain: Parts, review: Review, limit: Limit): Parts {
 
 function merged(parts: Parts, review: Review): Parts {
   const { entries, by, turn, dropped } = review;
-  const isSettled = parts.next.some(isKind('given-next', 'recorded-next'));
-  const hasTask = parts.request.some(({ via, request }) => via === 'note' && request === 'task');
+  const isSettled = parts.next.some(isNextSetByUser);
+  const hasTask = givenTaskIn(parts) !== undefined;
   const listed = new Set(parts.constraints.map(({ text }) => lettersOf(text)));
   const isNews = ({ topic, text }: Entry): boolean =>
     topic === 'job' ? !hasTask : topic === 'next' ? !isSettled : topic !== 'rule' || !listed.has(lettersOf(text));
