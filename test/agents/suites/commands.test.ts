@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { eventually } from '../../support/eventually';
 import { CLIENTS } from '../rig/clients';
 import { recorded, toolsOf, typeCommand } from '../rig/mcp';
@@ -44,7 +45,9 @@ describe('the slash commands of surf install', () => {
         const session = await world.open();
         await connected(session);
         const typed = `${client.id === 'codex' ? '$surf-' : '/surf:'}resume`;
-        const replies = [call('surf_verify_handoff'), client.shell(`cat ${file}`), client.shell(CHECK), VERDICT];
+        // Copilot writes its transcript in pauses, such as a real model makes before it answers.
+        const verdict = () => pause(500, VERDICT);
+        const replies = [call('surf_verify_handoff'), client.shell(`cat ${file}`), client.shell(CHECK), verdict];
         const { toolResults } = await typeCommand(
           world,
           session,
