@@ -9,7 +9,7 @@ import { workspaceSessions, type SessionsOptions } from '../health/sessions';
 import { bytesSaved } from '../output/raw-log';
 import { sessionKey } from '../record/read-session';
 import { sumUp, type Insights, type Tally } from '../timeline/insights';
-import { describeScan, ENDINGS, figuresOf, talliesOf } from '../timeline/wording';
+import { describeScan, ENDINGS, figuresOf, talliesOf } from '../timeline/insights-wording';
 import { readTransfers } from '../transfer/journal';
 import { sourceKeyOf, type Transfer } from '../transfer/transfer';
 import { defineAction } from './action';

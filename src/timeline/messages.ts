@@ -93,6 +93,8 @@ export const FROM_PAGE = v.variant('type', [
   v.object({ type: v.literal('handoff') }),
   v.object({ type: v.literal('scan') }),
   v.object({ type: v.literal('cancel') }),
+  /** A row of Insights leads to its session. */
+  v.object({ type: v.literal('session'), key: v.string() }),
   /** Ask for more turns of a dialogue. */
   v.object({ type: v.literal('earlier') }),
   v.object({ type: v.literal('later') }),

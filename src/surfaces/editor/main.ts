@@ -7,6 +7,7 @@ import { registerConnect } from './connect';
 import { registerHandoffs } from './handoffs/commands';
 import { registerHandoffsView } from './handoffs/view';
 import { createHost, type Host } from './host';
+import { registerInsights } from './insights';
 import { registerMode } from './mode';
 import { registerRecall } from './recall';
 import { registerSessions } from './sessions-view';
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerAnchor(host),
     registerMode(host),
     registerTimeline(host),
+    registerInsights(host),
     registerRecall(host),
     registerConnect(host),
     registerChat(host),

@@ -1,4 +1,4 @@
-// The Timeline and Insights tabs.
+// The Timeline tab.
 import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import { describeError } from '../../base/errors';
@@ -9,8 +9,7 @@ import type { SessionView } from '../../health/session-view';
 import type { Timeline } from '../../timeline/messages';
 import { runOrFallBack, type Host } from './host';
 import { pickSession } from './pickers';
-import { loadPage, openTab } from './webviews';
-import type { Progress } from './worker/serve-jobs';
+import { loadPage, onRestored, openTab } from './webviews';
 
 const GONE = 'This session is no longer among those of the workspace, so the timeline has stopped following it.';
 
@@ -21,26 +20,13 @@ interface WholePrompt {
   prompt: string;
 }
 
-interface InsightsPage {
-  panel: vscode.WebviewPanel;
-  /** Starts over. */
-  scan(): void;
-}
-
 export function registerTimeline(host: Host): vscode.Disposable {
   const timelines = new Map<string, vscode.WebviewPanel>();
-  let insights: InsightsPage | undefined;
 
   function adoptTimeline(key: string, panel: vscode.WebviewPanel): void {
     timelines.set(key, panel);
     panel.onDidDispose(() => timelines.get(key) === panel && timelines.delete(key));
     followSession(host, key, panel);
-  }
-
-  function adoptInsights(panel: vscode.WebviewPanel): InsightsPage {
-    const page = (insights = loadInsights(host, panel));
-    panel.onDidDispose(() => insights === page && (insights = undefined));
-    return page;
   }
 
   async function showTimeline(argument: unknown): Promise<void> {
@@ -50,14 +36,8 @@ export function registerTimeline(host: Host): vscode.Disposable {
     else adoptTimeline(key, openTab('timeline', `Timeline: ${clip(title, 28)}`));
   }
 
-  function showInsights(): void {
-    const page = insights ?? adoptInsights(openTab('insights', 'Insights'));
-    page.panel.reveal();
-    page.scan();
-  }
-
   function closePages(): void {
-    for (const panel of [...timelines.values(), insights?.panel]) panel?.dispose();
+    for (const panel of [...timelines.values()]) panel.dispose();
   }
 
   return vscode.Disposable.from(
@@ -67,18 +47,9 @@ export function registerTimeline(host: Host): vscode.Disposable {
       if (key === undefined) panel.dispose();
       else adoptTimeline(key, panel);
     }),
-    onRestored('insights', (panel) => adoptInsights(panel).scan()),
     host.displayCommand('showTimeline', (argument) => runOrFallBack(host, 'timeline', () => showTimeline(argument))),
-    host.displayCommand('showInsights', showInsights),
     host.points.statusMenu.add(() => [{ title: '$(graph-line) Show Timeline', command: 'contextSurf.showTimeline' }]),
   );
-}
-
-/** `restore` runs when a tab from before a reload is first shown, with what its page had kept. */
-function onRestored(kind: string, restore: (panel: vscode.WebviewPanel, state: unknown) => void): vscode.Disposable {
-  return vscode.window.registerWebviewPanelSerializer(`contextSurf.${kind}`, {
-    deserializeWebviewPanel: (panel, state) => Promise.resolve(restore(panel, state)),
-  });
 }
 
 /** Shows a session's timeline in a tab, and keeps it current while it is visible. */
@@ -139,32 +110,4 @@ function withWholePrompt(timeline: Timeline, whole: WholePrompt | undefined): Ti
     turn.turn === whole?.turn && turn.at === whole.at ? { ...turn, prompt: whole.prompt, isCut: false } : turn,
   );
   return { ...timeline, turns };
-}
-
-function loadInsights(host: Host, panel: vscode.WebviewPanel): InsightsPage {
-  const page = loadPage(host.context, 'insights', panel, ({ type }) => (type === 'scan' ? void scan() : cancel()));
-  let running: AbortController | undefined;
-
-  function cancel(): void {
-    running?.abort();
-    page.show({ type: 'stopped', text: 'The scan was cancelled. What it has read makes the next one quicker.' });
-  }
-
-  async function scan(): Promise<void> {
-    running?.abort();
-    const { signal } = (running = new AbortController());
-    const show: typeof page.show = (message) => void (signal.aborted || page.show(message));
-    const onProgress = ({ message = '', fraction }: Progress): void =>
-      show({ type: 'scanning', text: message, fraction: fraction ?? null });
-    onProgress({ message: 'Looking for sessions…' });
-    try {
-      const { data: insights } = await host.runAction('insights', {}, { control: { signal, onProgress } });
-      show({ type: 'insights', insights });
-    } catch (error) {
-      show({ type: 'stopped', text: describeError(error) });
-    }
-  }
-
-  panel.onDidDispose(() => running?.abort());
-  return { panel, scan: () => void scan() };
 }

@@ -43,6 +43,16 @@ export function openTab(kind: keyof Messages | 'demo', title: string): vscode.We
   return vscode.window.createWebviewPanel(`contextSurf.${kind}`, asLabel(title), vscode.ViewColumn.Active, options);
 }
 
+/** `restore` runs when a tab from before a reload is first shown, with what its page had kept. */
+export function onRestored(
+  kind: string,
+  restore: (panel: vscode.WebviewPanel, state: unknown) => void,
+): vscode.Disposable {
+  return vscode.window.registerWebviewPanelSerializer(`contextSurf.${kind}`, {
+    deserializeWebviewPanel: (panel, state) => Promise.resolve(restore(panel, state)),
+  });
+}
+
 /** Fills a tab, new or restored, with the page that `src/surfaces/webview/<name>` draws. */
 export function loadPage<Name extends keyof Messages>(
   { extensionUri }: vscode.ExtensionContext,

@@ -2,7 +2,7 @@
 import { counted, withThousands } from '../../../base/text';
 import type { Insights, Tally } from '../../../timeline/insights';
 import { TO_INSIGHTS } from '../../../timeline/messages';
-import { ENDINGS, figuresOf, talliesOf } from '../../../timeline/wording';
+import { ENDINGS, figuresOf, talliesOf } from '../../../timeline/insights-wording';
 import { aside, bar, figureCards, html, section, update } from '../dom';
 import { HOST, listen } from '../host';
 
