@@ -16,7 +16,7 @@ const CHECK = defineAction({
   chat: { name: 'anchor', parse: (action) => ({ action }) },
   editor: {
     command: 'checkAnchor',
-    title: 'Anchor Check',
+    title: 'Check an Action',
     icon: 'search',
     questions: { action: 'What is the agent about to do?' },
   },
@@ -31,7 +31,7 @@ const CHECK = defineAction({
       'Nothing in the anchor traces back to this action. The next step is recovery: report the drift, and run Recover.';
     const rules = block.list('Rules in force', data.rules, Infinity).map((list) => ({ ...list, attached: true }));
     const passes = data.tracesBack && data.trips.length === 0;
-    return { data, ...checkResult(view, { title: 'Anchor Check', headline: verdict, blocks: rules }, data, passes) };
+    return { data, ...checkResult(view, { title: 'Check an Action', headline: verdict, blocks: rules }, data, passes) };
   },
 });
 
@@ -41,7 +41,7 @@ const QUOTE = defineAction({
   input: { quotation: field.argument('TEXT…'), ...SESSION },
   editor: {
     command: 'checkQuotation',
-    title: 'Check a Quotation against the Anchor',
+    title: 'Check a Quotation',
     questions: { quotation: 'Which words does the agent say that the anchor holds?' },
   },
   async run({ quotation }, context) {
@@ -61,7 +61,7 @@ const CHECK_EITHER = defineAction({
   input: { action: field.hidden<string>(), quotation: field.hidden<string>(), ...SESSION },
   tool: {
     name: 'surf_anchor_check',
-    title: 'Anchor Check',
+    title: 'Check an Action',
     description:
       "Give an action to get the lines of the user's task, rules and plan that bear on it, or a quotation to learn whether they hold it. In long work, once per unit of work, before side effects.",
     input: {
@@ -95,8 +95,8 @@ function checkResult(
     return { text: `${name}: ${clip(text, LONGEST_CITATION)}`, file: { name, path, line } };
   });
   const remedies = [
-    commandOffer('Report Drift', 'reportDrift', view.key),
-    commandOffer('Recover', 'recover', view.key),
+    commandOffer('Report a Warning Sign', 'reportDrift', view.key),
+    commandOffer('Get Back on Track', 'recover', view.key),
   ];
   const blocks = [
     ...block.lines(cited),

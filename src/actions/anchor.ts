@@ -39,7 +39,7 @@ export const SHOW_ANCHOR = defineAction({
       };
     const lost = whatWasLost(view);
     const offers = block.offers(
-      commandOffer('Set Intent', 'setIntent', view.key),
+      commandOffer('Set Goal', 'setIntent', view.key),
       commandOffer('Choose Plan', 'choosePlan', view.key),
       { title: 'Show the rules', slash: 'rules' },
       { title: 'Is the work finished?', slash: 'finish' },
@@ -83,7 +83,7 @@ const INTENT = defineAction({
     ...SESSION,
   },
   writes: true,
-  editor: { command: 'setIntent', title: 'Set Intent', icon: 'edit' },
+  editor: { command: 'setIntent', title: 'Set Goal', icon: 'edit' },
   async run({ file, ...fields }, context) {
     if ((file === undefined) === !fields.outcome)
       throw new UsageError('Give the outcome, or a whole frame with --file.');
@@ -146,7 +146,7 @@ const MESSAGE = defineAction({
   name: 'anchor message',
   summary: 'Print the whole anchor as a message to send',
   input: SESSION,
-  editor: { command: 'copyAnchor', title: 'Copy Anchor', copies: 'the anchor' },
+  editor: { command: 'copyAnchor', title: 'Copy Task and Rules', copies: 'the anchor' },
   async run(_input, context) {
     const message = reanchorMessage(readAnchor(await context.session()));
     return { data: { message }, report: { blocks: block.verbatim(message) } };

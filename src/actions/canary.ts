@@ -54,7 +54,7 @@ const REMOVE = defineAction({
   input: { file: field.argument('FILE') },
   json: false,
   writes: true,
-  editor: { command: 'removeStandingCanary', title: 'Remove Standing Canary' },
+  editor: { command: 'removeStandingCanary', title: 'Remove Canary from Instruction File' },
   run({ file }, { root, cwd }) {
     const removed = removeStandingCanary(root, resolve(cwd, file));
     const headline = removed ? `Removed the standing canary from ${file}.` : `${file} has no standing canary.`;
@@ -76,7 +76,7 @@ const SHOW = defineAction({
     const reading = view ? (gauges(view).find(([label]) => label === 'Canary')?.[1] ?? 'unknown') : 'not installed';
     const blocks = [
       ...(state === 'alive' && name === undefined ? block.text(WEAK_EVIDENCE) : howToInstall(name, view)),
-      ...block.offers(state === 'tripped' && { title: 'Recover', slash: 'recover' }),
+      ...block.offers(state === 'tripped' && { title: 'Get Back on Track', slash: 'recover' }),
     ];
     return { data: { state }, report: { headline: `Canary: ${reading}`, blocks } };
   },

@@ -12,11 +12,11 @@ export const FINISH = defineAction({
   input: SESSION,
   tool: {
     name: 'surf_finish',
-    title: 'Finish Session',
+    title: 'Is the Work Finished?',
     description: 'List open plan items and stale checks, or confirm that the work is ready for review.',
   },
   chat: { name: 'finish', description: 'List open plan items and stale checks' },
-  editor: { command: 'finishSession', title: 'Finish Session' },
+  editor: { command: 'finishSession', title: 'Is the Work Finished?' },
   async run(_input, context) {
     const isFromInside = context.surface === 'tool' || context.surface === 'chat';
     const data = await finishSession(await context.session(), isFromInside);

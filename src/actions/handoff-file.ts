@@ -88,7 +88,7 @@ const WRAP = defineAction({
     ),
   },
   json: false,
-  editor: { command: 'wrapHandoff', title: 'Wrap as Handoff Packet' },
+  editor: { command: 'wrapHandoff', title: 'Convert to Handoff' },
   run({ file, agent }) {
     const packet = packetFor(loadHandoff(file), { agent });
     return { data: { packet }, report: { blocks: block.verbatim(packet) } };
@@ -100,7 +100,7 @@ const CONSUME = defineAction({
   summary: 'Mark a handoff as consumed',
   input: { file: field.argument('FILE'), undo: field.flag('Make it pending again') },
   writes: true,
-  editor: { command: 'markConsumed', title: 'Mark Consumed', icon: 'check' },
+  editor: { command: 'markConsumed', title: 'Mark as Used', icon: 'check' },
   run({ file, undo }, { surface }) {
     const path = resolve(file);
     const changed = undo ? unconsumeHandoff(path) : consumeHandoff(path);
@@ -121,7 +121,7 @@ const DELETE = defineAction({
     const path = resolve(file);
     if (transfersOfFile(workspaceOfHandoff(path) ?? context.root, path).some(isUnderWay)) {
       throw new SurfError(
-        `A transfer of ${path} is under way. Cancel it first: "Cancel Transfer", or surf handoff cancel.`,
+        `A transfer of ${path} is under way. Cancel it first: "Stop Waiting for Fresh Session", or surf handoff cancel.`,
       );
     }
     deleteHandoff(path);

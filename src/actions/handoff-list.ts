@@ -97,7 +97,7 @@ export function firstHandoffs<Handoff>(handoffs: Handoff[], describe: (handoff: 
   const rest = handoffs.length - MOST_IN_CHAT;
   return [
     ...handoffs.slice(0, MOST_IN_CHAT).flatMap(describe),
-    ...block.text(rest > 0 && `The Pending Handoffs view has ${rest} more.`),
+    ...block.text(rest > 0 && `The Handoffs view has ${rest} more.`),
   ];
 }
 

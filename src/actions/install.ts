@@ -80,7 +80,7 @@ const DOCTOR = defineAction({
   name: 'doctor',
   summary: 'Show what is found and connected for each agent, and how to fix what is wrong',
   input: {},
-  editor: { command: 'doctor', title: 'Doctor' },
+  editor: { command: 'doctor', title: 'Check Setup' },
   run(_input, { packageFolder, roots, surface, isTrusted }) {
     const data = diagnose(packageFolder, roots[0] ?? null, isTrusted);
     const { length } = [data, ...data.agents].flatMap(({ problems }) => problems);
@@ -90,7 +90,7 @@ const DOCTOR = defineAction({
       ...block.verbatim(describeDiagnosis(data, Date.now())),
       ...block.offers(commandOffer('Connect Agents', 'connectAgents'), commandOffer('Check Again', 'doctor')),
     ];
-    return { data, report: { title: 'Doctor', blocks }, exitCode: length > 0 ? 1 : 0 };
+    return { data, report: { title: 'Check Setup', blocks }, exitCode: length > 0 ? 1 : 0 };
   },
 });
 
@@ -99,7 +99,7 @@ const DISMISS = defineAction({
   summary: "Stop the reminder that follows a compaction, until the session's next one",
   input: SESSION,
   writes: true,
-  editor: { command: 'dismissReminder', title: 'Dismiss Reminder' },
+  editor: { command: 'dismissReminder', title: 'Dismiss Compaction Reminder' },
   async run(_input, context) {
     const view = await context.session();
     const dismissed = dismissReminder(view);

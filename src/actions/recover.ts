@@ -111,7 +111,7 @@ export const RECOVER = defineAction({
   onlyReads: ({ peek }) => peek === true,
   tool: {
     name: 'surf_recover',
-    title: 'Recover',
+    title: 'Get Back on Track',
     description: 'Take the one next step after drift: re-anchor, cold review, ask the user, or exit with a handoff.',
     input: {
       outcome: { choices: OUTCOMES },
@@ -131,7 +131,7 @@ export const RECOVER = defineAction({
       return { outcome };
     },
   },
-  editor: { command: 'recover', title: 'Recover', icon: 'compass' },
+  editor: { command: 'recover', title: 'Get Back on Track', icon: 'compass' },
   async run(input, context): Promise<Result<RecoveryData>> {
     const { reviewFile, nextAction, peek } = input;
     const flags = [input.resolved, input.failed, input.goalChanged];

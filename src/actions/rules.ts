@@ -47,7 +47,7 @@ const LIST = defineAction({
         view.file === '' && pinned.length > 0 && "For a session's suggested rules too, name it with --session ID.",
       ),
       ...block.offers(
-        recital !== null && { title: 'Copy the Recital', copy: recital },
+        recital !== null && { title: 'Copy Reminder of the Rules', copy: recital },
         commandOffer('Add a Rule', 'addRule', view.key),
         { title: 'Show the anchor', slash: 'anchor' },
       ),
@@ -60,7 +60,7 @@ const RECITE = defineAction({
   name: 'rules recite',
   summary: 'Print the recital of the rules that matter most',
   input: SESSION,
-  editor: { command: 'copyRecital', title: 'Copy Recital', icon: 'copy', copies: 'the recital' },
+  editor: { command: 'copyRecital', title: 'Copy Reminder of the Rules', icon: 'copy', copies: 'the recital' },
   async run(_input, context) {
     const { recital } = listRules(await holderOf(context));
     return {
@@ -155,7 +155,7 @@ const TRIPWIRE = defineAction({
     ...SESSION,
   },
   writes: true,
-  editor: { command: 'setTripwire', title: 'Set Tripwire', icon: 'shield' },
+  editor: { command: 'setTripwire', title: 'Warn Me If Broken', icon: 'shield' },
   run: ({ id, path: paths = [], command: commands = [], remove, yes }, context) =>
     changePin(context, { id }, async (view) => {
       if (remove) return setTripwire(view, id, null);
@@ -201,13 +201,13 @@ async function changePin(
   const rule = await change(view);
   const proposal = proposeTripwire(rule.text);
   const isOffered = !rule.tripwire && !isEmptyTripwire(proposal);
-  const how = context.surface === 'cli' ? `surf rules tripwire ${rule.id}` : 'Set Tripwire';
+  const how = context.surface === 'cli' ? `surf rules tripwire ${rule.id}` : 'Warn Me If Broken';
   const blocks = [
     ...block.lines([
       rule.tripwire && `Its tripwire watches ${describeTripwire(rule.tripwire)}.`,
       isOffered && `It has no tripwire. To watch ${describeTripwire(proposal)}: ${how}`,
     ]),
-    ...block.offers(isOffered && commandOffer('Set Tripwire', 'setTripwire', view.key, rule.id)),
+    ...block.offers(isOffered && commandOffer('Warn Me If Broken', 'setTripwire', view.key, rule.id)),
   ];
   // Only the command line has a use for the id.
   const headline = `Pinned for this ${rule.scope}: ${context.surface === 'cli' ? describeRule(rule) : `"${rule.text}"`}`;

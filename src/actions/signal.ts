@@ -20,7 +20,7 @@ const REPORT = defineAction({
   writes: true,
   tool: {
     name: 'surf_report_signal',
-    title: 'Report Drift',
+    title: 'Report a Warning Sign',
     description: `Report a sign that this session is drifting. ${NOT_DRIFT}`,
     input: {
       kind: { choices: Object.keys(REPORTED_KINDS), required: true },
@@ -28,7 +28,7 @@ const REPORT = defineAction({
     },
     confirmation: 'Record this sign of drift?',
   },
-  editor: { command: 'reportDrift', title: 'Report Drift', icon: 'report' },
+  editor: { command: 'reportDrift', title: 'Report a Warning Sign', icon: 'report' },
   async run({ kind = 'list', evidence, agent }, context): Promise<Result<Signal | { signals: Signal[] }>> {
     const view = await context.session();
     const { signals } = view;
@@ -63,7 +63,7 @@ const CONFIRM = defineAction({
   summary: 'Confirm detected frustration, which makes it a strong signal',
   input: BY_ID,
   writes: true,
-  editor: { command: 'confirmSignal', title: 'Confirm Signal', icon: 'check' },
+  editor: { command: 'confirmSignal', title: 'Confirm Warning Sign', icon: 'check' },
   async run({ id }, context) {
     const view = await context.session();
     return raisedResult(confirmSignal(view, id), view, context);
@@ -75,7 +75,7 @@ const DISMISS = defineAction({
   summary: 'Dismiss a false alarm',
   input: BY_ID,
   writes: true,
-  editor: { command: 'dismissSignal', title: 'Dismiss Signal', icon: 'close' },
+  editor: { command: 'dismissSignal', title: 'Dismiss Warning Sign', icon: 'close' },
   async run({ id }, context) {
     const data = dismissSignal(await context.session(), id);
     return { data, report: { headline: signalLine(data) } };
@@ -87,7 +87,7 @@ const LOG = defineAction({
   summary: 'Log drift that recurs to .learnings/LEARNINGS.md',
   input: BY_ID,
   writes: true,
-  editor: { command: 'logDrift', title: 'Log Recurring Drift' },
+  editor: { command: 'logDrift', title: 'Log Recurring Problem' },
   async run({ id }, context) {
     const data = logLearning(await context.session(), id);
     return { data, report: { headline: `Logged ${data.id} in ${data.file}.` } };
@@ -106,8 +106,8 @@ function raisedResult(signal: Signal, view: SessionView, { surface }: Context): 
   const blocks = [
     ...block.lines([adviceFor(signal)]),
     ...block.offers(
-      commandOffer('Recover', 'recover', view.key),
-      alike.length > 1 && commandOffer('Log Recurring Drift', 'logDrift', view.key, signal.id),
+      commandOffer('Get Back on Track', 'recover', view.key),
+      alike.length > 1 && commandOffer('Log Recurring Problem', 'logDrift', view.key, signal.id),
     ),
   ];
   // Only the command line has a use for the id, and nobody needs to be told the evidence that they have just given.

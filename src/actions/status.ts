@@ -88,7 +88,7 @@ function namedReport(view: SessionView, { surface }: Context): Report {
   const { headline, blocks } = statusReport(view, surface);
   const recital = surface === 'tool' && contextState !== 'ok' && recitalOf(view);
   const button = {
-    ok: commandOffer('Show Timeline', 'showTimeline', view.key),
+    ok: commandOffer('Show Session', 'showTimeline', view.key),
     aging: commandOffer('Save a Checkpoint', 'checkpoint', view.key),
     thin: commandOffer('Hand Off Now', 'handOffNow', view.key),
     limit: commandOffer('Hand Off Now', 'handOffNow', view.key),
@@ -97,7 +97,7 @@ function namedReport(view: SessionView, { surface }: Context): Report {
   const needsRecovery = contextState !== 'ok' || view.signals.some(({ status }) => status === 'open');
   const offers = block.offers(
     button,
-    needsRecovery && { title: 'Recover', slash: 'recover' },
+    needsRecovery && { title: 'Get Back on Track', slash: 'recover' },
     { title: 'Write a handoff', slash: 'handoff' },
     { title: 'Show the anchor', slash: 'anchor' },
   );

@@ -70,7 +70,7 @@ const CANCEL = defineAction({
   summary: 'Stop waiting for a transfer, so that its handoff can be started again',
   input: FILE,
   writes: true,
-  editor: { command: 'cancelTransfer', title: 'Cancel Transfer', icon: 'debug-stop' },
+  editor: { command: 'cancelTransfer', title: 'Stop Waiting for Fresh Session', icon: 'debug-stop' },
   async run(input, context) {
     const { root, file } = locate(input.file, context);
     const transfer = await cancelTransfer(root, file);
@@ -87,7 +87,7 @@ const ARCHIVE_SOURCE = defineAction({
   summary: 'Archive the source of a verified transfer',
   input: { ...FILE, waiveVisibility: field.flag("Do it although the destination's title and pin are unconfirmed") },
   writes: true,
-  editor: { command: 'archiveSource', title: 'Archive Source Session', icon: 'archive' },
+  editor: { command: 'archiveSource', title: 'Archive Old Session', icon: 'archive' },
   async run({ file: given, waiveVisibility = false }, context) {
     const { root, file } = locate(given, context);
     await settled(root, context);

@@ -166,7 +166,7 @@ function alreadyStarted(root: string, handoff: LoadedHandoff): SurfError {
     ? ` in ${agentName(rival.agent)} ${describeAge(rival.startedAt, Date.now())} (${STATE_WORDS[rival.state]})`
     : '';
   return new SurfError(
-    `This handoff was already started${where}. To start it again, first cancel that transfer: "Cancel Transfer", or surf handoff cancel.`,
+    `This handoff was already started${where}. To start it again, first cancel that transfer: "Stop Waiting for Fresh Session", or surf handoff cancel.`,
   );
 }
 

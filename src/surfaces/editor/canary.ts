@@ -79,7 +79,7 @@ async function addStanding(host: Host, choice: CanaryChoice): Promise<void> {
 }
 
 async function removeStanding(host: Host): Promise<void> {
-  const title = 'Remove Standing Canary';
+  const title = 'Remove Canary from Instruction File';
   const root = await pickFolder(title);
   const name = await pickInstructionFile(host, root, title);
   tellReport((await host.runAction('canary remove', { file: name }, { root })).report);

@@ -12,7 +12,7 @@ import { createReportPage, type ReportPage } from './webviews';
 import type { InstallOutcome } from './worker/jobs';
 import { workspaceRoots } from './workspace';
 
-const DOCTOR = { title: 'Doctor', command: 'contextSurf.doctor' };
+const DOCTOR = { title: 'Check Setup', command: 'contextSurf.doctor' };
 
 const WORDS = {
   install: { title: 'Connect Agents', verb: 'Connect' },
@@ -44,7 +44,7 @@ export function registerConnect(host: Host): vscode.Disposable {
     host.command('disconnectAgents', () => disconnect(host, page)),
     host.points.statusMenu.add(({ session }) =>
       session.compactionCount > 0
-        ? [{ title: '$(bell-slash) Dismiss Reminder', command: 'contextSurf.dismissReminder' }]
+        ? [{ title: '$(bell-slash) Dismiss Compaction Reminder', command: 'contextSurf.dismissReminder' }]
         : [],
     ),
   );

@@ -8,9 +8,9 @@ export const PARTICIPANT = 'contextSurf.surf';
 // The commands that are no action of the table.
 // A command about a session takes its key or its row. One about a rule or a signal takes that one's id after the key.
 const COMMANDS: [name: string, title: string, icon?: string][] = [
-  ['showAnchor', 'Show Anchor'],
-  ['switchAnchor', "Show Another Session's Anchor", 'arrow-swap'],
-  ['removeTripwire', 'Remove Tripwire'],
+  ['showAnchor', 'Show Task and Rules'],
+  ['switchAnchor', 'Switch Session', 'arrow-swap'],
+  ['removeTripwire', 'Stop Watching Rule'],
   ['connectAgents', 'Connect Agents'],
   ['disconnectAgents', 'Disconnect Agents'],
   ['installCommandLine', "Install the 'surf' Command"],
@@ -18,7 +18,7 @@ const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['refresh', 'Refresh', 'refresh'],
   ['showLog', 'Show Log'],
   ['writeHandoffWithNotes', 'Write Handoff with Notes…'],
-  ['markPending', 'Mark Pending', 'discard'],
+  ['markPending', 'Mark as Waiting', 'discard'],
   ['tightenHandoff', 'Review Handoff with a Model'],
   ['dismissStranded', 'Dismiss', 'close'],
   ['addModeInstructions', 'Add Context Mode Instructions'],
@@ -27,7 +27,7 @@ const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['unpinSession', 'Unpin Session', 'pinned'],
   ['openTranscript', 'Open Transcript'],
   ['showMenu', 'Show Session Actions'],
-  ['showTimeline', 'Show Timeline', 'graph-line'],
+  ['showTimeline', 'Show Session', 'graph-line'],
   ['resumeHandoff', 'Resume Handoff', 'play'],
   ['handOffNow', 'Hand Off Now', 'arrow-right'],
   ['copyHandoffPrompt', 'Copy Handoff Prompt', 'copy'],
@@ -127,7 +127,7 @@ const VIEWS_WELCOME = [
     undefined,
     "The anchor keeps a session's task, intent, plan and rules outside the agent. It appears with the first session.",
   ),
-  welcome('anchor', CAN_WRITE, '[Set Intent](command:contextSurf.setIntent)'),
+  welcome('anchor', CAN_WRITE, '[Set Goal](command:contextSurf.setIntent)'),
   welcome('handoffs', undefined, "No handoff is waiting. A handoff saves a session's state for a fresh one."),
   welcome('handoffs', CAN_WRITE, '[Write Handoff](command:contextSurf.writeHandoff)'),
   welcome(
@@ -247,8 +247,8 @@ export const CONTRIBUTES = {
   views: {
     contextSurf: [
       { id: 'contextSurf.sessions', name: 'Sessions', icon: ICON },
-      { id: 'contextSurf.anchor', name: 'Anchor', icon: ICON },
-      { id: 'contextSurf.handoffs', name: 'Pending Handoffs', icon: ICON },
+      { id: 'contextSurf.anchor', name: 'Task and Rules', icon: ICON },
+      { id: 'contextSurf.handoffs', name: 'Handoffs', icon: ICON },
     ],
   },
   viewsWelcome: VIEWS_WELCOME,

@@ -30,7 +30,7 @@ export function registerTimeline(host: Host): vscode.Disposable {
   }
 
   async function showTimeline(argument: unknown): Promise<void> {
-    const { key, title } = await pickSession(host.sessions, argument, 'Show Timeline');
+    const { key, title } = await pickSession(host.sessions, argument, 'Show Session');
     const open = timelines.get(key);
     if (open) open.reveal();
     else adoptTimeline(key, openTab('timeline', `Timeline: ${clip(title, 28)}`));
@@ -48,7 +48,7 @@ export function registerTimeline(host: Host): vscode.Disposable {
       else adoptTimeline(key, panel);
     }),
     host.displayCommand('showTimeline', (argument) => runOrFallBack(host, 'timeline', () => showTimeline(argument))),
-    host.points.statusMenu.add(() => [{ title: '$(graph-line) Show Timeline', command: 'contextSurf.showTimeline' }]),
+    host.points.statusMenu.add(() => [{ title: '$(graph-line) Show Session', command: 'contextSurf.showTimeline' }]),
   );
 }
 

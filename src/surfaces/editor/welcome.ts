@@ -23,7 +23,7 @@ const SCENE_MS = 1100;
 
 const DEMO_OFFERS = {
   handoff: { title: 'Write Handoff', command: 'contextSurf.demo.writeHandoff' },
-  timeline: { title: 'Show Timeline', command: 'contextSurf.startDemo' },
+  timeline: { title: 'Show Session', command: 'contextSurf.startDemo' },
   end: { title: 'End Demo', command: 'contextSurf.endDemo' },
 } satisfies Record<string, CommandOffer>;
 

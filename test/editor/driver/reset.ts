@@ -20,7 +20,7 @@ export async function resetWindow() {
   await closeEditors();
   await execute('workbench.action.closePanel');
   await execute('workbench.action.closeAuxiliaryBar');
-  const views = [await openView('contextSurf.anchor', 'Anchor'), await openHandoffs(), await openSessions()];
+  const views = [await openView('contextSurf.anchor', 'Task and Rules'), await openHandoffs(), await openSessions()];
   // The first round ends the sessions. The second removes what was written about them meanwhile.
   for (let round = 0; round < 2; round++) {
     // A folder cannot be removed while the extension writes into it.

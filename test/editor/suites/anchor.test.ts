@@ -22,7 +22,7 @@ async function sessionWithPlan() {
   return session;
 }
 
-describe('The Anchor view', () => {
+describe('The Task and Rules view', () => {
   it('shows the task that the user sets, until they clear it', async () => {
     const view = await openAnchor();
     await sessionWithPlan();
@@ -92,7 +92,7 @@ describe('Checks against the anchor', () => {
     assert.match(await reportShows('does not hold this quotation'), /<b>Show<\/b> the <a href="command:x">/);
     await walk('checkAnchor', typing('about to do', 'Rewrite the login page'));
     await reportShows('Nothing in the anchor traces back');
-    assert.deepEqual(await reportButtons(), ['Report Drift', 'Recover']);
+    assert.deepEqual(await reportButtons(), ['Report a Warning Sign', 'Get Back on Track']);
     await walk('checkAnchor', typing('about to do', 'Implement discount codes'));
     await reportShows('PLAN.md:4: - [ ] Add the discount codes');
     await reportShows(/Rules in force[^]*Never touch the migrations/);
@@ -121,7 +121,7 @@ describe('Rules in the editor', () => {
     const view = await openAnchor();
     await view.clickAction('suggested from turn 1', 'Pin Rule');
     await ui.pick('For this workspace');
-    await ui.clickNotification('To watch edits of migrations', 'Set Tripwire');
+    await ui.clickNotification('To watch edits of migrations', 'Warn Me If Broken');
     await ui.pick('Watch edits of migrations');
     await view.shows('pinned · tripwire on edits of migrations');
     session.prompt('Go on').edit('migrations/002.sql').reply('Done.');

@@ -48,7 +48,7 @@ describe('@surf', () => {
     await screenshot('chat-anchor');
     await ask('@surf /anchor reject expired codes', /PLAN\.md:4.*Reject expired discount codes/);
     await ask('@surf /rules', /Suggested.*Never touch the migrations/);
-    await latest().getByRole('button', { name: 'Copy the Recital' }).click();
+    await latest().getByRole('button', { name: 'Copy Reminder of the Rules' }).click();
     await eventually(async () => assert.match(await vscode.env.clipboard.readText(), /^Active rules: .*migrations/));
     await ask('@surf /canary Ada', /Canary: not installed.*Ada · t1.*Copy the Contract/);
     await ask('@surf /finish', /Not ready for review.*Reject expired discount codes/);

@@ -43,7 +43,7 @@ describe('Connect Agents', () => {
     await reportShows(/Claude Code is connected[^]*Codex is not connected until you approve[^]*Still yours to approve/);
     assert.match(box.read(SETTINGS), /opus[^]*surf-hook[^]*surf statusline/);
 
-    await press('Doctor');
+    await press('Check Setup');
     await reportShows(/Found 1 problem[^]*Connected +yes[^]*hooks \(user\)[^]*Hook ran +never[^]*not approved/);
     await screenshot('doctor');
     await walk('connectAgents', ticking('Claude Code'), 'For me');

@@ -77,7 +77,7 @@ describe('Validating a handoff', () => {
     const { document } = await vscode.window.showTextDocument(vscode.Uri.file(box.write('HANDOFF.md', notes)));
     await eventually(() => assert.equal(faultsIn(document)[0]?.[0], 'advice'));
     const fixes = await execute('vscode.executeCodeActionProvider', document.uri, document.lineAt(0).range);
-    const { command } = fixes.find(({ title }) => title === 'Wrap as a handoff packet');
+    const { command } = fixes.find(({ title }) => title === 'Convert to a handoff');
     await execute(command.command, ...command.arguments);
     assert.match(vscode.window.activeTextEditor.document.getText(), /UNVERIFIED[^]*All tests pass/);
     await execute('contextSurf.validateHandoff');

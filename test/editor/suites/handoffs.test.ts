@@ -61,7 +61,7 @@ describe('Handoffs', () => {
     await tree.row('Claude Code').hover();
     await screenshot('handoff');
 
-    await tree.clickAction('Claude Code', 'Mark Consumed');
+    await tree.clickAction('Claude Code', 'Mark as Used');
     await eventually(async () => assert.deepEqual(await tree.rows(), ['Consumed']));
     assert.ok(existsSync(`${file}.consumed`));
     await eventually(async () => assert.equal(await badge().count(), 0));

@@ -34,7 +34,7 @@ async function runColdReview({ isFirst = false } = {}) {
   if (isFirst) await ui.clickDialog('Send');
 }
 
-describe('Recover', () => {
+describe('Get Back on Track', () => {
   it('walks one episode from a detected signal to the exit', async () => {
     await start((session) => session.missEdit('cart.ts').missEdit('cart.ts').missEdit('cart.ts'));
     await (await openAnchor()).shows('edits keep missing their text | turn 1 · weak');
@@ -100,18 +100,18 @@ describe('Recover', () => {
     await start();
     await reportHedging();
     await ui.statusShows('ctx aging');
-    await ui.clickNotification('A weak signal', 'Recover');
+    await ui.clickNotification('A weak signal', 'Get Back on Track');
     await press('It Worked');
     await ui.statusShows('ctx ok');
     await reportHedging();
-    await ui.clickNotification('A weak signal', 'Log Recurring Drift');
+    await ui.clickNotification('A weak signal', 'Log Recurring Problem');
     await eventually(() => assert.match(box.read('.learnings/LEARNINGS.md'), /Doubts the cart/));
   });
 
   it('goes straight to the exit on confirmed frustration, until that is dismissed', async () => {
     await start((session) => session.reply('Done.').prompt('I told you to leave the login alone'));
     const view = await openAnchor();
-    await view.clickAction('seems frustrated', 'Confirm Signal');
+    await view.clickAction('seems frustrated', 'Confirm Warning Sign');
     await ui.statusShows('ctx thin');
     await walk('recover');
     await reportShows('because of this: strong signal in turn 2');

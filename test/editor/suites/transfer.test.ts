@@ -41,7 +41,7 @@ async function choose(command, argument, route, answerMore = async () => {}) {
   await done;
 }
 
-const openHandoffs = () => ui.openViewAlone('contextSurf.handoffs', 'Pending Handoffs');
+const openHandoffs = () => ui.openViewAlone('contextSurf.handoffs', 'Handoffs');
 const latestTransfer = () => box.surfJson(['handoff', 'transfers']).transfers[0];
 const isConsumed = (file) => existsSync(`${file}.consumed`);
 
@@ -58,7 +58,7 @@ describe('Resume Handoff', () => {
     assert.ok(args.at(-1).includes(task) && args.at(-1).startsWith(box.read(backup).trimEnd()));
     assert.deepEqual([cwd, env.SURF_HANDOFF_ID, isConsumed(file)], [box.root, handoffId, true]);
 
-    await ui.clickNotification('HANDOFF VERIFIED', 'Archive Source');
+    await ui.clickNotification('HANDOFF VERIFIED', 'Archive Old Session');
     await ui.notification(/HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE. Claude Code has no archive API/);
     source.prompt('One more thing').edit('cart.js').reply('Done.');
     await ui.notification('The source went on editing after it was handed off (cart.js)');

@@ -39,7 +39,7 @@ describe('The demo', function () {
       assert.equal(existsSync(join(box.home, trace)), false);
   });
 
-  it('answers Write Handoff and Show Timeline while the workspace has no session', async () => {
+  it('answers Write Handoff and Show Session while the workspace has no session', async () => {
     const playing = execute('contextSurf.startDemo');
     await demoItem().waitFor();
     await execute('contextSurf.writeHandoff');

@@ -12,7 +12,7 @@ import { surfingFiles } from '../support/workbench';
 import { box, execute, settle } from '../support/workspace';
 
 const IN_TERMINAL = /Claude Code.*in a terminal/;
-const openHandoffs = () => ui.openViewAlone('contextSurf.handoffs', 'Pending Handoffs');
+const openHandoffs = () => ui.openViewAlone('contextSurf.handoffs', 'Handoffs');
 
 let second;
 const inBoth = async (steps) => [await steps(), await second.within(steps)];

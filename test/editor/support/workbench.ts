@@ -161,9 +161,9 @@ export async function clickDialog(button) {
 /** The page inside the visible webview, as a frame locator. */
 export const webview = () => page.frameLocator('iframe.webview:visible').frameLocator('#active-frame');
 
-export const openAnchor = () => openViewAlone('contextSurf.anchor', 'Anchor');
+export const openAnchor = () => openViewAlone('contextSurf.anchor', 'Task and Rules');
 
-export const openHandoffs = () => openView('contextSurf.handoffs', 'Pending Handoffs');
+export const openHandoffs = () => openView('contextSurf.handoffs', 'Handoffs');
 
 /** The paths of the Markdown files in a folder's `.context-surfing`, or in one of its subfolders. */
 export function surfingFiles(subfolder = '', root = box.root) {

@@ -21,7 +21,7 @@ describe("The editor's report page", () => {
   });
 });
 
-describe("The Anchor view's plan", () => {
+describe("The Task and Rules view's plan", () => {
   it('lists the first 100 items of a long plan, and counts them all', () => {
     const plan = { ...parsePlan('- [x] Step\n'.repeat(250)), name: 'PLAN.md', path: '/shop/PLAN.md', from: 'chosen' };
     const { description, children } = planRow({ plan, openItems: [] });

@@ -1,4 +1,4 @@
-// The Anchor view, and the commands that edit the anchor.
+// The Task and Rules view, and the commands that edit the anchor.
 import * as vscode from 'vscode';
 import type { CommandOffer } from '../../../actions/report';
 import { INTENT_FIELDS, type IntentFields } from '../../../anchor/intent';
@@ -54,11 +54,11 @@ export function registerAnchor(host: Host): vscode.Disposable {
 function menuEntries({ session }: SessionView): CommandOffer[] {
   const lost = { title: '$(history) What Was Lost?', command: 'contextSurf.whatWasLost' };
   return [
-    { title: '$(target) Show Anchor', command: 'contextSurf.showAnchor' },
+    { title: '$(target) Show Task and Rules', command: 'contextSurf.showAnchor' },
     ...(session.compactionCount > 0 ? [lost] : []),
-    { title: '$(report) Report Drift', command: 'contextSurf.reportDrift' },
-    { title: '$(compass) Recover', command: 'contextSurf.recover' },
-    { title: '$(pass) Finish Session', command: 'contextSurf.finishSession' },
+    { title: '$(report) Report a Warning Sign', command: 'contextSurf.reportDrift' },
+    { title: '$(compass) Get Back on Track', command: 'contextSurf.recover' },
+    { title: '$(pass) Is the Work Finished?', command: 'contextSurf.finishSession' },
   ];
 }
 
@@ -69,13 +69,13 @@ async function setTask({ run, view, title }: SessionContext): Promise<void> {
 }
 
 async function setIntent({ sessions, inBackground, runAction }: Host, argument: unknown): Promise<void> {
-  const view = await pickSessionIfAny(sessions, argument, 'Set Intent');
-  const root = view?.root ?? (await pickFolder('Set Intent'));
+  const view = await pickSessionIfAny(sessions, argument, 'Set Goal');
+  const root = view?.root ?? (await pickFolder('Set Goal'));
   const fields = view ? await inBackground('anchor.intentFields', view) : {};
   for (const [index, [name, hint]] of INTENT_QUESTIONS.entries()) {
     const value = oneLine(fields[name] ?? '');
     const typed = await askFor(
-      { title: `Set Intent (${index + 1}/${INTENT_QUESTIONS.length})` },
+      { title: `Set Goal (${index + 1}/${INTENT_QUESTIONS.length})` },
       {
         prompt: `${INTENT_FIELDS[name]}: ${hint}`,
         value,
@@ -131,7 +131,7 @@ async function warnOfDroppedRules({ runAction, notifyOnce }: Host, { after }: Ad
   });
 }
 
-/** The Anchor view. It reads and watches only while it is visible. */
+/** The Task and Rules view. It reads and watches only while it is visible. */
 function registerAnchorView(host: Host): vscode.Disposable {
   const { sessions, displayCommand } = host;
   const tree = createTree(VIEW);
@@ -190,8 +190,10 @@ function registerAnchorView(host: Host): vscode.Disposable {
       if (!visible) asked = undefined;
       restart();
     }),
-    displayCommand('showAnchor', async (argument) => show(await pickSessionIfAny(sessions, argument, 'Show Anchor'))),
-    displayCommand('switchAnchor', async () => show(await askForSession(sessions, 'Show Anchor'))),
+    displayCommand('showAnchor', async (argument) =>
+      show(await pickSessionIfAny(sessions, argument, 'Show Task and Rules')),
+    ),
+    displayCommand('switchAnchor', async () => show(await askForSession(sessions, 'Show Task and Rules'))),
     displayCommand('openAnchorFile', openAnchorFile),
   );
 }

@@ -23,12 +23,12 @@ export function registerRecovery(host: Host): vscode.Disposable {
     page,
     host.command(
       'recover',
-      withSession(host, 'Recover', (context) => recover(context, page)),
+      withSession(host, 'Get Back on Track', (context) => recover(context, page)),
     ),
-    host.command('reportDrift', withSession(host, 'Report Drift', reportDrift)),
-    host.command('confirmSignal', withSession(host, 'Confirm Signal', confirmSignal)),
-    host.command('dismissSignal', withSession(host, 'Dismiss Signal', dismissSignal)),
-    host.command('logDrift', withSession(host, 'Log Recurring Drift', logDrift)),
+    host.command('reportDrift', withSession(host, 'Report a Warning Sign', reportDrift)),
+    host.command('confirmSignal', withSession(host, 'Confirm Warning Sign', confirmSignal)),
+    host.command('dismissSignal', withSession(host, 'Dismiss Warning Sign', dismissSignal)),
+    host.command('logDrift', withSession(host, 'Log Recurring Problem', logDrift)),
   );
 }
 

@@ -31,8 +31,8 @@ export function registerRules(host: Host): vscode.Disposable {
     command('editRule', withSession(host, 'Edit Rule', edit)),
     command('dismissRule', withSession(host, 'Dismiss Rule', dismiss)),
     command('saveRule', withSession(host, 'Save Rule', save)),
-    command('setTripwire', withSession(host, 'Set Tripwire', setTripwire)),
-    command('removeTripwire', withSession(host, 'Remove Tripwire', removeTripwire)),
+    command('setTripwire', withSession(host, 'Warn Me If Broken', setTripwire)),
+    command('removeTripwire', withSession(host, 'Stop Watching Rule', removeTripwire)),
   );
 }
 

@@ -51,7 +51,7 @@ export function registerHandoffs(host: Host): vscode.Disposable {
 }
 
 async function markConsumed({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
-  const path = await pickHandoff(handoffs.pending, argument, 'Mark Consumed');
+  const path = await pickHandoff(handoffs.pending, argument, 'Mark as Used');
   const { report } = await runAction('handoff consume', { file: path });
   await handoffs.reload();
   tellReport(report);
@@ -59,7 +59,7 @@ async function markConsumed({ handoffs, runAction }: Host, argument: unknown): P
 
 async function markPending({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
   const marked = handoffs.all.filter(({ state }) => state !== 'pending');
-  await runAction('handoff consume', { file: await pickHandoff(marked, argument, 'Mark Pending'), undo: true });
+  await runAction('handoff consume', { file: await pickHandoff(marked, argument, 'Mark as Waiting'), undo: true });
   await handoffs.reload();
 }
 
@@ -145,7 +145,7 @@ async function openToValidate({ handoffs, runAction }: Host, argument: unknown):
 export async function wrap({ handoffs, runAction }: Host, { check }: Diagnostics, argument: unknown): Promise<void> {
   const active = activeMarkdown();
   if (!argument && active?.isUntitled) throw new SurfError('Save the file first, then wrap it.');
-  const path = await pickHandoff(handoffs.pending, argument ?? active?.uri, 'Wrap as Handoff Packet');
+  const path = await pickHandoff(handoffs.pending, argument ?? active?.uri, 'Convert to Handoff');
   await saveEdits(path);
   const content = (await runAction('handoff wrap', { file: path })).data.packet;
   const packet = await vscode.workspace.openTextDocument({ language: 'markdown', content });

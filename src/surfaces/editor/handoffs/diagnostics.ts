@@ -104,7 +104,7 @@ function quickFixes({ uri }: vscode.TextDocument, range: vscode.Range, validatio
   );
   const actions = here.flatMap((fault) => (fault.fix ? [editAction(uri, fault, fault.fix)] : []));
   if (validation.kind !== 'foreign' || here.length === 0 || uri.scheme !== 'file') return actions;
-  const title = 'Wrap as a handoff packet';
+  const title = 'Convert to a handoff';
   const command = { title, command: 'contextSurf.wrapHandoff', arguments: [uri] };
   return [...actions, { title, command, kind: vscode.CodeActionKind.QuickFix }];
 }

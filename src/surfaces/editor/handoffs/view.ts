@@ -1,4 +1,4 @@
-// The Pending Handoffs view.
+// The Handoffs view.
 import * as vscode from 'vscode';
 import { describeError } from '../../../base/errors';
 import { asObject, asString } from '../../../base/json';
@@ -18,7 +18,7 @@ import { openWritten } from './commands';
 const PROBLEMS_SHOWN = 5;
 const ICONS: Record<HandoffState, string> = { pending: 'mail', replaced: 'history', consumed: 'check' };
 
-/** The Pending Handoffs view, with its offers for work that a crash left behind. */
+/** The Handoffs view, with its offers for work that a crash left behind. */
 export function registerHandoffsView(host: Host): vscode.Disposable {
   const { sessions, handoffs, points, inBackground, command } = host;
   let stranded: StrandedWork[] = [];

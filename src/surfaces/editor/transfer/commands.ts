@@ -71,14 +71,18 @@ export function registerTransfer(host: Host): vscode.Disposable {
 }
 
 export async function cancel(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
-  const { root, file } = await pickTransfer(host, monitor, { argument, title: 'Cancel Transfer', fits: isUnderWay });
+  const { root, file } = await pickTransfer(host, monitor, {
+    argument,
+    title: 'Stop Waiting for Fresh Session',
+    fits: isUnderWay,
+  });
   const { data, report } = await host.runAction('handoff cancel', { file }, { root });
   await monitor.refresh();
   if (data.transfer?.state !== 'verified') tellReport(report);
 }
 
 export async function archive(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
-  const title = 'Archive Source Session';
+  const title = 'Archive Old Session';
   const fits = ({ state, source }: Transfer): boolean => state === 'verified' && source !== null;
   const { root, file, agent, destination } = await pickTransfer(host, monitor, { argument, title, fits });
   const run = (waiveVisibility: boolean): Promise<Result<Archival>> =>

@@ -166,7 +166,7 @@ function outcomeOf(before: ListedTransfer | undefined, now: ListedTransfer): Mes
     const closing = archival ? [`${archival.lifecycle}.`, ...archival.notes] : [];
     const offers =
       now.source && !archival
-        ? [{ title: 'Archive Source', command: 'contextSurf.archiveSource', arguments: [file] }]
+        ? [{ title: 'Archive Old Session', command: 'contextSurf.archiveSource', arguments: [file] }]
         : [];
     return {
       text: [text, ...closing].join(' '),

@@ -1,4 +1,4 @@
-// Builds the rows of the Anchor view, in a worker thread.
+// Builds the rows of the Task and Rules view, in a worker thread.
 import { documentsOf, type Anchor, type AnchorDocument } from '../../../anchor/anchor';
 import { currentSignals } from '../../../anchor/drift';
 import { listRules } from '../../../anchor/edit';
