@@ -11,6 +11,7 @@ import { discover, type Discovery, type Found } from '../record/discover';
 import { readSession, type ReadMemory, type ReadOptions, type TrackedSession } from '../record/read-session';
 import { LIVE_FOR } from './health';
 import { viewSession, type SessionView } from './session-view';
+import { activeAt } from './status';
 
 const USUAL_LIMIT = 20;
 
@@ -19,11 +20,15 @@ export interface WorkspaceSessions {
   views: SessionView[];
   /** Folders and files that cannot be read, and settings that were ignored. */
   problems: string[];
+  /** Older transcripts were left unread. */
+  hasOlder?: true;
 }
 
 export interface SessionsOptions {
   /** How many sessions at most: 20, and any more that are live, unless given. `Infinity` gives all. */
   limit?: number;
+  /** Transcripts that are read however old they are. */
+  beyondLimit?: ReadonlySet<string>;
   /** Only transcripts written since this time. */
   since?: number;
   /** Only sessions whose id, or `agent:id`, starts with this. */
@@ -62,14 +67,18 @@ export async function viewDiscovery(
   options: SessionsOptions,
   memory?: ReadMemory,
 ): Promise<WorkspaceSessions> {
-  const { limit, since = 0, idPrefix, tailFirst, onProgress, signal } = options;
+  const { limit, beyondLimit, since = 0, idPrefix, tailFirst, onProgress, signal } = options;
   const wanted = discovery.found.filter((found) => found.modifiedAt >= since && mayHaveId(found, idPrefix));
   const problems = new Set(discovery.problems);
   const settingsAt = settingsByRoot(problems);
   const views = new Map<string, SessionView>();
+  let hasOlder = false;
   for (const [index, { file, agent, modifiedAt, ...found }] of wanted.entries()) {
     const mayBeLive = limit === undefined && Date.now() - modifiedAt < LIVE_FOR;
-    if (views.size >= (limit ?? USUAL_LIMIT) && !mayBeLive) break;
+    if (views.size >= (limit ?? USUAL_LIMIT) && !mayBeLive && !beyondLimit?.has(file)) {
+      hasOlder = true;
+      continue;
+    }
     if (signal ?? onProgress) await nextTurn();
     signal?.throwIfAborted();
     try {
@@ -87,8 +96,8 @@ export async function viewDiscovery(
     }
     onProgress?.(index + 1, wanted.length);
   }
-  const lastActive = (view: SessionView): number => view.session.lastActivityAt ?? view.modifiedAt;
-  return { views: [...views.values()].sort((a, b) => lastActive(b) - lastActive(a)), problems: [...problems] };
+  const latestFirst = [...views.values()].sort((a, b) => activeAt(b) - activeAt(a));
+  return { views: latestFirst, problems: [...problems], ...(hasOlder && { hasOlder }) };
 }
 
 /** The view, with what the reading passed over among its notices. */

@@ -65,3 +65,7 @@ function describeCanary({ session: { canary } }: SessionView): string {
 export function liveOrAll(views: SessionView[]): SessionView[] {
   return views.some(({ live }) => live) ? views.filter(({ live }) => live) : views;
 }
+
+export function activeAt({ session, modifiedAt }: SessionView): number {
+  return session.lastActivityAt ?? modifiedAt;
+}

@@ -23,15 +23,19 @@ const HINTED_TRANSCRIPTS = 5;
 const PAUSE_FACTOR = 600;
 
 interface WatchOptions extends Pick<SessionsOptions, 'limit' | 'homes'> {
+  /** The keys of sessions to `keep` from the start. */
+  kept?: string[];
   /** How often files are looked at without a hint from the system. */
   pollMs?: number;
   /** How often all homes are searched and the views rebuilt, which also lets liveness run out. */
   searchMs?: number;
 }
 
-interface WorkspaceWatch {
+export interface WorkspaceWatch {
   /** Searches and reads now. Resolves once the listener has heard of any change. */
   refresh(): Promise<void>;
+  /** Follows this session from now on, however old it is or gets. Resolves as `refresh` does. */
+  keep(key: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -44,6 +48,8 @@ export function watchWorkspace(
   const memory: ReadMemory = new Map();
   const paths = watchPaths(noticeChanges, options.pollMs ?? SECOND);
   const update = oneAtATime(updateViews);
+  const keysToFind = [...(options.kept ?? [])];
+  const beyondLimit = new Set<string>();
   let discovery: Discovery = { found: [], problems: [], place: () => undefined };
   let searchTriggers = new Set<string>();
   let views: SessionView[] = [];
@@ -71,15 +77,27 @@ export function watchWorkspace(
     return discovered;
   }
 
+  async function findKept(): Promise<void> {
+    for (const key of keysToFind.splice(0)) {
+      const { views: alike } = await viewDiscovery(discovery, { idPrefix: key, limit: Infinity, tailFirst: true });
+      for (const view of alike) if (view.key === key) beyondLimit.add(view.file);
+    }
+  }
+
   async function read(): Promise<WorkspaceSessions> {
     try {
       discovery = mustSearch ? search() : withCurrentTimes(discovery, POLLED_TRANSCRIPTS);
-      const sessions = await viewDiscovery(discovery, { ...options, tailFirst: lastReport === '' }, memory);
+      await findKept();
+      const sessions = await viewDiscovery(
+        discovery,
+        { ...options, beyondLimit, tailFirst: lastReport === '' },
+        memory,
+      );
       if (!sessions.views.some(({ isTailOnly }) => isTailOnly)) return sessions;
       // A long transcript's context figure is shown at once, and the rest when it has been read.
       onChange(sessions);
       await nextTurn();
-      return await viewDiscovery(discovery, options, memory);
+      return await viewDiscovery(discovery, { ...options, beyondLimit }, memory);
     } catch (error) {
       return { views, problems: [describeError(error)] };
     }
@@ -109,6 +127,10 @@ export function watchWorkspace(
   void update();
   return {
     refresh,
+    keep(key) {
+      keysToFind.push(key);
+      return views.some((view) => view.key === key) ? update() : refresh();
+    },
     close() {
       isClosed = true;
       clearTimeout(nextSearch);

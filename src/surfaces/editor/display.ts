@@ -1,8 +1,8 @@
 // How text and sessions are shown: escaping, the tooltip, and which session leads.
 import { oneLine, plainText } from '../../base/text';
-import { DAY } from '../../base/time';
+import { DAY, describeAge } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
-import { gauges, WEAK_EVIDENCE } from '../../health/status';
+import { activeAt, gauges, statusLine, WEAK_EVIDENCE } from '../../health/status';
 
 const INVISIBLE = '\u200b';
 
@@ -46,6 +46,27 @@ export function sessionTooltip(view: SessionView, added: Reading[]): string {
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** A session in a list to pick from. */
+export interface SessionChoice {
+  label: string;
+  description: string;
+  detail: string;
+  sessionKey: string;
+}
+
+export function sessionChoice(view: SessionView): SessionChoice {
+  return {
+    label: asLabel(view.title),
+    description: asLabel(statusLine(view)),
+    detail: asLabel(`${view.agentName} · ${describeActivity(view)} · ${view.id}`),
+    sessionKey: view.key,
+  };
+}
+
+export function describeActivity(view: SessionView): string {
+  return view.live && view.session.activity === 'working' ? 'working' : describeAge(activeAt(view), Date.now());
 }
 
 /**

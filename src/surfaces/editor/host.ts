@@ -73,7 +73,10 @@ export function createHost(context: vscode.ExtensionContext): Host {
   const log = vscode.window.createOutputChannel('Context Surf', { log: true });
   const commands = createCommands(log);
   const threads = new JobThreads(() => startWorker(context.extensionPath, 'jobs'), workspaceFileSettings);
-  const sessions = new Sessions(context.workspaceState);
+  const sessions: Sessions = new Sessions(context.workspaceState, {
+    keep: (key) => watchThread.keep(key),
+    listAll: () => background.withProgress('Reading every session', 'sessions.all', workspaceRoots(), editorHome),
+  });
   const editorHome = editorHomeOf(context);
   const storage = context.storageUri?.fsPath;
 
@@ -89,7 +92,8 @@ export function createHost(context: vscode.ExtensionContext): Host {
   const saveSettings = oneAtATime(() => mirrorSettings(context.globalState, threads));
   const refresh = async (): Promise<void> => {
     await (saved = saveSettings());
-    await watchThread.watch({ roots: workspaceRoots(), editorHome, storage, workspaceFile: workspaceFileSettings() });
+    const workspaceFile = workspaceFileSettings();
+    await watchThread.watch({ roots: workspaceRoots(), editorHome, storage, workspaceFile, kept: sessions.kept });
     await handoffs.reload();
   };
 

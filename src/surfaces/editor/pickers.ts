@@ -5,9 +5,9 @@ import { asObject, asString } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { describeAge } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
-import { liveOrAll, statusLine } from '../../health/status';
+import { liveOrAll } from '../../health/status';
 import { orCancel, type Background } from './commands';
-import { asLabel } from './display';
+import { asLabel, sessionChoice } from './display';
 import type { Host, RunAction } from './host';
 import { nameOf } from './notifications';
 import type { ListedHandoff, Sessions } from './stores';
@@ -43,37 +43,31 @@ export async function pickSessionIfAny(
 ): Promise<SessionView | undefined> {
   await sessions.firstRead;
   const key = asString(argument) ?? asString(asObject(argument).sessionKey);
-  if (key !== undefined) return stillThere(sessions, key);
+  if (key !== undefined) return reachOrFail(sessions, key);
   const candidates = liveOrAll(sessions.views);
   if (sessions.pinned || candidates.length <= 1) return sessions.pinned ?? candidates[0];
   return askForSession(sessions, title, candidates);
 }
 
+/** Offers these sessions, and an entry that leads to all the others. */
 export async function askForSession(sessions: Sessions, title: string, views = sessions.views): Promise<SessionView> {
+  const hasOthers = sessions.hasOlder || views.length < sessions.views.length;
+  const others = { label: '$(history) All Sessions…', alwaysShow: true, sessionKey: undefined };
+  const { sessionKey } = await pickFrom([...views.map(sessionChoice), ...(hasOthers ? [others] : [])], title);
+  return sessionKey === undefined ? askAmongAll(sessions, title) : reachOrFail(sessions, sessionKey);
+}
+
+export async function askAmongAll(sessions: Sessions, title: string): Promise<SessionView> {
+  return reachOrFail(sessions, (await pickFrom(await sessions.listAll(), title)).sessionKey);
+}
+
+async function pickFrom<Item extends vscode.QuickPickItem>(items: Item[], title: string): Promise<Item> {
   const options = { title, placeHolder: 'Which session?', matchOnDescription: true, matchOnDetail: true };
-  const { sessionKey } = orCancel(await vscode.window.showQuickPick(views.map(sessionItem), options));
-  return stillThere(sessions, sessionKey);
+  return orCancel(await vscode.window.showQuickPick(items, options));
 }
 
-export function sessionItem(view: SessionView): vscode.QuickPickItem & { sessionKey: string } {
-  return {
-    label: asLabel(view.title),
-    description: asLabel(statusLine(view)),
-    detail: asLabel(`${view.agentName} · ${describeActivity(view)} · ${view.id}`),
-    sessionKey: view.key,
-  };
-}
-
-export function activeAt(view: SessionView): number {
-  return view.session.lastActivityAt ?? view.modifiedAt;
-}
-
-export function describeActivity(view: SessionView): string {
-  return view.live && view.session.activity === 'working' ? 'working' : describeAge(activeAt(view), Date.now());
-}
-
-function stillThere(sessions: Sessions, key: string): SessionView {
-  const view = sessions.byKey(key);
+async function reachOrFail(sessions: Sessions, key: string): Promise<SessionView> {
+  const view = await sessions.reach(key);
   if (!view) throw new SurfError(`The session ${key} is no longer in this workspace.`);
   return view;
 }

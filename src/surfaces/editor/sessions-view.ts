@@ -3,11 +3,21 @@ import * as vscode from 'vscode';
 import type { HealthState } from '../../health/health';
 import type { SessionView } from '../../health/session-view';
 import { gauges, statusLine } from '../../health/status';
-import { asMarkdown, sessionTooltip, type Reading } from './display';
+import { asMarkdown, describeActivity, sessionTooltip, type Reading } from './display';
 import type { Host } from './host';
-import { askForSession, describeActivity, pickSession } from './pickers';
+import { askAmongAll, askForSession, pickSession } from './pickers';
 import { createLiveTree, problemRow, type Row } from './tree';
 import { openFile } from './workspace';
+
+const SHOW_SESSION = 'contextSurf.showTimeline';
+
+const OLDER: Row = {
+  id: 'older',
+  label: 'All Sessions…',
+  tooltip: 'Pick from every session of this workspace, the older ones too.',
+  icon: 'history',
+  command: { title: 'All Sessions…', command: 'contextSurf.showOlderSession' },
+};
 
 const LOOKS: Record<HealthState, Pick<Row, 'icon' | 'tone'>> = {
   ok: { icon: 'pass' },
@@ -51,6 +61,9 @@ export function registerSessions(host: Host): vscode.Disposable {
     points.sessionRows.onDidChange(draw),
     points.tooltip.onDidChange(draw),
     displayCommand('pinSession', pin),
+    displayCommand('showOlderSession', async () => {
+      await vscode.commands.executeCommand(SHOW_SESSION, (await askAmongAll(sessions, 'Show Session')).key);
+    }),
     displayCommand('unpinSession', () => sessions.pin(undefined)),
     displayCommand('openTranscript', async (argument) => {
       await openFile((await pickSession(sessions, argument, 'Open Transcript')).file);
@@ -64,8 +77,8 @@ function isRemote(): boolean {
 }
 
 export function sessionRows(host: Host): Row[] {
-  const { views, problems } = host.sessions;
-  return [...views.map((view) => sessionRow(view, host)), ...problems.map(problemRow)];
+  const { views, problems, hasOlder } = host.sessions;
+  return [...views.map((view) => sessionRow(view, host)), ...(hasOlder ? [OLDER] : []), ...problems.map(problemRow)];
 }
 
 function sessionRow(view: SessionView, { sessions, points }: Host): Row {

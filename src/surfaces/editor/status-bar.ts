@@ -4,10 +4,9 @@ import type { CommandOffer } from '../../actions/report';
 import type { HealthState } from '../../health/health';
 import type { SessionView } from '../../health/session-view';
 import { statusLine } from '../../health/status';
-import { asLabel, sessionTooltip, sessionToShow } from './display';
+import { asLabel, sessionChoice, sessionTooltip, sessionToShow } from './display';
 import type { Host } from './host';
 import { accept } from './notifications';
-import { sessionItem } from './pickers';
 import type { Advance } from './stores';
 
 const MOST_OTHERS = 20;
@@ -95,7 +94,7 @@ export async function showMenu({ sessions, points }: Host, shown: SessionView | 
   const entries: Entry[] = [
     ...actions.map((offer) => ({ label: offer.title, offer: { arguments: [shown.key], ...offer } })),
     { label: 'Pin another session', kind: vscode.QuickPickItemKind.Separator },
-    ...others.map((view) => ({ ...sessionItem(view), offer: pin(view.key) })),
+    ...others.map((view) => ({ ...sessionChoice(view), offer: pin(view.key) })),
   ];
   const chosen = await vscode.window.showQuickPick(entries, {
     title: asLabel(`${shown.agentName}: ${shown.title}`),

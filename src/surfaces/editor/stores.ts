@@ -5,6 +5,7 @@ import { oneAtATime } from '../../base/time';
 import type { HandoffSummary } from '../../handoff/load';
 import type { SessionView } from '../../health/session-view';
 import type { Background } from './commands';
+import { sessionChoice, type SessionChoice } from './display';
 import type { WatchUpdate } from './worker/serve-jobs';
 import { workspaceRoots } from './workspace';
 
@@ -27,7 +28,10 @@ export class Sessions {
   views: SessionView[] = [];
   /** What hides sessions or settings, such as a folder that cannot be read. */
   problems: string[] = [];
+  /** The workspace has older sessions than these. `reach` gets one. */
+  hasOlder = false;
 
+  private readonly reached = new Set<string>();
   private markRead = (): void => undefined;
   /** Until this resolves, no views means only that the first reading has not ended. */
   readonly firstRead = new Promise<void>((resolve) => (this.markRead = resolve));
@@ -39,7 +43,31 @@ export class Sessions {
   /** A live session has changed, and has been active since this window opened. History never fires it. */
   readonly onDidAdvance = this.advanced.event;
 
-  constructor(private readonly memory: vscode.Memento) {}
+  constructor(
+    private readonly memory: vscode.Memento,
+    private readonly older: { keep(key: string): Promise<void>; listAll(): Promise<SessionChoice[]> },
+  ) {}
+
+  /** The keys of the sessions that stay among the views however old they are. */
+  get kept(): string[] {
+    return [...new Set([...this.reached, this.memory.get<string>(PINNED) ?? []].flat())];
+  }
+
+  /** The view of any session of the workspace, also an older one than those listed. It stays among them from now on. */
+  async reach(key: string): Promise<SessionView | undefined> {
+    await this.firstRead;
+    const listed = this.byKey(key);
+    if (listed && this.reached.has(key)) return listed;
+    this.reached.add(key);
+    const keeping = this.older.keep(key);
+    if (!listed) await keeping;
+    return this.byKey(key);
+  }
+
+  /** Every session of the workspace, for a list to pick from. */
+  async listAll(): Promise<SessionChoice[]> {
+    return this.hasOlder ? this.older.listAll() : this.views.map(sessionChoice);
+  }
 
   byKey(key: string | undefined): SessionView | undefined {
     return this.views.find((view) => view.key === key);
@@ -54,13 +82,14 @@ export class Sessions {
     this.changed.fire();
   }
 
-  async apply({ keys, changed, problems }: WatchUpdate): Promise<void> {
+  async apply({ keys, changed, problems, hasOlder = false }: WatchUpdate): Promise<void> {
     const before = new Map(this.views.map((view) => [view.key, view]));
     // Parsing, drawing and reacting each get a turn of their own: together they could hold the extension host too long.
     const fresh = await parseViews(changed);
     await nextTurn();
     this.views = keys.flatMap((key) => fresh.get(key) ?? before.get(key) ?? []);
     this.problems = problems;
+    this.hasOlder = hasOlder;
     if (!this.views.some(({ isTailOnly }) => isTailOnly)) this.markRead();
     this.changed.fire();
     for (const after of fresh.values()) {

@@ -10,6 +10,7 @@ import type {
   HostCalls,
   Progress,
   ToThread,
+  ToWatch,
   WatchRequest,
   WatchUpdate,
 } from './worker/serve-jobs';
@@ -121,6 +122,7 @@ export class WatchThread {
   private worker: Worker | undefined;
   private request: WatchRequest | undefined;
   private waiting: (() => void)[] = [];
+  private keeping: { key: string; resolve: () => void }[] = [];
   private applied = Promise.resolve();
   private pause = SECOND;
   private restart: NodeJS.Timeout | undefined;
@@ -140,6 +142,15 @@ export class WatchThread {
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
+  /** Has this session followed however old it is. Resolves once it has been applied, or is known not to be there. */
+  keep(key: string): Promise<void> {
+    const { request, worker } = this;
+    if (!request || !worker) return Promise.resolve();
+    request.kept.push(key);
+    worker.postMessage({ keep: key } satisfies ToWatch);
+    return new Promise((resolve) => this.keeping.push({ key, resolve }));
+  }
+
   dispose(): void {
     clearTimeout(this.restart);
     void this.worker?.removeAllListeners('exit').terminate();
@@ -149,9 +160,11 @@ export class WatchThread {
     const startedAt = Date.now();
     let cause: string | undefined;
     return this.startWorker()
-      .on('message', (message: FromWatch) =>
-        message === 'handoffs changed' ? this.onHandoffs() : this.receive(message),
-      )
+      .on('message', (message: FromWatch) => {
+        if (message === 'handoffs changed') this.onHandoffs();
+        else if ('kept' in message) this.release(this.keeping.filter(({ key }) => key === message.kept));
+        else this.receive(message);
+      })
       .on('error', (error) => (cause = describeError(error)))
       .on('exit', (code) => this.recover(cause ?? `exit code ${code}`, Date.now() - startedAt));
   }
@@ -163,6 +176,14 @@ export class WatchThread {
     this.applied = this.applied.then(apply, apply);
   }
 
+  private release(kept: typeof this.keeping): void {
+    this.keeping = this.keeping.filter((each) => !kept.includes(each));
+    // A watch that was started over meanwhile has the key too, and answers with its first update.
+    for (const { resolve } of kept)
+      if (this.waiting.length > 0) this.waiting.push(resolve);
+      else void this.applied.then(resolve, resolve);
+  }
+
   private recover(cause: string, lifetime: number): void {
     const { request } = this;
     this.worker = undefined;
@@ -170,6 +191,7 @@ export class WatchThread {
     // What was shown can no longer be vouched for.
     const problems = [`Reading sessions stopped, and will start again: ${cause}`];
     this.receive({ id: request.id, keys: [], changed: [], problems });
+    this.release(this.keeping);
     this.pause = lifetime > MINUTE ? SECOND : Math.min(this.pause * 2, MINUTE);
     this.restart = setTimeout(() => void this.watch(request), this.pause);
   }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { mock } from 'node:test';
 import { appendEntry, sessionJournal } from '../../../src/base/journal';
 import { DAY, HOUR } from '../../../src/base/time';
@@ -36,6 +36,22 @@ describe('watchWorkspace', () => {
     await shows(turns, [1, 31]);
     rmSync(first.file);
     await shows(turns, [1]);
+  });
+
+  it('keeps the sessions that it is asked to, however old they are or get', async () => {
+    const [first, second] = [4, 3, 2, 1].map((hours) => {
+      const session = claudeSession(box, { clock: () => Date.now() - hours * HOUR }).turn(`${hours} hours ago`);
+      utimesSync(session.file, new Date(), new Date(Date.now() - hours * HOUR));
+      return `claude-code:${session.id}`;
+    });
+    const titles = () => reports.at(-1).map(({ title }) => title);
+    await begin({ limit: 1, kept: [first, 'claude-code:gone'] });
+    assert.deepEqual(titles(), ['1 hours ago', '4 hours ago']);
+    await watch.keep(second);
+    await watch.keep(reports.at(-1)[0].key);
+    claudeSession(box).turn('Now');
+    await watch.refresh();
+    assert.deepEqual(titles(), ['Now', '1 hours ago', '3 hours ago', '4 hours ago']);
   });
 
   it('hears of appends from the system, without its poll', async () => {

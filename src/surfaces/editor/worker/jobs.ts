@@ -27,7 +27,7 @@ import { refreshCheckpointIfDue } from '../../../handoff/checkpoint';
 import { describeAllHandoffs } from '../../../handoff/load';
 import { faultInName, rememberCanaryName, standingCanary, suggestCanaryName } from '../../../health/canary';
 import type { SessionView } from '../../../health/session-view';
-import { agentsInReach, viewOfFile } from '../../../health/sessions';
+import { agentsInReach, viewOfFile, workspaceSessions } from '../../../health/sessions';
 import { diagnose } from '../../../install/doctor';
 import {
   applyInstall,
@@ -60,6 +60,7 @@ import {
   type WrittenForTransfer,
 } from '../../../transfer/start';
 import { sentinelOf } from '../../../transfer/verify';
+import { sessionChoice, type SessionChoice } from '../display';
 import type { ListedHandoff } from '../stores';
 import { ACTION_JOBS } from './action-jobs';
 import { listedRules, nextOutline } from './anchor-rows';
@@ -100,6 +101,7 @@ export const JOBS = {
   'host.claimNotice': claimNotice,
 
   'sessions.agentsOutOfReach': agentsOutOfReach,
+  'sessions.all': allSessions,
 
   'canary.rememberedName': (): string => loadSettings().settings['canary.name'],
   'canary.suggestName': suggestCanaryName,
@@ -244,6 +246,13 @@ function modeReadings(sessions: Pick<SessionView, 'key' | 'root'>[]): ModeReadin
     const report = modeReport(session);
     return { key: session.key, on: report.on, gauges: modeGauges(report) };
   });
+}
+
+async function allSessions(roots: string[], editorHome: string): Promise<SessionChoice[]> {
+  const job = currentJob();
+  const onProgress = (done: number, total: number): void => job.report({ fraction: done / total });
+  const options = { limit: Infinity, homes: editorHomes(editorHome), signal: job.signal, onProgress };
+  return (await workspaceSessions(roots, options)).views.map(sessionChoice);
 }
 
 function agentsOutOfReach(): string[] {

@@ -52,9 +52,13 @@ export interface WatchRequest {
   /** The extension's own folder for this workspace. A window with no folder has none. */
   storage: string | undefined;
   workspaceFile: WorkspaceFile;
+  /** The keys of the sessions that are followed however old they are. */
+  kept: string[];
 }
 
-export type FromWatch = WatchUpdate | 'handoffs changed';
+export type ToWatch = WatchRequest | { keep: string };
+
+export type FromWatch = WatchUpdate | { kept: string } | 'handoffs changed';
 
 export interface WatchUpdate {
   id: number;
@@ -63,6 +67,7 @@ export interface WatchUpdate {
   /** The views that changed, each as JSON, so that the extension host can parse a few at a time. */
   changed: string[];
   problems: string[];
+  hasOlder?: boolean;
 }
 
 interface RunningJob {

@@ -8,34 +8,35 @@ import { checkoutsOf, realPath, SURFING_FOLDER, worktreeListOf } from '../../../
 import { removeExpired } from '../../../handoff/expiry';
 import { listHandoffs, type HandoffFile } from '../../../handoff/folder';
 import type { WorkspaceSessions } from '../../../health/sessions';
-import { watchWorkspace } from '../../../health/watch-sessions';
+import { watchWorkspace, type WorkspaceWatch } from '../../../health/watch-sessions';
 import { editorHomes, noteFolders } from './chat-storage';
 import { JOBS } from './jobs';
-import { serveJobs, type FromWatch, type WatchRequest } from './serve-jobs';
+import { serveJobs, type FromWatch, type ToWatch } from './serve-jobs';
 
 const MARKED_FOLLOWED = 20;
 
 function serveWatch(port: MessagePort): void {
   const post = (message: FromWatch): void => port.postMessage(message);
-  let watches: { close(): Promise<void> }[] = [];
+  let sessions: WorkspaceWatch | undefined;
+  let handoffs: PathWatch | undefined;
   // After the first sessions have been shown.
   setTimeout(removeExpired, MINUTE).unref();
   setInterval(removeExpired, HOUR).unref();
-  port.on('message', ({ id, roots, editorHome, storage, workspaceFile }: WatchRequest) => {
+  port.on('message', (message: ToWatch) => {
+    if ('keep' in message) return void sessions?.keep(message.keep).finally(() => post({ kept: message.keep }));
+    const { id, roots, editorHome, storage, workspaceFile, kept } = message;
     adoptWorkspaceFile(workspaceFile);
     const unnoted = storage === undefined ? [] : noteFolders(storage, roots);
     let sent = new Map<string, string>();
-    const send = ({ views, problems }: WorkspaceSessions): void => {
+    const send = ({ views, problems, hasOlder }: WorkspaceSessions): void => {
       const texts = new Map(views.map((view) => [view.key, JSON.stringify(view)]));
       const changed = [...texts].filter(([key, text]) => sent.get(key) !== text).map(([, text]) => text);
       sent = texts;
-      post({ id, keys: [...texts.keys()], changed, problems: [...problems, ...unnoted] });
+      post({ id, keys: [...texts.keys()], changed, problems: [...problems, ...unnoted], hasOlder });
     };
-    for (const watch of watches) void watch.close();
-    watches = [
-      watchWorkspace(roots, send, { homes: editorHomes(editorHome) }),
-      watchHandoffs(roots, () => post('handoffs changed')),
-    ];
+    for (const watch of [sessions, handoffs]) void watch?.close();
+    sessions = watchWorkspace(roots, send, { homes: editorHomes(editorHome), kept });
+    handoffs = watchHandoffs(roots, () => post('handoffs changed'));
   });
 }
 
