@@ -2,12 +2,15 @@
 import { ACTIONS } from '../../actions/table';
 import { inputSchemaOf, TOOLS } from '../../actions/tools';
 import { AGENTS } from '../../agents/list';
+import { paletteWhen } from './palette';
 
 export const PARTICIPANT = 'contextSurf.surf';
 
+type Command = [name: string, title: string, icon?: string];
+
 // The commands that are no action of the table.
 // A command about a session takes its key or its row. One about a rule or a signal takes that one's id after the key.
-const COMMANDS: [name: string, title: string, icon?: string][] = [
+const OWN_COMMANDS: Command[] = [
   ['showAnchor', 'Show Task and Rules'],
   ['switchAnchor', 'Switch Session', 'arrow-swap'],
   ['removeTripwire', 'Stop Watching Rule'],
@@ -27,6 +30,7 @@ const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['unpinSession', 'Unpin Session', 'pinned'],
   ['openTranscript', 'Open Transcript'],
   ['showMenu', 'Show Session Actions'],
+  ['showMoreActions', 'More Actions…', 'ellipsis'],
   ['showTimeline', 'Show Session', 'graph-line'],
   ['resumeHandoff', 'Resume Handoff', 'play'],
   ['handOffNow', 'Hand Off Now', 'arrow-right'],
@@ -37,15 +41,22 @@ const COMMANDS: [name: string, title: string, icon?: string][] = [
   ['copyDebugInformation', 'Copy Debug Information'],
 ];
 
+const COMMANDS = [
+  ...ACTIONS.flatMap(({ editor }): Command[] => (editor ? [[editor.command, editor.title, editor.icon]] : [])),
+  ...OWN_COMMANDS,
+];
+
 const IN_SESSIONS = 'view == contextSurf.sessions';
 const IN_ANCHOR = 'view == contextSurf.anchor';
 const IN_HANDOFFS = 'view == contextSurf.handoffs';
 const ON_SESSION = `${IN_SESSIONS} && viewItem =~ /^session/`;
 const CAN_WRITE = 'workspaceFolderCount > 0 && isWorkspaceTrusted';
 
+const trusted = (when: string): string => `${when} && isWorkspaceTrusted`;
 const onAnchorRow = (pattern: string): string => `${IN_ANCHOR} && viewItem =~ /^${pattern}/`;
-const onHandoff = (pattern: string): string => `${IN_HANDOFFS} && viewItem =~ /^handoff ${pattern}/`;
-const onTransfer = (word: string): string => `${IN_HANDOFFS} && viewItem =~ /^transfer .*${word}/`;
+const toEdit = (pattern: string): string => trusted(onAnchorRow(pattern));
+const onHandoff = (pattern: string): string => trusted(`${IN_HANDOFFS} && viewItem =~ /^handoff ${pattern}/`);
+const onTransfer = (word: string): string => trusted(`${IN_HANDOFFS} && viewItem =~ /^transfer .*${word}/`);
 
 const entry = (when: string, group: string | undefined, name: string): object => ({
   command: `contextSurf.${name}`,
@@ -57,55 +68,57 @@ const entries = (when: string, group: string, ...names: string[]): object[] =>
 
 const MENUS = {
   'view/title': [
-    ...entries(IN_ANCHOR, 'navigation', 'switchAnchor'),
-    ...entries(IN_SESSIONS, '5_connect', 'connectAgents', 'doctor'),
+    ...entries(`${IN_ANCHOR} && contextSurf.hasSeveralSessions`, 'navigation', 'switchAnchor'),
+    entry(trusted(IN_SESSIONS), '5_connect@1', 'connectAgents'),
+    entry(IN_SESSIONS, '5_connect@2', 'doctor'),
     entry(IN_SESSIONS, 'navigation@9', 'refresh'),
-    entry(IN_SESSIONS, 'navigation@4', 'recall'),
-    entry(IN_SESSIONS, 'navigation@5', 'showInsights'),
+    entry(`${IN_SESSIONS} && contextSurf.hasSession`, 'navigation@4', 'recall'),
+    entry(`${IN_SESSIONS} && contextSurf.hasSession`, 'navigation@5', 'showInsights'),
     entry(IN_SESSIONS, '9_help', 'openWalkthrough'),
     entry(IN_SESSIONS, '9_help', 'copyDebugInformation'),
   ],
-  commandPalette: [
-    entry('false', undefined, 'switchAnchor'),
-    entry('false', undefined, 'dismissStranded'),
-    entry('contextSurf.demoIsOn', undefined, 'endDemo'),
-  ],
+  commandPalette: COMMANDS.map(([name]) => entry(paletteWhen(name), undefined, name)),
+  // A row has at most two buttons, since they take the place of its text.
   'view/item/context': [
-    ...entries(ON_SESSION, '3_anchor', 'showAnchor', 'whatWasLost', 'reportDrift', 'recover', 'finishSession'),
-    ...entries(onAnchorRow('anchor'), 'inline', 'checkAnchor', 'recover'),
-    ...entries(onAnchorRow('anchor'), '1_read', 'checkAnchor', 'checkQuotation', 'copyAnchor', 'whatWasLost'),
-    ...entries(onAnchorRow('anchor'), '2_edit', 'setTask', 'setIntent', 'choosePlan', 'addScopeNote'),
-    ...entries(onAnchorRow('anchor'), '3_end', 'recover', 'finishSession'),
-    ...entries(onAnchorRow('task'), 'inline', 'setTask'),
-    ...entries(onAnchorRow('intent'), 'inline', 'setIntent'),
-    ...entries(onAnchorRow('plan'), 'inline', 'choosePlan'),
-    ...entries(onAnchorRow('rules'), 'inline', 'addRule', 'copyRecital'),
-    ...entries(onAnchorRow('rule .*pinnable'), 'inline', 'pinRule'),
-    ...entries(onAnchorRow('rule pinned'), 'inline', 'setTripwire'),
-    entry(onAnchorRow('rule '), 'inline@9', 'dismissRule'),
-    ...entries(onAnchorRow('rule '), '1_rule', 'editRule', 'saveRule', 'setTripwire', 'dismissRule'),
-    ...entries(onAnchorRow('rule .*armed'), '2_tripwire', 'removeTripwire'),
-    ...entries(onAnchorRow('signals'), 'inline', 'reportDrift', 'recover'),
-    ...entries(onAnchorRow('signal .*unconfirmed'), 'inline', 'confirmSignal'),
-    entry(onAnchorRow('signal open'), 'inline@9', 'dismissSignal'),
-    ...entries(onAnchorRow('signal (open|resolved)'), '1_signal', 'logDrift'),
-    entry(ON_SESSION, '2_session', 'installCanary'),
-    entry(ON_SESSION, 'inline@1', 'writeHandoff'),
-    ...entries(ON_SESSION, '1_handoff', 'writeHandoff', 'writeHandoffWithNotes', 'checkpoint'),
+    entry(ON_SESSION, 'inline@1', 'showTimeline'),
+    ...['inline@2', '3_pin'].flatMap((group) => [
+      entry(`${ON_SESSION} && !(viewItem =~ /pinned/) && contextSurf.hasSeveralSessions`, group, 'pinSession'),
+      entry(`${ON_SESSION} && viewItem =~ /pinned/`, group, 'unpinSession'),
+    ]),
+    ...entries(ON_SESSION, '1_show', 'showTimeline', 'showAnchor', 'recall'),
+    ...entries(trusted(ON_SESSION), '2_handoff', 'handOffNow', 'writeHandoff'),
+    entry(ON_SESSION, '9_more', 'showMoreActions'),
+
+    entry(onAnchorRow('anchor'), 'inline', 'showMoreActions'),
+    ...entries(onAnchorRow('anchor'), '1_read', 'showTimeline', 'copyAnchor', 'showMoreActions'),
+    entry(toEdit('task'), 'inline', 'setTask'),
+    entry(toEdit('intent'), 'inline', 'setIntent'),
+    entry(toEdit('plan'), 'inline', 'choosePlan'),
+    entry(toEdit('rules'), 'inline@1', 'addRule'),
+    entry(onAnchorRow('rules inForce'), 'inline@2', 'copyRecital'),
+    entry(toEdit('rule .*pinnable'), 'inline@1', 'pinRule'),
+    entry(toEdit('rule .*unwatched'), 'inline@2', 'setTripwire'),
+    entry(toEdit('rule .*pinnable'), '1_keep', 'pinRule'),
+    entry(toEdit('rule .*(unwatched|armed)'), '2_watch@1', 'setTripwire'),
+    entry(toEdit('rule .*armed'), '2_watch@2', 'removeTripwire'),
+    ...entries(toEdit('rule '), '3_edit', 'editRule', 'saveRule', 'dismissRule'),
+    entry(onAnchorRow('signals'), 'inline', 'recover'),
+    entry(toEdit('signals'), '1_signal', 'reportDrift'),
+    ...['inline', '1_signal'].flatMap((group) => [
+      entry(toEdit('signal .*unconfirmed'), `${group}@1`, 'confirmSignal'),
+      entry(toEdit('signal open'), `${group}@2`, 'dismissSignal'),
+    ]),
+    entry(toEdit('signal (open|resolved)'), '2_log', 'logDrift'),
+
     entry(onHandoff('pending'), 'inline@8', 'markConsumed'),
-    entry(onHandoff('(consumed|replaced)'), 'inline@8', 'markPending'),
-    entry(onHandoff('.*ours'), 'inline@9', 'deleteHandoff'),
+    entry(onHandoff('pending'), '8_mark', 'markConsumed'),
+    entry(onHandoff('(consumed|replaced)'), '8_mark', 'markPending'),
+    entry(onHandoff('(consumed|replaced) ours'), 'inline@9', 'deleteHandoff'),
     entry(onHandoff('.*ours'), '9_delete', 'deleteHandoff'),
-    entry(onHandoff('.*'), '2_review@1', 'validateHandoff'),
+    entry(`${IN_HANDOFFS} && viewItem =~ /^handoff /`, '2_review@1', 'validateHandoff'),
     entry(onHandoff('.*foreign'), '2_review@2', 'wrapHandoff'),
     entry(onHandoff('pending ours'), '2_review@3', 'tightenHandoff'),
     entry(`${IN_HANDOFFS} && viewItem == stranded`, 'inline', 'dismissStranded'),
-    entry(`${ON_SESSION} && !(viewItem =~ /pinned/)`, 'inline@9', 'pinSession'),
-    entry(`${ON_SESSION} && viewItem =~ /pinned/`, 'inline@9', 'unpinSession'),
-    entry(ON_SESSION, '9_files', 'recall'),
-    entry(ON_SESSION, '9_files', 'openTranscript'),
-    entry(ON_SESSION, 'inline@1', 'showTimeline'),
-    entry(ON_SESSION, '1_handoff@0', 'handOffNow'),
     entry(onHandoff('pending'), 'inline@1', 'resumeHandoff'),
     ...entries(onHandoff('(pending|replaced)'), '1_transfer', 'resumeHandoff', 'copyHandoffPrompt'),
     entry(onHandoff('.*'), '1_transfer@3', 'verifyHandoff'),
@@ -125,7 +138,7 @@ const VIEWS_WELCOME = [
   welcome(
     'anchor',
     undefined,
-    "The anchor keeps a session's task, intent, plan and rules outside the agent. It appears with the first session.",
+    'What you ask of an agent, and the rules that you give it, are kept here in case it forgets. They appear with the first session.',
   ),
   welcome('anchor', CAN_WRITE, '[Set Goal](command:contextSurf.setIntent)'),
   welcome('handoffs', undefined, "No handoff is waiting. A handoff saves a session's state for a fresh one."),
@@ -210,8 +223,6 @@ const WALKTHROUGH = {
   ],
 };
 
-const ACTION_COMMANDS = ACTIONS.flatMap(({ editor }) => (editor ? [[editor.command, editor.title, editor.icon]] : []));
-
 const CHAT = {
   chatParticipants: [
     {
@@ -252,7 +263,7 @@ export const CONTRIBUTES = {
     ],
   },
   viewsWelcome: VIEWS_WELCOME,
-  commands: [...ACTION_COMMANDS, ...COMMANDS].map(([name, title, icon]) => ({
+  commands: COMMANDS.map(([name, title, icon]) => ({
     command: `contextSurf.${name}`,
     title,
     category: 'Context Surf',

@@ -9,6 +9,7 @@ import { registerHandoffsView } from './handoffs/view';
 import { createHost, type Host } from './host';
 import { registerInsights } from './insights';
 import { registerMode } from './mode';
+import { registerMoreActions } from './more-actions';
 import { registerRecall } from './recall';
 import { registerSessions } from './sessions-view';
 import { registerStatus } from './status-bar';
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerConnect(host),
     registerChat(host),
     registerWelcome(host),
+    registerMoreActions(host),
     registerActionCommands(host),
   );
   return { isBusy: host.isBusy };

@@ -150,13 +150,13 @@ describe('Handoffs', () => {
     const newer = await execute('contextSurf.writeHandoff');
     const tree = await openHandoffs();
     await tree.shows('Replaced');
-    await tree.clickAction('Claude Code', 'Delete Handoff');
+    await tree.clickInMenu('Claude Code', 'Delete Handoff');
     await ui.dialog().waitFor();
     await screenshot('delete-handoff');
     await ui.clickDialog('Cancel');
     await settle();
     assert.ok(existsSync(newer));
-    await tree.clickAction('Claude Code', 'Delete Handoff');
+    await tree.clickInMenu('Claude Code', 'Delete Handoff');
     await ui.clickDialog('Delete');
     await eventually(async () => assert.deepEqual(await tree.rows(), ['Replaced']));
     assert.deepEqual([older, newer].filter(existsSync), [older]);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
+import { paletteOffers } from '../support/palette';
 import * as ui from '../support/workbench';
 import { openHandoffs } from '../support/workbench';
 import { box, execute, settle } from '../support/workspace';
@@ -33,6 +34,8 @@ describe('An untrusted workspace', () => {
     claudeSession(box).turn('Add a cart').compact().turn('Add a total');
     await ui.statusShows('t2 · ctx aging');
     await (await openHandoffs()).shows('Move the login');
+    await paletteOffers(['Show Session'], ['Write Handoff', 'Hand Off Now', 'Resume Handoff', 'Connect Agents']);
+    await execute('workbench.action.closeQuickOpen');
     for (const name of WRITERS) {
       await execute(`contextSurf.${name}`);
       await ui.notification('This workspace is not trusted');

@@ -61,6 +61,13 @@ export async function openView(id, title) {
         .map((element) => ['.label-name', '.label-description'].map((part) => element.querySelector(part)?.textContent))
         .map((parts) => parts.filter(Boolean).join(' | ')),
     );
+  const menuOf = (text) =>
+    eventually(async () => {
+      await page.keyboard.press('Escape');
+      await row(text).click({ button: 'right', ...BRIEFLY });
+      await page.locator('.monaco-menu').waitFor(BRIEFLY);
+      return textsOf(page.locator('.monaco-menu').getByRole('menuitem').locator('.action-label'));
+    });
   return {
     pane,
     row,
@@ -84,6 +91,14 @@ export async function openView(id, title) {
         await row(text).hover(BRIEFLY);
         await row(text).getByRole('button', { name: action }).click(BRIEFLY);
       }),
+    /** Opens a row's context menu, and returns its entries. */
+    menuOf,
+    async clickInMenu(text, action) {
+      await menuOf(text);
+      // A menu ignores a click in its first moments.
+      await page.locator('.monaco-menu').getByRole('menuitem', { name: action }).hover();
+      await page.keyboard.press('Enter');
+    },
   };
 }
 
