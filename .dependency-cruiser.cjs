@@ -26,7 +26,7 @@ const PURE = [
   'handoff/(model|parse|render|validate)[.]',
   'transfer/transfer[.]',
   'review/(answer|prompt|wording)[.]',
-  'timeline/(insights|insights-wording|messages|scale|wording)[.]',
+  'timeline/(fill|insights|insights-wording|messages|scale|wording)[.]',
   'mode/(parse-log|session-log|wording)[.]',
   'recall/(dialogue|page-message|passages|rank|search|shortlist|synonyms|terms|vocabulary|wording)[.]',
 ].map((pattern) => `^src/${pattern}`);

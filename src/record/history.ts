@@ -109,7 +109,7 @@ export function addResultSize({ largestResults }: History, call: RunningCall, si
   largestResults.sort((first, second) => second.size - first.size).splice(KEEP.largestResults);
 }
 
-function targetOf(action: ToolAction): string {
+export function targetOf(action: ToolAction): string {
   if (action.type === 'command') return action.command;
   if (action.type === 'edit') return action.paths.join(', ');
   if (action.type === 'read') return action.path;

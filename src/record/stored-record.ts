@@ -211,10 +211,16 @@ export function digestName(file: string): string {
   return `digest-${fingerprint(realPath(file))}`;
 }
 
-/** Its summary and its digest go with it. */
+/** The name of the cache entry in which Insights keeps what filled a session's context. */
+export function fillName(file: string): string {
+  return `fill-${fingerprint(realPath(file))}`;
+}
+
+/** What the cache holds of it goes with it. */
 export function removeRecord({ path, transcript }: StoredRecord): void {
   rmSync(path, { force: true });
-  if (!sessionExists(transcript)) [fingerprint(transcript), digestName(transcript)].forEach(removeCache);
+  if (!sessionExists(transcript))
+    [fingerprint(transcript), digestName(transcript), fillName(transcript)].forEach(removeCache);
 }
 
 function namesIn(folder: string): string[] {

@@ -48,7 +48,7 @@ export function sessionTimeline(view: SessionView, settings: Settings): Timeline
 }
 
 /** Agents begin most commands so, and a row has room only for a command's start. */
-function withoutFirstCd(command: string): string {
+export function withoutFirstCd(command: string): string {
   const [first, second] = parseShell(command);
   const [name, folder] = first?.words ?? [];
   if (name?.text !== 'cd' || !folder || !second || first?.next === '||') return command;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { workspaceInsights } from '../../src/actions/insights';
 import { changeTransfer, readTransfers } from '../../src/transfer/journal';
 import { claudeSession } from '../support/claude-session';
@@ -16,7 +17,32 @@ describe('surf insights', () => {
   it('says that an empty workspace is empty', () => {
     const { status, stdout } = sandbox().surf(['insights']);
     assert.equal(status, 0);
-    assert.match(stdout, /^0 sessions in /);
+    assert.match(stdout, /^0 sessions in .*\n$/);
+  });
+
+  it('says what fills the contexts and how often sessions compact, and keeps no record for it', () => {
+    const box = sandbox();
+    const secret = ['ghp', 'aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5'].join('_');
+    const many = claudeSession(box, LONG_AGO).prompt('Read it all');
+    for (let file = 0; file < 30; file++) many.run(`cat src/${file}.js`, 'x'.repeat(1000));
+    many.compact('So far.').compact('So far.').reply('Read.');
+    const one = claudeSession(box).prompt('Build');
+    one.run(`cd app && make TOKEN=${secret}`, 'x'.repeat(9000)).reply('Built.');
+    const { stdout } = box.surf(['insights']);
+    assert.match(
+      stdout,
+      /^File reads took the most room .*: 77%\.\n1 of 2 sessions compacted, 1 of them more than once/m,
+    );
+    assert.match(stdout, new RegExp(`9k {2}make TOKEN=\\[REDACTED.*, in turn 1 of Build \\(${one.id.slice(0, 13)}\\)`));
+    assert.equal(existsSync(join(box.home, '.context-surf/records')), false);
+
+    one.run('npm test', 'x'.repeat(40_000));
+    const { contexts, compactions } = box.surfJson(['insights']);
+    assert.deepEqual(compactions, { total: 2, sessions: 1, repeatedly: 1 });
+    assert.deepEqual(contexts.kinds.slice(0, 2), [
+      { kind: 'commands', characters: 49_000 },
+      { kind: 'reads', characters: 30_000 },
+    ]);
   });
 
   it('sorts every session by its ending, beyond the usual twenty and past an unreadable one', () => {
@@ -52,7 +78,7 @@ describe('surf insights', () => {
       signals: [{ name: 'the same check keeps failing', count: 1 }],
       missingAnchorFiles: [{ name: 'CLAUDE.md', count: 1 }],
     });
-    assert.match(box.surf(['insights']).stdout, /Anchor files that were missing\n +1 {2}CLAUDE\.md/);
+    assert.match(box.surf(['insights']).stdout, /Plans and instruction files that were missing\n +1 {2}CLAUDE\.md/);
   });
 
   it('counts the transfers that were verified, among those that were started', () => {
@@ -70,7 +96,7 @@ describe('surf insights', () => {
     const input = Array.from({ length: 3000 }, (_, index) => `ok ${index + 1} - adds item ${index}\n`).join('');
     const { stdout } = box.surf(['filter', '--command', 'npm test', '--exit-code', '0'], { input });
     assert.equal(box.surfJson(['insights']).output.bytesSaved, input.length - Buffer.byteLength(stdout));
-    assert.match(box.surf(['insights']).stdout, /Output saved: [\d.]+ kB/);
+    assert.match(box.surf(['insights']).stdout, /Condensing kept [\d.]+ kB/);
   });
 
   it('reports progress, and stops when it is cancelled', async () => {
@@ -84,7 +110,7 @@ describe('surf insights', () => {
       );
       return [name, seen.at(-1)];
     };
-    assert.deepEqual(await scan((controller) => controller.abort()), ['AbortError', '1/5']);
+    assert.deepEqual(await scan((controller) => controller.abort()), ['AbortError', '0/5']);
     assert.deepEqual(await scan(() => {}), ['done', '5/5']);
   });
 });

@@ -34,7 +34,11 @@ export function registerInsights(host: Host): vscode.Disposable {
 }
 
 function loadInsights(host: Host, panel: vscode.WebviewPanel): InsightsPage {
-  const page = loadPage(host.context, 'insights', panel, ({ type }) => (type === 'scan' ? void scan() : cancel()));
+  const page = loadPage(host.context, 'insights', panel, (message) => {
+    if (message.type === 'scan') void scan();
+    if (message.type === 'cancel') cancel();
+    if (message.type === 'session') void vscode.commands.executeCommand('contextSurf.showTimeline', message.key);
+  });
   let running: AbortController | undefined;
 
   function cancel(): void {
