@@ -23,7 +23,8 @@ describe('Insights', () => {
     utimesSync(oldest.file, 1, 1);
     for (let task = 0; task < 20; task++) claudeSession(box, daysAgo(3)).turn(`Task ${task}`);
     await ui.webview().getByRole('button', { name: 'Scan Again' }).press('Enter');
-    await shows(ui.webview(), /^File reads took the most room .*: 99%\. 1 of 21 sessions compacted\.$/);
+    await shows(ui.webview(), /^File reads took the most room .*: 99%\.$/);
+    await shows(ui.webview(), '1 of 21 sessions compacted.');
     assert.deepEqual(await ui.webview().locator('h2').allInnerTexts(), [
       'What fills the contexts',
       'Sessions that compacted',
@@ -53,7 +54,7 @@ describe('Insights', () => {
   it('can be cancelled', async () => {
     claudeSession(box).turn('Add a cart');
     await execute('contextSurf.showInsights');
-    await shows(ui.webview(), 'Finished cleanly');
+    await shows(ui.webview(), 'Still live');
     // Pressed from within the page at the moment it appears, as no scan of a test's size outlasts a real click.
     const said = await ui
       .webview()
@@ -74,6 +75,6 @@ describe('Insights', () => {
     assert.equal(said, 'Looking for sessions…');
     await shows(ui.webview(), 'The scan was cancelled');
     await ui.webview().getByRole('button', { name: 'Scan Again' }).click();
-    await shows(ui.webview(), 'Finished cleanly');
+    await shows(ui.webview(), 'Still live');
   });
 });

@@ -45,10 +45,10 @@ export function report(insights: Insights): Node[] {
     ...listed(TITLES.endings, endingRows(insights), deeds.join(' ')),
     ...tallies(insights),
   ];
-  const lead = (findings.length > 0 ? findings : deeds).join(' ');
+  const lead = (findings.length > 0 ? findings : deeds).map((sentence) => html('p', {}, html('b', {}, sentence)));
   return [
     ...warnings,
-    ...(lead ? [html('div', { class: 'findings' }, html('p', {}, lead), tip && html('p', {}, tip))] : []),
+    ...(lead.length > 0 ? [html('div', { class: 'findings' }, ...lead, tip && html('p', {}, tip))] : []),
     html('div', { class: 'sections' }, ...sections),
   ];
 }
@@ -72,7 +72,7 @@ function kindRows({ contexts, bySession }: Insights): Node[] {
 
 function compactionRows(insights: Insights): Node[] {
   return firstFew(compactedOf(insights), (session) =>
-    sessionRow(session, session.compactions === 1 ? 'once' : `${session.compactions} times`),
+    sessionRow(session, ['once', 'twice'][session.compactions - 1] ?? `${session.compactions} times`),
   );
 }
 
@@ -80,7 +80,10 @@ function resultRows({ contexts, bySession }: Insights): Node[] {
   return contexts.largestResults.flatMap(({ session: key, tool, target, turn, characters }) => {
     const session = bySession.find((each) => each.key === key);
     if (!session) return [];
-    const names = { name: target || tool, detail: `${tool}, in turn ${turn} of “${session.title}”` };
+    const names = {
+      name: target || tool,
+      detail: `${target ? `${tool}, in turn` : 'In turn'} ${turn} of “${session.title}”`,
+    };
     return sessionRow(session, `${shortCount(characters)} characters`, names);
   });
 }
