@@ -20,7 +20,7 @@ const PURE = [
   'base/(errors|json|markdown|paths|shell|text|time)[.]',
   'agents/(events|hook-dialect|loader|parsing)[.]',
   'record/(canary|clean|detect|fold.*|history|runs|session|task|usage-limit)[.]',
-  'health/(advice|assess|context|health|recovery|signal-kinds|status|tripwires)[.]',
+  'health/(advice|assess|causes|context|health|recovery|signal-kinds|status|tripwires)[.]',
   'output/(answers|blocks|excerpts|failures|lines)[.]',
   'anchor/(anchor|intent|plan|plan-choice)[.]',
   'handoff/(model|parse|render|validate)[.]',

@@ -10,6 +10,7 @@ import { isAbsolutePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { recordSetup, type SessionView } from '../health/session-view';
 import { viewInPlace } from '../health/sessions';
+import { countsAsDrift } from '../health/signal-kinds';
 import { statusLine } from '../health/status';
 import { slashCommand } from '../install/connected';
 import { belowUsersLine } from '../install/users-status-line';
@@ -85,6 +86,6 @@ function stepFor({ health, signals, agent, root }: SessionView): string | undefi
   if (limit) return limit.hasReset ? 'tell the agent to continue' : `go on with ${limit.command}`;
   if (state === 'thin') return `hand off with ${slashCommand(agent, 'handoff', root) ?? 'surf handoff now'}`;
   if (state !== 'aging') return undefined;
-  const isDrifting = signals.some(({ status, strength }) => status === 'open' && strength !== 'remedy');
+  const isDrifting = signals.some(countsAsDrift);
   return isDrifting ? 'run surf recover' : 'finish this piece of work';
 }

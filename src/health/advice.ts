@@ -1,48 +1,134 @@
 // How a session is, why, and the one thing to do, in words for somebody who has read no manual.
-import type { HealthState } from './health';
+import { cutOffIn } from '../record/session';
+import { asSentence, describeCompactions, describeFill, explainCauses, explainSign, warningSigns } from './causes';
 import type { SessionView } from './session-view';
+import { brokenRule } from './signal-kinds';
+import type { Health } from './health';
 
 export interface Advice {
   /** How the session is, in a few words. */
   headline: string;
-  /** Why, in whole sentences, the worst first. */
+  /** Why, in whole sentences, the worst first. There is at least one. */
   reasons: string[];
-  /** What to do, in a sentence. */
+  /** What to do, in a sentence or two. */
   todo: string;
   /** The button that does it: the editor's command `contextSurf.<command>`, which takes the session's key. */
   action: { title: string; command: string } | null;
 }
 
-const HEADLINES: Record<HealthState, string> = {
-  ok: 'This session is healthy',
-  aging: 'This session is aging',
-  thin: 'This session is running thin',
-  limit: 'This session has stopped at a usage limit',
-  unknown: 'This session cannot be read',
-};
+type Step = Pick<Advice, 'todo' | 'action'>;
 
-export function adviceOn({ health, signals }: SessionView): Advice {
-  const { state } = health;
-  const reasons = health.reasons.map(
-    (reason) => `${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/\.$/, '')}.`,
-  );
-  const advise = (todo: string, action: Advice['action'] = null): Advice => ({
-    headline: HEADLINES[state],
-    reasons,
-    todo,
-    action,
-  });
-  if (state === 'ok') return advise('There is nothing to do. Carry on.');
-  if (state === 'unknown') return advise(health.nextStep, { title: 'Open Transcript', command: 'openTranscript' });
-  if (state !== 'aging')
-    return advise('Start a fresh session with a handoff: a note of your task, your rules and the work so far.', {
-      title: 'Hand Off Now',
-      command: 'handOffNow',
-    });
+export const HAND_OFF = { title: 'Hand Off Now', command: 'handOffNow' };
+export const RECOVER = { title: 'Get Back on Track', command: 'recover' };
+export const CHECKPOINT = { title: 'Save a Checkpoint', command: 'checkpoint' };
+export const OPEN_TRANSCRIPT = { title: 'Open Transcript', command: 'openTranscript' };
+
+const CONDITIONS = { ok: 'healthy', aging: 'aging', thin: 'running thin', unknown: 'unreadable' };
+const WITH_A_HANDOFF = 'with a handoff: a note of your task, your rules and the work so far';
+
+export function adviceOn(view: SessionView): Advice {
+  const { health, continuedIn } = view;
+  if (health.state === 'unknown') return onUnread(view);
+  if (continuedIn !== undefined)
+    return {
+      headline: 'This session has been handed off',
+      reasons: [`A fresh ${continuedIn} session checked the handoff and took the work over.`],
+      todo: 'Carry on in the fresh session. There is nothing to do in this one.',
+      action: null,
+    };
+  if (health.limit) return atLimit(view, health.limit);
+  if (!view.live) return onInactive(view);
+  return { headline: `This session is ${CONDITIONS[health.contextState]}`, reasons: reasonsOf(view), ...stepFor(view) };
+}
+
+function onUnread({ isTailOnly, health }: SessionView): Advice {
+  return isTailOnly
+    ? {
+        headline: 'This session is still being read',
+        reasons: [`It is long, and only its end has been read so far. ${describeFill(health.context.ratio)}.`],
+        todo: 'Wait a moment for the rest.',
+        action: null,
+      }
+    : {
+        headline: 'This session cannot be read',
+        reasons: health.reasons.map(asSentence),
+        todo: "Open its transcript, the agent's own record of the session, to see what is wrong with it.",
+        action: OPEN_TRANSCRIPT,
+      };
+}
+
+function atLimit(view: SessionView, { hasReset, resetTime }: NonNullable<Health['limit']>): Advice {
+  const reset = resetTime === null ? '' : ` The limit ${hasReset ? 'reset' : 'resets'} ${resetTime}.`;
+  const reasons = [`${view.agentName} stopped because your usage allowance ran out.${reset}`, ...explainCauses(view)];
+  if (!hasReset)
+    return {
+      headline: 'This session has stopped at a usage limit',
+      reasons,
+      todo: `Wait until the limit resets, or go on now in another agent, ${WITH_A_HANDOFF}.`,
+      action: HAND_OFF,
+    };
+  const step =
+    view.health.contextState === 'thin' ? stepFor(view) : { todo: 'Tell the agent to continue.', action: null };
+  return { headline: "This session's usage limit has reset", reasons, ...step };
+}
+
+/** Nobody is at work in it, so nothing is urgent. */
+function onInactive(view: SessionView): Advice {
+  const { session, health } = view;
+  const condition = CONDITIONS[health.contextState];
+  const isOver = session.hasEnded === true || session.activity === 'closed';
+  const cutOff = cutOffIn(session);
+  const stopped = cutOff === 'mid-turn' ? ['It stopped in the middle of a turn.'] : [];
+  const step =
+    health.contextState === 'thin' || cutOff !== undefined
+      ? { todo: `If you want to go on with this work, start a fresh session ${WITH_A_HANDOFF}.`, action: HAND_OFF }
+      : { todo: 'There is nothing to do.', action: null };
+  return {
+    headline: isOver ? `This session was ${condition} when it ended` : `This session is idle, and was ${condition}`,
+    reasons: [...reasonsOf(view), ...stopped],
+    ...step,
+  };
+}
+
+function reasonsOf(view: SessionView): string[] {
+  const { session, health, signals } = view;
+  const causes = health.causes.length > 0 ? explainCauses(view) : [whyHealthy(view)];
+  // A sign may be open and yet too slight to change the state. The canary's is among the causes.
+  const signs = signals.filter(({ status, kind }) => status === 'open' && kind !== 'canary').map(explainSign);
+  const failure = session.error === null ? [] : [asSentence(`Its last turn failed: ${session.error}`)];
+  return [...new Set([...causes, ...signs, ...failure])];
+}
+
+function whyHealthy(view: SessionView): string {
+  const { session, health, signals } = view;
+  const fill = describeFill(health.context.ratio);
+  if (session.compactionCount > 0) return `${fill}. ${describeCompactions(view)}`;
+  const calm = signals.some(({ status }) => status === 'open') ? '' : ', and there is no warning sign';
+  return `${fill}. It still holds the whole conversation${calm}.`;
+}
+
+function stepFor(view: SessionView): Step {
+  const { session, health, signals } = view;
+  const decisive = health.causes.filter(({ level }) => level === health.contextState);
+  const isOnlyOffTrack = decisive.every(({ kind }) => kind === 'signals' || kind === 'strong-signal');
+  if (health.contextState === 'thin' && !isOnlyOffTrack) return { todo: howToHandOff(view), action: HAND_OFF };
+  if (warningSigns(view).some(brokenRule))
+    return { todo: 'Check what the agent did against your rule, and get the work back on track.', action: RECOVER };
   if (signals.some(({ status }) => status === 'open'))
-    return advise('Bring the agent back on track, step by step.', { title: 'Get Back on Track', command: 'recover' });
-  return advise('Save a checkpoint, a note of where the work stands. Then finish this piece of work.', {
-    title: 'Save a Checkpoint',
-    command: 'checkpoint',
-  });
+    return { todo: 'Bring the agent back on track, step by step.', action: RECOVER };
+  if (health.contextState === 'aging')
+    return {
+      todo: 'Save a checkpoint, a note of where the work stands. Finish this piece of work here, and start the next in a fresh session.',
+      action: CHECKPOINT,
+    };
+  return {
+    todo: session.error === null ? 'There is nothing to do. Carry on.' : 'Ask the agent to try again.',
+    action: null,
+  };
+}
+
+function howToHandOff({ health }: SessionView): string {
+  const [running] = health.assessment.unsafeReasons;
+  const wait = running === undefined ? '' : ` ${asSentence(`It will wait while ${running}`)}`;
+  return `Go on in a fresh session, ${WITH_A_HANDOFF}.${wait}`;
 }

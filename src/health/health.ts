@@ -6,9 +6,9 @@ import { MINUTE } from '../base/time';
 import { checksIn, isUpload } from '../commands/classify';
 import { stepsOf } from '../commands/steps';
 import type { RunningCall, Session } from '../record/session';
-import { assess, type Assessment } from './assess';
+import { assess, CAUSE_KINDS, causesOf, type Assessment, type Cause, type Gauges } from './assess';
 import { contextLevels, measureContext, type Context } from './context';
-import type { Signal } from './signal-kinds';
+import { countsAsDrift, type Signal } from './signal-kinds';
 
 export type ContextState = 'ok' | 'aging' | 'thin' | 'unknown';
 export type HealthState = ContextState | 'limit';
@@ -18,10 +18,12 @@ export interface Health {
   state: HealthState;
   /** What the gauges say, which a usage limit does not change. */
   contextState: ContextState;
-  /** In the state `limit`: whether the time of its reset has passed, and the command that goes on elsewhere. */
-  limit?: { hasReset: boolean; command: string };
+  /** In the state `limit`: its reset (`at 14:05`) and whether that has passed, and the command that goes on elsewhere. */
+  limit?: { resetTime: string | null; hasReset: boolean; command: string };
   /** Why it is not `ok`, the worst first. */
   reasons: string[];
+  /** The same by kind, each once at its worse level. A usage limit and an unreadable transcript are none. */
+  causes: Cause[];
   nextStep: string;
   context: Context;
   zone: Zone;
@@ -51,27 +53,23 @@ export function judgeHealth(input: HealthInput): Health {
     reported: input.reportedLimit,
   });
   const zone = zoneOf(session.toolCallsSinceCompaction, policy);
-  const open = input.signals.filter((signal) => signal.status === 'open' && signal.strength !== 'remedy');
-  const other = otherCauses(input, context, zone, open);
-  const assessment = assess(
-    {
-      usedTokens:
-        context.scale === null || context.tokens === null ? null : Math.max(0, context.tokens - context.floor),
-      contextWindow: context.scale && context.scale - context.floor,
-      compactions: session.compactionCount,
-      signals: open.length,
-      requested: false,
-      standingAuthorization: policy.standingAuthorization,
-      unsafe: unsafeReasons(session, input.now),
-      otherCheckpointReasons: other.aging,
-      otherHandoffReasons: other.thin,
-    },
-    policy.thresholds,
-  );
+  const open = input.signals.filter(countsAsDrift);
+  const gauges: Gauges = {
+    usedTokens: context.scale === null || context.tokens === null ? null : Math.max(0, context.tokens - context.floor),
+    contextWindow: context.scale && context.scale - context.floor,
+    compactions: session.compactionCount,
+    signals: open.length,
+    requested: false,
+    standingAuthorization: policy.standingAuthorization,
+    unsafe: unsafeReasons(session, input.now),
+    otherCauses: otherCauses(input, context, zone, open),
+  };
+  const assessment = assess(gauges, policy.thresholds);
+  const causes = problem ? [] : worstFirst(causesOf(gauges, policy.thresholds));
   const state = problem ? 'unknown' : stateOf(assessment);
   const reasons = problem ? [problem] : [...new Set([...assessment.handoffReasons, ...assessment.checkpointReasons])];
   const nextStep = nextStepFor(state, session, assessment, open);
-  return { state, contextState: state, reasons, nextStep, context, zone, assessment };
+  return { state, contextState: state, reasons, causes, nextStep, context, zone, assessment };
 }
 
 function zoneOf(calls: number, { zones }: Policy): Zone {
@@ -87,36 +85,46 @@ function otherCauses(
   context: Context,
   zone: Zone,
   open: Signal[],
-): { aging: string[]; thin: string[] } {
-  const aging: string[] = [];
-  const thin = open
-    .filter((signal) => signal.strength === 'strong')
-    .map((signal) => `strong signal in turn ${signal.turn}: ${signal.label}`);
+): Cause[] {
+  const causes: Cause[] = [];
+  const add = (kind: Cause['kind'], level: Cause['level'], reason: string): void =>
+    void causes.push({ kind, level, reason });
+  for (const { strength, turn, label } of open)
+    if (strength === 'strong') add('strong-signal', 'thin', `strong signal in turn ${turn}: ${label}`);
   const isTripDismissed = signals.some(({ kind, status }) => kind === 'canary' && status === 'dismissed');
   if (canary.state === 'tripped' && !isTripDismissed)
-    thin.push(`the canary tripped in turn ${canary.sinceTurn}: ${canary.reason}`);
-  if (canary.state === 'warning') aging.push(`canary warning in turn ${canary.sinceTurn}: ${canary.reason}`);
-  if (canary.selfCheck === 'thin') thin.push('the agent says that its context is thin');
-  if (canary.selfCheck === 'aging') aging.push('the agent says that its context is aging');
+    add('canary', 'thin', `the canary tripped in turn ${canary.sinceTurn}: ${canary.reason}`);
+  if (canary.state === 'warning')
+    add('canary', 'aging', `canary warning in turn ${canary.sinceTurn}: ${canary.reason}`);
+  if (canary.selfCheck === 'thin' || canary.selfCheck === 'aging')
+    add('self-check', canary.selfCheck, `the agent says that its context is ${canary.selfCheck}`);
   const { tokens, ratio, compactsAt, stoppedAt } = context;
   const levels = contextLevels(context, policy.thresholds);
   if (levels && stoppedAt !== null && stoppedAt >= levels.aging) {
     const isThin = stoppedAt >= Math.min(levels.full, levels.nearCompaction);
-    (isThin ? thin : aging).push(
-      `the context held ${withThousands(stoppedAt)} tokens when its figure stopped updating`,
-    );
+    const held = `the context held ${withThousands(stoppedAt)} tokens when its figure stopped updating`;
+    add('figure-stopped', isThin ? 'thin' : 'aging', held);
   }
   if (levels && tokens !== null && ratio !== null && compactsAt !== null) {
     const compacts = `the agent compacts by itself at about ${withThousands(compactsAt)} tokens`;
-    if (tokens >= levels.nearCompaction) thin.push(compacts);
-    if (tokens >= levels.aging && ratio < policy.thresholds.checkpointRatio) aging.push(compacts);
+    if (tokens >= levels.nearCompaction) add('near-compaction', 'thin', compacts);
+    if (tokens >= levels.aging && ratio < policy.thresholds.checkpointRatio) add('near-compaction', 'aging', compacts);
   }
   const isStrict = policy.zones.policy === 'strict';
   if (zone !== 'green' && (isStrict || ratio === null)) {
     const calls = `${counted(toolCallsSinceCompaction, 'tool call')} (${zone} zone)`;
-    (isStrict && zone === 'red' ? thin : aging).push(isStrict ? calls : `${calls}, and the context figure is unknown`);
+    const reason = isStrict ? calls : `${calls}, and the context figure is unknown`;
+    add('tool-calls', isStrict && zone === 'red' ? 'thin' : 'aging', reason);
   }
-  return { aging, thin };
+  return causes;
+}
+
+function worstFirst(causes: Cause[]): Cause[] {
+  const rank = ({ kind, level }: Cause): number =>
+    CAUSE_KINDS.indexOf(kind) + (level === 'thin' ? 0 : CAUSE_KINDS.length);
+  return causes
+    .sort((one, other) => rank(one) - rank(other))
+    .filter(({ kind }, index) => causes.findIndex((first) => first.kind === kind) === index);
 }
 
 function nextStepFor(state: ContextState, session: Session, assessment: Assessment, open: Signal[]): string {

@@ -35,6 +35,8 @@ export interface SessionView {
   root: string | null;
   modifiedAt: number;
   live: boolean;
+  /** The name of the agent in which a fresh session has taken its work over, while nothing more was asked of this one. */
+  continuedIn?: string;
   /** Only the context figure is known so far. The state is `unknown`, and the counts say nothing. */
   isTailOnly?: true;
   session: Session;
@@ -83,8 +85,8 @@ export function viewSession(
   const limit = !problem && session.usageLimit;
   const health = limit ? atUsageLimit(gauged, { id, agent: agent.id, limit }, settings, now) : gauged;
   const successor = entriesOf(journal, SUCCESSOR).at(-1);
-  if (successor?.turn === session.turns)
-    health.nextStep = `Its work has gone on in a session of ${successor.agentName}.`;
+  const continuedIn = successor?.turn === session.turns ? successor.agentName : undefined;
+  if (continuedIn) health.nextStep = `Its work has gone on in a session of ${continuedIn}.`;
   return {
     key,
     id,
@@ -96,6 +98,7 @@ export function viewSession(
     root,
     modifiedAt,
     live: isLive(session, now),
+    ...(continuedIn && { continuedIn }),
     ...(tracked.isTailOnly && { isTailOnly: true }),
     session,
     health: tracked.isTailOnly

@@ -59,6 +59,23 @@ export function reportedKind(name: string): SignalKind | undefined {
   return Object.entries<SignalKind>(REPORTED_KINDS).find(([kind]) => kind === name)?.[1];
 }
 
+export function countsAsDrift({ status, strength }: Signal): boolean {
+  return status === 'open' && strength !== 'remedy';
+}
+
+/** Journals hold a broken rule's evidence in this form, so it is a stored format. */
+const AGAINST = ', against the rule "';
+
+export function breachEvidence(deed: string, rule: string): string {
+  return `${deed}${AGAINST}${rule}"`;
+}
+
+/** The rule that a tripwire's signal is about, and what the agent did: `edited a.ts`, `ran git push`. */
+export function brokenRule({ kind, evidence }: Signal): { rule: string; deed: string } | undefined {
+  const at = kind === 'tripwire' ? evidence.indexOf(AGAINST) : -1;
+  return at === -1 ? undefined : { deed: evidence.slice(0, at), rule: evidence.slice(at + AGAINST.length, -1) };
+}
+
 export function describeSignal({ turn, label, strength, evidence }: Signal): string {
   return `Turn ${turn}: ${label}${strength === 'remedy' ? '' : ` (${strength})`}${evidence ? `: ${evidence}` : ''}`;
 }

@@ -7,7 +7,7 @@ import { recordOf } from '../record/stored-record';
 import { statementsIn } from '../record/task';
 import { permissionFor } from '../rules/suggest';
 import { lapsesOf, openRuleBook, pinsIn, remember, type RuleBook } from './pinned-rules';
-import { DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
+import { breachEvidence, DETECTED_KINDS, reportedKind, type Signal } from './signal-kinds';
 import { hitsOn } from './tripwires';
 
 const FOUND = { id: v.string(), turn: v.number(), evidence: v.string() };
@@ -86,7 +86,7 @@ function tripped(book: RuleBook): Found[] {
     for (const { turn, at, evidence } of found) {
       const id = signalId(rule.id, turn);
       if (hits.has(id) || wasAllowed(turn)) continue;
-      const hit = { id, session: name, turn, time: at, evidence: `${evidence}, against the rule "${rule.text}"` };
+      const hit = { id, session: name, turn, time: at, evidence: breachEvidence(evidence, rule.text) };
       hits.set(id, hit);
       remember(book, HIT, hit);
     }

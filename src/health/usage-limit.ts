@@ -17,14 +17,15 @@ interface Limited {
 export function atUsageLimit(health: Health, { id, agent, limit }: Limited, settings: Settings, now: number): Health {
   const { resetsAt } = limit;
   const hasReset = resetsAt !== null && resetsAt <= now;
-  const reset = resetsAt === null ? '' : `, which ${hasReset ? 'reset' : 'resets'} ${describeMoment(resetsAt, now)}`;
+  const resetTime = resetsAt === null ? null : describeMoment(resetsAt, now);
+  const reset = resetTime === null ? '' : `, which ${hasReset ? 'reset' : 'resets'} ${resetTime}`;
   const other = otherAgent(agent, settings);
   const command = `surf handoff now --session ${shortId(id) ?? 'ID'} ${other ? `--agent ${other}` : '--copy'}`;
   const afterReset = health.contextState === 'thin' ? health.nextStep : 'Tell the agent to continue.';
   return {
     ...health,
     state: 'limit',
-    limit: { hasReset, command },
+    limit: { resetTime, hasReset, command },
     reasons: [`the agent stopped at its usage limit${reset}`, ...health.reasons],
     nextStep: hasReset ? afterReset : `Go on in another agent: run ${command}, or type "continue" in a connected one.`,
   };
