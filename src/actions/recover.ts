@@ -15,7 +15,7 @@ import {
 import { SurfError, UsageError } from '../base/errors';
 import { decodeText, readText } from '../base/files';
 import { writeHandoff } from '../handoff/write';
-import type { Offer as Remedy, RecoveryStep } from '../health/recovery';
+import { PATH_STEPS, type Offer as Remedy, type RecoveryStep } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
 import { describeSignal } from '../health/signal-kinds';
 import { ask, CancelledError, isFailure, type Model } from '../model/model';
@@ -25,7 +25,7 @@ import { field, SESSION } from './input';
 import { block, commandOffer, fileItem, type Block, type List } from './report';
 
 const OUTCOMES = ['resolved', 'failed', 'goal-changed'] as const;
-const CLOSED = 'The episode is closed.';
+const CLOSED = 'The recovery has ended.';
 
 const STEP_TITLES: Record<RecoveryStep, string> = {
   're-anchor': 'Step 1 of 4: re-anchor',
@@ -42,15 +42,27 @@ const STEP_TITLES: Record<RecoveryStep, string> = {
   none: 'Nothing to recover from',
 };
 
+/** Chat has the words of the session's page, since its reader knows none of the above. */
+const PLAIN_TITLES: Partial<Record<RecoveryStep, string>> = {
+  ...Object.fromEntries(
+    Object.entries(PATH_STEPS).map(([step, title], index) => [step, `Step ${index + 1} of 4: ${title}`]),
+  ),
+  canary: 'The canary has tripped',
+  remedy: 'One message should mend it',
+  'red-zone': 'The session has made very many tool calls',
+  'yellow-zone': 'The session has made many tool calls',
+  none: 'Nothing needs mending',
+};
+
 /** A remedy without commands is words for the agent, which stand in the step's message. */
 const REMEDIES: Record<Remedy, { label: string; cli?: string; editor?: string }> = {
   checkpoint: { label: 'Save a checkpoint', cli: 'surf checkpoint', editor: 'checkpoint' },
-  recite: { label: 'Recite the rules', cli: 'surf rules recite', editor: 'copyRecital' },
+  recite: { label: 'Remind the agent of the rules', cli: 'surf rules recite', editor: 'copyRecital' },
   'targeted-reads': { label: 'Keep to targeted reads' },
   're-read-rules': { label: 'Have the agent re-read the rules' },
   're-read': { label: 'Have the agent re-read the file' },
   split: { label: 'Split the work, and hand the rest on', cli: 'surf handoff write', editor: 'writeHandoff' },
-  're-anchor': { label: 'Re-anchor the session', cli: 'surf anchor message', editor: 'copyAnchor' },
+  're-anchor': { label: 'Remind the agent of the task and plan', cli: 'surf anchor message', editor: 'copyAnchor' },
   'fresh-session': { label: 'Move to a fresh session', cli: 'surf handoff write', editor: 'handOffNow' },
   'reinstall-canary': { label: 'Reinstall the canary', cli: 'surf canary install', editor: 'installCanary' },
 };
@@ -66,7 +78,7 @@ const GUIDANCE: Partial<Record<RecoveryStep, { cli?: string; tool?: string; butt
     cli: 'If the re-anchor worked, run surf recover --resolved. If not, have a fresh model judge the brief below: surf recover --ask-model. Or paste it into a fresh subagent, and give its answer to surf recover --review FILE. To skip the review: surf recover --failed.',
     tool: 'Give the brief below to a fresh subagent, and call surf_recover with its answer as "review". Never review yourself: without a subagent, tell the user that surf recover --ask-model runs the review, or give the outcome "failed".',
     buttons:
-      'A model with no history judges the brief below. Run the review from here, or paste it into a fresh subagent and copy the answer.',
+      'A model that has not seen this session reads the question below, and says whether the work still fits the task.',
   },
   'ask-user': {
     cli: 'Can you bring the two back together? Answer with surf recover --resolved, --failed or --goal-changed.',
@@ -83,7 +95,7 @@ const GUIDANCE: Partial<Record<RecoveryStep, { cli?: string; tool?: string; butt
 /** What the user can answer at each step: a button's title, and the word after `/recover`. */
 const ANSWERS: Partial<Record<RecoveryStep, Record<string, Outcome | 'review'>>> = {
   're-anchor': { 'It Worked': 'resolved', 'It Did Not Work': 'failed' },
-  'cold-review': { 'Run Cold Review': 'review', 'The Re-anchor Worked': 'resolved', 'Skip the Review': 'failed' },
+  'cold-review': { 'Ask a Model': 'review', 'The Reminder Worked': 'resolved', Skip: 'failed' },
   'ask-user': { 'It Is Resolved': 'resolved', 'I Cannot Resolve It': 'failed', 'The Goal Has Changed': 'goal-changed' },
   remedy: { 'It Is Mended': 'resolved' },
 };
@@ -95,7 +107,7 @@ export const RECOVER = defineAction({
   name: 'recover',
   summary: 'Take the one next step from drift to recovery or a clean exit',
   input: {
-    resolved: field.flag('The step worked: close the episode'),
+    resolved: field.flag('The step worked: end the recovery'),
     failed: field.flag('The step did not work, or is to be skipped: go on to the next'),
     goalChanged: field.flag('The goal has changed: go to the exit'),
     reviewFile: field.text('FILE', "The cold reviewer's answer; - for standard input", 'review'),
@@ -122,7 +134,7 @@ export const RECOVER = defineAction({
   },
   chat: {
     name: 'recover',
-    description: 'Take the next step from drift to recovery',
+    description: 'Take the next step to get the agent back on track',
     parse(words, isTrusted) {
       if (words === '') return { peek: !isTrusted };
       if (words.toLowerCase() === 'review') return { askModel: true };
@@ -164,7 +176,7 @@ export const RECOVER = defineAction({
     if (review) return reviewResult(review, view, context, nextAction);
     if (outcome) reportOutcome(view, outcome);
     if (outcome === 'resolved') return { data: { closed: true }, report: { headline: CLOSED } };
-    const taken = await takeStep(view, { nextAction, root: context.root });
+    const taken = await followingStep(view, context, nextAction);
     for (const warning of taken.warnings) context.warn(warning);
     return stepResult(taken, view, context);
   },
@@ -190,6 +202,13 @@ export async function takeStep(
   });
   recordEvent(view, 'exited', path);
   return { ...recovery, handoff: path, warnings };
+}
+
+/** The session's page has a button for each step, so there an answer only leads to the next one. */
+async function followingStep(view: SessionView, { surface, root }: Context, nextAction?: string): Promise<TakenStep> {
+  return surface === 'editor'
+    ? { ...recoveryOf(view, nextAction), warnings: [] }
+    : takeStep(view, { nextAction, root });
 }
 
 /** The model for a cold review that this step would otherwise hand to its reader, if the user agrees. Buttons offer their own. */
@@ -221,7 +240,7 @@ async function reviewBy(model: Model, brief: string, view: SessionView, context:
   const answer = await cancellable(context, (signal) =>
     ask(model, brief, 'the brief', { signal, progress: context.progress }),
   ).catch((error: unknown) => {
-    throw isFailure(error) ? new SurfError(`${error.message} The episode stays open.`) : error;
+    throw isFailure(error) ? new SurfError(`${error.message} The recovery stays open.`) : error;
   });
   return submitReview(view, answer);
 }
@@ -245,16 +264,18 @@ async function reviewResult(
     ];
     return {
       data: { ...review, next: null },
-      report: { title: 'Cold review', headline: `${verdict}. ${CLOSED}${advice}`, blocks },
+      report: { title: 'Second opinion', headline: `${verdict}. ${CLOSED}${advice}`, blocks },
     };
   }
-  const next = await takeStep(view, { nextAction, root: context.root });
+  const next = await followingStep(view, context, nextAction);
   const { report } = stepResult(next, view, context);
   return { data: { ...review, next }, report: { ...report, lead: `${verdict}. The next step is your decision.` } };
 }
 
 function stepResult(recovery: Recovery, view: SessionView, { surface }: Context): Result<Recovery> {
   const { step, why, signals, message, sideBySide, history, handoff } = recovery;
+  const reader = surface === 'cli' || surface === 'tool' ? surface : 'buttons';
+  const title = (reader === 'buttons' ? PLAIN_TITLES[step] : undefined) ?? STEP_TITLES[step];
   if (handoff !== null) {
     const lines = [
       fileItem(`The handoff is at ${handoff}`, handoff),
@@ -262,13 +283,12 @@ function stepResult(recovery: Recovery, view: SessionView, { surface }: Context)
       surface === 'tool' && 'Tell the user both, and stop.',
     ];
     const offers = block.offers(commandOffer('Resume Handoff', 'resumeHandoff', handoff));
-    return { data: recovery, report: { title: STEP_TITLES[step], blocks: [...block.lines(lines), ...offers] } };
+    return { data: recovery, report: { title, blocks: [...block.lines(lines), ...offers] } };
   }
-  const reader = surface === 'cli' || surface === 'tool' ? surface : 'buttons';
   const remedies = recovery.offers.map((name) => REMEDIES[name]);
   const advised = remedies.map(({ label, cli }) => (reader === 'cli' && cli ? `${label}: ${cli}` : label));
   const blocks = [
-    ...block.list('Open signals', signals.map(describeSignal)),
+    ...block.list(reader === 'buttons' ? 'Warning signs' : 'Open signals', signals.map(describeSignal)),
     ...block.list('Tried so far', step === 'ask-user' ? history : []),
     ...block.list('You can', reader === 'buttons' ? [] : advised),
     ...(sideBySide ? [columnsOf(sideBySide)] : []),
@@ -280,10 +300,10 @@ function stepResult(recovery: Recovery, view: SessionView, { surface }: Context)
         editor ? commandOffer(label, editor, view.key) : { title: label, copy: message ?? '' },
       ),
       ...Object.entries(ANSWERS[step] ?? {}).map(([title, words]) => ({ title, slash: 'recover', words })),
-      step === 'cold-review' && { title: 'Copy Brief', copy: message ?? '' },
+      step === 'cold-review' && { title: 'Copy the Question', copy: message ?? '' },
     ),
   ];
-  return { data: recovery, report: { headline: STEP_TITLES[step], reason: why, blocks } };
+  return { data: recovery, report: { headline: title, reason: why, blocks } };
 }
 
 function columnsOf({ planned, actual }: NonNullable<Recovery['sideBySide']>): Block {

@@ -9,7 +9,7 @@ import { oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { editUsersFile } from '../base/users-file';
 import { faultInLink } from '../base/workspace';
-import { currentEpisode, EVENTS, historyOf, type RecoveryEvent } from '../health/recovery';
+import { currentEpisode, eventsInForce, EVENTS, historyOf, type RecoveryEvent } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
 import { NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
 import { REPORT, RULING, signalId, signalsOf } from '../health/signals';
@@ -75,13 +75,22 @@ export function dismissSignal(view: SessionView, id: string): Signal {
   const signal = signalById(view, id);
   appendEntry(sessionJournal(view.key), RULING, { ids: [signal.id], ruling: 'dismissed' });
   const isOver = !currentSignals(view).some(({ status, strength }) => status === 'open' && strength !== 'remedy');
-  if (isOver && episodeOf(view).events.length > 0) recordEvent(view, 'closed');
+  if (isOver && hasUnclosedEpisode(view)) recordEvent(view, 'closed');
   return { ...signal, status: 'dismissed' };
 }
 
 export function episodeOf(view: SessionView): { events: (RecoveryEvent & { at: number })[]; history: string[] } {
-  const events = currentEpisode(entriesOf(journalOf(view), RECOVERY));
+  const events = eventsInForce(currentEpisode(recoveryEvents(view)), currentSignals(view));
   return { events, history: historyOf(events) };
+}
+
+export function hasUnclosedEpisode(view: SessionView): boolean {
+  return currentEpisode(recoveryEvents(view)).length > 0;
+}
+
+/** Those of every episode, oldest first. */
+export function recoveryEvents(view: SessionView): (RecoveryEvent & { at: number })[] {
+  return entriesOf(journalOf(view), RECOVERY);
 }
 
 export function recordEvent(view: SessionView, event: RecoveryEvent['event'], detail?: string): void {

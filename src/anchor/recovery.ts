@@ -13,7 +13,7 @@ import { recordOf } from '../record/stored-record';
 import { recite } from '../rules/rule';
 import { redactedStart } from '../secrets/redact';
 import type { Anchor } from './anchor';
-import { currentSignals, episodeOf, recordEvent } from './drift';
+import { currentSignals, episodeOf, hasUnclosedEpisode, recordEvent } from './drift';
 import { anchorInFull, listed, reanchorMessage } from './messages';
 import { checkedText } from './notes';
 import { readAnchor } from './read-anchor';
@@ -133,7 +133,7 @@ function closeEpisode(view: SessionView, open: Signal[]): void {
     );
   // Only a new canary mends a tripped one.
   const ids = open.filter(({ kind }) => kind !== 'canary').map(({ id }) => id);
-  if (ids.length === 0 && episodeOf(view).events.length === 0) throw new SurfError('There is no episode to close.');
+  if (ids.length === 0 && !hasUnclosedEpisode(view)) throw new SurfError('There is no recovery to end.');
   appendEntry(sessionJournal(view.key), RULING, { ids, ruling: 'resolved' });
   recordEvent(view, 'closed');
 }
@@ -154,16 +154,18 @@ export function coldReviewBrief(view: SessionView, nextAction?: string): string 
 export function submitReview(view: SessionView, answer: string): ReviewResult {
   const { signals } = dueReview(view);
   const review = parseReview(redactedStart(answer, 100_000));
-  if (review.verdict === null) throw new SurfError(`${review.problem} The episode stays open.`);
+  if (review.verdict === null) throw new SurfError(`${review.problem} The recovery stays open.`);
   const { verdict } = review;
   const corrections = clip(review.corrections, LONGEST_CORRECTIONS);
   const closed = verdict !== 'Strong drift detected';
   recordEvent(view, 'reviewed', [verdict, corrections].filter(Boolean).join('. '));
   if (closed) closeEpisode(view, signals);
-  const message = corrections
-    ? `Context Surf: a cold review of this session says "${verdict}". Its corrections:\n\n${corrections}`
-    : null;
-  return { verdict, corrections, closed, message };
+  return { verdict, corrections, closed, message: correctionsMessage(verdict, corrections) };
+}
+
+export function correctionsMessage(verdict: Verdict, corrections: string): string | null {
+  if (!corrections) return null;
+  return `Context Surf: a cold review of this session says "${verdict}". Its corrections:\n\n${corrections}`;
 }
 
 /** The session's latest commands and edits, one a line. */

@@ -25,6 +25,15 @@ export interface RecoveryEvent {
 }
 
 type EpisodeStep = 're-anchor' | 'cold-review' | 'ask-user' | 'exit';
+
+/** In order, and in plain words. */
+export const PATH_STEPS: Record<EpisodeStep, string> = {
+  're-anchor': 'Remind the agent',
+  'cold-review': 'Get a second opinion',
+  'ask-user': 'Compare the work with the plan',
+  exit: 'Hand off',
+};
+
 /** Beside an episode's steps: the cures for what is not drift. */
 export type RecoveryStep =
   EpisodeStep | 'canary' | 'remedy' | 'red-zone' | 'yellow-zone' | 'thin' | 'aging' | 'unknown' | 'none';
@@ -51,6 +60,17 @@ export function currentEpisode<Event extends RecoveryEvent>(events: Event[]): Ev
   return events.slice(events.findLastIndex(({ event }) => event === 'closed') + 1);
 }
 
+/** The events that still count. An episode is over, unclosed, once none of the signals that it was about is open. */
+export function eventsInForce<Event extends RecoveryEvent>(episode: Event[], signals: Signal[]): Event[] {
+  const start = episode.findLastIndex(({ event }) => event === 're-anchored');
+  const events = episode.slice(Math.max(0, start));
+  const lastTurn = events.at(-1)?.turn ?? 0;
+  const isStillOpen = signals.some(
+    ({ status, strength, turn }) => status === 'open' && strength !== 'remedy' && turn <= lastTurn,
+  );
+  return start < 0 || isStillOpen || events.some(({ event }) => event === 'goal-changed') ? events : [];
+}
+
 export function nextStep(episode: RecoveryEvent[], signals: Signal[], health: Health): NextStep {
   const open = signals.filter(({ status }) => status === 'open');
   return episodeStep(episode, open) ?? cure(open, health);
@@ -69,7 +89,7 @@ function episodeStep(episode: RecoveryEvent[], open: Signal[]): NextStep | undef
     if (open.some(({ kind }) => kind === 'goal-changed')) return step('exit', 'the goal has changed');
     return step('ask-user', has('reviewed') ? 'the cold review found strong drift' : 'there was no cold review');
   }
-  if (has('re-anchored')) return step('cold-review', 'the session has been re-anchored once');
+  if (has('re-anchored')) return step('cold-review', 'the agent has been reminded once');
   return step('re-anchor', `weak signal in turn ${weak.turn}: ${weak.label}`);
 }
 
@@ -88,12 +108,12 @@ function cure(open: Signal[], { contextState: state, zone, reasons }: Health): N
   if (remedies.length > 0)
     return { step: 'remedy', why: open.map(({ label }) => label).join('; '), offers: [...new Set(remedies)] };
   if (zone === 'red')
-    return { step: 'red-zone', why: why || 'the tool calls are in the red zone', offers: ['re-read-rules', 'split'] };
+    return { step: 'red-zone', why: why || 'rules tend to fade after so many', offers: ['re-read-rules', 'split'] };
   if (state === 'thin') return { step: 'thin', why, offers: ['checkpoint', 'fresh-session'] };
   if (zone === 'yellow') {
     return {
       step: 'yellow-zone',
-      why: why || 'the tool calls are in the yellow zone',
+      why: why || 'rules may begin to fade',
       offers: ['checkpoint', 'recite', 'targeted-reads'],
     };
   }

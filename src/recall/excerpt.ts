@@ -34,12 +34,13 @@ export async function excerptOf(turns: Turn[], mark: Mark, span: Span): Promise<
 }
 
 async function shownMessage(message: Message, { start, end } = { start: 0, end: 0 }): Promise<ShownMessage> {
-  const { speaker, text } = message;
+  const { speaker, at, text } = message;
   const [from, to] = [Math.max(0, start - MOST_SHOWN), Math.min(text.length, end + MOST_SHOWN)];
   const part = async (first: number, last: number): Promise<string> =>
     first < last ? redactedPart(text, first, last) : '';
   return {
     speaker: SPEAKER_NAMES[speaker],
+    at,
     kind: speaker === 'user' ? 'request' : isProse(message) ? 'prose' : 'operation',
     before: (from > 0 ? '…' : '') + (await part(from, start)),
     marked: await part(start, end),

@@ -49,7 +49,7 @@ function apply(state: FoldState, event: SessionEvent): void {
     case 'tool-end':
       return foldToolEnd(state, event);
     case 'usage':
-      return foldUsage(session, event);
+      return foldUsage(state, event);
     case 'compaction':
       return foldCompaction(state, event);
     case 'summary':
@@ -93,7 +93,7 @@ function foldModel(session: Session, event: EventOf<'model'>): void {
   session.model = model;
 }
 
-function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usage'>): void {
+function foldUsage({ session, history }: FoldState, { at, tokens, limit, compactsAt }: EventOf<'usage'>): void {
   if (compactsAt !== undefined && compactsAt > 0) session.compactsAt = compactsAt;
   if (limit !== undefined && limit > 0) session.statedLimit = limit;
   if (tokens === undefined || tokens <= 0) return;
@@ -102,6 +102,7 @@ function foldUsage(session: Session, { tokens, limit, compactsAt }: EventOf<'usa
   session.unmeasured = NOTHING_UNMEASURED;
   session.peakTokens = Math.max(session.peakTokens, tokens);
   updateTurn(session, { tokens });
+  history?.requests.push({ turn: session.turns, at: at ?? null, tokens });
 }
 
 function foldCompaction({ session, history }: FoldState, { at, trigger }: EventOf<'compaction'>): void {
@@ -110,6 +111,7 @@ function foldCompaction({ session, history }: FoldState, { at, trigger }: EventO
     history.earlierSummaries.push({ turn: before.turn, at: before.at, text: history.compactionSummary });
   if (history) history.compactionSummary = null;
   if (history) history.openAtCompaction = session.todos.filter(isOpen).map(({ text }) => text);
+  history?.requests.push({ turn: session.turns, at: at ?? null, tokens: null });
   const compaction = {
     turn: session.turns,
     at: at ?? null,
@@ -191,6 +193,7 @@ function rewind(state: FoldState, keep: number): void {
       plans: kept(history.plans),
       documentsRead: touched(history.documentsRead),
       intentBlocks: kept(history.intentBlocks),
+      requests: kept(history.requests),
       compactionSummary: compactions.length === session.compactions.length ? history.compactionSummary : null,
       earlierSummaries: kept(history.earlierSummaries),
       openAtCompaction: compactions.length === session.compactions.length ? history.openAtCompaction : [],

@@ -23,6 +23,7 @@ export function emptyHistory(): History {
     plans: [],
     documentsRead: [],
     intentBlocks: [],
+    requests: [],
     compactionSummary: null,
     earlierSummaries: [],
     openAtCompaction: [],

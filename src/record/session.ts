@@ -78,6 +78,8 @@ export interface History {
   documentsRead: FileTouch[];
   /** The latest `## Intent Frame`, `Check` and `Resolution` blocks of the chat, and a frame that a packet `handed` on. */
   intentBlocks: { turn: number; text: string; handed?: true }[];
+  /** The context at each request. An entry without a figure is a compaction between two of them. */
+  requests: { turn: number; at: number | null; tokens: number | null }[];
   /** Of the latest compaction; null where it is encrypted or not written yet. */
   compactionSummary: string | null;
   /** Those of the compactions before it. */

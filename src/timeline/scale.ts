@@ -7,43 +7,37 @@ export interface Scale {
   right: number;
   top: number;
   bottom: number;
-  firstTurn: number;
-  lastTurn: number;
-  /** The width of one turn. */
+  /** The width of one point. */
   step: number;
   mostTokens: number;
-  /** The middle of a turn. */
-  x(turn: number): number;
+  /** The middle of the point at this place. */
+  x(place: number): number;
   y(tokens: number): number;
-  turnAt(x: number): number;
+  placeAt(x: number): number;
 }
 
-const MARGIN = { left: 58, right: 146, top: 14 };
-const PLOT_HEIGHT = 230;
+const MARGIN = { left: 44, right: 8, top: 10 };
+const PLOT_HEIGHT = 150;
 const NARROWEST_PLOT = 80;
 /** A young session does not stretch across the whole chart. */
 const FEWEST_SLOTS = 10;
 
-export function scaleOf({ turns, levels }: Pick<Timeline, 'turns' | 'levels'>, width: number): Scale {
+export function scaleOf({ points, levels }: Pick<Timeline, 'points' | 'levels'>, width: number): Scale {
   const { left, top } = MARGIN;
-  const right = Math.max(left + NARROWEST_PLOT, width - (levels.length > 0 ? MARGIN.right : 12));
+  const right = Math.max(left + NARROWEST_PLOT, width - MARGIN.right);
   const bottom = top + PLOT_HEIGHT;
-  const [firstTurn, lastTurn] = [turns[0]?.turn ?? 1, turns.at(-1)?.turn ?? 1];
-  const step = (right - left) / Math.max(FEWEST_SLOTS, turns.length);
-  const highest = turns.reduce((most, turn) => Math.max(most, turn.tokens ?? 0, turn.compactedAt ?? 0), 1000);
-  const mostTokens = Math.max(highest, ...levels.map(({ tokens }) => tokens));
+  const step = (right - left) / Math.max(FEWEST_SLOTS, points.length);
+  const mostTokens = [...points, ...levels].reduce((most, { tokens }) => Math.max(most, tokens ?? 0), 1000);
   return {
     left,
     right,
     top,
     bottom,
-    firstTurn,
-    lastTurn,
     step,
     mostTokens,
-    x: (turn) => left + (turn - firstTurn + 0.5) * step,
+    x: (place) => left + (place + 0.5) * step,
     y: (tokens) => bottom - (tokens / mostTokens) * PLOT_HEIGHT,
-    turnAt: (x) => Math.max(firstTurn, Math.min(lastTurn, firstTurn + Math.floor((x - left) / step))),
+    placeAt: (x) => Math.max(0, Math.min(points.length - 1, Math.floor((x - left) / step))),
   };
 }
 
@@ -56,10 +50,14 @@ export function ticksBetween(from: number, to: number, most: number): number[] {
   return Array.from({ length: Math.floor((to - first) / gap) + 1 }, (_, index) => first + index * gap);
 }
 
-/** Moves ascending positions on until they are `gap` apart, so that labels do not cover each other. */
-export function spreadOut(positions: number[], gap: number): number[] {
+/** Those of the items that lie at least `gap` after the one before, so that labels do not cover each other. */
+export function thinnedOut<Item>(items: Item[], positionOf: (item: Item) => number, gap: number): Item[] {
   let last = -Infinity;
-  return positions.map((position) => (last = Math.max(position, last + gap)));
+  return items.filter((item) => {
+    const fits = positionOf(item) >= last + gap;
+    if (fits) last = positionOf(item);
+    return fits;
+  });
 }
 
 /** Splits a list wherever `startsRun` says so. */
@@ -73,26 +71,25 @@ export function runsOf<Item>(items: Item[], startsRun: (item: Item, before: Item
   return runs;
 }
 
-/** The turn that a key moves to, or undefined for a key that means nothing in the chart. */
-export function turnAfterKey(
+/** The place of the point that a key moves to, or undefined for a key that means nothing in the chart. */
+export function placeAfterKey(
   key: string,
   from: number,
-  { turns, marks }: Pick<Timeline, 'turns' | 'marks'>,
+  { points, turns, marks }: Pick<Timeline, 'points' | 'turns' | 'marks'>,
 ): number | undefined {
-  const [first, last] = [turns[0]?.turn ?? 1, turns.at(-1)?.turn ?? 1];
-  const leap = Math.max(10, Math.round(turns.length / 20));
+  const leap = Math.max(10, Math.round(points.length / 20));
   const moves: Record<string, number> = {
     arrowleft: from - 1,
-    arrowdown: from - 1,
     arrowright: from + 1,
-    arrowup: from + 1,
+    arrowdown: turns.findLast(({ last }) => last < from)?.first ?? 0,
+    arrowup: turns.find(({ first }) => first > from)?.first ?? from,
     pagedown: from - leap,
     pageup: from + leap,
-    home: first,
-    end: last,
-    p: marks.findLast(({ turn }) => turn < from)?.turn ?? from,
-    n: marks.find(({ turn }) => turn > from)?.turn ?? from,
+    home: 0,
+    end: Infinity,
+    p: marks.findLast(({ point }) => point < from)?.point ?? from,
+    n: marks.find(({ point }) => point > from)?.point ?? from,
   };
   const to = moves[key.toLowerCase()];
-  return to === undefined ? undefined : Math.max(first, Math.min(last, to));
+  return to === undefined ? undefined : Math.max(0, Math.min(points.length - 1, to));
 }

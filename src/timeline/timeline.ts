@@ -1,43 +1,41 @@
-// A session's timeline: its turns, marks, levels and outlook.
+// A session's timeline: its requests, turns, marks, levels and outlook.
 import { entriesOf, readJournal, sessionJournal } from '../base/journal';
-import { baseName, displayPath, isAbsolutePath } from '../base/paths';
+import { displayPath, isAbsolutePath } from '../base/paths';
 import type { Settings } from '../base/settings';
 import { parseShell } from '../base/shell';
-import { clip, oneLine, plainText, withThousands } from '../base/text';
+import { plainText, withThousands } from '../base/text';
 import { CHECKPOINT_ENTRY, HANDOFF_ENTRY } from '../handoff/folder';
 import { contextLevels, type Context } from '../health/context';
 import type { Thresholds } from '../health/health';
 import { policyOf, type SessionView } from '../health/session-view';
 import type { Signal } from '../health/signal-kinds';
-import { statusLine } from '../health/status';
-import { LENGTH } from '../record/clean';
 import type { Compaction, Session, SessionRecord } from '../record/session';
-import { readRecord, recordOf } from '../record/stored-record';
-import type { Level, Mark, Outlook, Timeline, Turn } from './messages';
+import { recordOf } from '../record/stored-record';
+import type { Level, Mark, Outlook, Point, Timeline, Turn } from './messages';
+
+export interface Plot extends Pick<Timeline, 'turns' | 'points'> {
+  /** For each compaction in these turns, the place of the point that follows it. */
+  drops: number[];
+}
 
 /** `settings` are those that the view was judged by. */
 export function sessionTimeline(view: SessionView, settings: Settings): Timeline {
   const [session, health] = [recordOf(view), view.health];
   const journal = readJournal(sessionJournal(view.key));
   const saved = { checkpoints: entriesOf(journal, CHECKPOINT_ENTRY), handoffs: entriesOf(journal, HANDOFF_ENTRY) };
-  const turns = turnsOf(session);
+  const plot = plotOf(session);
+  const { turns, points } = plot;
   const levels = levelsOf(health.context, policyOf(settings).thresholds);
   // What was read of an unreadable transcript is not its present.
   const tokens = health.state === 'unknown' ? null : health.context.tokens;
   return {
-    title: plainText(view.title),
-    agentName: view.agentName,
-    sessionId: plainText(view.id),
-    state: health.contextState,
-    statusLine: plainText(statusLine(view)),
-    notes: [...health.reasons, ...view.notices].map(plainText),
-    nextStep: health.nextStep,
     tokens,
     limit: health.context.scale,
     floor: health.context.floor,
     levels,
     turns,
-    marks: marksOf(session, view.signals, saved),
+    points,
+    marks: marksOf(session, plot, view.signals, saved),
     largestResults: session.largestResults.map(({ tool, target, ...result }) => ({
       ...result,
       tool: plainText(tool),
@@ -55,101 +53,99 @@ export function withoutFirstCd(command: string): string {
   return command.slice(command.indexOf(folder.typed, 2) + folder.typed.length).replace(/^[\s&;]+/, '');
 }
 
-/** The timeline itself has only the start of a long prompt. */
-export function wholePrompt(file: string, turn: number): string | undefined {
-  const prompt = readRecord(file)?.userWords.find((said) => said.turn === turn && said.via === 'prompt');
-  return prompt && clip(prompt.text, LENGTH.prompt);
-}
-
 /** The chart's horizontal lines, lowest first. There are none while the limit is unknown. */
 function levelsOf(context: Context, thresholds: Thresholds): Level[] {
   const { scale, compactsAt } = context;
   const reached = contextLevels(context, thresholds);
   if (scale === null || reached === null) return [];
   const levels: Level[] = [
-    { kind: 'checkpoint', tokens: Math.round(reached.aging) },
-    { kind: 'handoff', tokens: Math.round(reached.full) },
+    { kind: 'aging', tokens: Math.round(reached.aging) },
+    { kind: 'thin', tokens: Math.round(Math.min(reached.full, reached.nearCompaction)) },
     { kind: 'limit', tokens: scale },
   ];
   if (compactsAt !== null) levels.push({ kind: 'compaction', tokens: compactsAt });
   return levels.sort((first, second) => first.tokens - second.tokens);
 }
 
-const LONGEST_PROMPT = 2000;
-/** Before these latest turns, one line of a prompt is enough. */
-const TURNS_IN_FULL = 40;
-const OLDER_PROMPT = 140;
-
-export function turnsOf(session: SessionRecord): Turn[] {
-  const { turnLog, userWords } = session;
-  const prompts = new Map(userWords.filter(({ via }) => via === 'prompt').map(({ turn, text }) => [turn, text]));
-  const breaks = turnsAfterCompactions(session);
-  return turnLog.map(({ hasReply, ...record }, index) => {
-    const before = record.turn === 1 ? 0 : (turnLog[index - 1]?.tokens ?? null);
-    const afterCompaction = breaks.has(record.turn);
-    const whole = clip(prompts.get(record.turn) ?? '', LONGEST_PROMPT);
-    const prompt = index < turnLog.length - TURNS_IN_FULL ? clip(oneLine(whole), OLDER_PROMPT) : whole;
-    return {
-      ...record,
-      prompt,
-      isCut: prompt.endsWith('…'),
-      added: record.tokens === null || before === null || afterCompaction ? null : record.tokens - before,
-      afterCompaction,
-      compactedAt: breaks.get(record.turn) ?? null,
-    };
+/** A point for each request, and at least one for each turn. */
+function plotOf({ turnLog, requests }: SessionRecord): Plot {
+  const points: Point[] = [];
+  const drops: number[] = [];
+  let next = 0;
+  const isAtDrop = (): boolean => drops.at(-1) === points.length;
+  const add = (turn: number, at: number | null, tokens: number | null): unknown =>
+    points.push({ turn, at, tokens, afterCompaction: isAtDrop() });
+  const turns = turnLog.map(({ turn, at, tokens, toolCalls, canary }, index): Turn => {
+    const first = points.length;
+    for (let request; (request = requests[next]) && request.turn <= turn; next++) {
+      // What precedes the first prompt goes to the first turn, but the turns that the log has dropped are gone.
+      if (request.turn < turn && turn > 1) continue;
+      if (request.tokens === null) drops.push(points.length);
+      else add(turn, request.at, request.tokens);
+    }
+    if (points.length === first || (isAtDrop() && index === turnLog.length - 1)) add(turn, at, null);
+    const before = turn === 1 ? 0 : (turnLog[index - 1]?.tokens ?? null);
+    const isCompacted = points.slice(first).some((point) => point.afterCompaction && point.tokens !== null);
+    const added = tokens === null || before === null || isCompacted ? null : tokens - before;
+    return { turn, at, added, toolCalls, canary, first, last: points.length - 1 };
   });
-}
-
-/** A compaction after a turn's last request, as `/compact` is, shows only in the next turn's figure. */
-function turnsAfterCompactions({ compactions, turnLog }: Session): Map<number, number | null> {
-  const tokensIn = new Map(turnLog.map(({ turn, tokens }) => [turn, tokens]));
-  return new Map(
-    compactions.map(({ turn, tokensBefore }) => {
-      const tokens = tokensIn.get(turn) ?? null;
-      return [tokens === null || tokens === tokensBefore ? turn + 1 : turn, tokensBefore];
-    }),
-  );
+  return { turns, points, drops };
 }
 
 export interface Saved {
   checkpoints: { turn: number }[];
-  handoffs: { turn: number; path: string }[];
+  handoffs: { turn: number }[];
 }
+
+/** A mark before it has its point. */
+type Event = Omit<Mark, 'point'> & { at?: number | null };
 
 const CANARY_CHANGES = {
   alive: 'Canary alive',
-  warning: 'Canary warning',
+  warning: 'Canary missed',
   tripped: 'Canary tripped',
   absent: 'Canary gone',
 };
 
-export function marksOf(session: Session, signals: Signal[], { checkpoints, handoffs }: Saved): Mark[] {
-  const checkpointTurns = [...new Set(checkpoints.map(({ turn }) => turn))];
-  const marks: Mark[] = [
-    ...session.compactions.map(compactionMark),
-    ...canaryMarks(session),
+export function marksOf(session: Session, plot: Plot, signals: Signal[], { checkpoints, handoffs }: Saved): Mark[] {
+  const events: Event[] = [
+    ...canaryEvents(session),
     // A trip has its own mark.
-    ...signals.filter(({ kind }) => kind !== 'canary').map(signalMark),
-    ...checkpointTurns.map((turn): Mark => ({ kind: 'checkpoint', turn, text: 'Checkpoint saved' })),
-    ...handoffs.map(({ turn, path }): Mark => ({ kind: 'handoff', turn, text: `Handoff written: ${baseName(path)}` })),
+    ...signals.filter(({ kind }) => kind !== 'canary').map(signalEvent),
+    // There is one checkpoint, which each later one replaces.
+    ...checkpoints.slice(-1).map(({ turn }): Event => ({ kind: 'checkpoint', turn, text: 'Checkpoint saved' })),
+    ...handoffs.map(({ turn }): Event => ({ kind: 'handoff', turn, text: 'Handoff written' })),
   ];
-  // What precedes the first prompt, or was recorded in a turn that the user has taken back, goes to the nearest turn.
-  const nearest = (turn: number): number => Math.max(1, Math.min(turn, session.turns));
-  const firstKept = session.turnLog[0]?.turn ?? Infinity;
-  return marks
-    .map((mark) => ({ ...mark, turn: nearest(mark.turn), text: plainText(mark.text) }))
-    .filter(({ turn }) => turn >= firstKept)
-    .sort((first, second) => first.turn - second.turn);
+  const marks = events.flatMap(({ at, ...event }) => {
+    // What precedes the first prompt, or was recorded in a turn that the user has taken back, goes to the nearest turn.
+    const turn = plot.turns[Math.max(1, Math.min(event.turn, session.turns)) - (plot.turns[0]?.turn ?? 1)];
+    return turn ? { ...event, turn: turn.turn, point: pointAt(at, turn, plot.points) } : [];
+  });
+  return [...compactionMarks(session.compactions, plot), ...marks]
+    .map((mark) => ({ ...mark, text: plainText(mark.text) }))
+    .sort((first, second) => first.point - second.point);
 }
 
-function compactionMark({ turn, trigger, tokensBefore }: Compaction): Mark {
-  const how = trigger === null ? '' : trigger === 'auto' ? ' by the agent' : ' on request';
-  const when = tokensBefore === null ? '' : ` at ${withThousands(tokensBefore)} tokens`;
-  return { kind: 'compaction', turn, text: `Compacted${how}${when}` };
+/** The turn's last point up to that time. */
+function pointAt(at: number | null | undefined, { first, last }: Turn, points: Point[]): number {
+  let place = last;
+  while (at && place > first && (points[place]?.at ?? 0) > at) place--;
+  return place;
 }
 
-function canaryMarks({ turnLog, canary }: Session): Mark[] {
-  return turnLog.flatMap(({ turn, canary: state }, index): Mark[] => {
+/** Both lists may have lost their oldest, so they are paired from the end. */
+function compactionMarks(compactions: Compaction[], { drops }: Plot): Mark[] {
+  return compactions.flatMap(({ turn, trigger, tokensBefore }, index): Mark[] => {
+    const point = drops[drops.length - compactions.length + index];
+    const how = trigger === null ? '' : trigger === 'auto' ? ' by the agent' : ' on request';
+    const when = tokensBefore === null ? '' : ` at ${withThousands(tokensBefore)} tokens`;
+    const text = `Compacted${how}${when}`;
+    return point === undefined ? [] : [{ kind: 'compaction', turn: Math.max(1, turn), point, text }];
+  });
+}
+
+function canaryEvents({ turnLog, canary }: Session): Event[] {
+  return turnLog.flatMap(({ turn, canary: state }, index): Event[] => {
     const before = turn === 1 ? 'absent' : (turnLog[index - 1]?.canary ?? state);
     if (state === before) return [];
     const reason = canary.reason && canary.sinceTurn === turn && canary.state === state ? `: ${canary.reason}` : '';
@@ -157,10 +153,10 @@ function canaryMarks({ turnLog, canary }: Session): Mark[] {
   });
 }
 
-function signalMark({ turn, label, evidence, status }: Signal): Mark {
+function signalEvent({ turn, at, label, evidence, status }: Signal): Event {
   const settled = status !== 'open';
-  const text = `Signal${settled ? ` (${status})` : ''}: ${label}${evidence ? `: ${evidence}` : ''}`;
-  return { kind: 'signal', turn, text, ...(settled && { tone: 'settled' }) };
+  const text = `Warning sign${settled ? ` (${status})` : ''}: ${label}${evidence ? `: ${evidence}` : ''}`;
+  return { kind: 'signal', turn, at, text, ...(settled && { tone: 'settled' }) };
 }
 
 const FEWEST_SAMPLES = 4;
@@ -180,12 +176,12 @@ interface OutlookInput {
   levels: Level[];
 }
 
-/** How many more whole turns fit below the handoff threshold or the agent's own compaction, whichever is lower. */
+/** How many more whole turns fit before the context makes the session thin. */
 function outlookOf({ turns, tokens, levels }: OutlookInput): Outlook {
-  const until = levels.find(({ kind }) => kind !== 'checkpoint');
+  const until = levels.find(({ kind }) => kind === 'thin');
   if (tokens === null) return unknown('the context figure is unknown');
   if (!until) return unknown('the limit is unknown');
-  if (tokens >= until.tokens) return { kind: 'reached', until };
+  if (tokens >= until.tokens) return { kind: 'reached' };
   const growth = recentGrowth(turns);
   if (growth.length < FEWEST_SAMPLES) return unknown('too few turns to tell the pace');
   const mean = sum(growth) / growth.length;
@@ -199,7 +195,7 @@ function outlookOf({ turns, tokens, levels }: OutlookInput): Outlook {
   const most = turnsThatFit(room, (count) => count * mean - doubt(count));
   if (fewest === FURTHEST) return unknown('the context is hardly growing');
   if (most === FURTHEST || most > WIDEST * Math.max(1, fewest)) return unknown('the growth is too uneven');
-  return { kind: 'range', fewest, most, until };
+  return { kind: 'range', fewest, most };
 }
 
 /** The first turn also loads the agent's instructions, so it says nothing about the others. */

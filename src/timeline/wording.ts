@@ -1,21 +1,14 @@
 // The words of the timeline page.
-import { withThousands } from '../base/text';
+import { counted, withThousands } from '../base/text';
 import { percent } from '../health/assess';
 import { shareOf } from '../health/context';
 import type { Level, Outlook, Timeline, Turn } from './messages';
 
 export const LEVEL_NAMES: Record<Level['kind'], string> = {
-  checkpoint: 'Checkpoint',
-  handoff: 'Handoff',
-  compaction: 'Agent compacts',
-  limit: 'Limit',
-};
-
-const LEVEL_PHRASES: Record<Level['kind'], string> = {
-  checkpoint: 'the checkpoint threshold',
-  handoff: 'the handoff threshold',
-  compaction: "the agent's compaction",
-  limit: 'the limit',
+  aging: 'Aging from',
+  thin: 'Thin from',
+  compaction: 'The agent compacts at',
+  limit: 'Full at',
 };
 
 /** `950`, `12.5k`, `167k`, `1.2M`. */
@@ -25,15 +18,20 @@ export function shortCount(count: number): string {
   return `${Number(scaled.toPrecision(3))}${unit}`;
 }
 
-export function describeOutlook(outlook: Outlook): { figure: string; detail: string } {
-  if (outlook.kind === 'unknown') return { figure: 'No estimate', detail: outlook.why };
-  const until = LEVEL_PHRASES[outlook.until.kind];
-  if (outlook.kind === 'reached') return { figure: 'None', detail: `the context is past ${until}` };
+/** How full the context is, and how long it will last. */
+export function describeContext({ tokens, limit, floor, outlook }: Timeline): string {
+  if (tokens === null) return 'How full it is now is not known.';
+  const share = shareOf(tokens, { scale: limit, floor });
+  if (share === null || limit === null) return `It holds ${shortCount(tokens)} tokens. Its limit is not known.`;
+  const use = `It is ${percent(share)} full: ${shortCount(tokens)} of ${shortCount(limit)} tokens.`;
+  return `${use} ${describeOutlook(outlook)}`.trim();
+}
+
+export function describeOutlook(outlook: Outlook): string {
+  if (outlook.kind === 'reached') return '';
+  if (outlook.kind === 'unknown') return `No estimate of the turns left: ${outlook.why}.`;
   const { fewest, most } = outlook;
-  return {
-    figure: fewest === most ? `About ${most}` : `${fewest} to ${most}`,
-    detail: `before ${until}, at this pace`,
-  };
+  return `At this pace there is room for ${fewest === most ? 'about' : `${fewest} to`} ${counted(most, 'more turn')}.`;
 }
 
 export function describeUse(tokens: number | null, { limit, floor }: Pick<Timeline, 'limit' | 'floor'>): string {
@@ -42,8 +40,10 @@ export function describeUse(tokens: number | null, { limit, floor }: Pick<Timeli
   return `${withThousands(tokens)} tokens${share === null ? '' : ` (${percent(share)})`}`;
 }
 
-export function describeCost({ turn, added, afterCompaction }: Turn): string {
-  if (added === null) return afterCompaction ? 'unknown, as the context was compacted' : 'not recorded';
+/** What a turn did to the context. */
+export function describeCost({ turn, added, toolCalls }: Turn): string {
+  const calls = counted(toolCalls, 'tool call');
+  if (added === null) return calls;
   const change = `${added < 0 ? '−' : '+'}${withThousands(Math.abs(added))} tokens`;
-  return turn === 1 ? `${change}, with the agent's instructions` : change;
+  return `${calls}, ${change}${turn === 1 ? " with the agent's instructions" : ''}`;
 }

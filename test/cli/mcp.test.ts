@@ -57,7 +57,7 @@ describe('surf mcp', () => {
     assert.match(await recover({ outcome: 'failed' }), /Step 2 of 4/);
     assert.match(await recover(), /Step 2 of 4/);
     assert.deepEqual(claude.calls(), []);
-    assert.match(await recover(), /Healthy\. The episode is closed/);
+    assert.match(await recover(), /Healthy\. The recovery has ended/);
     assert.match(asked[2], /^Ask Claude Code for a cold review\? This sends this session's task/);
   });
 

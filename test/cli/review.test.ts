@@ -248,14 +248,14 @@ describe('a review of a handoff', () => {
       }
       assert.match(await screenOf({ GEMINI_CLI: '1' }), /^Step 2 of 4/);
       assert.deepEqual(program.calls(), []);
-      assert.match(await screenOf({}), /Ask Claude Code for a cold review\?[^]*The episode is closed/);
+      assert.match(await screenOf({}), /Ask Claude Code for a cold review\?[^]*The recovery has ended/);
     });
 
     it('takes no failure for Healthy', () => {
       for (const main of [answering(''), answering('I cannot tell.'), "console.log('Healthy'); process.exit(1)"]) {
         claude(main);
         const { status, stderr } = box.surf(['recover', '--ask-model']);
-        assert.deepEqual([status, /The episode stays open/.test(stderr), step()], [1, true, 'cold-review']);
+        assert.deepEqual([status, /The recovery stays open/.test(stderr), step()], [1, true, 'cold-review']);
       }
     });
   });

@@ -11,9 +11,9 @@ import { registerInsights } from './insights';
 import { registerMode } from './mode';
 import { registerMoreActions } from './more-actions';
 import { registerRecall } from './recall';
+import { registerSessionTabs } from './session-tabs';
 import { registerSessions } from './sessions-view';
 import { registerStatus } from './status-bar';
-import { registerTimeline } from './timeline';
 import { registerTransfer } from './transfer/commands';
 import { registerWelcome } from './welcome';
 
@@ -32,7 +32,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerCanary(host),
     registerAnchor(host),
     registerMode(host),
-    registerTimeline(host),
+    registerSessionTabs(host),
     registerInsights(host),
     registerRecall(host),
     registerConnect(host),

@@ -44,6 +44,7 @@ export function registerRecall(host: Host): vscode.Disposable {
   return vscode.Disposable.from(
     tab,
     host.displayCommand('recall', recall),
+    host.displayCommand('openPassage', (passage) => tab.show(passage as Quotation)),
     host.points.statusMenu.add(() => [{ title: `$(search) ${TITLE}`, command: 'contextSurf.recall' }]),
   );
 }

@@ -1,25 +1,26 @@
-// Webview tabs: the scripted pages of the timeline, insights and a dialogue, and report pages.
+// Webview tabs: the scripted pages of a session, insights and a dialogue, and report pages.
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { offersOf, type Item, type Offer, type Report } from '../../actions/report';
 import type { SessionView } from '../../health/session-view';
 import type { Excerpt } from '../../recall/page-message';
-import { FROM_PAGE, type FromPage, type ToInsights, type ToTimeline } from '../../timeline/messages';
+import { FROM_PAGE, type FromPage, type ToInsights } from '../../timeline/messages';
+import type { ToSession } from '../webview/session/messages';
 import type { Commands } from './commands';
 import { asLabel } from './display';
 import { accept, copyForAgent, nameOf } from './notifications';
 import { reportHtml, type Button } from './report-html';
 
 interface Messages {
-  timeline: ToTimeline;
+  session: ToSession;
   insights: ToInsights;
   dialogue: Excerpt;
 }
 
 export interface Page<Name extends keyof Messages> {
   panel: vscode.WebviewPanel;
-  /** The latest message is sent again whenever the page loads. After the tab has closed, nothing is sent. */
-  show(message: Messages[Name]): void;
+  /** With `newPart`, only that is sent now. The whole is sent whenever the page loads. After the tab has closed, nothing is sent. */
+  show(message: Messages[Name], newPart?: Messages[Name]): void;
 }
 
 /** An editor tab that shows one report at a time. Unlike a notification, it waits while the user is with the agent. */
@@ -38,7 +39,7 @@ interface PageOptions {
 }
 
 /** The editor brings a tab back after a reload only where its `kind` has a serializer. */
-export function openTab(kind: keyof Messages | 'demo', title: string): vscode.WebviewPanel {
+export function openTab(kind: 'timeline' | 'insights' | 'dialogue' | 'demo', title: string): vscode.WebviewPanel {
   const options = { enableFindWidget: kind === 'dialogue' };
   return vscode.window.createWebviewPanel(`contextSurf.${kind}`, asLabel(title), vscode.ViewColumn.Active, options);
 }
@@ -67,11 +68,11 @@ export function loadPage<Name extends keyof Messages>(
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [media, bundle] };
   let latest: Messages[Name] | undefined;
   let isOpen = true;
-  const send = (): void => void (isOpen && latest && panel.visible && webview.postMessage(latest));
+  const send = (message = latest): void => void (isOpen && message && panel.visible && webview.postMessage(message));
   panel.iconPath = vscode.Uri.joinPath(media, 'icon.svg');
   panel.onDidDispose(() => (isOpen = false));
   // A page that was hidden only for a moment does not load again, and would have missed what came meanwhile.
-  panel.onDidChangeViewState(send);
+  panel.onDidChangeViewState(() => send());
   webview.onDidReceiveMessage((message: unknown) => {
     if (!v.is(FROM_PAGE, message)) return;
     if (message.type === 'ready') send();
@@ -80,9 +81,9 @@ export function loadPage<Name extends keyof Messages>(
   webview.html = shell(webview, vscode.Uri.joinPath(media, 'pages.css'), vscode.Uri.joinPath(bundle, 'main.js'));
   return {
     panel,
-    show(message) {
+    show(message, newPart) {
       latest = message;
-      send();
+      send(newPart);
     },
   };
 }

@@ -13,9 +13,10 @@ import { createBackground, type Background } from './commands';
 import { sessionTooltip } from './display';
 import type { Host } from './host';
 import { accept, tell } from './notifications';
+import { followSession, type FollowedSession } from './session-page';
 import { statusBackground } from './status-bar';
 import { JobThreads, startWorker } from './threads';
-import { loadPage, openTab, type Page } from './webviews';
+import { openTab } from './webviews';
 import { openHandoff, workspaceRoots } from './workspace';
 
 const WALKTHROUGHS_LOAD_MS = 400;
@@ -149,7 +150,9 @@ export class Demo {
   private readonly ended = new AbortController();
   private readonly threads: JobThreads;
   private readonly background: Background;
-  private readonly page: Page<'timeline'>;
+  private readonly page: FollowedSession;
+  private readonly changed = new vscode.EventEmitter<void>();
+  private scene: { view: SessionView; note: string; step: number } | undefined;
   private lastJob: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -160,8 +163,19 @@ export class Demo {
     const env = { ...process.env, SURF_HOME: stage.home };
     this.threads = new JobThreads(() => startWorker(context.extensionPath, 'jobs', env));
     this.background = createBackground(this.threads, () => Promise.resolve());
-    this.page = loadPage(context, 'timeline', openTab('demo', 'Timeline: demo'), ({ type }) => {
-      if (type === 'handoff') void accept(DEMO_OFFERS.handoff);
+    this.page = followSession(context, openTab('demo', 'Session: demo'), {
+      key: 'demo',
+      view: () => Promise.resolve(this.scene?.view),
+      onDidChange: this.changed.event,
+      inBackground: this.background.inBackground,
+      place: () => ({
+        roots: [stage.root],
+        editorHome: stage.home,
+        packageFolder: stage.packageFolder,
+        isTrusted: true,
+      }),
+      accept: () => accept(DEMO_OFFERS.handoff),
+      guide: () => this.scene && { step: this.scene.step, of: stage.sceneCount, text: this.scene.note, offers: [] },
     });
     this.page.panel.onDidDispose(() => this.ended.signal.aborted || onClose());
     this.item.name = 'Context Surf Demo';
@@ -172,7 +186,8 @@ export class Demo {
     for (let index = 0; index < this.stage.sceneCount; index++) {
       if (index > 0) await pause(SCENE_MS);
       const scene = await this.inTurn(() => this.background.inBackground('demo.playScene', this.stage, index));
-      this.page.show({ type: 'timeline', timeline: { ...scene.timeline, notes: [scene.note] } });
+      this.scene = { ...scene, step: index + 1 };
+      this.changed.fire();
       this.showStatus(scene.view, scene.note);
       if (scene.view.health.state !== 'thin') continue;
       const text = `Demo: the ${scene.view.agentName} session is running thin: ${scene.view.health.reasons[0]}.`;
@@ -185,8 +200,7 @@ export class Demo {
   }
 
   async writeHandoff(): Promise<void> {
-    const { handoff, timeline } = await this.inTurn(() => this.background.inBackground('demo.handOff', this.stage));
-    this.page.show({ type: 'timeline', timeline });
+    const { handoff } = await this.inTurn(() => this.background.inBackground('demo.handOff', this.stage));
     await openHandoff(handoff.path);
     tell({
       text: "Demo: this handoff holds the user's own words, the open work and the state of git. A fresh session would start from it.",

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { asObject } from '../../base/json';
 import type { FromPage } from '../../timeline/messages';
 
 interface Host {
@@ -11,6 +12,14 @@ interface Host {
 declare function acquireVsCodeApi(): Host;
 
 export const HOST = acquireVsCodeApi();
+
+export function keep(changes: object): void {
+  HOST.setState({ ...asObject(HOST.getState()), ...changes });
+}
+
+export function kept(name: string): unknown {
+  return asObject(HOST.getState())[name];
+}
 
 /** Hears the editor's messages that fit `schema`, and asks it for the first. */
 export function listen<Message>(schema: v.GenericSchema<unknown, Message>, hear: (message: Message) => void): void {

@@ -174,7 +174,7 @@ describe('a cold call', () => {
 
       world.surf(['config', 'set', 'review.automatic', 'true']);
       world.model.script('Context Surf: cold review.', 'Weak signals detected\n- Return to the totals.');
-      assert.match(await recover('Recover now.'), /The episode is closed[^]*Return to the totals/);
+      assert.match(await recover('Recover now.'), /The recovery has ended[^]*Return to the totals/);
     }),
   );
 });

@@ -169,8 +169,11 @@ describe('What Was Lost?', () => {
     await settle();
     assert.equal((await ui.notifications()).filter((text) => text.includes('dropped')).length, 1);
     await ui.clickNotification('Never touch the migrations', 'What Was Lost?');
-    await reportShows('left some things out');
+    await reportShows(/That summary leaves these out[^]*Never touch the migrations/);
     await screenshot('what-was-lost');
-    assert.match(await copiedBy('Copy Message'), /^Context Surf: [^]*Never touch the migrations[^]*Show the total/);
+    assert.match(
+      await copiedBy('Copy a Reminder for the Agent'),
+      /^Context Surf: [^]*Never touch the migrations[^]*Show the total/,
+    );
   });
 });

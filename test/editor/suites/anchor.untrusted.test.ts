@@ -7,7 +7,7 @@ import { openAnchor } from '../support/workbench';
 import { box, execute } from '../support/workspace';
 
 const WRITERS = `setIntent choosePlan addScopeNote addRule pinRule editRule dismissRule saveRule setTripwire
-  removeTripwire reportDrift confirmSignal dismissSignal logDrift recover
+  removeTripwire reportDrift confirmSignal dismissSignal logDrift recovery.move
   connectAgents disconnectAgents dismissReminder installCommandLine removeCommandLine`.split(/\s+/);
 
 describe('The anchor in an untrusted workspace', () => {

@@ -69,10 +69,10 @@ describe('@surf', () => {
     box.surf(['signal', 'hedging', 'It doubts the code format again.']);
     model.answer = () => 'Strong drift detected\n\nGo back to the expiry check.';
     await ask('@surf /recover', /Step 1 of 4.*doubts the code format/);
-    await follow('It Did Not Work', /Step 2 of 4.*Copy Brief/);
+    await follow('It Did Not Work', /Step 2 of 4.*Copy the Question/);
     assert.deepEqual(model.requests, []);
     await Promise.all([
-      follow('Run Cold Review', /Step 3 of 4.*Strong drift detected.*Go back to the expiry check.*Planned.*Actual/),
+      follow('Ask a Model', /Step 3 of 4.*Strong drift detected.*Go back to the expiry check.*Planned.*Actual/),
       ui.clickDialog('Send'),
     ]);
     assert.equal(model.requests.length, 1);

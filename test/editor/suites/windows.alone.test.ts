@@ -106,10 +106,10 @@ describe('With a second window', function () {
     await second.reload();
     session.turn('Step 4');
     await second.within(async () => {
-      await ui.webview().getByText('t4 · ctx ok').waitFor();
+      await ui.webview().locator('[role=slider][aria-valuemax="4"]').waitFor();
       await selected().getByText('Step 1').waitFor();
       await execute('workbench.action.closeActiveEditor');
-      await page.getByRole('tab', { name: 'Timeline' }).waitFor({ state: 'detached' });
+      await page.getByRole('tab', { name: 'Session:' }).waitFor({ state: 'detached' });
       await eventually(() => ui.webview().getByText('How sessions ended').waitFor({ timeout: 5000 }), RUN.patience);
       const handoffs = await openHandoffs();
       await handoffs.shows(/Add cart totals.* \| HANDOFF REGRESSION/);

@@ -16,9 +16,13 @@ export function reportShows(text) {
 
 export const reportButtons = () => ui.webview().locator('nav a').allTextContents();
 
+/** The titles of the session page's buttons that look primary. */
+export const primaryButtons = () => ui.webview().locator('button.action:not(.secondary)').allTextContents();
+
 /** From within the page: a notification can be in the pointer's way, and the editor moves the focus of a new page. */
 export async function press(button) {
-  const link = ui.webview().getByRole('link', { name: button, exact: true });
+  const named = (role) => ui.webview().getByRole(role, { name: button, exact: true });
+  const link = named('link').or(named('button')).first();
   await link.evaluate((element) => element.click());
 }
 

@@ -4,8 +4,8 @@ import * as v from 'valibot';
 import { agentById } from '../../../src/agents/list';
 import { DEFAULT_SETTINGS } from '../../../src/base/settings';
 import { viewSession } from '../../../src/health/session-view';
-import { FROM_PAGE, TO_TIMELINE } from '../../../src/timeline/messages';
-import { scaleOf, spreadOut, ticksBetween, turnAfterKey } from '../../../src/timeline/scale';
+import { FROM_PAGE, TIMELINE } from '../../../src/timeline/messages';
+import { placeAfterKey, scaleOf, thinnedOut, ticksBetween } from '../../../src/timeline/scale';
 import { marksOf, sessionTimeline } from '../../../src/timeline/timeline';
 import { describeOutlook, shortCount } from '../../../src/timeline/wording';
 import { call, end, prompt, reply, run, sessionFrom, usage } from '../../support/events';
@@ -35,8 +35,8 @@ describe('A timeline', () => {
   it("has the thresholds, the agent's own compaction and the limit, lowest first", () => {
     const lines = (changed) =>
       timelineOf([MODEL, turnAt(1000)], changed).levels.map(({ kind, tokens }) => `${kind} ${tokens}`);
-    assert.deepEqual(lines(), ['checkpoint 140000', 'compaction 167000', 'handoff 170000', 'limit 200000']);
-    assert.equal(lines({ 'thresholds.handoffRatio': 0.75 })[1], 'handoff 150000');
+    assert.deepEqual(lines(), ['aging 140000', 'thin 158650', 'compaction 167000', 'limit 200000']);
+    assert.equal(lines({ 'thresholds.handoffRatio': 0.75 })[1], 'thin 150000');
     assert.deepEqual(timelineOf(turnAt(1000)).levels, []);
   });
 
@@ -46,12 +46,35 @@ describe('A timeline', () => {
     const inMidTurn = [prompt(), usage(160_000), COMPACTION, usage(30_000), end()];
     assert.deepEqual(costs(turnsAt(20), inMidTurn, turnsAt(35)), [20_000, null, 5000]);
     assert.deepEqual(costs(turnsAt(20, 90), COMPACTION, turnsAt(30, 35)), [20_000, 70_000, null, 5000]);
-    assert.equal(timelineOf([turnsAt(20), inMidTurn]).turns[1].compactedAt, 160_000);
   });
 
-  it('keeps a recent prompt whole, and takes terminal escapes out', () => {
-    const long = 'Rename the module.\n'.repeat(20).trim();
-    assert.equal(timelineOf([prompt(`\u001b[31m${long}\u202e`)]).turns[0].prompt, long);
+  it('has a point for each request, and a drop for each compaction within a turn', () => {
+    const climb = (...thousands) => thousands.map((count) => usage(count * 1000));
+    const long = [prompt(), climb(50, 160), COMPACTION, climb(30, 165), COMPACTION, COMPACTION, climb(40), end()];
+    const { points, turns, marks } = timelineOf([turnsAt(20), long, prompt(), end(), turnsAt(45), COMPACTION]);
+    assert.deepEqual(
+      points.map(({ turn, tokens, afterCompaction }) => `${afterCompaction ? '↓' : ''}${turn}:${tokens}`),
+      ['1:20000', '2:50000', '2:160000', '↓2:30000', '2:165000', '↓2:40000', '3:null', '4:45000', '↓4:null'],
+    );
+    assert.deepEqual(
+      turns.map(({ first, last }) => `${first}-${last}`),
+      ['0-0', '1-5', '6-6', '7-8'],
+    );
+    assert.deepEqual(
+      marks.map(({ point }) => point),
+      [3, 5, 5, 8],
+    );
+  });
+
+  it('drops the requests of turns that were taken back', () => {
+    const { points } = timelineOf([turnsAt(20, 90), COMPACTION, { kind: 'rewind', keepTurns: 1 }, turnsAt(25)]);
+    assert.deepEqual(
+      points.map(({ tokens, afterCompaction }) => [tokens, afterCompaction]),
+      [
+        [20_000, false],
+        [25_000, false],
+      ],
+    );
   });
 
   it('names the largest results, with paths within the project', () => {
@@ -82,20 +105,21 @@ describe('A timeline', () => {
     assert.deepEqual(
       marks.map(({ turn, text }) => `${turn} ${text.split(':')[0]}`),
       [
-        '1 Compacted by the agent at 1,000 tokens',
         '1 Canary alive',
-        '2 Canary warning',
-        '2 Signal',
+        '1 Compacted by the agent at 1,000 tokens',
+        '2 Canary missed',
+        '2 Warning sign',
         '3 Canary tripped',
       ],
     );
   });
 
-  it('marks one checkpoint a turn, and keeps a handoff whose turn was taken back', () => {
-    const saved = { checkpoints: [{ turn: 1 }, { turn: 1 }], handoffs: [{ turn: 5, path: '/shop/handoff-a.md' }] };
-    assert.deepEqual(marksOf(sessionFrom(turnsAt(1, 2)), [], saved), [
-      { kind: 'checkpoint', turn: 1, text: 'Checkpoint saved' },
-      { kind: 'handoff', turn: 2, text: 'Handoff written: handoff-a.md' },
+  it('marks the latest checkpoint, and keeps a handoff whose turn was taken back', () => {
+    const saved = { checkpoints: [{ turn: 1 }, { turn: 1 }], handoffs: [{ turn: 5 }] };
+    const events = turnsAt(1, 2);
+    assert.deepEqual(marksOf(sessionFrom(events), { ...timelineOf(events), drops: [] }, [], saved), [
+      { kind: 'checkpoint', turn: 1, point: 0, text: 'Checkpoint saved' },
+      { kind: 'handoff', turn: 2, point: 1, text: 'Handoff written' },
     ]);
   });
 
@@ -115,10 +139,11 @@ describe('A timeline', () => {
     );
     const holds = (events, width) => {
       const timeline = timelineOf(events);
-      v.parse(TO_TIMELINE, JSON.parse(JSON.stringify({ type: 'timeline', timeline })));
+      v.parse(TIMELINE, JSON.parse(JSON.stringify(timeline)));
       const scale = scaleOf(timeline, width);
-      for (const { turn, tokens } of timeline.turns) {
-        assert.equal(scale.turnAt(scale.x(turn)), turn);
+      for (const { point } of timeline.marks) assert.ok(timeline.points[point]);
+      for (const [place, { tokens }] of timeline.points.entries()) {
+        assert.equal(scale.placeAt(scale.x(place)), place);
         assert.ok(scale.y(tokens ?? 0) >= scale.top);
       }
     };
@@ -129,22 +154,17 @@ describe('A timeline', () => {
   });
 
   it('refuses a message of another shape', () => {
-    assert.equal(v.is(TO_TIMELINE, { type: 'timeline', timeline: { ...timelineOf([]), state: '<b>' } }), false);
+    assert.equal(v.is(TIMELINE, { ...timelineOf([]), tokens: '<b>' }), false);
     assert.equal(v.is(FROM_PAGE, { type: 'run', command: 'quit' }), false);
   });
 });
 
 describe('The turns left', () => {
-  it('are a range around what the pace gives, up to the lower of the two points', () => {
-    assert.deepEqual(outlook(turnsAt(20, 30, 40, 50, 60, 70)), {
-      figure: '6 to 16',
-      detail: "before the agent's compaction, at this pace",
-    });
-    const { until } = timelineOf([MODEL, turnsAt(20, 30, 40, 50, 60)], { 'thresholds.handoffRatio': 0.75 }).outlook;
-    assert.deepEqual(until, { kind: 'handoff', tokens: 150_000 });
+  it('are a range around what the pace gives, up to where the session is thin', () => {
+    assert.equal(outlook(turnsAt(20, 30, 40, 50, 60, 70)), 'At this pace there is room for 6 to 14 more turns.');
   });
 
-  it('are none past that point', () => assert.equal(outlook(turnsAt(168)).figure, 'None'));
+  it('are not given past that point', () => assert.equal(outlook(turnsAt(160)), ''));
 
   const refusals = {
     'too few turns to tell the pace': [turnsAt(20, 30, 40, 50), prompt(), usage(51_000)],
@@ -155,28 +175,45 @@ describe('The turns left', () => {
     'the limit is unknown': [{ kind: 'model', model: 'unheard-of' }, turnsAt(20, 30, 40, 50, 60)],
   };
   for (const [detail, events] of Object.entries(refusals)) {
-    it(`are not estimated when ${detail}`, () => assert.deepEqual(outlook(events), { figure: 'No estimate', detail }));
+    it(`are not estimated when ${detail}`, () =>
+      assert.equal(outlook(events), `No estimate of the turns left: ${detail}.`));
   }
 });
 
 describe('The chart', () => {
   it('moves by key, and stops at its ends', () => {
     const timeline = {
-      turns: Array.from({ length: 30 }, (_, index) => ({ turn: index + 1 })),
-      marks: [{ turn: 3 }, { turn: 9 }],
+      points: Array.from({ length: 30 }),
+      turns: Array.from({ length: 10 }, (_, index) => ({ first: 3 * index, last: 3 * index + 2 })),
+      marks: [{ point: 3 }, { point: 9 }],
     };
-    const keys = ['ArrowLeft', 'ArrowRight', 'PageUp', 'PageDown', 'Home', 'End', 'p', 'N', 'Tab'];
+    const keys = [
+      'ArrowLeft',
+      'ArrowRight',
+      'ArrowDown',
+      'ArrowUp',
+      'PageUp',
+      'PageDown',
+      'Home',
+      'End',
+      'p',
+      'N',
+      'Tab',
+    ];
     assert.deepEqual(
-      keys.map((key) => turnAfterKey(key, 5, timeline)),
-      [4, 6, 15, 1, 1, 30, 3, 9, undefined],
+      keys.map((key) => placeAfterKey(key, 7, timeline)),
+      [6, 8, 3, 9, 17, 0, 0, 29, 3, 9, undefined],
     );
-    assert.equal(turnAfterKey('n', 9, timeline), 9);
+    assert.equal(placeAfterKey('n', 9, timeline), 9);
   });
 
   it('has round ticks, short figures and labels that do not overlap', () => {
     assert.deepEqual(ticksBetween(0, 200_000, 5), [0, 50_000, 100_000, 150_000, 200_000]);
     assert.deepEqual(ticksBetween(1, 1, 0), [1]);
     assert.deepEqual([950, 12_540, 999_600, 1_200_000].map(shortCount), ['950', '12.5k', '1M', '1.2M']);
-    assert.deepEqual(spreadOut([10, 12, 50], 15), [10, 25, 50]);
+    assert.deepEqual(
+      thinnedOut([10, 12, 26, 50], (x) => x, 15),
+      [10, 26, 50],
+    );
   });
 });

@@ -104,7 +104,7 @@ describe('the tools', () => {
   it('close an episode that the re-anchor has mended', async () => {
     await answer('surf_report_signal', { kind: 'rework', evidence: 'I parsed the codes twice.' });
     await answer('surf_recover');
-    assert.match(await answer('surf_recover', { outcome: 'resolved' }), /closed/);
+    assert.match(await answer('surf_recover', { outcome: 'resolved' }), /has ended/);
     assert.match(await answer('surf_status'), /ctx ok/);
   });
 

@@ -1,30 +1,21 @@
 // The commands about drift: reporting and closing signals, and recovering one step at a time.
 import * as vscode from 'vscode';
-import type { Offer } from '../../../actions/report';
-import type { ActionInput } from '../../../actions/table';
 import { SurfError } from '../../../base/errors';
 import { NOT_DRIFT, REPORTED_KINDS, type Signal, type Strength } from '../../../health/signal-kinds';
 import { orCancel } from '../commands';
 import type { Host } from '../host';
 import { withModel } from '../models';
-import { tell, tellReport } from '../notifications';
+import { copyForAgent, nameOf, tell, tellReport } from '../notifications';
 import { askFor, pickItem, required, withSession, type SessionContext } from '../pickers';
-import type { Button } from '../report-html';
-import { createReportPage, type ReportPage } from '../webviews';
 import { needsConfirming } from '../worker/anchor-rows';
-import { openFile, openHandoff } from '../workspace';
+import type { Move } from '../worker/recovery-path';
+import { openFile } from '../workspace';
 
 const GROUPS: Record<Strength, string> = { strong: 'Strong', weak: 'Weak', remedy: 'With a remedy' };
 
 export function registerRecovery(host: Host): vscode.Disposable {
-  // Recovery has a page of its own, so that a check made on the way does not replace its step.
-  const page = createReportPage(host, 'recovery');
   return vscode.Disposable.from(
-    page,
-    host.command(
-      'recover',
-      withSession(host, 'Get Back on Track', (context) => recover(context, page)),
-    ),
+    host.command('recovery.move', withSession(host, 'Get Back on Track', move)),
     host.command('reportDrift', withSession(host, 'Report a Warning Sign', reportDrift)),
     host.command('confirmSignal', withSession(host, 'Confirm Warning Sign', confirmSignal)),
     host.command('dismissSignal', withSession(host, 'Dismiss Warning Sign', dismissSignal)),
@@ -67,46 +58,25 @@ async function logDrift(context: SessionContext): Promise<void> {
   await openFile((await context.run('signal log', { id })).data.file);
 }
 
-/** Takes the one next step, and shows it with the ways to go on. */
-async function recover(context: SessionContext, page: ReportPage, input: ActionInput<'recover'> = {}): Promise<void> {
-  const { host, view, run, inBackground } = context;
-  const again = (next?: typeof input): Promise<void> => recover(context, page, next);
-  const { data, report } = await (input.askModel
-    ? withModel({ title: 'Cold Review' }, (control) => run('recover', input, { control }))
-    : run('recover', input));
-  const { step, handoff = null, message = null } = 'step' in data ? data : {};
-
-  async function answer(slash: string, words = ''): Promise<void> {
-    await again((await inBackground('action.ofSlashCommand', slash, words, vscode.workspace.isTrusted)).input);
-  }
-  async function stateNextAction(): Promise<void> {
+/** What a button of the session page's path does. The page then shows the step that follows. */
+async function move(context: SessionContext): Promise<void> {
+  const { view, run, inBackground } = context;
+  const name = context.itemId as Move;
+  if (name === 'copy') {
+    const { message, isQuestion } = await inBackground('recovery.takeMessage', view());
+    if (message === null) return;
+    if (!isQuestion) return copyForAgent(view(), 'the message', message);
+    await vscode.env.clipboard.writeText(message);
+    tell({ text: `Copied the question about the ${nameOf(view())}. Paste it into a new chat, not into that session.` });
+  } else if (name === 'ask-model') {
+    await withModel({ title: 'Second Opinion' }, (control) => run('recover', { askModel: true }, { control }));
+  } else if (name === 'paste') {
+    const review = await vscode.env.clipboard.readText();
+    if (review === (await inBackground('recovery.takeMessage', view())).message)
+      throw new SurfError("The clipboard still holds the question. Copy the model's answer first.");
+    await run('recover', { review });
+  } else if (name === 'next-action') {
     const text = await askFor(context, { prompt: 'What is the agent about to do?', validateInput: required });
     await run('note', { kind: 'next-action', text });
-    await again();
-  }
-  async function pasteAnswer(): Promise<void> {
-    const review = await vscode.env.clipboard.readText();
-    if (review === message)
-      throw new SurfError("The clipboard still holds the brief. Copy the subagent's answer first.");
-    await again({ review });
-  }
-  function buttonFor(offer: Offer): Button | undefined {
-    if ('slash' in offer) return { title: offer.title, press: () => answer(offer.slash, offer.words) };
-    return step === 'cold-review' && 'copy' in offer
-      ? { title: offer.title, press: () => copyBrief(offer.copy) }
-      : undefined;
-  }
-
-  const reviewButtons = [
-    { title: 'Paste the Answer', press: pasteAnswer },
-    { title: 'State the Next Action', press: stateNextAction },
-  ];
-  const exitButtons = handoff === null ? [] : [{ title: 'Open Handoff', press: () => openHandoff(handoff) }];
-  if (handoff !== null) await host.handoffs.reload();
-  page.show(report, { view: view(), buttonFor, buttons: step === 'cold-review' ? reviewButtons : exitButtons });
-}
-
-async function copyBrief(brief: string): Promise<void> {
-  await vscode.env.clipboard.writeText(brief);
-  tell({ text: 'Copied the brief. Paste it into a fresh subagent, copy its answer, and choose Paste the Answer.' });
+  } else await run('recover', { outcome: name });
 }

@@ -11,7 +11,7 @@ import { currentSignals } from '../../../anchor/drift';
 import { proposedTripwire } from '../../../anchor/edit';
 import { intentFieldsToEdit } from '../../../anchor/read-anchor';
 import { SurfError } from '../../../base/errors';
-import { claimOnce, journalPath, sessionJournal } from '../../../base/journal';
+import { claimOnce, sessionJournal } from '../../../base/journal';
 import {
   loadSettings,
   setOutsideEditor,
@@ -44,8 +44,6 @@ import { modeGauges, modeReport } from '../../../mode/journal';
 import { refreshLog } from '../../../mode/write-log';
 import { describeTripwire, type Tripwire } from '../../../rules/rule';
 import { redact } from '../../../secrets/redact';
-import type { Timeline } from '../../../timeline/messages';
-import { sessionTimeline, wholePrompt } from '../../../timeline/timeline';
 import { archiveSource, type Archival, type ArchiveRequest } from '../../../transfer/archive';
 import { installedRoutes } from '../../../transfer/clients';
 import { readTransfers, type Transfers } from '../../../transfer/journal';
@@ -66,6 +64,7 @@ import { ACTION_JOBS } from './action-jobs';
 import { listedRules, nextOutline } from './anchor-rows';
 import { editorHomes } from './chat-storage';
 import { debugInformation } from './debug-information';
+import { PAGE_JOBS } from './page-jobs';
 import { RECALL_JOBS } from './recall-jobs';
 import { currentJob } from './serve-jobs';
 
@@ -94,6 +93,7 @@ export interface ModeReading {
 /** Besides the actions: what views, pickers and upkeep need. The extension host imports only the type of this table. */
 export const JOBS = {
   ...ACTION_JOBS,
+  ...PAGE_JOBS,
   ...RECALL_JOBS,
 
   'host.instructionFiles': instructionFiles,
@@ -149,9 +149,6 @@ export const JOBS = {
 
   'mode.keepLog': keepLog,
   'mode.readings': modeReadings,
-
-  'timeline.draw': drawTimeline,
-  'timeline.wholePrompt': wholePrompt,
 
   'welcome.debugInformation': debugInformation,
   'demo.setStage': setStage,
@@ -257,9 +254,4 @@ async function allSessions(roots: string[], editorHome: string): Promise<Session
 
 function agentsOutOfReach(): string[] {
   return agentsInReach().flatMap(({ agentName, found }) => (found.length === 0 ? [agentName] : []));
-}
-
-function drawTimeline(view: SessionView): { timeline: Timeline; journalFile: string } {
-  const { settings } = settingsFor(view.root);
-  return { timeline: sessionTimeline(view, settings), journalFile: journalPath(sessionJournal(view.key)) };
 }

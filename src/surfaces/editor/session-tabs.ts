@@ -1,0 +1,64 @@
+// The commands that open a session's page, and its tabs.
+import * as vscode from 'vscode';
+import { asObject, asString } from '../../base/json';
+import type { Section } from '../webview/session/messages';
+import { runOrFallBack, type Host } from './host';
+import { accept, copyForAgent, tell } from './notifications';
+import { pickSession, withSession, type SessionContext } from './pickers';
+import { followSession, type FollowedSession, type SessionSource } from './session-page';
+import { onRestored, openTab } from './webviews';
+
+/** The tab's type is that of release 0.1.0, whose tabs the editor restores by it. */
+const TAB = 'timeline';
+
+export function registerSessionTabs(host: Host): vscode.Disposable {
+  const pages = new Map<string, FollowedSession>();
+
+  function adopt(key: string, panel: vscode.WebviewPanel): FollowedSession {
+    const page = followSession(host.context, panel, sourceOf(host, key));
+    pages.set(key, page);
+    panel.onDidDispose(() => pages.get(key) === page && pages.delete(key));
+    return page;
+  }
+
+  const opener = (title: string, section?: Section) => (argument: unknown) =>
+    runOrFallBack(host, 'timeline', async () => {
+      const { key } = await pickSession(host.sessions, argument, title);
+      const page = pages.get(key) ?? adopt(key, openTab(TAB, 'Session'));
+      page.panel.reveal();
+      if (section) page.goTo(section);
+    });
+
+  return vscode.Disposable.from(
+    { dispose: () => [...pages.values()].forEach(({ panel }) => void panel.dispose()) },
+    onRestored(TAB, (panel, state) => {
+      const key = asString(asObject(state).sessionKey);
+      if (key === undefined) panel.dispose();
+      else adopt(key, panel);
+    }),
+    host.displayCommand('showTimeline', opener('Show Session')),
+    host.displayCommand('recover', opener('Get Back on Track', 'recovery')),
+    host.displayCommand('whatWasLost', opener('What Was Lost?', 'lost')),
+    host.displayCommand('copyWhatWasLost', withSession(host, 'Copy a Reminder', copyWhatWasLost)),
+  );
+}
+
+function sourceOf(host: Host, key: string): SessionSource {
+  const { sessions, inBackground } = host;
+  let reached: Promise<unknown> | undefined;
+  return {
+    key,
+    // Once reached, it stays among the views while it exists.
+    view: () => (reached ??= sessions.reach(key)).then(() => sessions.byKey(key)),
+    onDidChange: sessions.onDidChange,
+    inBackground,
+    place: () => host.place(),
+    accept,
+  };
+}
+
+async function copyWhatWasLost({ run, view }: SessionContext): Promise<void> {
+  const { message } = (await run('anchor lost', {})).data;
+  if (message === null) return tell({ text: `Nothing is missing from the session "${view().title}" any more.` });
+  await copyForAgent(view(), 'a reminder of what the compaction dropped', message);
+}
