@@ -154,6 +154,11 @@ export function defineAction<const Name extends string, Declared extends Fields,
   return action;
 }
 
+/** The editor and its chat use plain words, where agents and the command line have the skill's terms. */
+export function isInEditor({ surface }: Pick<Context, 'surface'>): boolean {
+  return surface === 'editor' || surface === 'chat';
+}
+
 /** For an action that works only on the command line. */
 export function terminalOf({ terminal }: Context): Terminal {
   if (!terminal) throw new SurfError('This works only on the command line.');

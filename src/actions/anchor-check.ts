@@ -3,11 +3,29 @@ import { checkAgainstAnchor, checkQuotation, type AnchorLine, type Checked } fro
 import { UsageError } from '../base/errors';
 import { clip } from '../base/text';
 import type { SessionView } from '../health/session-view';
-import { defineAction, type Result } from './action';
+import { defineAction, isInEditor, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer, type Item, type Report } from './report';
 
 const LONGEST_CITATION = 1000;
+
+const VERDICTS = {
+  trips: (watches: string, rule: string) =>
+    `This action would trip the tripwire on ${watches}, against the rule "${rule}".`,
+  traced: 'These lines of the anchor bear on the action:',
+  untraced:
+    'Nothing in the anchor traces back to this action. The next step is recovery: report the drift, and run Recover.',
+  quoted: 'The anchor holds this quotation:',
+  misquoted: 'The anchor does not hold this quotation.',
+};
+
+const PLAIN_VERDICTS: typeof VERDICTS = {
+  trips: (watches, rule) => `This would break your rule "${rule}", which is watched for ${watches}.`,
+  traced: 'Your prompts, plan or rules mention it in the lines below. Read them to see whether they allow it.',
+  untraced: 'Nothing in your prompts, plan or rules mentions this. Unless you want it, the agent is going off track.',
+  quoted: 'These words are really there:',
+  misquoted: 'These words are not in your prompts, plan, rules or instruction files.',
+};
 
 const CHECK = defineAction({
   name: 'anchor check',
@@ -18,17 +36,14 @@ const CHECK = defineAction({
     command: 'checkAnchor',
     title: 'Check an Action',
     icon: 'search',
-    questions: { action: 'What is the agent about to do?' },
+    questions: { action: 'What is the agent about to do? It is looked up in your prompts, plan and rules.' },
   },
   async run({ action }, context) {
     const view = await context.session();
     const data = checkAgainstAnchor(view, action);
-    const warnings = data.trips.map(
-      ({ rule, watches }) => `This action would trip the tripwire on ${watches}, against the rule "${rule}".`,
-    );
-    const verdict =
-      [...warnings, ...(data.tracesBack ? ['These lines of the anchor bear on the action:'] : [])].join(' ') ||
-      'Nothing in the anchor traces back to this action. The next step is recovery: report the drift, and run Recover.';
+    const { trips, traced, untraced } = isInEditor(context) ? PLAIN_VERDICTS : VERDICTS;
+    const warnings = data.trips.map(({ rule, watches }) => trips(watches, rule));
+    const verdict = [...warnings, ...(data.tracesBack ? [traced] : [])].join(' ') || untraced;
     const rules = block.list('Rules in force', data.rules, Infinity).map((list) => ({ ...list, attached: true }));
     const passes = data.tracesBack && data.trips.length === 0;
     return { data, ...checkResult(view, { title: 'Check an Action', headline: verdict, blocks: rules }, data, passes) };
@@ -42,15 +57,14 @@ const QUOTE = defineAction({
   editor: {
     command: 'checkQuotation',
     title: 'Check a Quotation',
-    questions: { quotation: 'Which words does the agent say that the anchor holds?' },
+    questions: { quotation: 'Which words does the agent quote? They are looked up in your prompts, plan and rules.' },
   },
   async run({ quotation }, context) {
     const view = await context.session();
     const data = checkQuotation(view, quotation);
     const closest = data.lines.length > 0 ? ' These lines come closest:' : '';
-    const headline = data.holds
-      ? 'The anchor holds this quotation:'
-      : `The anchor does not hold this quotation.${closest}`;
+    const { quoted, misquoted } = isInEditor(context) ? PLAIN_VERDICTS : VERDICTS;
+    const headline = data.holds ? quoted : misquoted + closest;
     return { data, ...checkResult(view, { title: 'Check a Quotation', headline }, data, data.holds) };
   },
 });

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { changedFilesOf, NOTE_KINDS, type Anchor, type AnchorDocument, type Note } from '../anchor/anchor';
 import { choosePlan, folderOf, planCandidates, setIntent } from '../anchor/edit';
-import { entireOf, type EntireState } from '../anchor/entire';
+import { entireOf, usesEntire, type EntireState } from '../anchor/entire';
 import { whatWasLost, type LostReport } from '../anchor/lost';
 import { entireText, noIntentText, PLAN_SOURCES, planProgress, reanchorMessage } from '../anchor/messages';
 import { addNote, chooseTask } from '../anchor/notes';
@@ -21,7 +21,7 @@ export const SHOW_ANCHOR = defineAction({
   input: SESSION,
   chat: {
     name: 'anchor',
-    description: 'Show the task, intent and plan, or check the action that you name against them',
+    description: 'Show the task, goal and plan, or check the action that you name against them',
     parse: (words) => (words === '' ? {} : undefined),
   },
   async run(_input, context) {
@@ -30,7 +30,7 @@ export const SHOW_ANCHOR = defineAction({
     const isChat = context.surface === 'chat';
     // Reading Entire's state may start git, which chat must not do in an untrusted workspace.
     const entire = isChat ? undefined : await entireOf(view);
-    const { headline, blocks } = anchorReport(anchor, entire);
+    const { headline, blocks } = anchorReport(anchor, isChat, entire);
     const data = { session: view.key, ...anchor, entire };
     if (!isChat)
       return {
@@ -65,7 +65,9 @@ const TASK = defineAction({
     if (!text === !auto) throw new UsageError('Give the task, or --auto.');
     const task = chooseTask(await context.session(), text || null);
     const headline =
-      task === null ? 'The task follows the session again.' : `The task is now "${requestLine(task, 200)}".`;
+      task === null
+        ? "The task follows the session's latest request again."
+        : `The task is now "${requestLine(task, 200)}".`;
     return { data: { task }, report: { headline } };
   },
 });
@@ -126,7 +128,7 @@ const SCOPE = defineAction({
   editor: {
     command: 'addScopeNote',
     title: 'Add Scope Note',
-    questions: { text: 'What is now in scope, or out of it?' },
+    questions: { text: 'What is now in scope, or out of it? The note goes into reminders and handoffs.' },
   },
   run: async ({ text }, context) => noteResult(addNote(await context.session(), 'scope', text)),
 });
@@ -146,7 +148,7 @@ const MESSAGE = defineAction({
   name: 'anchor message',
   summary: 'Print the whole anchor as a message to send',
   input: SESSION,
-  editor: { command: 'copyAnchor', title: 'Copy Task and Rules', copies: 'the anchor' },
+  editor: { command: 'copyAnchor', title: 'Copy Task and Rules', copies: 'a message with the task, plan and rules' },
   async run(_input, context) {
     const message = reanchorMessage(readAnchor(await context.session()));
     return { data: { message }, report: { blocks: block.verbatim(message) } };
@@ -166,7 +168,7 @@ const NOTE = defineAction({
       kind: { choices: NOTE_KINDS, required: true },
       text: { description: 'The note, with its reason', required: true },
     },
-    confirmation: 'Add this note to the anchor and to later handoffs?',
+    confirmation: "Keep this note with the session's task and rules, and put it into later handoffs?",
   },
   run: async ({ kind, text }, context) => noteResult(addNote(await context.session(), kind, text)),
 });
@@ -183,7 +185,7 @@ export function lostBlocks({ summary, turn, message }: LostReport): Block[] {
   if (message === null) return block.text(`${subject} mentions all that was open or in force, and every edited file.`);
   const finding =
     summary === 'unreadable'
-      ? 'is encrypted or was not recorded, so what it lost cannot be known. Send the whole anchor.'
+      ? 'is encrypted or was not recorded, so what it lost cannot be known. Send the task, plan and rules again.'
       : 'left some things out. Send this message to bring them back.';
   return [
     ...block.text(`${subject} ${finding}`),
@@ -192,33 +194,34 @@ export function lostBlocks({ summary, turn, message }: LostReport): Block[] {
   ];
 }
 
-/** An overview. `reanchorMessage` gives the texts in full. */
-export function anchorReport(anchor: Anchor, entire?: EntireState): { headline: string; blocks: Block[] } {
-  const { task, scopeChange, intent, plan, handoff } = anchor;
+/** An overview, which with `isPlain` leaves out what is absent. `reanchorMessage` gives the texts in full. */
+export function anchorReport(
+  anchor: Anchor,
+  isPlain: boolean,
+  entire?: EntireState,
+): { headline: string; blocks: Block[] } {
+  const { task, scopeChange, intent, plan, handoff, instructions } = anchor;
   const short = (text: string): string => clip(oneLine(text.slice(0, 1000)), 200);
   const row = (label: string, text: string, document?: AnchorDocument | null): Item => ({
     label,
     text,
     file: document?.path ? { name: document.name, path: document.path } : undefined,
   });
+  const absent = (label: string, text = 'none'): Item | false => !isPlain && row(label, text);
   const blocks = [
     ...block.lines([
-      row('Task', task ? requestLine(task.text, 200) : 'none recorded'),
+      task ? row('Task', requestLine(task.text, 200)) : absent('Task', 'none recorded'),
       scopeChange && row(`Latest request (turn ${scopeChange.turn})`, requestLine(scopeChange.text, 200)),
-      row(
-        'Intent',
-        intent ? `${short(intent.fields.outcome ?? intent.text)} (${intent.name})` : noIntentText(anchor),
-        intent,
-      ),
+      intent
+        ? row(isPlain ? 'Goal' : 'Intent', `${short(intent.fields.outcome ?? intent.text)} (${intent.name})`, intent)
+        : absent('Intent', noIntentText(anchor)),
       intent?.check ? row('Its scope is in question', short(intent.check)) : null,
-      row('Plan', plan ? `${plan.name}${PLAN_SOURCES[plan.from]}; ${planProgress(plan)}` : 'none', plan),
+      plan ? row('Plan', `${plan.name}${PLAN_SOURCES[plan.from]}; ${planProgress(plan)}`, plan) : absent('Plan'),
       handoff && row('Resumed from', handoff.name, handoff),
-      row(
-        'Instruction files',
-        anchor.instructions.map(({ name }) => name).join(', ') || 'none',
-        anchor.instructions[0],
-      ),
-      entire && row('Entire', entireText(entire)),
+      instructions.length > 0
+        ? row('Instruction files', instructions.map(({ name }) => name).join(', '), instructions[0])
+        : absent('Instruction files'),
+      entire && usesEntire(entire) && row('Entire', entireText(entire)),
     ]),
     ...block.list(
       'Open work',
@@ -237,5 +240,5 @@ export function anchorReport(anchor: Anchor, entire?: EntireState): { headline: 
     ...block.list('Missing', anchor.missing),
     ...block.list('Problems', anchor.problems),
   ];
-  return { headline: `Anchor: ${anchor.strength}`, blocks };
+  return { headline: isPlain ? 'Task and rules' : `Anchor: ${anchor.strength}`, blocks };
 }

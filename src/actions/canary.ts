@@ -16,6 +16,9 @@ import { defineAction, type Context, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer, type Block } from './report';
 
+const MEANING =
+  'A canary tests whether the agent still follows your instructions: it starts each reply with your name, and you are warned when it forgets to.';
+
 const INSTALL = defineAction({
   name: 'canary install',
   summary: 'Print the canary contract to send to the agent',
@@ -67,7 +70,7 @@ const SHOW = defineAction({
   input: { name: field.hidden<string>(), ...SESSION },
   chat: {
     name: 'canary',
-    description: "Show the canary's state, and install one",
+    description: 'Have the agent start each reply with your name, and be warned when it forgets to',
     parse: (words) => ({ name: words || undefined }),
   },
   async run({ name }, context) {
@@ -88,14 +91,13 @@ function howToInstall(typedName: string | undefined, view: SessionView | undefin
   const name = typedName ?? loadSettings().settings['canary.name'];
   const install = commandOffer('Install Canary', 'installCanary', ...(view ? [view.key] : []));
   if (typedName === undefined && faultInName(name)) {
-    const meaning = 'A canary is a line that leads each reply. When it goes missing, instructions are being lost.';
-    return [...block.text(meaning), ...block.offers(install)];
+    return [...block.text(MEANING), ...block.offers(install)];
   }
   const { contract } = installCanary({ name, form: 'full' }, view?.session.canary);
   return [
-    ...block.text('To install it, send this to the agent:'),
+    ...block.text(`${MEANING} To install it, send this message to the agent:`),
     ...block.verbatim(contract),
-    ...block.offers({ title: 'Copy the Contract', copy: contract }, install),
+    ...block.offers({ title: 'Copy Message', copy: contract }, install),
   ];
 }
 

@@ -1,8 +1,8 @@
 // Whether a session's work is ready for review.
 import { finishSession, type FinishReport } from '../anchor/finish';
-import { defineAction } from './action';
+import { defineAction, isInEditor } from './action';
 import { SESSION } from './input';
-import { block, type Report } from './report';
+import { block, reportText, type Report } from './report';
 
 const NOT_READY = 'Not ready for review';
 
@@ -15,16 +15,19 @@ export const FINISH = defineAction({
     title: 'Is the Work Finished?',
     description: 'List open plan items and stale checks, or confirm that the work is ready for review.',
   },
-  chat: { name: 'finish', description: 'List open plan items and stale checks' },
+  chat: { name: 'finish', description: 'List open plan items, and tests that failed or are out of date' },
   editor: { command: 'finishSession', title: 'Is the Work Finished?' },
   async run(_input, context) {
     const isFromInside = context.surface === 'tool' || context.surface === 'chat';
     const data = await finishSession(await context.session(), isFromInside);
-    return { data, report: finishReport(data), exitCode: data.ready ? 0 : 1 };
+    return { data, report: finishReport(data, isInEditor(context)), exitCode: data.ready ? 0 : 1 };
   },
 });
 
-export function finishReport({ ready, openItems, staleChecks, obstacles, caveats }: FinishReport): Report {
+export function finishReport(
+  { ready, openItems, staleChecks, obstacles, caveats }: FinishReport,
+  isPlain = false,
+): Report {
   if (ready)
     return {
       headline: `The work is ready for review${caveats.length > 0 ? `, though ${caveats.join(' and ')}` : ''}.`,
@@ -32,11 +35,15 @@ export function finishReport({ ready, openItems, staleChecks, obstacles, caveats
   const blocks = [
     ...block.list('Open plan items', openItems, Infinity),
     ...block.list(
-      'Stale checks',
+      isPlain ? 'Tests and builds to run again' : 'Stale checks',
       staleChecks.map(({ command, turn, why }) => `${command}: in turn ${turn} it ${why}`),
     ),
     ...block.list(openItems.length + staleChecks.length > 0 ? 'Also' : NOT_READY, [...obstacles, ...caveats]),
-    ...block.offers({ title: 'Hand the rest on', slash: 'handoff' }),
   ];
-  return { title: NOT_READY, blocks };
+  const copy = reportText({ headline: 'Context Surf: the work is not finished. See to what is left.', blocks });
+  const offers = block.offers(
+    { title: 'Copy the List for the Agent', copy },
+    { title: 'Hand the rest on', slash: 'handoff' },
+  );
+  return { title: NOT_READY, blocks: [...blocks, ...offers] };
 }

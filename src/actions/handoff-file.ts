@@ -64,7 +64,7 @@ const VALIDATE_PENDING = defineAction({
   input: { file: field.hidden<string>() },
   chat: {
     name: 'validate',
-    description: 'Check the pending handoffs, or the file that you name',
+    description: 'Check the waiting handoffs, or the file that you name',
     parse: (words) => ({ file: words || undefined }),
   },
   run({ file }, { roots }) {

@@ -41,7 +41,7 @@ const OFFER_PENDING = defineAction({
   input: { file: field.hidden<string>() },
   chat: {
     name: 'resume',
-    description: 'Resume a pending handoff in a fresh session',
+    description: 'Start a fresh session from a waiting handoff',
     parse: (words) => ({ file: words || undefined }),
   },
   run({ file }, context) {

@@ -5,16 +5,18 @@ import { loadSettings, settingsFor } from '../base/settings';
 import { workspaceRoot } from '../base/workspace';
 import { resumeOfSession, resumeOfWorkspace, type Resume } from '../mode/resume';
 import { addModeInstructions, modeState, removeModeInstructions, switchMode } from '../mode/switch';
-import { INSTRUCTION_BLOCK } from '../mode/wording';
+import { connectionLines, INSTRUCTION_BLOCK, PURPOSE } from '../mode/wording';
 import { logText, writeLog } from '../mode/write-log';
 import { callingKeys } from '../output/deliver';
-import { defineAction, type Context, type Result } from './action';
+import { defineAction, isInEditor, type Context, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer, fileItem } from './report';
 
 const HOW_TO_KEEP =
   'To make it permanent for agents, add a short block to CLAUDE.md or AGENTS.md: surf mode --add-instructions FILE. ' +
   'surf mode --show-instructions prints it.';
+
+const UNCONNECTED = 'No agent is connected yet, so no output is shortened, and no session gets the log by itself.';
 
 const MODE = defineAction({
   name: 'mode',
@@ -32,7 +34,8 @@ const MODE = defineAction({
     !(state || toggle || addInstructions || removeInstructions),
   chat: {
     name: 'mode',
-    description: 'Toggle Context Mode, or say on, off or status',
+    description:
+      'Switch Context Mode, which shortens command output and keeps a log to resume from. Takes on, off or status',
     parse(words, isTrusted) {
       if (words === '') return { toggle: isTrusted };
       if (/^(?:on|off)$/i.test(words)) return { state: words };
@@ -61,8 +64,11 @@ const MODE = defineAction({
     const { text, ...data } = await (word || toggle ? switchMode(root, wanted, { homes }) : modeState(root, { homes }));
     if (change && surface === 'editor') return { data, report: { headline: change } };
 
-    const [headline, ...lines] = text.split('\n');
     const { on, log } = data;
+    const isUnconnected = isInEditor(context) && on && data.agents.length === 0;
+    const [headline, ...lines] = (
+      isUnconnected ? text.replace(connectionLines([]).join('\n'), UNCONNECTED) : text
+    ).split('\n');
     const hasBlock = data.instructionFiles.length > 0;
     const blocks = [
       ...block.lines([
@@ -70,7 +76,9 @@ const MODE = defineAction({
         change,
         surface === 'cli' && wanted && !change && !hasBlock && HOW_TO_KEEP,
       ]),
+      ...block.text(surface === 'chat' && PURPOSE),
       ...block.offers(
+        isUnconnected && commandOffer('Connect Agents', 'connectAgents'),
         log !== null && commandOffer('Open Log', 'openAnchorFile', log),
         on && !hasBlock && commandOffer('Make Permanent…', 'addModeInstructions', data.root),
         !on && hasBlock && commandOffer('Remove Instructions…', 'removeModeInstructions', data.root),

@@ -13,12 +13,13 @@ import {
   workspaceHolder,
   type RuleHolder,
 } from '../anchor/edit';
+import { byStanding, rulesToShow } from '../anchor/listed-rules';
 import { SurfError } from '../base/errors';
 import { openRuleBook } from '../health/pinned-rules';
 import { describeTripwire, isEmptyTripwire, proposeTripwire, type PinnedRule } from '../rules/rule';
-import { defineAction, type Context, type Result } from './action';
+import { defineAction, isInEditor, type Context, type Result } from './action';
 import { field, SESSION } from './input';
-import { block, commandOffer, reportText } from './report';
+import { block, commandOffer, reportText, type Report } from './report';
 
 const ID = { id: field.argument('ID') };
 const SCOPE = { thisSession: field.flag('Pin it for this session only, not for the workspace') };
@@ -28,12 +29,13 @@ const LIST = defineAction({
   name: 'rules',
   summary: 'List the pinned and suggested standing rules',
   input: SESSION,
-  chat: { name: 'rules', description: 'Show the standing rules' },
+  chat: { name: 'rules', description: 'Show the rules that you gave the agent' },
   async run(_input, context) {
     const view = await holderOf(context);
     const data = listRules(view);
     const { pinned, suggested, recital, problem } = data;
     if (problem) context.warn(problem);
+    if (isInEditor(context)) return { data, report: plainRules(data, view.key) };
     const pins = pinned.flatMap((rule) => [
       `${describeRule(rule)}${rule.scope === 'session' ? ' [this session only]' : ''}`,
       rule.tripwire && `        tripwire on ${describeTripwire(rule.tripwire)}`,
@@ -46,13 +48,8 @@ const LIST = defineAction({
       ...block.text(
         view.file === '' && pinned.length > 0 && "For a session's suggested rules too, name it with --session ID.",
       ),
-      ...block.offers(
-        recital !== null && { title: 'Copy Reminder of the Rules', copy: recital },
-        commandOffer('Add a Rule', 'addRule', view.key),
-        { title: 'Show the anchor', slash: 'anchor' },
-      ),
     ];
-    return { data, report: { title: 'Standing rules', blocks } };
+    return { data, report: { blocks } };
   },
 });
 
@@ -60,7 +57,12 @@ const RECITE = defineAction({
   name: 'rules recite',
   summary: 'Print the recital of the rules that matter most',
   input: SESSION,
-  editor: { command: 'copyRecital', title: 'Copy Reminder of the Rules', icon: 'copy', copies: 'the recital' },
+  editor: {
+    command: 'copyRecital',
+    title: 'Copy Reminder of the Rules',
+    icon: 'copy',
+    copies: 'a reminder of the rules',
+  },
   async run(_input, context) {
     const { recital } = listRules(await holderOf(context));
     return {
@@ -201,17 +203,41 @@ async function changePin(
   const rule = await change(view);
   const proposal = proposeTripwire(rule.text);
   const isOffered = !rule.tripwire && !isEmptyTripwire(proposal);
-  const how = context.surface === 'cli' ? `surf rules tripwire ${rule.id}` : 'Warn Me If Broken';
+  if (isInEditor(context)) {
+    const blocks = [
+      ...block.lines([
+        rule.tripwire && `You will be warned of ${describeTripwire(rule.tripwire)}.`,
+        isOffered && `Context Surf can warn you of ${describeTripwire(proposal)}.`,
+      ]),
+      ...block.offers(isOffered && commandOffer('Warn Me If Broken', 'setTripwire', view.key, rule.id)),
+    ];
+    return { data: rule, report: { headline: `The rule "${rule.text}" is pinned for this ${rule.scope}.`, blocks } };
+  }
+  const blocks = block.lines([
+    rule.tripwire && `Its tripwire watches ${describeTripwire(rule.tripwire)}.`,
+    isOffered && `It has no tripwire. To watch ${describeTripwire(proposal)}: surf rules tripwire ${rule.id}`,
+  ]);
+  return { data: rule, report: { headline: `Pinned for this ${rule.scope}: ${describeRule(rule)}`, blocks } };
+}
+
+function plainRules(rules: ReturnType<typeof listRules>, key: string): Report {
+  const { recital } = rules;
+  const groups = byStanding(rulesToShow(rules));
   const blocks = [
-    ...block.lines([
-      rule.tripwire && `Its tripwire watches ${describeTripwire(rule.tripwire)}.`,
-      isOffered && `It has no tripwire. To watch ${describeTripwire(proposal)}: ${how}`,
-    ]),
-    ...block.offers(isOffered && commandOffer('Warn Me If Broken', 'setTripwire', view.key, rule.id)),
+    ...block.text(groups.length === 0 && 'No rule was found in your prompts, and none is pinned.'),
+    ...groups.flatMap(({ title, rules: alike }) =>
+      block.lines(
+        alike.map(({ text, marks }) => `${text} (${marks})`),
+        { title },
+      ),
+    ),
+    ...block.offers(
+      recital !== null && { title: 'Copy Reminder of the Rules', copy: recital },
+      commandOffer('Add Rule', 'addRule', key),
+      { title: 'Show the task and plan', slash: 'anchor' },
+    ),
   ];
-  // Only the command line has a use for the id.
-  const headline = `Pinned for this ${rule.scope}: ${context.surface === 'cli' ? describeRule(rule) : `"${rule.text}"`}`;
-  return { data: rule, report: { headline, blocks } };
+  return { title: 'Rules', blocks };
 }
 
 /** Without a terminal the error carries the preview, so that it is seen before `--yes` is given. */

@@ -2,7 +2,7 @@
 import { confirmSignal, currentSignals, dismissSignal, logLearning, reportSignal } from '../anchor/drift';
 import type { SessionView } from '../health/session-view';
 import { describeSignal, NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
-import { defineAction, type Context, type Result } from './action';
+import { defineAction, isInEditor, type Context, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer } from './report';
 
@@ -26,7 +26,7 @@ const REPORT = defineAction({
       kind: { choices: Object.keys(REPORTED_KINDS), required: true },
       evidence: { description: 'What happened', required: true },
     },
-    confirmation: 'Record this sign of drift?',
+    confirmation: 'Record this sign that the session is going off track?',
   },
   editor: { command: 'reportDrift', title: 'Report a Warning Sign', icon: 'report' },
   async run({ kind = 'list', evidence, agent }, context): Promise<Result<Signal | { signals: Signal[] }>> {
@@ -94,6 +94,12 @@ const LOG = defineAction({
   },
 });
 
+const PLAIN_REMEDIES = {
+  recite: 'Remind the agent of your rules.',
+  're-read': 'Have the agent read the file again.',
+  split: 'Split the work, and hand the rest to a fresh session.',
+};
+
 export const SIGNAL_ACTIONS = [REPORT, KINDS, CONFIRM, DISMISS, LOG];
 
 function signalLine(signal: Signal): string {
@@ -101,17 +107,20 @@ function signalLine(signal: Signal): string {
 }
 
 /** A signal that was just reported or confirmed, and what follows from it. */
-function raisedResult(signal: Signal, view: SessionView, { surface }: Context): Result<Signal> {
+function raisedResult(signal: Signal, view: SessionView, context: Context): Result<Signal> {
   const alike = currentSignals(view).filter(({ kind, status }) => kind === signal.kind && status !== 'dismissed');
   const blocks = [
-    ...block.lines([adviceFor(signal)]),
+    ...block.lines([isInEditor(context) ? plainAdviceFor(signal) : adviceFor(signal)]),
     ...block.offers(
       commandOffer('Get Back on Track', 'recover', view.key),
       alike.length > 1 && commandOffer('Log Recurring Problem', 'logDrift', view.key, signal.id),
     ),
   ];
   // Only the command line has a use for the id, and nobody needs to be told the evidence that they have just given.
-  const headline = surface === 'cli' ? signalLine(signal) : `Recorded. ${describeSignal({ ...signal, evidence: '' })}.`;
+  const recorded = isInEditor(context)
+    ? `Recorded a warning sign in turn ${signal.turn}: ${signal.label}.`
+    : `Recorded. ${describeSignal({ ...signal, evidence: '' })}.`;
+  const headline = context.surface === 'cli' ? signalLine(signal) : recorded;
   return { data: signal, report: { headline, blocks, isAlarm: signal.strength === 'strong' } };
 }
 
@@ -119,4 +128,10 @@ function adviceFor({ strength, kind }: Signal): string {
   if (strength === 'strong') return 'A strong signal: write a handoff and start afresh. Recover does it.';
   const remedy = reportedKind(kind)?.remedy;
   return remedy ? `Its remedy: ${remedy}. Recover gives it.` : 'A weak signal: Recover gives the next step.';
+}
+
+function plainAdviceFor({ strength, kind }: Signal): string {
+  if (strength === 'strong') return 'That is serious: it is best to go on in a fresh session.';
+  const remedy = reportedKind(kind)?.remedy;
+  return remedy ? PLAIN_REMEDIES[remedy] : 'A reminder of the task may be enough.';
 }

@@ -5,6 +5,7 @@ import { describeError } from '../base/errors';
 import type { JsonObject } from '../base/json';
 import { describeAge, isoSeconds } from '../base/time';
 import { removeExpired } from '../handoff/expiry';
+import { adviceOn } from '../health/advice';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile, workspaceSessions, type WorkspaceSessions } from '../health/sessions';
 import { gauges, statusLine } from '../health/status';
@@ -64,15 +65,12 @@ export const STATUS = defineAction({
   },
 });
 
-/** One session's status line, gauges, reasons and next step. Chat names the session itself. */
-export function statusReport(
-  view: SessionView,
-  surface: Context['surface'] = 'cli',
-): { headline: string; blocks: Block[] } {
+/** One session's status line, gauges, reasons and next step. */
+export function statusReport(view: SessionView): { headline: string; blocks: Block[] } {
   const { health, session } = view;
   const labelled = (label: string, texts: string[]): Item[] => texts.map((text) => ({ label, text }));
   const rows = [
-    surface !== 'chat' && `${view.agentName} ${view.id}: ${view.title}`,
+    `${view.agentName} ${view.id}: ${view.title}`,
     ...[...gauges(view), ...modeGauges(modeReport(view))].map(([label, text]) => ({ label, text })),
     ...labelled('Why', health.reasons),
     ...labelled('Busy', health.assessment.unsafeReasons),
@@ -84,24 +82,33 @@ export function statusReport(
 }
 
 function namedReport(view: SessionView, { surface }: Context): Report {
-  const { state, contextState } = view.health;
-  const { headline, blocks } = statusReport(view, surface);
-  const recital = surface === 'tool' && contextState !== 'ok' && recitalOf(view);
-  const button = {
-    ok: commandOffer('Show Session', 'showTimeline', view.key),
-    aging: commandOffer('Save a Checkpoint', 'checkpoint', view.key),
-    thin: commandOffer('Hand Off Now', 'handOffNow', view.key),
-    limit: commandOffer('Hand Off Now', 'handOffNow', view.key),
-    unknown: commandOffer('Open Transcript', 'openTranscript', view.key),
-  }[state];
-  const needsRecovery = contextState !== 'ok' || view.signals.some(({ status }) => status === 'open');
-  const offers = block.offers(
-    button,
-    needsRecovery && { title: 'Get Back on Track', slash: 'recover' },
-    { title: 'Write a handoff', slash: 'handoff' },
-    { title: 'Show the anchor', slash: 'anchor' },
-  );
-  return { headline, blocks: [...blocks, ...block.lines([recital]), ...offers] };
+  if (surface === 'chat') return chatReport(view);
+  const { headline, blocks } = statusReport(view);
+  const recital = surface === 'tool' && view.health.contextState !== 'ok' && recitalOf(view);
+  return { headline, blocks: [...blocks, ...block.lines([recital])] };
+}
+
+/** As the editor's other screens put it. Chat names the session itself. */
+function chatReport(view: SessionView): Report {
+  const { headline, reasons, todo, action } = adviceOn(view);
+  const { title, command } = action ?? { title: 'Show Session', command: 'showTimeline' };
+  const figures = [...gauges(view).filter(([label]) => label === 'Context'), ...modeGauges(modeReport(view))];
+  const needsRecovery = view.health.contextState !== 'ok' || view.signals.some(({ status }) => status === 'open');
+  const blocks = [
+    ...block.text([`${headline}.`, ...reasons].join(' ')),
+    ...block.lines([
+      ...figures.map(([label, text]) => ({ label, text })),
+      ...view.notices.map((text) => ({ label: 'Note', text })),
+      { label: 'What to do', text: todo },
+    ]),
+    ...block.offers(
+      commandOffer(title, command, view.key),
+      needsRecovery && command !== 'recover' && { title: 'Get Back on Track', slash: 'recover' },
+      { title: 'Write a handoff', slash: 'handoff' },
+      { title: 'Show the task and rules', slash: 'anchor' },
+    ),
+  ];
+  return { headline: statusLine(view), blocks };
 }
 
 /** Live sessions in full, or else the latest; the rest in a line each. */

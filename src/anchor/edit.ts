@@ -187,9 +187,9 @@ export function proposedTripwire(view: RuleHolder, id: string): Tripwire {
 export function setTripwire(view: RuleHolder, id: string, tripwire: Tripwire | null): PinnedRule {
   const rule = ruleById(view, id);
   if (tripwire === null) return putPin(view, rule, { tripwire });
-  if (isEmptyTripwire(tripwire)) throw new SurfError('A tripwire needs a path or a command.');
+  if (isEmptyTripwire(tripwire)) throw new SurfError('Name a path or a command to watch.');
   if (tripwire.paths.length + tripwire.commands.length > MOST_PATTERNS)
-    throw new SurfError(`A tripwire takes at most ${MOST_PATTERNS} patterns.`);
+    throw new SurfError(`A rule can be watched with at most ${MOST_PATTERNS} patterns.`);
   const checked = (patterns: string[]): string[] =>
     patterns.map((pattern) => oneLine(checkedText(pattern, 'A pattern', 200)));
   return putPin(view, rule, {

@@ -24,6 +24,19 @@ const NOT_COVERED =
 /** The second overrides the first. */
 const SETTINGS_FILES = ['.entire/settings.json', '.entire/settings.local.json'];
 
+/** Why there is no record, where the user does not use Entire. */
+const UNUSED = {
+  absent: 'Entire CLI is not set up in this repository.',
+  disabled: 'Entire CLI is disabled in this repository.',
+  turnedOff: 'Entire CLI is turned off in the settings.',
+  elsewhere: "Entire's state was not read, as the folder is not on this machine.",
+};
+
+/** Only then does a person hear of it. */
+export function usesEntire({ note }: EntireState): boolean {
+  return !Object.values(UNUSED).includes(note);
+}
+
 const withoutEntire = (note: string): EntireState => ({ session: null, note });
 
 /** Never rejects. */
@@ -45,9 +58,9 @@ function obstacleIn(root: string): string | undefined {
     if (!isObject(values)) throw new SurfError(`${name} is no JSON object.`);
     return [values];
   });
-  if (settings.length === 0) return 'Entire CLI is not set up in this repository.';
+  if (settings.length === 0) return UNUSED.absent;
   const isOff = settings.findLast(({ enabled }) => typeof enabled === 'boolean')?.enabled === false;
-  return isOff ? 'Entire CLI is disabled in this repository.' : undefined;
+  return isOff ? UNUSED.disabled : undefined;
 }
 
 async function readState(root: string, sessionId: string): Promise<EntireState> {
@@ -71,7 +84,7 @@ async function readState(root: string, sessionId: string): Promise<EntireState> 
 
 /** May start git, so an untrusted workspace must not call it. Never rejects. */
 export async function entireOf({ root, id }: SessionView): Promise<EntireState> {
-  if (!settingsFor(root).settings['entire.enabled']) return withoutEntire('Entire CLI is turned off in the settings.');
-  if (root === null) return withoutEntire("Entire's state was not read, as the folder is not on this machine.");
+  if (!settingsFor(root).settings['entire.enabled']) return withoutEntire(UNUSED.turnedOff);
+  if (root === null) return withoutEntire(UNUSED.elsewhere);
   return readEntire(root, id);
 }

@@ -81,39 +81,74 @@ function isPlainLogPath(path: string): boolean {
 export const SETTING_TABLE = {
   contextLimit: count(
     0,
-    'The context window in tokens. With 0 it comes from the transcript, else from a table of models.',
+    "How many tokens the agent's context, its working memory, holds. With 0 it comes from the transcript, else from a table of models.",
     0,
   ),
-  'thresholds.checkpointRatio': ratio(0.7, 'The share of the context window at which a session is aging.'),
-  'thresholds.handoffRatio': ratio(0.85, 'The share of the context window at which a session is thin.'),
-  'thresholds.checkpointCompactions': count(1, 'The number of compactions at which a session is aging.'),
-  'thresholds.handoffCompactions': count(2, 'The number of compactions at which a session is thin.'),
-  'thresholds.checkpointSignals': count(1, 'The number of open drift signals at which a session is aging.'),
-  'thresholds.handoffSignals': count(2, 'The number of open drift signals at which a session is thin.'),
+  'thresholds.checkpointRatio': ratio(
+    0.7,
+    'How full the context is, from 0 to 1, when a session is aging: time to save where the work stands.',
+  ),
+  'thresholds.handoffRatio': ratio(
+    0.85,
+    'How full the context is, from 0 to 1, when a session is thin: time for a fresh session.',
+  ),
+  'thresholds.checkpointCompactions': count(
+    1,
+    'After how many compactions a session is aging. In a compaction the agent replaces its history with a summary.',
+  ),
+  'thresholds.handoffCompactions': count(2, 'After how many compactions a session is thin.'),
+  'thresholds.checkpointSignals': count(
+    1,
+    'How many open warning signs, such as a test that keeps failing, make a session aging.',
+  ),
+  'thresholds.handoffSignals': count(
+    2,
+    'How many open warning signs make a session thin. A serious one, such as a broken rule, does so alone.',
+  ),
   'zones.policy': choice(
     ['balanced', 'strict'],
-    'How tool calls count. Balanced shows the zone, and uses it only while the context figure is unknown, up to aging. Strict makes yellow aging and red thin.',
+    'Whether many tool calls wear a session. Balanced counts them only while it is unknown how full the context is, and never beyond aging. Strict always counts them, by the two limits below.',
   ),
-  'zones.greenUpTo': count(40, 'The most tool calls since the last compaction that are still green.'),
-  'zones.yellowUpTo': count(60, 'The most tool calls since the last compaction that are still yellow.'),
-  'canary.name': userOnly(text('', 'The name in the canary line. When empty, you are asked once.')),
+  'zones.greenUpTo': count(
+    40,
+    'Where tool calls count, more than this many since the last compaction make a session aging.',
+  ),
+  'zones.yellowUpTo': count(
+    60,
+    'With the strict policy, more tool calls than this since the last compaction make a session thin.',
+  ),
+  'canary.name': userOnly(
+    text(
+      '',
+      'Your name for the canary: the agent starts each reply with it, and you are warned when it forgets to. When empty, you are asked once.',
+    ),
+  ),
   'notifications.thin': toggle(true, 'Notify once when a live session turns thin.'),
-  'notifications.compaction': toggle(true, 'Notify when a compaction has dropped one of your standing rules.'),
-  'notifications.transfer': toggle(true, 'Notify when a handoff arrives or fails, or when its source goes on editing.'),
+  'notifications.compaction': toggle(true, "Notify when a compaction's summary has left out one of your rules."),
+  'notifications.transfer': toggle(
+    true,
+    'Notify when a fresh session takes a handoff over or fails to, or when the old session goes on editing.',
+  ),
   'checkpoints.automatic': toggle(
     true,
-    'Keep one small checkpoint in .context-surfing/checkpoints for each live session that is aging or has compacted.',
+    'Keep a checkpoint, a small note of where the work stands, in .context-surfing/checkpoints for each live session that is aging or has compacted.',
   ),
   'handoff.standingAuthorization': userOnly(
-    toggle(false, 'Let a session that is ready for it hand off by itself, once, at the next safe end of a turn.'),
+    toggle(
+      false,
+      'Let a thin session move its work to a fresh one without asking you, once, at the next safe end of a turn.',
+    ),
   ),
   'handoff.archiveSource': userOnly(
-    toggle(false, 'Archive the source thread after a verified transfer, where its agent has a way to.'),
+    toggle(
+      false,
+      'Archive the old session once the fresh one has checked the handoff and taken over, where its agent has a way to.',
+    ),
   ),
   'review.automatic': userOnly(
     toggle(
       false,
-      "Have a model review each handoff that you write, and run recovery's cold review, without asking each time. It sends the session's redacted text, and counts toward your usage.",
+      "Have a model review each handoff that you write, and give a second opinion on a session that is off track, without asking each time. It sends the session's redacted text, and counts toward your usage.",
     ),
   ),
   'review.agent': userOnly(
@@ -129,14 +164,19 @@ export const SETTING_TABLE = {
   }),
   'agents.homes': pathsByAgent('Data folders that were moved, by agent: { "codex": "/data/codex" }.'),
   'agents.programs': pathsByAgent('Programs that are not on the PATH, by agent: { "claude-code": "/opt/bin/claude" }.'),
-  'entire.enabled': userOnly(toggle(true, 'Use the session state of Entire CLI where it is set up.')),
+  'entire.enabled': userOnly(
+    toggle(
+      true,
+      'If the repository uses Entire CLI, a separate tool that records sessions, name its record in handoffs.',
+    ),
+  ),
   'output.filter': choice(
     ['blocks', 'keywords'],
-    'How command output is condensed. Blocks keeps whole failures and the totals. Keywords keeps the last 10 lines and lines with a failure word.',
+    'How Context Mode and surf run shorten command output. Blocks keeps whole failures and the totals. Keywords keeps the last 10 lines and lines with a failure word.',
   ),
   'sessionLog.path': logPath(
     'session.log',
-    "Where Context Mode keeps the session log, inside the workspace. A workspace's own setting must name a .log file, in folders without a dot in their names.",
+    "Where Context Mode keeps its log of tasks and edited files, inside the workspace. A workspace's own setting must name a .log file, in folders without a dot in their names.",
   ),
 };
 

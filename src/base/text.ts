@@ -94,3 +94,7 @@ export function shortList(items: string[], most = 30): string[] {
   const rest = items.length > most ? [`and ${items.length - most} more`] : [];
   return [...items.slice(0, most).map((item) => clip(oneLine(item), 500)), ...rest];
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,5 +1,5 @@
 // Why a session is in its state, in words for somebody who has read no manual.
-import { counted, withThousands } from '../base/text';
+import { capitalized, counted, withThousands } from '../base/text';
 import { percent, type Cause } from './assess';
 import type { SessionView } from './session-view';
 import { brokenRule, countsAsDrift, type Signal } from './signal-kinds';
@@ -119,5 +119,5 @@ export function describeCompactions({
 }
 
 export function asSentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.!?…]"?$/.test(text) ? '' : '.'}`;
+  return `${capitalized(text)}${/[.!?…]"?$/.test(text) ? '' : '.'}`;
 }

@@ -26,7 +26,7 @@ interface SignalKind {
 
 /** What the user or the agent can report. */
 export const REPORTED_KINDS = {
-  contradiction: { strength: 'strong', label: 'contradicts a decision or the anchor' },
+  contradiction: { strength: 'strong', label: 'contradicts a decision, the task or a rule' },
   'reopened-scope': { strength: 'strong', label: 'reopens settled scope' },
   'confused-user': { strength: 'strong', label: 'the user is confused' },
   'emptier-replies': { strength: 'weak', label: 'longer but emptier replies' },
@@ -39,7 +39,7 @@ export const REPORTED_KINDS = {
   'summary-reliance': { strength: 'weak', label: 'relies on the summary' },
   rework: { strength: 'weak', label: 'rereading or rework from lost context' },
   'goal-changed': { strength: 'weak', label: 'the goal has changed, and the history no longer matters' },
-  'style-drift': { strength: 'remedy', label: 'style drift', remedy: 'recite' },
+  'style-drift': { strength: 'remedy', label: 'strays from the agreed style', remedy: 'recite' },
   'unexpected-content': { strength: 'remedy', label: 'unexpected file content', remedy: 're-read' },
   'growing-scope': { strength: 'remedy', label: 'growing scope', remedy: 'split' },
 } satisfies Record<string, SignalKind>;

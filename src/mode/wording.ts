@@ -10,6 +10,11 @@ export interface HookedAgent {
   hasRun: boolean;
 }
 
+export const PURPOSE = [
+  "Context Mode makes a session last longer, and lets its work survive a clear or a crash. It keeps a log of the tasks and edited files in your workspace, out of git's sight.",
+  'A connected agent is given that log when it starts over. Where the agent allows it, long test and build output is cut down to its failures and totals.',
+].join('\n\n');
+
 const SURF_RUN =
   'Run tests, builds, linters and installs as `surf run -- COMMAND`. It prints the failures and totals, keeps the exit code, ' +
   'and names a file with the full output. Never use it for a command that was denied.';

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { requireTrust } from './commands';
 import type { Host } from './host';
 import { copyForAgent, tellReport } from './notifications';
-import { askFor, pickFolder, pickSession, required } from './pickers';
+import { askFor, pickFolder, pickSession, required, titleFor } from './pickers';
 import { createReportPage, type ReportPage } from './webviews';
 import { workspaceRoots } from './workspace';
 
@@ -33,7 +33,7 @@ async function runCommand(host: Host, page: ReportPage, command: string, argumen
   const root = hasSession || workspaceRoots().length === 0 ? undefined : await pickFolder(title);
   const input: Record<string, string> = {};
   for (const [key, prompt] of Object.entries(questions))
-    input[key] = await askFor({ title }, { prompt, validateInput: required });
+    input[key] = await askFor({ title: titleFor(title, picked) }, { prompt, validateInput: required });
   // The session may have gone on while the user was typing.
   const view = host.sessions.byKey(picked?.key) ?? picked;
   const { report, exitCode } = await host.withProgress(title, 'action.run', name, input, host.place(root), { view });

@@ -4,23 +4,35 @@ import * as vscode from 'vscode';
 import type { CanaryChoice } from '../../health/canary';
 import { orCancel } from './commands';
 import type { Host } from './host';
-import { confirm, copyForAgent, tellReport } from './notifications';
+import { confirm, nameOf, tell, tellReport } from './notifications';
 import { pickFolder, pickInstructionFile, pickSessionIfAny } from './pickers';
 import { openFile, workspaceRoots } from './workspace';
 
 const TITLE = 'Install Canary';
-const STANDING = 'In an instruction file, for every session. It no longer measures compaction.';
+/** A quick pick has no room for prose but its title and its placeholder. */
+const EXPLAINED = {
+  title: `${TITLE}: a test of whether the agent still follows your instructions`,
+  placeHolder: 'The agent starts each reply with your name. When it forgets to, you are warned.',
+};
+
+const STANDING = 'In an instruction file, for every session. It cannot show losses to a summary.';
 
 const WAYS = [
   {
     label: 'Full',
-    detail: 'Your name, a turn counter and a self-check lead each reply.',
+    description: 'recommended',
+    detail: 'Copies a message to send. Replies then start with name, turn and health.',
     form: 'full',
     isStanding: false,
   },
-  { label: 'Name only', detail: 'Just your name leads each reply.', form: 'name-only', isStanding: false },
-  { label: 'Standing, full', detail: STANDING, form: 'full', isStanding: true },
-  { label: 'Standing, name only', detail: STANDING, form: 'name-only', isStanding: true },
+  {
+    label: 'Name only',
+    detail: 'Copies a message to send. Replies then start with just your name.',
+    form: 'name-only',
+    isStanding: false,
+  },
+  { label: 'Permanent, full', detail: STANDING, form: 'full', isStanding: true },
+  { label: 'Permanent, name only', detail: STANDING, form: 'name-only', isStanding: true },
 ] as const;
 
 export function registerCanary(host: Host): vscode.Disposable {
@@ -37,7 +49,7 @@ export function registerCanary(host: Host): vscode.Disposable {
 }
 
 async function install(host: Host, argument: unknown): Promise<void> {
-  const { form, isStanding } = orCancel(await vscode.window.showQuickPick(WAYS, { title: TITLE }));
+  const { form, isStanding } = orCancel(await vscode.window.showQuickPick(WAYS, EXPLAINED));
   const choice = { name: await canaryName(host), form };
   if (isStanding) return addStanding(host, choice);
   const view = await pickSessionIfAny(host.sessions, argument, TITLE);
@@ -47,8 +59,11 @@ async function install(host: Host, argument: unknown): Promise<void> {
     { view },
   );
   if (!('contract' in data)) return;
-  const { contract, generation } = data;
-  await copyForAgent(view, `the canary's contract${generation > 1 ? `, generation ${generation}` : ''}`, contract);
+  await vscode.env.clipboard.writeText(data.contract);
+  const where = view ? `the ${nameOf(view)}` : "your agent's chat";
+  tell({
+    text: `Copied the canary's message. Paste it into ${where} and send it. Replies then start with "${choice.name}", and you are warned when one does not.`,
+  });
 }
 
 async function canaryName({ inBackground }: Host): Promise<string> {
@@ -57,7 +72,7 @@ async function canaryName({ inBackground }: Host): Promise<string> {
   const [root] = workspaceRoots();
   const typed = await vscode.window.showInputBox({
     title: TITLE,
-    prompt: 'The name that leads each reply. You are asked once.',
+    prompt: 'Your name. The agent starts each reply with it, and the status bar shows it. You are asked once.',
     value: root && (await inBackground('canary.suggestName', root)),
     validateInput: (name) => inBackground('canary.faultInName', name.trim()),
   });

@@ -91,6 +91,7 @@ const MENUS = {
 
     entry(onAnchorRow('anchor'), 'inline', 'showMoreActions'),
     ...entries(onAnchorRow('anchor'), '1_read', 'showTimeline', 'copyAnchor', 'showMoreActions'),
+    entry(toEdit('anchor'), '2_report', 'reportDrift'),
     entry(toEdit('task'), 'inline', 'setTask'),
     entry(toEdit('intent'), 'inline', 'setIntent'),
     entry(toEdit('plan'), 'inline', 'choosePlan'),
@@ -102,8 +103,6 @@ const MENUS = {
     entry(toEdit('rule .*(unwatched|armed)'), '2_watch@1', 'setTripwire'),
     entry(toEdit('rule .*armed'), '2_watch@2', 'removeTripwire'),
     ...entries(toEdit('rule '), '3_edit', 'editRule', 'saveRule', 'dismissRule'),
-    entry(onAnchorRow('signals'), 'inline', 'recover'),
-    entry(toEdit('signals'), '1_signal', 'reportDrift'),
     ...['inline', '1_signal'].flatMap((group) => [
       entry(toEdit('signal .*unconfirmed'), `${group}@1`, 'confirmSignal'),
       entry(toEdit('signal open'), `${group}@2`, 'dismissSignal'),

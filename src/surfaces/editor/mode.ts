@@ -1,19 +1,19 @@
 // The commands of Context Mode, and the upkeep of its session log.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { block } from '../../actions/report';
 import { describeError } from '../../base/errors';
 import { asString } from '../../base/json';
+import { baseName } from '../../base/paths';
 import { oneAtATime } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
-import { INSTRUCTION_BLOCK } from '../../mode/wording';
+import { INSTRUCTION_BLOCK, PURPOSE } from '../../mode/wording';
 import type { Host } from './host';
-import { confirm, tell, tellReport } from './notifications';
+import { confirm, nameOf, tell, tellReport } from './notifications';
 import { pickFolder, pickInstructionFile } from './pickers';
+import { createReportPage } from './webviews';
 import type { ModeReading } from './worker/jobs';
 import { openFile } from './workspace';
-
-const SCHEME = 'context-surf-resume';
-const COPY = 'Copy';
 
 export function registerMode(host: Host): vscode.Disposable {
   const { sessions, points } = host;
@@ -77,8 +77,12 @@ function keepLogsFresh(host: Host): vscode.Disposable {
 /** `argument` is the key of a session, whose folder is then meant. Without `on`, it goes to the other state. */
 export async function toggle(host: Host, argument: unknown, on: boolean | undefined): Promise<void> {
   const folder = host.sessions.byKey(asString(argument))?.root ?? (await pickFolder('Toggle Context Mode'));
-  const input = on === undefined ? { toggle: true } : { state: on ? 'on' : 'off' };
-  tellReport((await host.runAction('mode', input, { root: folder })).report);
+  const { data } = await host.runAction('mode', {}, { root: folder });
+  const wasOn = 'on' in data && data.on === true;
+  const isWanted = on ?? !wasOn;
+  if (isWanted && !wasOn && !(await confirm(`Turn on Context Mode in ${baseName(folder)}?`, PURPOSE, 'Turn On')))
+    return;
+  tellReport((await host.runAction('mode', { state: isWanted ? 'on' : 'off' }, { root: folder })).report);
 }
 
 export async function addInstructions(host: Host, folder: unknown): Promise<void> {
@@ -98,26 +102,21 @@ async function pickFile(host: Host, folder: unknown, title: string): Promise<{ r
   return { root, name: await pickInstructionFile(host, root, title) };
 }
 
-/** The text opens read-only, so that closing it asks nothing. */
 function registerResume(host: Host): vscode.Disposable {
-  let latest = { text: '', serial: 0 };
+  const page = createReportPage(host, 'resume');
 
   async function resume(): Promise<void> {
-    const folder = await pickFolder('Resume from Session Log');
+    const title = 'Resume from Session Log';
+    const folder = await pickFolder(title);
     const { log, text } = (await host.runAction('resume', {}, { root: folder })).data;
     if (!log) return tell({ text });
-    latest = { text, serial: latest.serial + 1 };
-    await vscode.window.showTextDocument(
-      vscode.Uri.from({ scheme: SCHEME, path: 'Resume.txt', query: `${latest.serial}` }),
-    );
-    host.quietly(async () => {
-      const answer = await vscode.window.showInformationMessage('Send this text to your agent to carry on.', COPY);
-      if (answer === COPY) await vscode.env.clipboard.writeText(text);
-    });
+    const view = host.sessions.byKey(log.session ?? undefined);
+    const headline =
+      "This is where the work stood, by Context Mode's log. Send it to a fresh or cleared session to carry on.";
+    const blocks = [...block.verbatim(text), ...block.offers({ title: 'Copy Message', copy: text })];
+    // Not as its `view`: the message is for another session.
+    page.show({ title, headline, blocks }, { subject: view ? nameOf(view) : folder });
   }
 
-  return vscode.Disposable.from(
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, { provideTextDocumentContent: () => latest.text }),
-    host.displayCommand('resumeFromLog', resume),
-  );
+  return vscode.Disposable.from(page, host.displayCommand('resumeFromLog', resume));
 }

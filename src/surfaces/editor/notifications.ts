@@ -9,7 +9,7 @@ import type { Background } from './commands';
 import { asLabel } from './display';
 import { isOn, saveUserSetting } from './workspace';
 
-/** The editor shows only this much of a notification that has no button, which would hide a fault's cause. */
+/** The editor shows only this much of a notification that has no button, which would hide a fault's cause or a session's name. */
 const ONE_LINE = 50;
 const CLOSE = { title: 'Close' };
 /** How long a window in the background leaves a notice to the one that the user is in. */
@@ -39,7 +39,7 @@ export function tell({ text, level = 'information', offers = [] }: Message): voi
     warning: vscode.window.showWarningMessage,
     error: vscode.window.showErrorMessage,
   }[level];
-  const isCut = level !== 'information' && offers.length === 0 && text.length > ONE_LINE;
+  const isCut = offers.length === 0 && text.length > ONE_LINE;
   const buttons: (CommandOffer | typeof CLOSE)[] = isCut ? [CLOSE] : offers;
   Promise.resolve(show(asLabel(text), ...buttons))
     .then((chosen) => accept(offers.find((offer) => offer === chosen)))

@@ -80,11 +80,7 @@ export const MORE_ACTIONS: Group[] = [
     title: 'Move to a fresh session',
     isOfSession: true,
     entries: [
-      [
-        'handOffNow',
-        'Write a note of the task, rules and work, and start a fresh session from it.',
-        ...CHANGES_SESSION,
-      ],
+      ['handOffNow', 'Write a note of the task, rules and work, and start a fresh session on it.', ...CHANGES_SESSION],
       [
         'writeHandoff',
         'Write a note of the task, rules and work, for a fresh session to use later.',
@@ -100,26 +96,14 @@ export const MORE_ACTIONS: Group[] = [
     entries: [
       ['showAnchor', 'What the agent was asked to do, and the rules that you gave it.', 'hasSession'],
       ['addRule', 'A rule that is kept through compactions and handoffs.', ...CHANGES_SESSION],
-      [
-        'setTripwire',
-        'Be warned when the agent edits a file, or runs a command, that a rule forbids.',
-        ...CHANGES_SESSION,
-      ],
+      ['setTripwire', 'Be warned of an edit or a command that one of your rules forbids.', ...CHANGES_SESSION],
       ['setTask', 'Correct what Context Surf takes for the job in hand.', ...CHANGES_SESSION],
       ['setIntent', 'Say what is true when the work is done, and how to get there.', 'canWrite'],
       ['choosePlan', "Pick the file that lists the work's steps.", ...CHANGES_SESSION],
       ['addScopeNote', 'Note what now belongs to the task, or no longer does.', ...CHANGES_SESSION],
       ['copyRecital', 'A line with the rules, to send to an agent that forgets them.', 'hasSession'],
-      [
-        'copyAnchor',
-        'A message with the task, plan and rules, to send to an agent that has lost its way.',
-        'hasSession',
-      ],
-      [
-        'checkAnchor',
-        'See what the task, plan and rules say of something that the agent is about to do.',
-        'hasSession',
-      ],
+      ['copyAnchor', 'The task, plan and rules as a message, for an agent that has lost its way.', 'hasSession'],
+      ['checkAnchor', 'See what the task, plan and rules say of a proposed next step.', 'hasSession'],
       ['checkQuotation', 'See whether words that the agent quotes are really yours, or in the plan.', 'hasSession'],
     ],
   },
@@ -139,8 +123,8 @@ export const MORE_ACTIONS: Group[] = [
     title: 'Canary and Context Mode',
     isOfSession: true,
     entries: [
-      ['installCanary', 'The agent starts each reply with your name. You are warned when it forgets to.', 'canWrite'],
-      ['toggleContextMode', 'Shorten long command output, and keep a log to carry on from after a clear.', 'canWrite'],
+      ['installCanary', 'The agent starts each reply with your name, and you hear when it forgets.', 'canWrite'],
+      ['toggleContextMode', 'Shorten command output, and keep a log to carry on from after a clear.', 'canWrite'],
     ],
   },
   {

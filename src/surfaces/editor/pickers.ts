@@ -121,13 +121,18 @@ export function withSession(
     const view = (): SessionView => host.sessions.byKey(picked.key) ?? picked;
     return handle({
       host,
-      title,
+      title: titleFor(title, picked),
       inBackground: host.inBackground,
       view,
       run: (name, input, target) => host.runAction(name, input, { view: view(), ...target }),
       itemId: asString(id) ?? asString(asObject(argument).itemId),
     });
   };
+}
+
+/** The title of a question, which names the session that it is about. */
+export function titleFor(title: string, view: SessionView | undefined): string {
+  return view ? asLabel(`${title} · ${view.agentName}: ${view.title}`) : title;
 }
 
 export async function askFor(

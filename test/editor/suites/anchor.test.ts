@@ -23,6 +23,34 @@ async function sessionWithPlan() {
 }
 
 describe('The Task and Rules view', () => {
+  it('offers what the session lacks, and has no row that says none', async () => {
+    claudeSession(box).turn('Add a cart');
+    const view = await openAnchor();
+    const offers = ['Add a rule…', 'Set a goal…', 'Choose a plan…'];
+    await eventually(async () =>
+      assert.deepEqual(await view.rows(), ['Claude Code | Add a cart', 'Task | Add a cart', ...offers]),
+    );
+    const { text } = await ui.readTooltip(view.row('Claude Code'), 'in case the agent forgets');
+    assert.doesNotMatch(text, /Entire|anchor/);
+    await view.row('Add a rule').click();
+    await ui.answer('Add Rule · Claude Code: Add a cart', 'Keep prices in cents');
+    await ui.pick('this session only');
+    await view.shows('Keep prices in cents | pinned for this session');
+    assert.ok(!(await view.rows()).includes('Add a rule…'));
+  });
+
+  it("begins a warning sign's row with its check or its words", async () => {
+    const session = claudeSession(box).prompt('Add a cart');
+    for (let run = 0; run < 4; run++) session.run(`cd ${box.root} && npm test`, 'Error: 1 failing', 1);
+    session.reply('Stuck.').prompt('I told you to leave the login alone');
+    const view = await openAnchor();
+    await view.shows(/^Keeps failing: npm test \| turn 1/);
+    await view.shows(/^You wrote: "I told you to leave/);
+    await screenshot('warning-signs');
+    await view.clickAction('Keeps failing', 'Dismiss Warning Sign');
+    await view.shows('Past warning signs | 1');
+  });
+
   it('shows the task that the user sets, until they clear it', async () => {
     const view = await openAnchor();
     await sessionWithPlan();
@@ -34,24 +62,23 @@ describe('The Task and Rules view', () => {
 
   it('follows a plan through an edit and its removal', async () => {
     const view = await openAnchor();
-    await view.pane.getByText('It appears with the first session').waitFor();
+    await view.pane.getByText('They appear with the first session').waitFor();
     box.write('CLAUDE.md', '# Rules\n');
     (await sessionWithPlan()).turn('Also support gift cards in the cart');
     await view.shows('Task | Also support gift cards');
-    await view.shows('Partial anchor | Claude Code: Also support gift cards');
+    await view.shows('Claude Code | Also support gift cards');
     await view.shows('Instruction files | 1');
     await view.shows('Plan | 1 of 3 done · PLAN.md, read by this session');
 
     box.write('PLAN.md', PLAN.replace('[ ]', '[x]'));
     await view.shows('Plan | 2 of 3 done');
-    await view.shows('Changed since the agent read them | 1');
+    await view.shows('Changed since the agent read it | 1');
     await screenshot('anchor-view');
     await view.row('Show the total').click();
     await eventually(() => assert.equal(vscode.window.activeTextEditor?.selection.start.line, 4));
 
     rmSync(join(box.root, 'PLAN.md'));
     await view.shows('Plan | The plan PLAN.md was deleted or renamed.');
-    await view.shows('Standalone anchor');
   });
 
   it('takes an intent, a chosen plan and a scope note', async () => {
@@ -61,8 +88,7 @@ describe('The Task and Rules view', () => {
     const optional = [3, 4, 5].map((step) => typing(`(${step}/5)`, ''));
     await walk('setIntent', typing('(1/5)', 'A cart that adds up'), typing('(2/5)', 'Small steps'), ...optional);
     assert.match(box.read('.context-surfing/intent.md'), /A cart that adds up[^]*Small steps/);
-    await view.shows('Full anchor');
-    await view.shows('Intent | A cart that adds up');
+    await view.shows('Goal | A cart that adds up');
     await walk('choosePlan', 'docs/plans/tax.md');
     await view.shows('Plan | 0 of 1 done · docs/plans/tax.md, chosen by you');
     await walk('choosePlan', 'Read or Wrote');
@@ -89,9 +115,9 @@ describe('Checks against the anchor', () => {
   it('cites file and line, keeps text as text, and leads to recovery when nothing traces back', async () => {
     await sessionWithPlan();
     await walk('checkQuotation', typing('Which words', '<b>Show</b> the <a href="command:x">weather</a>'));
-    assert.match(await reportShows('does not hold this quotation'), /<b>Show<\/b> the <a href="command:x">/);
+    assert.match(await reportShows('These words are not in your prompts'), /<b>Show<\/b> the <a href="command:x">/);
     await walk('checkAnchor', typing('about to do', 'Rewrite the login page'));
-    await reportShows('Nothing in the anchor traces back');
+    await reportShows('Nothing in your prompts, plan or rules mentions this');
     assert.deepEqual(await reportButtons(), ['Report a Warning Sign', 'Get Back on Track']);
     await walk('checkAnchor', typing('about to do', 'Implement discount codes'));
     await reportShows('PLAN.md:4: - [ ] Add the discount codes');
@@ -106,6 +132,8 @@ describe('Checks against the anchor', () => {
     await execute('contextSurf.refresh');
     await walk('finishSession');
     await reportShows(/Show the total[^]*npm test: in turn 2 it passed, and then the code changed/);
+    await screenshot('finish');
+    assert.match(await copiedBy('Copy the List for the Agent'), /^Context Surf: [^]*Show the total[^]*npm test/);
     box.write('PLAN.md', PLAN.replaceAll('[ ]', '[x]'));
     session.prompt('Go on').run('npm test').reply('Done.');
     await execute('contextSurf.refresh');
@@ -119,28 +147,29 @@ describe('Rules in the editor', () => {
   it('pins a rule from its row, and a confirmed tripwire raises a strong signal', async () => {
     const session = await sessionWithPlan();
     const view = await openAnchor();
-    await view.clickAction('suggested from turn 1', 'Pin Rule');
+    await view.shows('Rules in force, not watched | 1');
+    await view.clickAction('you said it in turn 1', 'Pin Rule');
     await ui.pick('For this workspace');
-    await ui.clickNotification('To watch edits of migrations', 'Warn Me If Broken');
-    await ui.pick('Watch edits of migrations');
-    await view.shows('pinned · tripwire on edits of migrations');
+    await ui.clickNotification(/can warn you of edits of migrations.*Claude Code session/, 'Warn Me If Broken');
+    await ui.pick('Warn me of edits of migrations');
+    await view.shows('Rules in force, watched | 1');
     session.prompt('Go on').edit('migrations/002.sql').reply('Done.');
-    await view.shows(/a pinned rule was broken \| turn 2 · strong · .*migrations\/002\.sql/);
+    await view.shows(/^Broken: Never touch the migrations\.? \| turn 2 · edited migrations\/002\.sql/);
     await ui.statusShows('ctx thin');
     await screenshot('anchor-tripwire');
     await walk('removeTripwire', 'migrations');
-    await view.shows(/migrations\.? \| pinned$/);
+    await view.shows('Rules in force, not watched | 1');
   });
 
   it('adds, edits, recites, saves and dismisses a rule', async () => {
     box.write('CLAUDE.md', '# Shop\n');
     await sessionWithPlan();
     const view = await openAnchor();
-    await walk('addRule', typing('must survive', 'Keep prices in euros'), 'this session only');
+    await walk('addRule', typing('must not forget', 'Keep prices in euros'), 'this session only');
     await walk('editRule', 'Keep prices', typing('reworded', 'Keep prices in cents'));
     const patterns = [typing('Paths', 'prices/; *.csv'), typing('Commands', '')];
     await walk('setTripwire', 'Keep prices', 'Name the paths', ...patterns);
-    await view.shows('Keep prices in cents | pinned for this session · tripwire on edits of prices/, edits of *.csv');
+    await view.shows('Keep prices in cents | pinned for this session · watched for edits of prices/, edits of *.csv');
     await walk('copyRecital');
     assert.match(await clipboard(), /^Active rules: .*Keep prices in cents.*Never touch the migrations/);
 
@@ -150,7 +179,8 @@ describe('Rules in the editor', () => {
     await walk('saveRule', 'Keep prices', 'CLAUDE.md', () => ui.clickDialog('Save Rule'));
     assert.match(box.read('CLAUDE.md'), /^# Shop\n[^]*- Keep prices in cents/);
     await walk('dismissRule', 'Keep prices', () => ui.clickDialog('Dismiss'));
-    await view.shows('Rules | 1');
+    await view.shows('Rules in force, not watched | 1');
+    await eventually(async () => assert.doesNotMatch((await view.rows()).join(), /Keep prices/));
   });
 });
 

@@ -12,11 +12,11 @@ const WRITERS = `setIntent choosePlan addScopeNote addRule pinRule editRule dism
 
 describe('The anchor in an untrusted workspace', () => {
   it('is shown without asking Entire CLI, and nothing can be changed', async () => {
+    box.write('.entire/settings.json', '{}');
     claudeSession(box).turn('Add a cart. Never touch the migrations.');
     const view = await openAnchor();
-    await view.shows('suggested from turn 1');
-    const tooltip = await ui.tooltipOf(view.row('Standalone anchor'), 'It has no intent frame');
-    assert.doesNotMatch(await tooltip.textContent(), /Entire/);
+    await view.shows('you said it in turn 1');
+    assert.doesNotMatch((await view.rows()).join(), /Entire|Set a goal|Choose a plan/);
     for (const name of WRITERS) {
       await walk(name);
       await ui.notification('This workspace is not trusted');
@@ -24,6 +24,6 @@ describe('The anchor in an untrusted workspace', () => {
     }
     await walk('doctor');
     await reportShows('No problem was found');
-    assert.deepEqual(readdirSync(box.root), []);
+    assert.deepEqual(readdirSync(box.root), ['.entire']);
   });
 });

@@ -7,6 +7,8 @@ import { box, execute, setSetting } from '../support/workspace';
 
 async function install(form, answerMore = async () => {}) {
   const installed = execute('contextSurf.installCanary');
+  await page.getByPlaceholder('The agent starts each reply with your name').waitFor();
+  await screenshot('install-canary');
   await ui.pick(form);
   await answerMore();
   await installed;
@@ -33,14 +35,14 @@ describe('Install Canary', () => {
     claudeSession(box).turn('Add a cart', 'Julius · t1 · ctx ok').turn('Go on').turn('Go on');
     await ui.statusShows('ctx thin');
     assert.match(await install(/^Full/), /Julius · t1 \(gen 2\) · ctx ok/);
-    await ui.notification('generation 2. Send it to the Claude Code session "Add a cart"');
+    await ui.notification('Paste it into the Claude Code session "Add a cart" and send it');
   });
 
   it('adds the standing form after a preview, and removes it again', async () => {
     await setSetting('contextSurf.canary.name', 'Julius');
     box.write('CLAUDE.md', '# Rules\n');
     const standing = (button) =>
-      install('Standing, full', async () => {
+      install('Permanent, full', async () => {
         await ui.pick('CLAUDE.md');
         await ui.dialog().getByText('no longer measures compaction').waitFor();
         await screenshot('standing-canary');

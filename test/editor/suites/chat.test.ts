@@ -44,13 +44,13 @@ describe('@surf', () => {
 
   it('shows the anchor, the rules, the canary and what is left', async () => {
     agingSession();
-    await ask('@surf /anchor', /Anchor: partial.*PLAN\.md, read by this session; 1 of 2 done.*Reject expired/);
+    await ask('@surf /anchor', /Task and rules.*PLAN\.md, read by this session; 1 of 2 done.*Reject expired/);
     await screenshot('chat-anchor');
     await ask('@surf /anchor reject expired codes', /PLAN\.md:4.*Reject expired discount codes/);
-    await ask('@surf /rules', /Suggested.*Never touch the migrations/);
+    await ask('@surf /rules', /in force, not watched.*Never touch the migrations/);
     await latest().getByRole('button', { name: 'Copy Reminder of the Rules' }).click();
     await eventually(async () => assert.match(await vscode.env.clipboard.readText(), /^Active rules: .*migrations/));
-    await ask('@surf /canary Ada', /Canary: not installed.*Ada · t1.*Copy the Contract/);
+    await ask('@surf /canary Ada', /Canary: not installed.*Ada · t1.*Copy Message/);
     await ask('@surf /finish', /Not ready for review.*Reject expired discount codes/);
     assert.deepEqual(model.requests, []);
   });
@@ -86,7 +86,7 @@ describe('@surf', () => {
     claudeSession(box).turn(MARKUP).compact().turn('Go on.');
     model.answer = () => `It was compacted once. ${MARKUP}`;
     for (const query of ['@surf did you lose context?', '@surf /anchor']) {
-      const answer = await ask(query, query.includes('/') ? /Anchor:/ : /It was compacted once/);
+      const answer = await ask(query, query.includes('/') ? /Task and rules/ : /It was compacted once/);
       assert.ok(answer.replaceAll('\u200b', '').includes(MARKUP), answer);
       const markup = latest().locator('.rendered-markdown').locator('a[data-href], img, b, .codicon-zap');
       assert.deepEqual(await markup.evaluateAll((found) => found.map(({ outerHTML }) => outerHTML)), []);
@@ -122,7 +122,7 @@ describe('@surf', () => {
     claudeSession(box).turn(TASK);
     await ask('@surf /status', /Which session do you mean/);
     await follow('Mend the login', /ctx ok.*Claude Code: Mend the login/);
-    await say('@surf /rules', /Standing rules.*Mend the login/);
+    await say('@surf /rules', /Rules.*Mend the login/);
   });
 });
 

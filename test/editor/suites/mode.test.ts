@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import * as vscode from 'vscode';
 import { sessionJournal } from '../../../src/base/journal';
 import { countSaving } from '../../../src/output/raw-log';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { screenshot } from '../support/page';
+import { copiedBy, reportShows, walk } from '../support/report';
 import * as ui from '../support/workbench';
 import { box, execute } from '../support/workspace';
 
@@ -13,8 +13,16 @@ describe('Context Mode', () => {
     box.initRepository();
     const session = claudeSession(box).turn('Add a cart');
     await ui.statusShows('t1');
-    await execute('contextSurf.toggleContextMode');
-    await ui.notification(/Context Mode active\. Session log initialised at: .*Output filtering: not connected/);
+    const explained = () => ui.dialog().getByText('makes a session last longer').waitFor();
+    await walk(
+      'toggleContextMode',
+      explained,
+      () => screenshot('mode-question'),
+      () => ui.clickDialog('Cancel'),
+    );
+    assert.equal(box.surfJson(['mode']).on, false);
+    await walk('toggleContextMode', () => ui.clickDialog('Turn On'));
+    await ui.notification(/Context Mode active\. Session log initialised at: .*No agent is connected yet/);
     await screenshot('mode-on');
     await execute('notifications.clearAll');
     await execute('notifications.hideList');
@@ -26,8 +34,7 @@ describe('Context Mode', () => {
     await ui.tooltipOf(ui.statusItem(), 'Context Mode: on, 12.3 KB of output saved');
     await screenshot('mode-tooltip');
 
-    await ui.statusItem().click();
-    await ui.pick('Turn Context Mode Off');
+    await walk('toggleContextMode');
     await ui.notification('Context Mode off');
     assert.equal(box.surfJson(['mode']).on, false);
   });
@@ -52,13 +59,8 @@ describe('Context Mode', () => {
     await ui.notification('this is a fresh start');
     box.write('session.log', 'SESSION LOG\nBranch: tax\n\nTASKS IN PROGRESS\n[ ] Update the rates\n');
     await execute('contextSurf.resumeFromLog');
-    await ui.notification('Send this text to your agent');
+    await reportShows(/Send it to a fresh or cleared session[^]*Update the rates/);
     await screenshot('mode-resume');
-    await ui.clickNotification('Send this text to your agent', 'Copy');
-    await eventually(async () => {
-      const shown = vscode.window.activeTextEditor.document.getText();
-      assert.match(shown, /^Resuming session\.[^]*Tasks pending: +\[ \] Update the rates/);
-      assert.equal(await vscode.env.clipboard.readText(), shown);
-    });
+    assert.match(await copiedBy('Copy Message'), /^Resuming session\.[^]*Tasks pending: +\[ \] Update the rates/);
   });
 });

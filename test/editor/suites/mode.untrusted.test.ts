@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
+import { reportShows } from '../support/report';
 import * as ui from '../support/workbench';
 import { box, execute, settle } from '../support/workspace';
 
@@ -15,7 +15,7 @@ describe('Context Mode in an untrusted workspace', () => {
     await ui.notification('This workspace is not trusted');
     await settle();
     await execute('contextSurf.resumeFromLog');
-    assert.match(vscode.window.activeTextEditor.document.getText(), /Update the rates/);
+    await reportShows('Update the rates');
     assert.deepEqual([box.surfJson(['mode']).on, box.read('session.log')], [true, log]);
   });
 });

@@ -33,6 +33,13 @@ describe('Entire CLI', () => {
     });
   }
 
+  it('is named to a person only where it is in use', () => {
+    const shown = (settings) => recorded(settings).box.surf(['anchor']).stdout;
+    assert.match(shown({ settings: ON }), /Entire.*a\.ts/);
+    assert.match(shown({ settings: 'enabled' }), /Entire.*no JSON object/);
+    for (const settings of [{}, { settings: OFF }]) assert.doesNotMatch(shown(settings), /Entire/);
+  });
+
   it('is never started', () => {
     const { box } = recorded({ settings: ON });
     const entire = fakeProgram(box, 'entire');

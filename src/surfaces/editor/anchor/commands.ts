@@ -16,6 +16,7 @@ import {
   pickFolder,
   pickSessionIfAny,
   required,
+  titleFor,
   withSession,
   type SessionContext,
 } from '../pickers';
@@ -75,7 +76,7 @@ async function setIntent({ sessions, inBackground, runAction }: Host, argument: 
   for (const [index, [name, hint]] of INTENT_QUESTIONS.entries()) {
     const value = oneLine(fields[name] ?? '');
     const typed = await askFor(
-      { title: `Set Goal (${index + 1}/${INTENT_QUESTIONS.length})` },
+      { title: titleFor(`Set Goal (${index + 1}/${INTENT_QUESTIONS.length})`, view) },
       {
         prompt: `${INTENT_FIELDS[name]}: ${hint}`,
         value,
@@ -95,7 +96,9 @@ async function choosePlan({ run, view, title }: SessionContext): Promise<void> {
     { label: '$(folder-opened) Another File…', choose: () => browseForPlan(view().root) },
     { label: '$(discard) The One That the Session Read or Wrote', choose: () => undefined },
   ];
-  const chosen = orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: asLabel(nameOf(view())) }));
+  const chosen = orCancel(
+    await vscode.window.showQuickPick(items, { title, placeHolder: "Which file lists the work's steps?" }),
+  );
   const file = await chosen.choose();
   tellReport((await run('anchor plan', { file, auto: file === undefined })).report, view());
 }
@@ -164,7 +167,7 @@ function registerAnchorView(host: Host): vscode.Disposable {
         seen = outline.digest;
       }
     } catch (error) {
-      tree.show([problemRow(`The anchor cannot be read. ${describeError(error)}`, 0)]);
+      tree.show([problemRow(`The task and rules cannot be read. ${describeError(error)}`, 0)]);
     }
   });
 
@@ -193,7 +196,7 @@ function registerAnchorView(host: Host): vscode.Disposable {
     displayCommand('showAnchor', async (argument) =>
       show(await pickSessionIfAny(sessions, argument, 'Show Task and Rules')),
     ),
-    displayCommand('switchAnchor', async () => show(await askForSession(sessions, 'Show Task and Rules'))),
+    displayCommand('switchAnchor', async () => show(await askForSession(sessions, 'Switch Session'))),
     displayCommand('openAnchorFile', openAnchorFile),
   );
 }

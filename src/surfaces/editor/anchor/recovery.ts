@@ -1,17 +1,22 @@
 // The commands about drift: reporting and closing signals, and recovering one step at a time.
 import * as vscode from 'vscode';
 import { SurfError } from '../../../base/errors';
-import { NOT_DRIFT, REPORTED_KINDS, type Signal, type Strength } from '../../../health/signal-kinds';
+import { capitalized } from '../../../base/text';
+import { REPORTED_KINDS, type Signal, type Strength } from '../../../health/signal-kinds';
 import { orCancel } from '../commands';
 import type { Host } from '../host';
 import { withModel } from '../models';
 import { copyForAgent, nameOf, tell, tellReport } from '../notifications';
 import { askFor, pickItem, required, withSession, type SessionContext } from '../pickers';
-import { needsConfirming } from '../worker/anchor-rows';
 import type { Move } from '../worker/recovery-path';
+import { needsConfirming } from '../worker/sign-rows';
 import { openFile } from '../workspace';
 
-const GROUPS: Record<Strength, string> = { strong: 'Strong', weak: 'Weak', remedy: 'With a remedy' };
+const GROUPS: Record<Strength, string> = {
+  strong: 'Serious: time for a fresh session',
+  weak: 'Mild: a reminder may do',
+  remedy: 'Has a quick fix',
+};
 
 export function registerRecovery(host: Host): vscode.Disposable {
   return vscode.Disposable.from(
@@ -32,29 +37,32 @@ async function pickSignal(context: SessionContext, none: string, fits: (signal: 
 
 async function reportDrift(context: SessionContext): Promise<void> {
   const items = Object.entries(GROUPS).flatMap(([strength, group]) => [
-    { label: group, kind: vscode.QuickPickItemKind.Separator, description: '' },
+    { label: group, kind: vscode.QuickPickItemKind.Separator, name: '' },
     ...Object.entries(REPORTED_KINDS)
       .filter(([, kind]) => kind.strength === strength)
-      .map(([name, { label }]) => ({ label, description: name })),
+      .map(([name, { label }]) => ({ label: capitalized(label), name })),
   ]);
-  const options = { title: context.title, placeHolder: NOT_DRIFT, matchOnDescription: true };
-  const kind = orCancel(await vscode.window.showQuickPick(items, options)).description;
+  const options = {
+    title: context.title,
+    placeHolder: 'What do you notice? Iterating and asking about new things are normal.',
+  };
+  const kind = orCancel(await vscode.window.showQuickPick(items, options)).name;
   const evidence = await askFor(context, { prompt: 'What did you see?', placeHolder: 'Optional' });
-  tellReport((await context.run('signal', { kind, evidence })).report);
+  tellReport((await context.run('signal', { kind, evidence })).report, context.view());
 }
 
 async function confirmSignal(context: SessionContext): Promise<void> {
-  const id = await pickSignal(context, 'no signal that waits to be confirmed', needsConfirming);
-  tellReport((await context.run('signal confirm', { id })).report);
+  const id = await pickSignal(context, 'no warning sign that waits to be confirmed', needsConfirming);
+  tellReport((await context.run('signal confirm', { id })).report, context.view());
 }
 
 async function dismissSignal(context: SessionContext): Promise<void> {
-  const id = await pickSignal(context, 'no open signal', ({ status }) => status === 'open');
+  const id = await pickSignal(context, 'no open warning sign', ({ status }) => status === 'open');
   await context.run('signal dismiss', { id });
 }
 
 async function logDrift(context: SessionContext): Promise<void> {
-  const id = await pickSignal(context, 'no signal to log', ({ status }) => status !== 'dismissed');
+  const id = await pickSignal(context, 'no warning sign to log', ({ status }) => status !== 'dismissed');
   await openFile((await context.run('signal log', { id })).data.file);
 }
 

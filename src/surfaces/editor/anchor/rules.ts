@@ -1,5 +1,7 @@
 // The commands about a session's rules and their tripwires.
 import * as vscode from 'vscode';
+import type { Report } from '../../../actions/report';
+import type { ListedRule } from '../../../anchor/listed-rules';
 import { SurfError } from '../../../base/errors';
 import type { Tripwire } from '../../../rules/rule';
 import { orCancel } from '../commands';
@@ -15,7 +17,6 @@ import {
   withSession,
   type SessionContext,
 } from '../pickers';
-import type { ListedRule } from '../worker/anchor-rows';
 import { openFile } from '../workspace';
 
 const SCOPES = [
@@ -49,30 +50,43 @@ async function pickRule(
   return rule;
 }
 
+function tellOf({ view }: SessionContext, { report }: { report: Report }): void {
+  tellReport(report, view());
+}
+
 async function isForThisSession({ title }: SessionContext): Promise<boolean> {
-  return orCancel(await vscode.window.showQuickPick(SCOPES, { title })).thisSession;
+  const placeHolder = 'A pinned rule is kept for reminders and handoffs. Where does it hold?';
+  return orCancel(await vscode.window.showQuickPick(SCOPES, { title, placeHolder })).thisSession;
 }
 
 async function add(context: SessionContext): Promise<void> {
-  const text = await askFor(context, { prompt: 'A rule that must survive every compaction', validateInput: required });
-  tellReport((await context.run('rules add', { text, thisSession: await isForThisSession(context) })).report);
+  const text = await askFor(context, {
+    prompt: 'A rule that the agent must not forget',
+    placeHolder: 'Never edit the migrations',
+    validateInput: required,
+  });
+  tellOf(context, await context.run('rules add', { text, thisSession: await isForThisSession(context) }));
 }
 
 async function pin(context: SessionContext): Promise<void> {
   const { id } = await pickRule(context, 'no rule to pin', (rule) => !rule.pinned || rule.lifted);
-  tellReport((await context.run('rules pin', { id, thisSession: await isForThisSession(context) })).report);
+  tellOf(context, await context.run('rules pin', { id, thisSession: await isForThisSession(context) }));
 }
 
 async function edit(context: SessionContext): Promise<void> {
   const { id, text } = await pickRule(context);
-  const words = await askFor(context, { prompt: 'A reworded rule is pinned', value: text, validateInput: required });
-  if (words !== text) tellReport((await context.run('rules edit', { id, text: words })).report);
+  const words = await askFor(context, {
+    prompt: 'The rule in your own words. A reworded rule is pinned.',
+    value: text,
+    validateInput: required,
+  });
+  if (words !== text) tellOf(context, await context.run('rules edit', { id, text: words }));
 }
 
 async function dismiss(context: SessionContext): Promise<void> {
-  const { id, text, pinned } = await pickRule(context);
+  const { id, text, pinned, marks } = await pickRule(context);
   // A pinned rule may be in the user's words alone, and hold in other sessions.
-  if (pinned && !(await confirm('Dismiss this pinned rule?', text, 'Dismiss'))) return;
+  if (pinned && !(await confirm('Dismiss this pinned rule?', `${text}\n\nIt is ${marks}.`, 'Dismiss'))) return;
   await context.run('rules dismiss', { id });
 }
 
@@ -81,7 +95,7 @@ async function save(context: SessionContext): Promise<void> {
   const { id } = await pickRule(context);
   const file = await pickInstructionFile(host, view().root ?? (await pickFolder(title)), title);
   const { data, report } = await run('rules save', { id, file, dryRun: true });
-  if (data.present) return tellReport(report);
+  if (data.present) return tellReport(report, view());
   if (!(await confirm(report.headline ?? title, data.section, 'Save Rule'))) return;
   await run('rules save', { id, file, yes: true });
   await openFile(data.path);
@@ -92,15 +106,17 @@ async function setTripwire(context: SessionContext): Promise<void> {
   const rule = await pickRule(context);
   const proposal = await inBackground('rules.proposeTripwire', view(), rule.id);
   const items = [
-    { label: asLabel(`Watch ${proposal.watches}`), choose: () => proposal.tripwire },
+    { label: asLabel(`Warn me of ${proposal.watches}`), choose: () => proposal.tripwire },
     {
       label: 'Name the paths and commands…',
       choose: () => askForTripwire(context, rule.tripwire ?? proposal.tripwire),
     },
   ].slice(proposal.watches === '' ? 1 : 0);
-  const chosen = orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: asLabel(rule.text) }));
+  const chosen = orCancel(
+    await vscode.window.showQuickPick(items, { title, placeHolder: asLabel(`What would break "${rule.text}"?`) }),
+  );
   const { paths, commands } = await chosen.choose();
-  tellReport((await context.run('rules tripwire', { id: rule.id, path: paths, command: commands })).report);
+  tellOf(context, await context.run('rules tripwire', { id: rule.id, path: paths, command: commands }));
 }
 
 async function askForTripwire(context: SessionContext, { paths, commands }: Tripwire): Promise<Tripwire> {
@@ -115,6 +131,6 @@ async function askForTripwire(context: SessionContext, { paths, commands }: Trip
 }
 
 async function removeTripwire(context: SessionContext): Promise<void> {
-  const { id } = await pickRule(context, 'no tripwire', ({ tripwire }) => tripwire !== null);
+  const { id } = await pickRule(context, 'no watched rule', ({ tripwire }) => tripwire !== null);
   await context.run('rules tripwire', { id, remove: true });
 }

@@ -183,7 +183,7 @@ async function question(message: ChatMessage): Promise<{ prompt: string; reading
   const isOne = views.length === 1;
   const reports = views.flatMap((view) => [
     statusReport(view),
-    ...(isOne ? [{ blocks: lostBlocks(whatWasLost(view)) }, anchorReport(readAnchor(view))] : []),
+    ...(isOne ? [{ blocks: lostBlocks(whatWasLost(view)) }, anchorReport(readAnchor(view), true)] : []),
   ]);
   const state = reports.map((report) => clip(reportText(report), LONGEST_PART)).join('\n\n');
   const rows = views.map((view) => ({ label: statusLine(view), text: `${view.agentName}: ${view.title}` }));

@@ -2,28 +2,32 @@
 import { documentsOf, type Anchor, type AnchorDocument } from '../../../anchor/anchor';
 import { currentSignals } from '../../../anchor/drift';
 import { listRules } from '../../../anchor/edit';
-import { entireOf, type EntireState } from '../../../anchor/entire';
+import { entireOf, usesEntire, type EntireState } from '../../../anchor/entire';
 import { INTENT_FIELDS, type IntentFields } from '../../../anchor/intent';
-import { entireText, noIntentText, PLAN_SOURCES, planProgress } from '../../../anchor/messages';
+import { rulesToShow, type ListedRule } from '../../../anchor/listed-rules';
+import { entireText, PLAN_SOURCES, planProgress } from '../../../anchor/messages';
 import type { OpenItem } from '../../../anchor/plan';
 import { readAnchor } from '../../../anchor/read-anchor';
 import { journalPath, sessionJournal } from '../../../base/journal';
-import { clip, fingerprint } from '../../../base/text';
+import { fingerprint } from '../../../base/text';
 import { SECOND } from '../../../base/time';
 import { watchPaths } from '../../../base/watch-paths';
 import { openRuleBook } from '../../../health/pinned-rules';
 import type { SessionView } from '../../../health/session-view';
 import type { Signal } from '../../../health/signal-kinds';
-import { describeTripwire, type PinnedRule, type Tripwire } from '../../../rules/rule';
-import { asMarkdownLines } from '../display';
 import type { Row } from '../tree';
+import { ruleGroups } from './rule-rows';
 import { currentJob } from './serve-jobs';
+import { openSignRows, pastSignsRow } from './sign-rows';
+import { group, opening, textRow, tooltipOf, type AnchorRow } from './text-row';
 
-const STRENGTHS: Record<Anchor['strength'], [label: string, meaning: string]> = {
-  full: ['Full anchor', 'It has an intent frame and a plan.'],
-  partial: ['Partial anchor', 'With both an intent frame and a plan it would be full.'],
-  standalone: ['Standalone anchor', 'It has no intent frame, plan or handoff.'],
-};
+/** In place of a part that the session lacks stands the command that adds it. */
+const OFFERS = {
+  setTask: ['Set the task…', 'Say what the job in hand is. It leads every handoff.'],
+  addRule: ['Add a rule…', 'Such as "Never edit the migrations". It is kept through compactions and handoffs.'],
+  setIntent: ['Set a goal…', 'Optional. Say what is true when the work is done. It goes into reminders and handoffs.'],
+  choosePlan: ['Choose a plan…', "Optional. Pick the file that lists the work's steps, to follow them here."],
+} as const;
 
 const MOST_ITEMS = 100;
 
@@ -33,9 +37,6 @@ const ICONS: Record<OpenItem['status'] | 'done', string> = {
   'in-progress': 'play-circle',
   unknown: 'circle-small',
 };
-
-const LONGEST_LABEL = 200;
-const LONGEST_TOOLTIP = 1500;
 
 export interface Outline {
   rows: Row[];
@@ -49,24 +50,7 @@ interface Contents {
   entire: EntireState | null;
   rules: ListedRule[];
   signals: Signal[];
-}
-
-/** A pinned or suggested rule, as the view and the quick picks show it. */
-export interface ListedRule {
-  id: string;
-  text: string;
-  pinned: boolean;
-  lifted: boolean;
-  tripwire: Tripwire | null;
-  /** Its state, in a few words. */
-  marks: string;
-}
-
-type Rule = Omit<PinnedRule, 'scope'> & { scope: PinnedRule['scope'] | null; tentative?: true };
-
-interface AnchorRow extends Row {
-  /** The rule's or the signal's id, for the commands in its menu. */
-  itemId?: string;
+  isTrusted: boolean;
 }
 
 /** A job that waits until the view's rows differ from those with the digest `seen`, or until it is cancelled. */
@@ -80,7 +64,8 @@ export async function nextOutline(view: SessionView, seen: string, isTrusted: bo
   try {
     for (;;) {
       const anchor = readAnchor(view);
-      const rows = anchorRows({ view, anchor, entire, rules: listedRules(view), signals: currentSignals(view) });
+      const [rules, signals] = [rulesToShow(listRules(view)), currentSignals(view)];
+      const rows = anchorRows({ view, anchor, entire, rules, signals, isTrusted });
       const outline = { rows, digest: fingerprint(JSON.stringify(rows)) };
       if (outline.digest !== seen || signal.aborted) return outline;
       files.follow([], [...anchor.watch, ...journals]);
@@ -92,29 +77,30 @@ export async function nextOutline(view: SessionView, seen: string, isTrusted: bo
   }
 }
 
+/** What needs attention comes first, as the view has room for about ten rows. */
 function anchorRows(contents: Contents): AnchorRow[] {
-  const { view, anchor, entire, rules, signals } = contents;
-  const { task, scopeChange, handoff, notes, problems } = anchor;
+  const { view, anchor, entire, rules, signals, isTrusted } = contents;
+  const { task, scopeChange, handoff, notes, problems, instructions } = anchor;
   const changed = [...documentsOf(anchor), ...anchor.otherFiles].filter((file) => file.changedSinceRead);
+  const offer = (name: keyof typeof OFFERS): AnchorRow | false => isTrusted && offerRow(name, view.key);
   const rows = [
-    headRow(contents),
-    textRow('task', 'Task', task?.text ?? 'none recorded', { icon: 'comment', contextValue: 'task' }),
-    scopeChange &&
-      textRow('scope', `Latest request, turn ${scopeChange.turn}`, scopeChange.text, { icon: 'comment-discussion' }),
-    intentRow(anchor),
-    planRow(anchor),
+    headRow(view),
+    ...openSignRows(signals, view),
+    task ? textRow('task', 'Task', task.text, { icon: 'comment', contextValue: 'task' }) : offer('setTask'),
+    scopeChange && textRow('scope', 'Latest request', scopeChange.text, { icon: 'comment-discussion' }),
+    ...ruleGroups(rules, signals),
+    !rules.some(({ holds }) => holds) && offer('addRule'),
+    intentRow(anchor) ?? offer('setIntent'),
+    planRow(anchor) ?? offer('choosePlan'),
+    group('changed', 'Changed since the agent read it', changed.map(fileRow), {
+      icon: 'diff-modified',
+      tone: 'warning',
+    }),
+    group('notes', 'Notes', notes.map(noteRow), { icon: 'note' }),
     handoff && textRow('handoff', 'Resumed from', handoff.name, { icon: 'sign-in', command: opening(handoff.path) }),
-    group('instructions', 'Instruction files', anchor.instructions.map(fileRow), { icon: 'book' }),
-    changed.length > 0 &&
-      group('changed', 'Changed since the agent read them', changed.map(fileRow), {
-        icon: 'diff-modified',
-        tone: 'warning',
-        expanded: true,
-      }),
-    notes.length > 0 && group('notes', 'Notes', notes.map(noteRow), { icon: 'note', expanded: true }),
-    group('rules', 'Rules', rules.map(ruleRow), { icon: 'law', contextValue: 'rules', expanded: true }),
-    signalsRow(signals),
-    entire?.session && textRow('entire', 'Entire', entireText(entire), { icon: 'database' }),
+    group('instructions', 'Instruction files', instructions.map(fileRow), { icon: 'book', expanded: false }),
+    pastSignsRow(signals, view),
+    entire && usesEntire(entire) && textRow('entire', 'Entire CLI', entireText(entire), { icon: 'database' }),
     ...[...problems, ...unexplained(anchor)].map((problem, index) =>
       textRow(`problem ${index}`, problem, '', { icon: 'warning', tone: 'warning' }),
     ),
@@ -129,24 +115,27 @@ function anchorRows(contents: Contents): AnchorRow[] {
   return rows.flatMap((row) => (row ? owned(row) : []));
 }
 
-function headRow({ view, anchor, entire }: Contents): AnchorRow {
-  const [label, meaning] = STRENGTHS[anchor.strength];
-  const session = `${view.agentName}: ${view.title}`;
-  return textRow('anchor', label, session, {
+function headRow({ key, agentName, title }: SessionView): AnchorRow {
+  return textRow('anchor', agentName, title, {
     icon: 'target',
     contextValue: 'anchor',
-    tooltip: asMarkdownLines([session, meaning, entire?.note ?? []].flat().join('\n')),
+    tooltip: tooltipOf(
+      `${agentName} session "${title}"`,
+      'Its task and rules are kept here, in case the agent forgets.',
+    ),
+    command: { title: 'Show Session', command: 'contextSurf.showTimeline', arguments: [key] },
   });
 }
 
-function group(id: string, label: string, children: AnchorRow[], more: Partial<AnchorRow>): AnchorRow {
-  return textRow(id, label, String(children.length || 'none'), { children, ...more });
+function offerRow(name: keyof typeof OFFERS, key: string): AnchorRow {
+  const [label, meaning] = OFFERS[name];
+  const command = { title: label, command: `contextSurf.${name}`, arguments: [key] };
+  return textRow(name, label, '', { icon: 'add', tooltip: tooltipOf(meaning), command });
 }
 
-function intentRow(anchor: Anchor): AnchorRow {
-  const { intent } = anchor;
+function intentRow({ intent }: Anchor): AnchorRow | undefined {
+  if (!intent) return undefined;
   const look = { icon: 'lightbulb', contextValue: 'intent' };
-  if (!intent) return textRow('intent', 'Intent', noIntentText(anchor), look);
   const command = opening(intent.path);
   const fields = (Object.keys(INTENT_FIELDS) as (keyof IntentFields)[]).flatMap((name) =>
     intent.fields[name] ? textRow(name, INTENT_FIELDS[name], intent.fields[name], { command }) : [],
@@ -155,7 +144,7 @@ function intentRow(anchor: Anchor): AnchorRow {
     ? [textRow('check', 'Its scope is in question', intent.check, { icon: 'question', tone: 'warning' })]
     : [];
   const children = [...fields, ...check, textRow('source', 'From', intent.name, { command })];
-  return textRow('intent', 'Intent', intent.fields.outcome ?? intent.text, { ...look, children });
+  return textRow('intent', 'Goal', intent.fields.outcome ?? intent.text, { ...look, children });
 }
 
 function fileRow(file: Pick<AnchorDocument, 'name' | 'path'>, index: number): AnchorRow {
@@ -166,12 +155,6 @@ function noteRow({ kind, text, turn }: Anchor['notes'][number], index: number): 
   return textRow(`note ${index}`, text, `${kind} · turn ${turn}`);
 }
 
-function ruleRow({ id, text, marks, pinned, lifted, tripwire }: ListedRule): AnchorRow {
-  const traits = ['rule', pinned ? 'pinned' : 'suggested', (!pinned || lifted) && 'pinnable', tripwire && 'armed'];
-  const icon = lifted ? 'circle-slash' : tripwire ? 'shield' : pinned ? 'pinned' : 'circle-small';
-  return textRow(id, text, marks, { itemId: id, icon, contextValue: traits.filter(Boolean).join(' ') });
-}
-
 /** Files that are gone, unless a problem names them already. */
 function unexplained({ missing, problems }: Anchor): string[] {
   return missing
@@ -179,9 +162,9 @@ function unexplained({ missing, problems }: Anchor): string[] {
     .map((name) => `${name}, which the agent read, is gone.`);
 }
 
-export function planRow({ plan, openItems, planFault }: Anchor): AnchorRow {
+export function planRow({ plan, openItems, planFault }: Anchor): AnchorRow | undefined {
   const look = { icon: 'checklist', contextValue: 'plan' };
-  if (!plan) return textRow('plan', 'Plan', planFault ?? 'none', look);
+  if (!plan) return planFault === null ? undefined : textRow('plan', 'Plan', planFault, { ...look, tone: 'warning' });
   const statuses = new Map(openItems.map(({ line, status }) => [line, status]));
   const planned = plan.items.map(({ text, line, done, optional }, index) => {
     // What is neither ticked nor open is left to the agent's todo list.
@@ -203,62 +186,4 @@ export function planRow({ plan, openItems, planFault }: Anchor): AnchorRow {
     expanded: all.length <= 8,
     children: all.length > MOST_ITEMS ? [...all.slice(0, MOST_ITEMS), rest] : all,
   });
-}
-
-export function needsConfirming({ kind, status, strength }: Signal): boolean {
-  return kind === 'frustration' && status === 'open' && strength !== 'strong';
-}
-
-function signalsRow(signals: Signal[]): AnchorRow {
-  const open = signals.filter(({ status }) => status === 'open');
-  const closed = signals.filter(({ status }) => status !== 'open');
-  return textRow('signals', 'Signals', `${open.length || 'none'} open`, {
-    icon: 'pulse',
-    contextValue: 'signals',
-    expanded: true,
-    children: [...open.toReversed(), ...closed.toReversed()].map(signalRow),
-  });
-}
-
-function signalRow(signal: Signal): AnchorRow {
-  const { id, label, turn, strength, status, evidence } = signal;
-  const state = status !== 'open' ? status : strength === 'remedy' ? 'has a remedy' : strength;
-  const tone = strength === 'strong' ? 'error' : 'warning';
-  return textRow(id, label, [`turn ${turn}`, state, evidence].filter(Boolean).join(' · '), {
-    itemId: id,
-    contextValue: `signal ${status}${needsConfirming(signal) ? ' unconfirmed' : ''}`,
-    ...(status === 'open' ? { icon: tone, tone } : { icon: status === 'resolved' ? 'pass' : 'circle-slash' }),
-  });
-}
-
-export function listedRules(view: SessionView): ListedRule[] {
-  const { pinned, suggested } = listRules(view);
-  return [...pinned, ...suggested.map((rule) => ({ ...rule, scope: null, tripwire: null }))].map(listed);
-}
-
-function listed({ id, text, scope, turn, liftedInTurn, tripwire, tentative }: Rule): ListedRule {
-  const lifted = liftedInTurn !== undefined;
-  const marks = [
-    lifted && `lifted in turn ${liftedInTurn}`,
-    scope === null ? `suggested from turn ${turn}` : `pinned${scope === 'session' ? ' for this session' : ''}`,
-    tentative && !lifted && 'not in force unless pinned',
-    tripwire && `tripwire on ${describeTripwire(tripwire)}`,
-  ];
-  return { id, text, pinned: scope !== null, lifted, tripwire, marks: marks.filter(Boolean).join(' · ') };
-}
-
-/** A row whose tooltip has what a narrow sidebar cuts off. */
-function textRow(id: string, label: string, description = '', more: Partial<AnchorRow> = {}): AnchorRow {
-  return {
-    id,
-    label: clip(label, LONGEST_LABEL),
-    description: clip(description, LONGEST_LABEL),
-    tooltip: asMarkdownLines(clip(`${label}\n${description}`.trim(), LONGEST_TOOLTIP)),
-    ...more,
-  };
-}
-
-/** The command of a row that stands for a file, or for a line of it. */
-export function opening(path: string | null, line: number | null = null): Row['command'] {
-  return path === null ? undefined : { title: 'Open', command: 'contextSurf.openAnchorFile', arguments: [path, line] };
 }

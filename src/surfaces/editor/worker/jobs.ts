@@ -8,7 +8,8 @@ import type { Agent } from '../../../agents/agent';
 import { AGENTS } from '../../../agents/list';
 import { sessionExists } from '../../../agents/sessions';
 import { currentSignals } from '../../../anchor/drift';
-import { proposedTripwire } from '../../../anchor/edit';
+import { listRules, proposedTripwire } from '../../../anchor/edit';
+import { rulesToShow, type ListedRule } from '../../../anchor/listed-rules';
 import { intentFieldsToEdit } from '../../../anchor/read-anchor';
 import { SurfError } from '../../../base/errors';
 import { claimOnce, sessionJournal } from '../../../base/journal';
@@ -61,7 +62,7 @@ import { sentinelOf } from '../../../transfer/verify';
 import { sessionChoice, type SessionChoice } from '../display';
 import type { ListedHandoff } from '../stores';
 import { ACTION_JOBS } from './action-jobs';
-import { listedRules, nextOutline } from './anchor-rows';
+import { nextOutline } from './anchor-rows';
 import { editorHomes } from './chat-storage';
 import { debugInformation } from './debug-information';
 import { PAGE_JOBS } from './page-jobs';
@@ -135,7 +136,7 @@ export const JOBS = {
   'anchor.nextOutline': nextOutline,
   'anchor.intentFields': intentFieldsToEdit,
   'signals.list': currentSignals,
-  'rules.list': listedRules,
+  'rules.list': (view: SessionView): ListedRule[] => rulesToShow(listRules(view)),
   'rules.proposeTripwire'(view: SessionView, id: string): { tripwire: Tripwire; watches: string } {
     const tripwire = proposedTripwire(view, id);
     return { tripwire, watches: describeTripwire(tripwire) };
