@@ -23,7 +23,7 @@ const PURE = [
   'health/(advice|assess|causes|context|health|recovery|signal-kinds|status|tripwires)[.]',
   'output/(answers|blocks|excerpts|failures|lines)[.]',
   'anchor/(anchor|intent|plan|plan-choice)[.]',
-  'handoff/(model|parse|render|validate)[.]',
+  'handoff/(model|parse|render|substance|validate)[.]',
   'transfer/transfer[.]',
   'review/(answer|prompt|wording)[.]',
   'timeline/(fill|insights|insights-wording|messages|scale|wording)[.]',

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import { AGENTS } from '../agents/list';
 import { describeError, SurfError, UsageError } from '../base/errors';
 import { MEGABYTE } from '../base/files';
-import { baseName } from '../base/paths';
 import { counted } from '../base/text';
 import { consumeHandoff, deleteHandoff, unconsumeHandoff, workspaceOfHandoff } from '../handoff/folder';
 import { loadHandoff, packetFor, validateHandoffFile } from '../handoff/load';
@@ -13,9 +12,16 @@ import { FORMATS, handoffTemplate } from '../handoff/write';
 import { transfersOfFile } from '../transfer/journal';
 import { isUnderWay } from '../transfer/transfer';
 import { defineAction } from './action';
-import { firstHandoffs, handoffNamed, nonePendingReport, pendingHandoffs, resumeOffer } from './handoff-list';
+import {
+  firstHandoffs,
+  handoffNamed,
+  namedInChat,
+  nonePendingReport,
+  pendingHandoffs,
+  resumeOffer,
+} from './handoff-list';
 import { field } from './input';
-import { block, commandOffer, fileItem, type Block, type Item } from './report';
+import { block, fileItem, type Block, type Item } from './report';
 
 const MOST_FAULTS_IN_CHAT = 10;
 
@@ -68,7 +74,7 @@ const VALIDATE_PENDING = defineAction({
     parse: (words) => ({ file: words || undefined }),
   },
   run({ file }, { roots }) {
-    const paths = file === undefined ? pendingHandoffs(roots).map(({ path }) => path) : [handoffNamed(roots, file)];
+    const paths = file === undefined ? pendingHandoffs(roots).map(({ path }) => path) : [namedInChat(roots, file)];
     return {
       data: { paths },
       report: paths.length > 0 ? { blocks: firstHandoffs(paths, validationBlocks) } : nonePendingReport(),
@@ -101,13 +107,11 @@ const CONSUME = defineAction({
   input: { file: field.argument('FILE'), undo: field.flag('Make it pending again') },
   writes: true,
   editor: { command: 'markConsumed', title: 'Mark as Used', icon: 'check' },
-  run({ file, undo }, { surface }) {
+  run({ file, undo }) {
     const path = resolve(file);
     const changed = undo ? unconsumeHandoff(path) : consumeHandoff(path);
-    const name = surface === 'editor' ? baseName(path) : path;
-    const headline = `${name} ${changed ? 'is now' : 'was already'} ${undo ? 'pending' : 'consumed'}.`;
-    const blocks = block.offers(!undo && commandOffer('Undo', 'markPending', path));
-    return { data: { path, consumed: !undo, changed }, report: { headline, blocks } };
+    const headline = `${path} ${changed ? 'is now' : 'was already'} ${undo ? 'pending' : 'consumed'}.`;
+    return { data: { path, consumed: !undo, changed }, report: { headline } };
   },
 });
 

@@ -10,8 +10,9 @@ import { pendingHandoffs as pendingFiles, workspaceOfHandoff } from '../handoff/
 import { describeAllHandoffs, describeHandoffs, type HandoffSummary } from '../handoff/load';
 import { STATE_WORDS } from '../transfer/describe';
 import { transfersOfFile } from '../transfer/journal';
+import { resultOf, throwInPlainWords } from '../transfer/plain-words';
 import { settleTransfers } from '../transfer/settle';
-import { latestTransfer } from '../transfer/transfer';
+import { latestTransfer, type Transfer } from '../transfer/transfer';
 import { defineAction } from './action';
 import { field } from './input';
 import { block, commandOffer, fileItem, type Block, type Offer, type Report } from './report';
@@ -28,7 +29,7 @@ const LIST = defineAction({
     const { handoffs, problems } = describeAllHandoffs([context.root], { all });
     if (handoffs.length === 0 && problems.length > 0) throw new SurfError(problems.join(' '));
     for (const problem of problems) context.warn(problem);
-    const blocks = handoffs.flatMap((handoff) => handoffLines(handoff, context.cwd));
+    const blocks = handoffs.flatMap((handoff) => handoffLines(handoff, context.cwd, ({ state }) => STATE_WORDS[state]));
     return {
       data: { handoffs },
       report: handoffs.length > 0 ? { blocks } : { headline: `No ${all ? '' : 'pending '}handoffs.` },
@@ -45,20 +46,23 @@ const OFFER_PENDING = defineAction({
     parse: (words) => ({ file: words || undefined }),
   },
   run({ file }, context) {
-    const named = file === undefined ? undefined : handoffNamed(context.roots, file);
+    const named = file === undefined ? undefined : namedInChat(context.roots, file);
     const handoffs = pendingHandoffs(context.roots).filter(({ path }) => named === undefined || path === named);
     const data = { handoffs };
     if (handoffs.length > 0) {
       const blocks = firstHandoffs(handoffs, (each) => [
-        ...handoffLines(each, context.cwd),
+        ...handoffLines(each, context.cwd, resultOf),
         ...block.offers(resumeOffer(each)),
       ]);
-      return { data, report: { headline: counted(handoffs.length, 'pending handoff'), blocks } };
+      return {
+        data,
+        report: { headline: `${counted(handoffs.length, 'handoff is', 'handoffs are')} waiting`, blocks },
+      };
     }
     if (named === undefined)
       return { data, report: nonePendingReport(commandOffer('Resume from Session Log', 'resumeFromLog')) };
     const blocks = [
-      ...block.lines([fileItem(`${named} is not a pending handoff`, named)]),
+      ...block.lines([fileItem(`${named} is not a waiting handoff`, named)]),
       ...block.offers(commandOffer('Resume It Anyway', 'resumeHandoff', named)),
     ];
     return { data, report: { blocks } };
@@ -70,6 +74,7 @@ export const HANDOFF_LIST_ACTIONS = [LIST, OFFER_PENDING];
 function handoffLines(
   { id, path, task, createdAt, agentName, valid, problems, state, worktree }: HandoffSummary,
   cwd: string,
+  wordsFor: (transfer: Transfer) => string,
 ): Block[] {
   const name = displayPath(cwd, path);
   const transfer = latestTransfer(transfersOfFile(workspaceOfHandoff(path) ?? cwd, path), id);
@@ -78,7 +83,7 @@ function handoffLines(
     agentName,
     worktree && `for the ${worktree.isRemoved ? 'removed ' : ''}worktree ${worktree.path}`,
     state !== 'pending' && state,
-    transfer && STATE_WORDS[transfer.state],
+    transfer && wordsFor(transfer),
     valid ? 'valid' : `not valid: ${problems[0]}`,
   ];
   return [
@@ -109,7 +114,7 @@ export function resumeOffer({ path, valid }: { path: string; valid: boolean }): 
 
 export function nonePendingReport(offer?: Offer): Report {
   return {
-    headline: 'No pending handoffs.',
+    headline: 'No handoff is waiting.',
     blocks: block.offers(offer, { title: 'Write a handoff', slash: 'handoff' }),
   };
 }
@@ -131,6 +136,14 @@ export function handoffNamed(roots: string[], name: string | undefined): string 
   if (path === undefined) throw refuse('The workspace has no such file.');
   if (other !== undefined) throw refuse('Several files have that name. Give the whole path.');
   return path;
+}
+
+export function namedInChat(roots: string[], name: string): string {
+  try {
+    return handoffNamed(roots, name);
+  } catch (error) {
+    return throwInPlainWords(error);
+  }
 }
 
 function pendingPaths(roots: string[]): string[] {

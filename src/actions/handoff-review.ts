@@ -105,7 +105,8 @@ export async function reviewFile(file: string, reviewer: string | undefined, con
     throw new SurfError(`${lost.join(' ')} Restore the work, or run surf handoff update --accept-loss first.`);
   const model = await reviewerFor(await sourceOf(written), reviewer, context);
   const handoff = moved.length > 0 ? await bringUpToDate(written, root) : written;
-  if (moved.length > 0) context.warn(['Brought the handoff up to date first.', ...moved].join(' '));
+  const told = context.surface === 'editor' ? [] : moved;
+  if (moved.length > 0) context.warn(['Brought the handoff up to date first.', ...told].join(' '));
   const view = await sourceOf(handoff);
   const reading = await readWithModel(view, handoff.parts, model, context);
   await context.editor?.saveEdits(handoff.path);

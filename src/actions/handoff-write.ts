@@ -20,6 +20,7 @@ import {
 } from '../handoff/write';
 import type { SessionView } from '../health/session-view';
 import { callingKeys } from '../output/deliver';
+import { quotedName } from '../transfer/plain-words';
 import { defineAction, type Context, type Result } from './action';
 import { howToGoOn } from './go-on';
 import {
@@ -47,6 +48,7 @@ const TOOL_ADDITIONS = {
   nextAction: { description: 'What to do next, exactly' },
 };
 const WROTE = 'Wrote the handoff';
+const FILL_IN = 'This is a blank handoff. Replace each [TODO] with your own words.';
 const EDIT_AND_RESUME = 'Nothing was started. Edit it if you like, and then resume it in any agent.';
 
 type Printed = Pick<Draft, 'text' | 'redactions' | 'warnings'> & { id: string; format: string; review?: ReviewOutcome };
@@ -155,12 +157,17 @@ export const CHECKPOINT = defineAction({
   },
   editor: { command: 'checkpoint', title: 'Checkpoint', icon: 'save' },
   async run({ note, nextAction }, context) {
-    const data = writeCheckpoint(await context.session(), { note, nextAction, fallbackRoot: context.root });
+    const view = await context.session();
+    const data = writeCheckpoint(view, { note, nextAction, fallbackRoot: context.root });
     const blocks = [
-      ...block.lines([context.surface === 'editor' && describeRedactions(data.redactions)]),
+      ...block.lines(context.surface === 'editor' ? redactionNotes(data.redactions) : []),
       ...block.offers(commandOffer('Open', 'openAnchorFile', data.path)),
     ];
-    return { data, report: { headline: `Saved turn ${data.turn} to ${data.path}`, blocks } };
+    const headline =
+      context.surface === 'editor'
+        ? `Saved a checkpoint of "${view.title}": a note of where the work stands at turn ${data.turn}.`
+        : `Saved turn ${data.turn} to ${data.path}`;
+    return { data, report: { headline, blocks } };
   },
 });
 
@@ -172,14 +179,18 @@ function writtenResult(
   const { path, warnings, redactions, isSkeleton } = written;
   const data = { ...written, rendering, review };
   const resume = commandOffer('Resume Handoff', 'resumeHandoff', path);
+  if (context.surface === 'editor' && isSkeleton) return { data, report: { headline: FILL_IN } };
   for (const warning of warnings) context.warn(warning);
-  // The editor opens the file, so its notification need not name it. A skeleton's warning says all that there is to say.
+  // The editor opens the file, so its notification need not name it.
   if (context.surface === 'editor') {
     const blocks = [
       ...block.lines([...replacementNotes(written), describeRedactions(redactions)]),
       ...block.offers(resume),
     ];
-    return { data, report: isSkeleton ? {} : { headline: `${WROTE}.`, blocks } };
+    return {
+      data,
+      report: { headline: `${WROTE} of ${view ? `"${view.title}"` : quotedName(written.goal)}.`, blocks },
+    };
   }
   const files = [path, ...(rendering ? [rendering] : [])].map((file) => fileItem(`Wrote ${file}`, file));
   const blocks = [

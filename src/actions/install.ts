@@ -3,8 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { AGENTS, connections } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
-import { counted } from '../base/text';
-import { describeDiagnosis } from '../install/diagnosis-text';
+import { describeDiagnosis, summaryOf } from '../install/diagnosis-text';
 import { diagnose } from '../install/doctor';
 import {
   applyInstall,
@@ -31,6 +30,9 @@ const CHANGE = {
 };
 
 const ADD = { ...CHANGE, statusLine: field.flag('Add the status line too, below any that you have') };
+
+const WHY_CONNECT =
+  'Sessions are watched all the same. A connected agent also hears when its context runs thin, and can hand off from its own prompt.';
 
 const INSTALL = defineAction({
   name: 'install',
@@ -83,14 +85,25 @@ const DOCTOR = defineAction({
   editor: { command: 'doctor', title: 'Check Setup' },
   run(_input, { packageFolder, roots, surface, isTrusted }) {
     const data = diagnose(packageFolder, roots[0] ?? null, isTrusted);
-    const { length } = [data, ...data.agents].flatMap(({ problems }) => problems);
-    const count = length === 0 ? 'No problem was found.' : `Found ${counted(length, 'problem')}.`;
+    const problems = [data, ...data.agents].flatMap((each) => each.problems);
+    const isAlone = data.agents.every(({ isConnected }) => isConnected === false);
+    const details = block.verbatim(describeDiagnosis(data, Date.now()));
+    const exitCode = problems.length > 0 ? 1 : 0;
+    if (surface === 'cli') {
+      const verdict = `${summaryOf(data)}${isAlone ? ` ${WHY_CONNECT} To connect one: surf install AGENT` : ''}`;
+      return { data, report: { blocks: [...details, ...block.text(verdict)] }, exitCode };
+    }
+    const offers = [commandOffer('Connect Agents', 'connectAgents'), commandOffer('Check Again', 'doctor')];
+    const toFix = data.agents.flatMap(({ agentName: label, problems: own }) =>
+      own.map(({ what, fix }) => ({ label, text: `${what} ${fix}` })),
+    );
     const blocks = [
-      ...block.text(surface !== 'cli' && count),
-      ...block.verbatim(describeDiagnosis(data, Date.now())),
-      ...block.offers(commandOffer('Connect Agents', 'connectAgents'), commandOffer('Check Again', 'doctor')),
+      ...block.text(isAlone && WHY_CONNECT),
+      ...block.lines([...toFix, ...data.problems.map(({ what, fix }) => `${what} ${fix}`)], { title: 'To fix' }),
+      ...details,
+      ...block.offers(...(isAlone ? offers : offers.toReversed())),
     ];
-    return { data, report: { title: 'Check Setup', blocks }, exitCode: length > 0 ? 1 : 0 };
+    return { data, report: { title: 'Check Setup', headline: summaryOf(data), blocks }, exitCode };
   },
 });
 

@@ -1,6 +1,6 @@
 // Loads a handoff file for sending, and describes the handoffs of a workspace.
 
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
 import { readCache, writeCache } from '../base/cache';
@@ -25,7 +25,7 @@ import {
 import { goalOf, sentinelCommands, type Handoff, type HandoffFacts, type PartName, type Parts } from './model';
 import { parseHandoff, readOutline, wrapForeign } from './parse';
 import { renderPacket, type Delivery } from './render';
-import { validateHandoff, validateOutline, type Validation } from './validate';
+import { validateHandoff, validateOutline, type FaultCode, type Validation } from './validate';
 import { formerWorktreeOf, secureHandoffs } from './worktrees';
 
 /** A handoff as the user last edited it, redacted. Plain JSON. */
@@ -69,6 +69,18 @@ interface Content {
   createdAt: number | null;
   /** The errors, or why the file cannot be read. */
   problems: string[];
+  /** The kinds of its errors. */
+  faults: FaultCode[];
+}
+
+/** A file whose fault leaves nothing to load. */
+class Unusable extends SurfError {
+  constructor(
+    message: string,
+    readonly fault: FaultCode,
+  ) {
+    super(message);
+  }
 }
 
 const UNREADABLE = { id: null, task: null, agent: null, sessionId: null, createdAt: null };
@@ -102,7 +114,7 @@ function readHandoff(path: string, only?: PartName[]): Handoff & { validation: V
   const outline = readOutline(readHandoffText(path));
   const validation = validateOutline(outline);
   const fatal = validation.errors.find(({ code }) => code === 'newer-version' || code === 'empty-file');
-  if (fatal) throw new SurfError(`${path}: ${fatal.message}`);
+  if (fatal) throw new Unusable(`${path}: ${fatal.message}`, fatal.code);
   const { kind, lines, frontMatter } = outline;
   const text = kind === 'foreign' ? lines.join('\n') : frontMatter.body;
   // Validation has looked for secrets already, and most files have none.
@@ -130,7 +142,11 @@ export function packetFor(loaded: LoadedHandoff, destination: Destination = {}):
     code === 'oversize' || (code === 'secret' && validation.kind === 'foreign');
   const faults = validation.errors.filter(({ code }) => !isMended(code));
   refuse(path, faults);
-  const facts = { ...loaded, created: loaded.created === 'unknown' ? isoSeconds(Date.now()) : loaded.created };
+  // The file's time, so that a packet that was shown is the same when it is sent.
+  const facts = {
+    ...loaded,
+    created: loaded.created === 'unknown' ? isoSeconds(statSync(path).mtimeMs) : loaded.created,
+  };
   const packet = packetOf({ facts, parts }, { ...destination, path });
   refuse(`The packet of ${path}`, validateHandoff(packet).errors);
   return packet;
@@ -173,9 +189,13 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
     try {
       content = current[key] ??= readContent(file.path);
     } catch (error) {
-      content = { ...UNREADABLE, problems: [describeError(error)] };
+      content = {
+        ...UNREADABLE,
+        problems: [describeError(error)],
+        faults: error instanceof Unusable ? [error.fault] : [],
+      };
     }
-    const { id, task, agent, sessionId, createdAt, problems } = content;
+    const { id, task, agent, sessionId, createdAt, problems, faults } = content;
     const former = formerWorktreeOf(root, file.path);
     return {
       ...file,
@@ -189,6 +209,7 @@ export function describeHandoffs(root: string, { all = false } = {}): HandoffSum
       ...(former !== undefined && { worktree: { path: former, isRemoved: !existsSync(former) } }),
       valid: problems.length === 0,
       problems,
+      faults,
     };
   });
   if (Object.keys(current).join() !== Object.keys(known).join()) writeCache(cacheName, current);
@@ -244,5 +265,6 @@ function readContent(path: string): Content {
     sessionId: facts.source?.sessionId ?? null,
     createdAt: parseTime(facts.created) ?? null,
     problems: validation.errors.map(({ line, message }) => `line ${line}: ${message}`),
+    faults: [...new Set(validation.errors.map(({ code }) => code))],
   });
 }

@@ -5,10 +5,18 @@ import { countCodePoints, withThousands } from '../base/text';
 import { splitBlocks, type Block } from '../rules/handoff-entries';
 import { bare, isBullet, STATUS_WORDS, statusMark, statusOf, withoutBullet } from '../rules/handoff-labels';
 import { findSecrets } from '../secrets/redact';
-import { COMMON_FILE_HEADINGS, FILE_HEADINGS, PACKET_HEADINGS, PACKET_LIMIT, type Heading } from './model';
+import {
+  COMMON_FILE_HEADINGS,
+  FILE_HEADINGS,
+  PACKET_HEADINGS,
+  PACKET_LIMIT,
+  type Heading,
+  type PartName,
+} from './model';
 import { frontMatterProblem, readOutline, type HandoffKind, type Outline, type OutlineSection } from './parse';
+import { hasSubstance } from './substance';
 
-type FaultCode =
+export type FaultCode =
   | 'missing-section'
   | 'empty-section'
   | 'placeholder'
@@ -19,6 +27,7 @@ type FaultCode =
   | 'front-matter'
   | 'newer-version'
   | 'empty-file'
+  | 'no-content'
   | 'advice';
 
 /** Lines count from 1, columns from 0 in UTF-16 units. The end is not included. */
@@ -57,6 +66,15 @@ const PLACEHOLDER = /\[(?:TODO|TBD|fill)\b[^[\]]{0,200}\](?![([]|: ?\S+:\/\/)/gi
 /** Older packets lack these. */
 const LATER_ADDITIONS = ['communication', 'lifecycle'];
 
+const TOO_LITTLE = 'There is nothing here that a fresh session could go on. Say what the task is, and what comes next.';
+
+/** What the sections hold whose titles do not say so. */
+const CONTENTS: Partial<Record<PartName, string>> = {
+  workspace: ' It holds the folder, branch and commit of the work.',
+  lifecycle: ' It says what becomes of the old session.',
+  sentinel: ' It holds the commands with which a fresh session checks the work.',
+};
+
 const WANTED: [RegExp, string][] = [
   [/\b(?:goal|objective|task|purpose|mission)s?\b/i, 'the goal'],
   [/\b(?:next|re-entry|remaining|to ?do)\b/i, 'the next step'],
@@ -82,9 +100,11 @@ function faultsOf(outline: Outline): Fault[] {
     return [fault(top, 'newer-version', 'This handoff is from a newer version of Context Surf, so it is left alone.')];
   if (lines.every((line) => line.trim() === '')) return [fault(top, 'empty-file', 'The handoff is empty.')];
   const problem = frontMatterProblem(outline);
+  const isEnough = hasSubstance(outline);
   return [
+    ...(isEnough ? [] : [fault(top, 'no-content', TOO_LITTLE)]),
     ...(problem ? [fault(top, 'front-matter', `Cannot use the front matter: ${problem}.`, kind !== 'file')] : []),
-    ...withCause(sectionFaults(outline), outline),
+    ...withCause(sectionFaults(outline), outline).filter(({ code }) => isEnough || code !== 'advice'),
     ...evidenceFaults(outline).slice(0, MOST_OF_A_KIND),
     ...placeholderFaults(outline),
     ...secretFaults(lines),
@@ -175,7 +195,7 @@ function sizeFaults({ lines, frontMatter }: Outline): Fault[] {
   const index = lines.findIndex(
     (line, at) => at >= frontMatter.bodyLine && (counted += countCodePoints(line) + 1) > PACKET_LIMIT,
   );
-  const message = `The packet has ${withThousands(size)} characters, and passes the limit of ${withThousands(PACKET_LIMIT)} on this line.`;
+  const message = `The text has ${withThousands(size)} characters, and passes the limit of ${withThousands(PACKET_LIMIT)} on this line.`;
   return [fault(spanOf(lines, index), 'oversize', message)];
 }
 
@@ -189,15 +209,24 @@ function sectionFaults(outline: Outline): Fault[] {
     const section = present.get(heading.part);
     const isWarning = kind === 'foreign' || (!section && LATER_ADDITIONS.includes(heading.part));
     const name = `The section "${heading.title}"`;
+    const contents = CONTENTS[heading.part] ?? '';
     if (!section) {
       const [following] = expected.slice(index).flatMap(({ part }) => present.get(part) ?? []);
       const span = spanOf(lines, following?.line ?? Math.max(0, outline.preambleLine - 1));
-      return [fault(span, 'missing-section', `${name} is missing.`, isWarning, addSection(lines, heading, following))];
+      return [
+        fault(
+          span,
+          'missing-section',
+          `${name} is missing.${contents}`,
+          isWarning,
+          addSection(lines, heading, following),
+        ),
+      ];
     }
     if (lines.slice(section.bodyLine, section.endLine).some(saysSomething)) return [];
     const text = filler(heading);
     const fix = { ...endOfLine(lines, section.bodyLine - 1), title: `Write "${text}"`, text: `\n${text}` };
-    return [fault(spanOf(lines, section.line), 'empty-section', `${name} is empty.`, isWarning, fix)];
+    return [fault(spanOf(lines, section.line), 'empty-section', `${name} is empty.${contents}`, isWarning, fix)];
   });
 }
 
@@ -222,7 +251,7 @@ function adviceOn({ lines, preambleLine }: Outline): Fault[] {
   const span = spanOf(lines, Math.max(0, preambleLine - 1));
   const unstated = WANTED.filter(([pattern]) => !lines.some((line) => pattern.test(line)));
   const messages = [
-    'This is a free-form handoff. Wrapped into a packet, its claims are UNVERIFIED and its workspace is unknown.',
+    'This is a free-form handoff. A fresh session gets it as it is, and is told that nothing in it has been checked.',
     ...unstated.map(([, what]) => `It does not seem to state ${what}.`),
   ];
   return messages.map((message) => fault(span, 'advice', message, true));

@@ -106,7 +106,7 @@ export async function draftHandoff(request: DraftRequest): Promise<Draft> {
   );
   const warnings = [
     ...health.assessment.unsafeReasons.map((reason) => `The session is not at rest: ${reason}.`),
-    ...(identity.kind === 'unknown' ? [`The workspace's identity is unknown: ${identity.note}.`] : []),
+    ...(identity.kind === 'unknown' ? [`The workspace's branch and files are unknown: ${identity.note}.`] : []),
     ...view.notices,
     ...anchor.problems,
   ];

@@ -1,7 +1,22 @@
 // The doctor's findings as text.
+import { counted } from '../base/text';
 import { describeAge } from '../base/time';
 import { PART_NAMES, type AgentDiagnosis, type Diagnosis } from './doctor';
 import type { Problem } from './obstacles';
+
+/** The answer in a line. Having nothing connected is no fault, but nor is it a connection that works. */
+export function summaryOf({ agents, problems }: Diagnosis): string {
+  const { length } = [...problems, ...agents.flatMap((agent) => agent.problems)];
+  const names = (wanted: boolean | null): string =>
+    agents.flatMap(({ agentName, isConnected }) => (isConnected === wanted ? agentName : [])).join(', ');
+  const states = [
+    names(true) && `Connected: ${names(true)}.`,
+    names(null) && `Set up, but not confirmed: ${names(null)}.`,
+  ].filter(Boolean);
+  const found = length > 0 ? [`Found ${counted(length, 'problem')}.`] : [];
+  if (states.length === 0) return [...found, 'No agent is connected.'].join(' ');
+  return [found[0] ?? 'No problem was found.', ...states].join(' ');
+}
 
 export function describeDiagnosis({ agents, copy, problems, log }: Diagnosis, now: number): string {
   const ours = [

@@ -22,6 +22,12 @@ interface ProgramRoute {
   agent: string;
 }
 
+export interface MissingProgram {
+  agent: string;
+  /** What was looked for: its name, or the path that the user has set. */
+  program: string;
+}
+
 const TIMEOUT = 20 * SECOND;
 
 /** Spawn options that let `killTree` reach whatever the program starts. */
@@ -33,6 +39,13 @@ export function installedRoutes(): ProgramRoute[] {
     if (!programOf(agent)) return [];
     return [...(threads ? [{ agent, way: 'thread' } as const] : []), { agent, way: 'terminal' }];
   });
+}
+
+export function missingPrograms(): MissingProgram[] {
+  const named = loadSettings().settings['agents.programs'];
+  return AGENTS.flatMap(({ id: agent, launch: { terminal } = {} }) =>
+    terminal && !programOf(agent) ? { agent, program: named[agent] ?? terminal.program } : [],
+  );
 }
 
 export function programOf(agent: string, cwd?: string): string | undefined {

@@ -1,4 +1,4 @@
-// What users read about a transfer.
+// What the command line and agents read about a transfer. The editor's words are in plain-words.ts.
 import { agentById } from '../agents/list';
 import { baseName } from '../base/paths';
 import type { Changes } from '../handoff/compare';
@@ -42,7 +42,7 @@ export function routeOf({ source, agent }: Transfer): string {
 }
 
 /** What there is to say about a transfer's outcome, a sentence or two each. */
-export function outcomeNotes(transfer: Transfer): string[] {
+function outcomeNotes(transfer: Transfer): string[] {
   const { state, reason, sentinelRun, differences, editedBeforeVerdict } = transfer;
   return [
     reason,
@@ -65,7 +65,7 @@ export function transferNotes(transfer: Transfer): string[] {
   ].filter((note) => typeof note === 'string');
 }
 
-export function describeThread({ id, title, pinned, hostName, doubts }: ThreadFacts): string {
+function describeThread({ id, title, pinned, hostName, doubts }: ThreadFacts): string {
   const known = `Thread ${id ?? 'id unknown'}, ${title === null ? 'title unconfirmed' : `titled "${title}"`}, ${pinned ? 'pinned' : 'pin unconfirmed'}, on ${hostName} (host name).`;
   return doubts.length === 0 ? known : [`${VISIBILITY_UNVERIFIED}.`, known, ...doubts].join(' ');
 }

@@ -32,7 +32,7 @@ import {
   sourceGoalStatus,
   viewIfPresent,
 } from './source';
-import { isDueForHandoff, isUnderWay, type Transfer } from './transfer';
+import { isDueForHandoff, isUnderWay, type GoalStatus, type Transfer } from './transfer';
 import { bringUpToDate, changesSince } from './up-to-date';
 
 export interface StartRequest {
@@ -139,9 +139,20 @@ function incompatible({ route, cwd }: StartRequest, handoff: LoadedHandoff, avai
 
 function toReview({ route, approval: given }: StartRequest, handoff: LoadedHandoff): Start | undefined {
   if (route.way === 'copy' || handoff.writtenHere) return undefined;
-  const approval = fingerprint(JSON.stringify([handoff.id, handoff.parts, handoff.canary, handoff.chosenModel]));
-  if (given === approval) return undefined;
-  return { outcome: 'review', packet: promptOf(handoff, packetFor(handoff, { agent: route.agent })), approval };
+  const packet = promptOf(handoff, packetToSend(handoff, route));
+  const approval = fingerprint(JSON.stringify([packet, handoff.chosenModel]));
+  return given === approval ? undefined : { outcome: 'review', packet, approval };
+}
+
+function packetToSend(handoff: LoadedHandoff, { agent }: Route, goalStatus: GoalStatus = 'unknown'): string {
+  const mayArchive = loadSettings().settings['handoff.archiveSource'];
+  return packetFor(handoff, {
+    agent,
+    backupPath: backupPath(handoff),
+    // A handoff from elsewhere was shown before any server was asked, and is sent as it was shown.
+    goalStatus: goalStatus === 'unknown' || !handoff.writtenHere ? undefined : goalStatus,
+    archivalAuthorization: mayArchive ? "given in the user's settings" : undefined,
+  });
 }
 
 export function refuseConsumed({ path }: LoadedHandoff): void {
@@ -181,13 +192,7 @@ async function prepare(
   refuseConsumed(handoff);
   const goalStatus = await sourceGoalStatus(handoff.source, root, signal);
   const backup = backupPath(handoff);
-  const mayArchive = loadSettings().settings['handoff.archiveSource'];
-  const packet = packetFor(handoff, {
-    agent: route.agent,
-    backupPath: backup,
-    goalStatus: goalStatus === 'unknown' ? undefined : goalStatus,
-    archivalAuthorization: mayArchive ? "given in the user's settings" : undefined,
-  });
+  const packet = packetToSend(handoff, route, goalStatus);
   saveBackup(backup, packet);
   const backedUp = changeTransfer(root, transfer, { backup, goalStatus });
   const { chosenModel, source } = handoff;

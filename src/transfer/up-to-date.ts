@@ -52,6 +52,12 @@ export async function changesSince(handoff: LoadedHandoff, root: string): Promis
   return { moved: [...inSource, ...workspace.moved], lost: workspace.lost };
 }
 
+/** As `changesSince`, or null for a file that records nothing to compare the workspace with. */
+export async function changesIfRecorded(file: string, root: string): Promise<Changes | null> {
+  const handoff = loadHandoff(file);
+  return handoff.identity && handoff.identity.kind !== 'unknown' ? changesSince(handoff, root) : null;
+}
+
 /**
  * Rewrites the file for the workspace and the source as they are now, with the user's edits. Work that is lost is noted
  * in it as lost. It keeps its id and its name, so it is no more and no less ours than it was.

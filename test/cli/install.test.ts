@@ -47,6 +47,14 @@ describe('surf install, uninstall and doctor', () => {
     assert.deepEqual(readdirSync(home), ['.context-surf']);
   });
 
+  it('is not called fine by the doctor while nothing is connected', () => {
+    const box = sandbox();
+    const { status, stdout } = box.surf(['doctor']);
+    assert.deepEqual([status, /\nNo agent is connected\..*surf install AGENT\n$/.test(stdout)], [0, true]);
+    box.surf(['install', 'claude-code', '--yes']);
+    assert.match(box.surf(['doctor']).stdout, /\nNo problem was found\. Connected: Claude Code\.\n$/);
+  });
+
   it('names a settings file that does not parse', () => {
     const box = sandbox();
     const file = box.write(join(box.home, '.gemini/settings.json'), '{ "a": 1 ');

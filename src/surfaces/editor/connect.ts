@@ -15,8 +15,12 @@ import { workspaceRoots } from './workspace';
 const DOCTOR = { title: 'Check Setup', command: 'contextSurf.doctor' };
 
 const WORDS = {
-  install: { title: 'Connect Agents', verb: 'Connect' },
-  uninstall: { title: 'Disconnect Agents', verb: 'Disconnect' },
+  install: {
+    title: 'Connect Agents',
+    verb: 'Connect',
+    question: 'Which agents should hear of their own state? You see each change first.',
+  },
+  uninstall: { title: 'Disconnect Agents', verb: 'Disconnect', question: 'Which agents? You see each change first.' },
 };
 
 /** The launchers' folder, once the user has asked for `surf`. The editor itself remembers only for one workspace. */
@@ -39,7 +43,7 @@ export function registerConnect(host: Host): vscode.Disposable {
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('chat.plugins.enabled') && vscode.workspace.isTrusted) refreshCopy();
     }),
-    registerCommandLine(host),
+    registerCommandLine(host, page),
     host.command('connectAgents', () => connect(host, page)),
     host.command('disconnectAgents', () => disconnect(host, page)),
     host.points.statusMenu.add(({ session }) =>
@@ -93,7 +97,7 @@ function describeAgent(agent: AgentDiagnosis): string {
 async function pickAgents(direction: Direction, choices: Choice[]): Promise<Choice[]> {
   const options = {
     title: WORDS[direction].title,
-    placeHolder: 'Which agents? A preview follows.',
+    placeHolder: WORDS[direction].question,
     ignoreFocusOut: true,
   };
   const chosen = await vscode.window.showQuickPick(choices, { ...options, canPickMany: true });
@@ -153,7 +157,7 @@ function remarksOf({ plans, refusals }: InstallOutcome): Block[] {
 }
 
 /** `surf` in the editor's terminals. No shell profile is edited. */
-function registerCommandLine({ context, command, inBackground }: Host): vscode.Disposable {
+function registerCommandLine({ context, command, inBackground }: Host, page: ReportPage): vscode.Disposable {
   const { globalState, environmentVariableCollection: variables } = context;
 
   function applyToTerminals(): void {
@@ -170,10 +174,10 @@ function registerCommandLine({ context, command, inBackground }: Host): vscode.D
       const { folder, isOnPath } = await inBackground('connect.installCommandLine', context.extensionPath);
       await globalState.update(FOLDER, folder);
       applyToTerminals();
-      const elsewhere = isOnPath
-        ? 'A surf that is on your PATH already comes first.'
-        : `For others, add ${folder} to your PATH.`;
-      tell({ text: `New terminals of this editor have the surf command. ${elsewhere}` });
+      const headline = 'New terminals of this editor have the surf command.';
+      if (isOnPath) return tell({ text: `${headline} A surf that is on your PATH already comes first.` });
+      const blocks = [...block.text('For other terminals, add this folder to your PATH:'), ...block.verbatim(folder)];
+      page.show({ title: 'The surf command', headline, blocks });
     }),
     command('removeCommandLine', async () => {
       await globalState.update(FOLDER, undefined);

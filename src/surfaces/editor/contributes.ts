@@ -56,7 +56,7 @@ const trusted = (when: string): string => `${when} && isWorkspaceTrusted`;
 const onAnchorRow = (pattern: string): string => `${IN_ANCHOR} && viewItem =~ /^${pattern}/`;
 const toEdit = (pattern: string): string => trusted(onAnchorRow(pattern));
 const onHandoff = (pattern: string): string => trusted(`${IN_HANDOFFS} && viewItem =~ /^handoff ${pattern}/`);
-const onTransfer = (word: string): string => trusted(`${IN_HANDOFFS} && viewItem =~ /^transfer .*${word}/`);
+const onTransfer = (word: string): string => onHandoff(`.*${word}`);
 
 const entry = (when: string, group: string | undefined, name: string): object => ({
   command: `contextSurf.${name}`,
@@ -118,7 +118,7 @@ const MENUS = {
     entry(onHandoff('.*foreign'), '2_review@2', 'wrapHandoff'),
     entry(onHandoff('pending ours'), '2_review@3', 'tightenHandoff'),
     entry(`${IN_HANDOFFS} && viewItem == stranded`, 'inline', 'dismissStranded'),
-    entry(onHandoff('pending'), 'inline@1', 'resumeHandoff'),
+    entry(onHandoff('pending (?!.*underWay)'), 'inline@1', 'resumeHandoff'),
     ...entries(onHandoff('(pending|replaced)'), '1_transfer', 'resumeHandoff', 'copyHandoffPrompt'),
     entry(onHandoff('.*'), '1_transfer@3', 'verifyHandoff'),
     entry(onTransfer('underWay'), 'inline', 'cancelTransfer'),

@@ -11,7 +11,7 @@ import type { SessionView } from '../../health/session-view';
 import { createBackground, createCommands, type Background, type Commands } from './commands';
 import type { Reading } from './display';
 import { accept, notifyOnce, tell, turnOff, type Notice } from './notifications';
-import { Handoffs, Sessions, type ListedHandoff } from './stores';
+import { Handoffs, Sessions } from './stores';
 import { JobThreads, startWorker, WatchThread, type JobControl } from './threads';
 import type { Row } from './tree';
 import type { Place } from './worker/action-jobs';
@@ -61,10 +61,6 @@ interface ExtensionPoints {
   tooltip: ExtensionPoint<SessionView, Reading>;
   /** Rows below a session. */
   sessionRows: ExtensionPoint<SessionView, Row>;
-  /** Rows below a handoff. */
-  handoffRows: ExtensionPoint<ListedHandoff, Row>;
-  /** A few words that lead a handoff's description, such as the state of its transfer. */
-  handoffState: ExtensionPoint<ListedHandoff, string>;
   /** What a command does instead in a workspace with no session, as while the demo plays. */
   withoutSession: ExtensionPoint<'handoff' | 'timeline', CommandOffer>;
 }
@@ -139,8 +135,6 @@ export function createHost(context: vscode.ExtensionContext): Host {
       statusMenu: new ExtensionPoint(),
       tooltip: new ExtensionPoint(),
       sessionRows: new ExtensionPoint(),
-      handoffRows: new ExtensionPoint(),
-      handoffState: new ExtensionPoint(),
       withoutSession: new ExtensionPoint(),
     },
   };

@@ -15,6 +15,7 @@ import { registerSessionTabs } from './session-tabs';
 import { registerSessions } from './sessions-view';
 import { registerStatus } from './status-bar';
 import { registerTransfer } from './transfer/commands';
+import { TransferMonitor } from './transfer/monitor';
 import { registerWelcome } from './welcome';
 
 /**
@@ -23,12 +24,14 @@ import { registerWelcome } from './welcome';
  */
 export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'> {
   const host = createHost(context);
+  const monitor = new TransferMonitor(host);
   context.subscriptions.push(
     registerStatus(host),
     registerSessions(host),
-    registerHandoffsView(host),
+    monitor,
+    registerHandoffsView(host, monitor),
     registerHandoffs(host),
-    registerTransfer(host),
+    registerTransfer(host, monitor),
     registerCanary(host),
     registerAnchor(host),
     registerMode(host),

@@ -9,7 +9,8 @@ const STYLE = `
   h1 { margin-bottom: 0; font-size: 1.6em; font-weight: 500; }
   h2 { font-size: 1.1em; }
   header p { margin-top: 0; color: var(--vscode-descriptionForeground); }
-  nav { display: flex; flex-wrap: wrap; gap: 0.6em; margin: 1.2em 0; }
+  nav { display: flex; flex-wrap: wrap; gap: 0.6em; margin: 0.5em 0; padding: 0.7em 0; }
+  nav { position: sticky; top: 0; background: var(--vscode-editor-background); }
   nav a, nav a:hover {
     padding: 0.3em 1em; border: 1px solid var(--vscode-button-border, var(--vscode-panel-border)); border-radius: 3px;
     color: var(--vscode-button-secondaryForeground); background: var(--vscode-button-secondaryBackground);

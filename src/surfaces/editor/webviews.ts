@@ -26,6 +26,7 @@ export interface Page<Name extends keyof Messages> {
 /** An editor tab that shows one report at a time. Unlike a notification, it waits while the user is with the agent. */
 export interface ReportPage extends vscode.Disposable {
   show(report: Report, options?: PageOptions): void;
+  close(): void;
 }
 
 interface PageOptions {
@@ -127,7 +128,10 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
   function open(): vscode.WebviewPanel {
     const options = { enableCommandUris: [`contextSurf.${pressCommand}`], enableFindWidget: true };
     const opened = vscode.window.createWebviewPanel(`contextSurf.${name}`, '', vscode.ViewColumn.Active, options);
-    opened.onDidDispose(() => (panel = undefined));
+    opened.onDidDispose(() => {
+      panel = undefined;
+      buttons.clear();
+    });
     return opened;
   }
 
@@ -152,6 +156,7 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
       panel.title = report.title ?? report.headline ?? '';
       panel.webview.html = reportHtml(report, { subject, buttons: [...offered, ...more], addressOf });
     },
+    close: () => void panel?.dispose(),
     dispose() {
       registration.dispose();
       panel?.dispose();

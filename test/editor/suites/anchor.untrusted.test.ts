@@ -23,7 +23,7 @@ describe('The anchor in an untrusted workspace', () => {
       await execute('notifications.clearAll');
     }
     await walk('doctor');
-    await reportShows('No problem was found');
+    await reportShows('No agent is connected');
     assert.deepEqual(readdirSync(box.root), ['.entire']);
   });
 });

@@ -35,7 +35,7 @@ describe('@surf', () => {
     await eventually(() => assert.ok(vscode.window.activeTextEditor.document.getText().includes(TASK)));
     await screenshot('chat-handoff');
     await follow('Validate it', /Valid.*0 errors/);
-    await ask('@surf /resume', /1 pending handoff.*Add discount codes.*Resume Handoff/);
+    await ask('@surf /resume', /1 handoff is waiting.*Add discount codes.*Resume Handoff/);
     await latest().getByRole('button', { name: 'Resume Handoff' }).click();
     await eventually(async () => assert.match((await ui.quickPickItems()).join(), /Copy/));
     await execute('workbench.action.closeQuickOpen');

@@ -32,6 +32,11 @@ const ticking =
 describe('Connect Agents', () => {
   it('previews, connects once, shows in Doctor, and disconnects byte for byte', async () => {
     box.write(SETTINGS, OWN);
+    await walk('doctor');
+    assert.doesNotMatch(await reportShows('No agent is connected.'), /No problem/);
+    assert.equal((await reportButtons())[0], 'Connect Agents');
+    await screenshot('doctor-alone');
+    await execute('workbench.action.closeAllEditors');
     await walk('connectAgents', ticking('Claude Code', 'Codex'), 'For me', 'Add the status line');
     const preview = await reportShows(`Change ${SETTINGS}`);
     assert.match(preview, /Still yours to approve/);
@@ -90,7 +95,7 @@ describe('Connect Agents', () => {
 
   it('gives new terminals the surf command', async () => {
     await walk('installCommandLine');
-    await ui.notification('New terminals of this editor have the surf command');
+    await reportShows(/New terminals of this editor have the surf command[^]*add this folder[^]*\.context-surf.bin/);
     vscode.window.createTerminal({ shellPath: '/bin/sh', shellArgs: ['-c', 'surf --help > help.txt 2>&1'] });
     await eventually(() => assert.match(box.read('help.txt'), /\bdoctor\b/), RUN.patience);
     await walk('removeCommandLine');

@@ -32,7 +32,7 @@ describe('A workspace with two folders', () => {
     await execute('contextSurf.showInsights');
     await ui.webview().getByText('Ended thin').waitFor();
     const handedOff = execute('contextSurf.handOffNow');
-    await ui.pick('Copy the prompt');
+    await ui.pick('Copy the handoff');
     await handedOff;
     assert.match(box.read(surfingFiles()[0]), /Exit reason: .*thin/);
   });
@@ -46,6 +46,7 @@ describe('A workspace with two folders', () => {
 
   it('asks for the folder when there is no session', async () => {
     const written = execute('contextSurf.writeHandoff');
+    await ui.clickDialog('Write One by Hand');
     await ui.pick(/^docs/);
     await written;
     assert.deepEqual([surfingFiles().length, surfingFiles('', docs.root).length], [0, 1]);

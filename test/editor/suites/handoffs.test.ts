@@ -42,12 +42,12 @@ describe('Handoffs', () => {
     const tree = await openHandoffs();
     append(Infinity);
     await ui.statusShows('Julius · t4 · ctx thin');
-    await (await ui.openSessions()).expand('cart total');
     await ui.notification('is running thin');
     await screenshot('thin');
 
     await ui.clickNotification('is running thin', 'Write Handoff');
-    await tree.shows(/(just now|ago) · Claude Code · valid$/);
+    await tree.shows(/^Waiting · .*(just now|ago) · Claude Code$/);
+    await tree.shows('Start a fresh session with it');
     const [file] = surfingFiles();
     await eventually(() => assert.equal(vscode.window.activeTextEditor?.document.uri.fsPath, file));
     assert.match(activeText(), /Why is the cart total wrong\?/);
@@ -62,12 +62,12 @@ describe('Handoffs', () => {
     await screenshot('handoff');
 
     await tree.clickAction('Claude Code', 'Mark as Used');
-    await eventually(async () => assert.deepEqual(await tree.rows(), ['Consumed']));
+    await tree.shows(/^Used · /);
     assert.ok(existsSync(`${file}.consumed`));
     await eventually(async () => assert.equal(await badge().count(), 0));
 
-    await ui.clickNotification('is now consumed', 'Undo');
-    await tree.shows('Claude Code · valid');
+    await ui.clickNotification('is marked as used', 'Undo');
+    await tree.shows(/^Waiting · /);
     assert.ok(!existsSync(`${file}.consumed`));
   });
 
@@ -87,6 +87,8 @@ describe('Handoffs', () => {
   });
 
   it('are not written when a question is dismissed', async () => {
+    claudeSession(box).turn('Add a cart');
+    await ui.statusShows('t1');
     const written = execute('contextSurf.writeHandoffWithNotes');
     await page.getByText('Write Handoff (1/3)').waitFor();
     await execute('workbench.action.closeQuickOpen');
@@ -95,16 +97,50 @@ describe('Handoffs', () => {
     assert.doesNotMatch((await ui.notifications()).join(), /cancel|Wrote/i);
   });
 
-  it('are a skeleton with the git state when there is no session', async () => {
+  it('give way to the demo when there is no session, and are blank only on request', async () => {
     box.initRepository();
-    await execute('contextSurf.writeHandoff');
-    await ui.notification('this is a skeleton');
+    async function answer(command, buttons, button) {
+      const done = execute(`contextSurf.${command}`);
+      await ui.dialog().getByText('no agent session to hand off').waitFor();
+      assert.deepEqual((await ui.dialog().locator('.monaco-button').allInnerTexts()).sort(), buttons);
+      assert.equal(await ui.dialog().locator('.monaco-button:not(.secondary)').innerText(), 'Start Demo');
+      await screenshot('no-session');
+      await ui.clickDialog(button);
+      await done;
+    }
+    await answer('handOffNow', ['Cancel', 'Start Demo'], 'Cancel');
+    const all = ['Cancel', 'Start Demo', 'Write One by Hand'];
+    await answer('writeHandoff', all, 'Cancel');
+    assert.deepEqual(surfingFiles(), []);
+    await answer('writeHandoff', all, 'Write One by Hand');
+    await ui.notification('This is a blank handoff');
     assert.ok(activeText().includes(box.git('rev-parse', 'HEAD').trim()));
-    await (await openHandoffs()).shows(/no session · \d+ faults$/);
+    await (await openHandoffs()).shows(/^Blanks to fill in · .*no session$/);
+  });
+
+  it('show their fault, and what tells them apart, before the sidebar cuts their rows', async () => {
+    const secret = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
+    const write = (name, text) => box.write(`.context-surfing/handoff-${name}.md`, text);
+    write('coupons', '## Goal\nImplement the following plan for the coupons\n');
+    write('taxes', `## Goal\nImplement the following plan for the taxes\n\nUse ${secret}\n`);
+    write('empty', '\n');
+    const junk = write('junk', 'asdf\n');
+    const tree = await ui.openViewAlone('contextSurf.handoffs', 'Handoffs');
+    for (const label of ['Waiting · …coupons', 'Holds a secret · …taxes', 'Says too little · asdf']) {
+      await tree.shows(label);
+      const [name, pane] = [await tree.row(label).locator('.label-name').boundingBox(), await tree.pane.boundingBox()];
+      assert.ok(name.x + name.width < pane.x + pane.width, label);
+    }
+    await tree.shows('Empty file · ');
+    await screenshot('handoff-faults');
+    await execute('contextSurf.validateHandoff', junk);
+    await ui.notification('has 1 fault. Line 1: There is nothing here that a fresh session could go on');
   });
 
   it('name the cause when the folder cannot be written', async () => {
     box.write('.context-surfing', 'a file');
+    claudeSession(box).turn('Add a cart');
+    await ui.statusShows('t1');
     await execute('contextSurf.writeHandoff');
     await ui.notification(/Cannot (write to|create) .*\.context-surfing/);
   });
@@ -117,11 +153,11 @@ describe('Handoffs', () => {
     box.write(file, '# Handoff\n\n## Goal\nMove the logout\n');
     await tree.shows('Move the logout');
     box.write(`${file}.consumed`, '');
-    await tree.shows('Consumed');
+    await tree.shows('Used · Move the logout');
     await execute('contextSurf.markPending');
-    await tree.shows('Move the logout');
+    await tree.shows('Waiting · Move the logout');
     await execute('contextSurf.markConsumed');
-    await tree.shows('Consumed');
+    await tree.shows('Used · Move the logout');
     box.write(file, '# Handoff\n\n## Goal\nMove the basket\n');
     await tree.shows('Move the basket');
   });
@@ -158,7 +194,7 @@ describe('Handoffs', () => {
     assert.ok(existsSync(newer));
     await tree.clickInMenu('Claude Code', 'Delete Handoff');
     await ui.clickDialog('Delete');
-    await eventually(async () => assert.deepEqual(await tree.rows(), ['Replaced']));
+    await eventually(async () => assert.deepEqual(await tree.rows(), ['Replaced by newer ones | 1']));
     assert.deepEqual([older, newer].filter(existsSync), [older]);
   });
 });
@@ -170,7 +206,7 @@ describe('Checkpoints', () => {
     claudeSession(box).turn('Add a cart');
     await ui.statusShows('ctx ok');
     await execute('contextSurf.checkpoint');
-    await ui.notification(/Saved turn 1 to .*"Add a cart"/);
+    await ui.notification(/^Saved a checkpoint of "Add a cart": .* at turn 1\.$/);
     assert.match(checkpointText(), /Add a cart/);
   });
 
@@ -197,7 +233,7 @@ describe('Checkpoints', () => {
     const tree = await openHandoffs();
     await tree.shows('Add a cart | its transcript is gone');
     await tree.row('from its checkpoint').click();
-    await ui.notification('Wrote the handoff.');
+    await ui.notification('Wrote the handoff of "Add a cart".');
     assert.match(activeText(), /recovered from the checkpoint/);
   });
 });
@@ -215,7 +251,7 @@ describe('After a crash', () => {
     await tree.shows('Add a cart | it stopped in mid-turn');
     await screenshot('crash');
     await tree.row('from the session').click();
-    await tree.shows(/Add a cart \| .* valid$/);
+    await tree.shows(/^Waiting · Add a cart/);
     await offerEnds(tree);
   });
 

@@ -34,7 +34,7 @@ describe("The editor's own chat", () => {
     const resumed = execute('contextSurf.resumeHandoff', file);
     await ui.pick('in the Chat view');
     await resumed;
-    await ui.notification(/HANDOFF VERIFIED: .* in Copilot Chat/);
+    await ui.notification(/A fresh Copilot Chat session checked the handoff .* and took over/);
     await screenshot('transfer-chat');
     assert.ok(existsSync(`${file}.consumed`));
     const [{ backup }] = box.surfJson(['handoff', 'transfers']).transfers;

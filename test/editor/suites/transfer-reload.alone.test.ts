@@ -35,14 +35,14 @@ describe('A transfer whose window is reloaded', function () {
       await second.within(async () => {
         await page.getByText('Handoff: Add cart totals').first().waitFor();
         const handoffs = await ui.openHandoffs();
-        await handoffs.shows(/Add cart totals.* \| waiting for the destination/);
+        await handoffs.shows(/^Starting · Add cart totals/);
         await screenshot('transfer-reloaded');
         assert.deepEqual(
           claude.calls().map(({ pid }) => isAlive(pid)),
           [true],
         );
         await execute('workbench.action.terminal.killAll');
-        await handoffs.shows(/Add cart totals.* \| failed/);
+        await handoffs.shows(/^Start failed · Add cart totals/);
       });
       await eventually(() => assert.ok(!isAlive(claude.calls()[0].pid)));
       assert.match(box.surfJson(['handoff', 'transfers']).transfers[0].reason, /Its terminal has closed/);

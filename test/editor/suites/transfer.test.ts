@@ -4,10 +4,12 @@ import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
 import { eventually } from '../../support/eventually';
 import { claudeReplying, fakeProgram, STAYS, threadServer } from '../../support/fake-clients';
+import { assertPlain } from '../../support/jargon';
 import { page, screenshot } from '../support/page';
+import { press, reportShows } from '../support/report';
 import * as ui from '../support/workbench';
 import { surfingFiles } from '../support/workbench';
-import { box, execute, setSetting } from '../support/workspace';
+import { box, execute, setSetting, settle } from '../support/workspace';
 
 const TASK = 'Add cart totals; keep $HOME, $(whoami) and "quotes" as they are';
 
@@ -45,25 +47,41 @@ const openHandoffs = () => ui.openViewAlone('contextSurf.handoffs', 'Handoffs');
 const latestTransfer = () => box.surfJson(['handoff', 'transfers']).transfers[0];
 const isConsumed = (file) => existsSync(`${file}.consumed`);
 
+async function dialogShows(text) {
+  await ui.dialog().getByText(text).waitFor();
+  assertPlain(await ui.dialog().innerText());
+}
+
+async function assertAllPlain() {
+  const rows = await (await ui.openHandoffs()).rows();
+  for (const text of [...rows, ...(await ui.notifications())]) assertPlain(text);
+}
+
 describe('Resume Handoff', () => {
+  afterEach(assertAllPlain);
+
   it('hands off to a terminal with the packet as one argument, and shows the verified arrival', async () => {
     const task = `${TASK}, and \${env:HOME} or %24{ too`;
     const source = await sourceSession(task);
     const claude = await installClient('claude-code', 'claude', claudeReplying('HANDOFF VERIFIED') + STAYS);
     const handoffs = await openHandoffs();
     await choose('contextSurf.handOffNow', undefined, /Claude Code.*in a terminal/);
-    await ui.notification(/HANDOFF VERIFIED: .* in Claude Code. The destination did not run the sentinel/);
+    const notice = await ui.notification(
+      /Claude Code session checked the handoff of "Add cart.* took over. It did not run/,
+    );
+    assert.doesNotMatch(await notice.innerText(), /archiv/i);
+    assert.doesNotMatch((await ui.notifications()).join(), /backup/i);
     const { file, backup, handoffId } = latestTransfer();
     const [{ args, cwd, env }] = claude.calls();
     assert.ok(args.at(-1).includes(task) && args.at(-1).startsWith(box.read(backup).trimEnd()));
     assert.deepEqual([cwd, env.SURF_HANDOFF_ID, isConsumed(file)], [box.root, handoffId, true]);
 
-    await ui.clickNotification('HANDOFF VERIFIED', 'Archive Old Session');
-    await ui.notification(/HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE. Claude Code has no archive API/);
     source.prompt('One more thing').edit('cart.js').reply('Done.');
-    await ui.notification('The source went on editing after it was handed off (cart.js)');
-    await handoffs.expand('Consumed');
-    await handoffs.shows(/Add cart totals.* \| HANDOFF VERIFIED/);
+    await ui.notification(/The old session "Add cart.* edited cart.js after it was handed off/);
+    await handoffs.shows(/^Taken over · Add cart totals/);
+    await handoffs.shows('Close the old session');
+    await handoffs.row('Taken over').hover();
+    assert.doesNotMatch(await handoffs.pane.innerHTML(), /archive/i);
     await screenshot('transfer-verified');
     await execute('contextSurf.removeBackup', file);
     assert.ok(!existsSync(backup));
@@ -75,20 +93,24 @@ describe('Resume Handoff', () => {
     const handoffs = await openHandoffs();
     const resume = () => choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/);
     await resume();
-    await handoffs.shows(/Add cart totals.* \| waiting for the destination/);
-    await handoffs.expand('Add cart totals');
-    await handoffs.shows('waiting for the destination | Claude Code → Claude Code');
+    await handoffs.shows(/^Starting · Add cart totals/);
+    await handoffs.shows('Stop waiting for it');
     await resume();
-    await ui.notification('This handoff was already started in Claude Code');
+    await ui.notification(/The handoff of "Add cart.* was already started in Claude Code/);
     await eventually(() => assert.equal(claude.calls().length, 1));
     process.kill(claude.calls()[0].pid);
-    await ui.notification(/Transfer failed: .* No session with the packet was found. The handoff is still pending/);
+    await ui.notification(/session for "Add cart.* failed.* No session with the handoff was found/);
+    await handoffs.shows(/^Start failed · Add cart totals/);
 
     fakeProgram(box, 'claude', claudeReplying('HANDOFF REGRESSION: check.sh is missing') + STAYS);
     await resume();
-    await ui.notification(/HANDOFF REGRESSION: .*check.sh is missing/);
-    await handoffs.shows('Chain | Claude Code → Claude Code');
+    await ui.notification(/could not take over "Add cart.*It said: “check.sh is missing”/);
+    await handoffs.shows(/^Workspace differs · Add cart totals/);
+    await handoffs.shows('Show what differs');
     await screenshot('transfer-regression');
+    await handoffs.row('Show what differs').click();
+    await ui.clickDialog('Only Compare Files');
+    assertPlain(await reportShows(/The workspace matches now[^]*check.sh is missing/));
     assert.ok(!isConsumed(file));
   });
 
@@ -102,17 +124,14 @@ describe('Resume Handoff', () => {
     box.git('commit', '-m', 'Add the tax');
     const answer = (button) =>
       choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/, async () => {
-        await ui
-          .dialog()
-          .getByText(/1 more turn[^]*1 new commit[^]*tax.js/)
-          .waitFor();
+        await dialogShows(/1 more turn[^]*1 new commit[^]*tax.js/);
         await screenshot('transfer-moved-on');
         await ui.clickDialog(button);
       });
     await answer('Cancel');
     assert.deepEqual([claude.calls(), latestTransfer()], [[], undefined]);
     await answer('Update and Resume');
-    await ui.notification(/HANDOFF VERIFIED/);
+    await ui.notification('and took over');
     assert.match(claude.calls()[0].args.at(-1), /The tax is done/);
   });
 
@@ -122,8 +141,8 @@ describe('Resume Handoff', () => {
     claudeSession(box).turn(TASK);
     const { path: file } = box.surfJson(['handoff', 'write']);
     box.git('stash');
-    await choose('contextSurf.resumeHandoff', file, 'Copy the prompt', async () => {
-      await ui.dialog().getByText('README.md is gone. The latest git stash may hold it').waitFor();
+    await choose('contextSurf.resumeHandoff', file, 'Copy the handoff', async () => {
+      await dialogShows('README.md is gone. The latest git stash may hold it');
       await screenshot('transfer-lost');
       await ui.clickDialog('Go On Without It');
     });
@@ -135,7 +154,7 @@ describe('Resume Handoff', () => {
     const key = `sk-ant-api03-${'aB3dE6gH9j'.repeat(9)}AA`;
     await installClient('claude-code', 'claude', `console.error('Invalid key ${key}. Run /login'); process.exit(3);`);
     await choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/);
-    await ui.notification(/Transfer failed: .*exit code 3. It said: “Invalid key \[REDACTED.*Run \/login”/);
+    await ui.notification(/failed.*exit code 3. It said: “Invalid key \[REDACTED.*Run \/login”/);
     await screenshot('transfer-exited');
 
     fakeProgram(box, 'claude', `console.log('Your plan has ended.'); process.exit(4);`);
@@ -166,7 +185,7 @@ describe('Resume Handoff', () => {
     });
     try {
       await choose('contextSurf.resumeHandoff', file, 'in the Chat view');
-      await ui.notification(/HANDOFF VERIFIED/);
+      await ui.notification('and took over');
     } finally {
       standIn.dispose();
     }
@@ -182,13 +201,14 @@ describe('Resume Handoff', () => {
     const codex = await installClient('codex', 'codex', `${threadServer()} else ${STAYS}`);
     await execute('contextSurf.writeHandoff');
     await ui.clickNotification('Wrote the handoff', 'Resume Handoff');
-    await page.getByText('Copy the prompt').waitFor();
+    await page.getByText('Copy the handoff').waitFor();
     await screenshot('transfer-routes');
     await ui.pick('pinned thread');
-    await ui.notification(/Thread thread-1, titled "Handoff: Add cart totals.*", pinned, on .* \(host name\)/);
+    await ui.notification('Started Codex in a terminal, with the handoff of "Add cart totals');
+    assert.deepEqual([latestTransfer().thread.pinned, latestTransfer().thread.doubts], [true, []]);
     await eventually(() => assert.deepEqual(codex.calls().at(-1).args?.slice(0, 2), ['resume', 'thread-1']));
     await execute('contextSurf.cancelTransfer');
-    await ui.notification('Cancelled. No session was ended');
+    await ui.notification(/Stopped waiting .*"Add cart.* No session was ended/);
   });
 
   it('copies the prompt as last edited, and follows it into the session where it is pasted', async () => {
@@ -196,12 +216,13 @@ describe('Resume Handoff', () => {
     const editor = await vscode.window.showTextDocument(vscode.Uri.file(file));
     const at = editor.document.positionAt(editor.document.getText().indexOf('half done'));
     await editor.edit((edit) => edit.insert(at, 'hardly '));
-    await choose('contextSurf.resumeHandoff', undefined, 'Copy the prompt');
-    await ui.notification('Copied the prompt. Nothing was started');
+    await choose('contextSurf.resumeHandoff', undefined, 'Copy the handoff');
+    await ui.notification(/Copied the handoff of "Add cart.* Paste it/);
+    await (await openHandoffs()).shows(/^Copied, not pasted · /);
     const prompt = await vscode.env.clipboard.readText();
     assert.match(prompt, /hardly half done/);
     claudeSession(box).prompt(prompt).run('node --test check.js', '# pass 1').reply('HANDOFF VERIFIED');
-    await ui.notification(/HANDOFF VERIFIED: .*The destination ran the sentinel/);
+    await ui.notification('and took over. Go on there');
     assert.ok(isConsumed(file));
   });
 
@@ -210,9 +231,9 @@ describe('Resume Handoff', () => {
     const claude = await installClient('claude-code', 'claude', STAYS);
     const endTest = source.prompt('Test it').startTool('Bash', { command: 'npm test' });
     await choose('contextSurf.handOffNow', undefined, /Claude Code.*in a terminal/, async () => {
-      await ui.dialog().getByText('a command is running: npm test').waitFor();
-      await ui.clickDialog("Wait for the Turn's End");
-      await ui.notification("Waiting for the turn's end");
+      await dialogShows('a command is running: npm test');
+      await ui.clickDialog('Hand Off When It Is Done');
+      await ui.notification(/Waiting for "Add cart.* to end its turn/);
       assert.deepEqual([surfingFiles(), claude.calls()], [[], []]);
       endTest('12 passed');
       source.reply('All twelve pass.');
@@ -220,20 +241,59 @@ describe('Resume Handoff', () => {
     await eventually(() => assert.match(claude.calls()[0].args.at(-1), /\$HOME, \$\(whoami\)[^]*All twelve pass/));
   });
 
-  it("shows another tool's handoff first, and starts nothing when that is cancelled", async () => {
+  it("shows another tool's handoff on a page, whose button alone sends it, and exactly as shown", async () => {
     const file = box.write('.context-surfing/handoff-theirs.md', '# Handoff\n## Goal\nRepaint the shop front.\n');
     const claude = await installClient('claude-code', 'claude', STAYS);
-    const answer = (button) =>
-      choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/, async () => {
-        await ui.notification('did not write this handoff on this machine');
-        assert.match(vscode.window.activeTextEditor.document.getText(), /Repaint the shop front/);
-        await screenshot('transfer-review');
-        await ui.clickNotification('did not write this handoff on this machine', button);
-      });
-    await answer('Cancel');
+    async function show() {
+      await choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/);
+      await reportShows(/Closing this page sends nothing[^]*Repaint the shop front/);
+    }
+    await show();
+    assert.deepEqual(await ui.notifications(), []);
+    await execute('notifications.hideList');
+    await screenshot('transfer-review');
+    await execute('workbench.action.closeAllEditors');
+    await settle();
     assert.deepEqual([claude.calls(), latestTransfer()], [[], undefined]);
-    await answer('Send');
-    await eventually(() => assert.match(claude.calls()[0].args.at(-1), /Repaint the shop front/));
+
+    await show();
+    box.write(file, '# Handoff\n## Goal\nRepaint the back room.\n');
+    await press('Send to Claude Code');
+    await reportShows(/has changed since you read it[^]*Repaint the back room/);
+    assert.deepEqual(claude.calls(), []);
+    const shown = await ui.webview().locator('pre').textContent();
+    await eventually(async () => {
+      await page.keyboard.press('Tab');
+      assert.deepEqual(await ui.webview().locator('a:focus').allTextContents(), ['Send to Claude Code']);
+    });
+    await page.keyboard.press('Enter');
+    await eventually(() => assert.equal(claude.calls()[0].args.at(-1), shown));
+  });
+
+  it('says which programs it looked for, and leads to the setting for their paths', async () => {
+    const { file } = await writtenHandoff();
+    await setSetting('contextSurf.agents.programs', { 'claude-code': '/opt/claude' });
+    await choose('contextSurf.resumeHandoff', file, /Not found: Claude Code.*Looked for \/opt\/claude.*Install one/);
+    await page.locator('.settings-editor').waitFor();
+    assert.equal(latestTransfer(), undefined);
+  });
+
+  it("archives an old Codex session from the handoff's row", async () => {
+    const { file } = await writtenHandoff();
+    box.write(file, box.read(file).replace('"agent":"claude-code"', '"agent":"codex"'));
+    const programs = {
+      codex: fakeProgram(box, 'codex', threadServer()).path,
+      'claude-code': fakeProgram(box, 'claude', claudeReplying('HANDOFF VERIFIED') + STAYS).path,
+    };
+    await setSetting('contextSurf.agents.programs', programs);
+    const handoffs = await openHandoffs();
+    await choose('contextSurf.resumeHandoff', file, /Claude Code.*in a terminal/);
+    await (await ui.notification('and took over')).getByRole('button', { name: 'Archive Old Session' }).waitFor();
+    await handoffs.row('Archive the old session').click();
+    await dialogShows('Go on only if you can find it');
+    await ui.clickDialog('Archive');
+    await ui.notification('Archived the old session "Add cart totals');
+    await eventually(async () => assert.doesNotMatch((await handoffs.rows()).join(), /Archive/));
   });
 
   it('hands off by itself under a standing authorization, at the end of the turn', async () => {
@@ -243,28 +303,7 @@ describe('Resume Handoff', () => {
     source.tokens(180_000).prompt('Go on').remark('Working on the rounding.');
     await ui.statusShows('ctx thin');
     source.reply('The rounding is done.');
-    await ui.notification('Handed off under your standing authorization');
+    await ui.notification('Handed off by itself, as your settings allow');
     await eventually(() => assert.match(claude.calls()[0].args.at(-1), /The rounding is done/));
-  });
-});
-
-describe('Verify Handoff', () => {
-  it('runs the sentinel only once it is approved, and names a difference', async () => {
-    box.write('check.js', "require('node:fs').writeFileSync(process.env.HOME + '/checked', '');\n");
-    const source = await sourceSession();
-    const { path: file } = box.surfJson(['handoff', 'write', '--session', source.id]);
-    async function verify(button) {
-      const done = execute('contextSurf.verifyHandoff', file);
-      await ui.dialog().getByText('node --test check.js').waitFor();
-      await ui.clickDialog(button);
-      await done;
-    }
-    await verify('Check the Identity Only');
-    await ui.notification(/HANDOFF VERIFIED.*Only the identity was checked/);
-    assert.ok(!existsSync(`${box.home}/checked`));
-    box.write('README.md', '# Changed\n');
-    await verify('Run the Sentinel');
-    await ui.notification(/HANDOFF REGRESSION. changed content: README.md .*Sentinel passed: node --test check.js/);
-    assert.ok(existsSync(`${box.home}/checked`));
   });
 });

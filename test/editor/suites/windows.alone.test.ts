@@ -77,8 +77,8 @@ describe('With a second window', function () {
     });
     await Promise.all(waiting.flatMap(({ done, row }) => [row.click(), done]));
     await saidOnce(/^Started Claude Code in a terminal/);
-    await saidOnce(/already started|consumed/);
-    await saidOnce(/^HANDOFF VERIFIED/);
+    await saidOnce(/already started|used already/);
+    await saidOnce(/and took over/);
     assert.equal(claude.calls().length, 1);
   });
 
@@ -88,7 +88,7 @@ describe('With a second window', function () {
     const resumed = execute('contextSurf.resumeHandoff', file);
     await ui.pick(IN_TERMINAL);
     await resumed;
-    await saidOnce(/^HANDOFF REGRESSION/);
+    await saidOnce(/could not take over/);
     const session = claudeSession(box).turn('Step 1').turn('Step 2').turn('Step 3');
     const selected = () => ui.webview().getByRole('region', { name: 'Selected turn' });
     await second.within(async () => {
@@ -112,11 +112,10 @@ describe('With a second window', function () {
       await page.getByRole('tab', { name: 'Session:' }).waitFor({ state: 'detached' });
       await eventually(() => ui.webview().getByText('How sessions ended').waitFor({ timeout: 5000 }), RUN.patience);
       const handoffs = await openHandoffs();
-      await handoffs.shows(/Add cart totals.* \| HANDOFF REGRESSION/);
-      await handoffs.expand('Add cart totals');
-      await handoffs.shows('Chain | Claude Code → Claude Code');
+      await handoffs.shows(/^Workspace differs · Add cart totals/);
+      await handoffs.shows('Show the fresh session');
       await settle();
-      assert.doesNotMatch((await ui.notifications()).join(), /HANDOFF/);
+      assert.doesNotMatch((await ui.notifications()).join(), /take over/);
     });
   });
 

@@ -22,6 +22,6 @@ describe(`The installed package, in VS Code ${vscode.version}`, () => {
 
     await execute('contextSurf.writeHandoff');
     await eventually(() => assert.match(box.read(surfingFiles()[0]), /Round the cart total to cents/));
-    await (await openHandoffs()).shows(/Claude Code · valid$/);
+    await (await openHandoffs()).shows(/^Waiting · .* · Claude Code$/);
   });
 });

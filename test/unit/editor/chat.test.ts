@@ -100,7 +100,7 @@ describe("@surf's replies", () => {
   });
 
   it('link each fault of a handoff to its line, and say when there is nothing', async () => {
-    assert.match(await reply('resume'), /No pending handoffs/);
+    assert.match(await reply('resume'), /No handoff is waiting/);
     await assert.rejects(reply('finish'), /No agent session was found/);
     box.write('packet.md', box.surf(['handoff', 'template']).stdout);
     assert.match(await reply('validate', { words: 'packet.md' }), /Not valid.*packet\.md","line":\d+/);

@@ -1,6 +1,7 @@
 // The commands that write, review, mark and delete handoffs, and checkpoints.
 import * as vscode from 'vscode';
 import type { Result } from '../../../actions/action';
+import { commandOffer } from '../../../actions/report';
 import type { ActionData } from '../../../actions/table';
 import { describeError, SurfError } from '../../../base/errors';
 import { baseName } from '../../../base/paths';
@@ -8,6 +9,7 @@ import { counted } from '../../../base/text';
 import { oneAtATime } from '../../../base/time';
 import type { Additions } from '../../../handoff/draft/draft';
 import type { SessionView } from '../../../health/session-view';
+import { inPlainWords, quotedName } from '../../../transfer/plain-words';
 import { orCancel } from '../commands';
 import { runOrFallBack, type Host } from '../host';
 import { withModel } from '../models';
@@ -16,9 +18,12 @@ import { pickFolder, pickHandoff, pickSessionIfAny } from '../pickers';
 import type { Progress } from '../worker/serve-jobs';
 import { openFile, openHandoff, saveEdits } from '../workspace';
 import { registerDiagnostics, type Diagnostics } from './diagnostics';
+import { nameOfHandoff, plainCommands } from './plain-commands';
 
 const TITLE = 'Write Handoff';
 const REVIEW = 'Review Handoff';
+const DEMO = 'Start Demo';
+const BLANK = 'Write One by Hand';
 
 const QUESTIONS: [keyof Additions, string][] = [
   ['note', 'A note for the next session'],
@@ -27,7 +32,7 @@ const QUESTIONS: [keyof Additions, string][] = [
 ];
 
 export function registerHandoffs(host: Host): vscode.Disposable {
-  const { command, displayCommand } = host;
+  const { command, displayCommand } = plainCommands(host);
   const diagnostics = registerDiagnostics(host);
   return vscode.Disposable.from(
     diagnostics,
@@ -50,11 +55,13 @@ export function registerHandoffs(host: Host): vscode.Disposable {
   );
 }
 
-async function markConsumed({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
+async function markConsumed(host: Host, argument: unknown): Promise<void> {
+  const { handoffs, runAction } = host;
   const path = await pickHandoff(handoffs.pending, argument, 'Mark as Used');
-  const { report } = await runAction('handoff consume', { file: path });
+  const text = `The handoff of ${nameOfHandoff(host, path)} is marked as used.`;
+  await runAction('handoff consume', { file: path });
   await handoffs.reload();
-  tellReport(report);
+  tell({ text, offers: [commandOffer('Undo', 'markPending', path)] });
 }
 
 async function markPending({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
@@ -63,10 +70,12 @@ async function markPending({ handoffs, runAction }: Host, argument: unknown): Pr
   await handoffs.reload();
 }
 
-async function deleteHandoff({ handoffs, runAction }: Host, argument: unknown): Promise<void> {
+async function deleteHandoff(host: Host, argument: unknown): Promise<void> {
+  const { handoffs, runAction } = host;
   const ours = handoffs.all.filter(({ writtenHere }) => writtenHere);
   const file = await pickHandoff(ours, argument, 'Delete Handoff');
-  if (!(await confirm(`Delete ${baseName(file)}?`, 'This cannot be undone.', 'Delete'))) return;
+  const detail = `${baseName(file)} is deleted. This cannot be undone.`;
+  if (!(await confirm(`Delete the handoff of ${nameOfHandoff(host, file)}?`, detail, 'Delete'))) return;
   await runAction('handoff delete', { file });
   await handoffs.reload();
 }
@@ -78,6 +87,7 @@ export async function write(
   ask?: () => Promise<Additions>,
 ): Promise<string | undefined> {
   const chosen = await pickSessionIfAny(host.sessions, argument, TITLE);
+  if (!(await isWanted(chosen))) return undefined;
   const root = chosen?.root ?? (await pickFolder(TITLE));
   const additions = await ask?.();
   // The session may have gone on while the user was typing.
@@ -90,6 +100,23 @@ export async function write(
   const path = await openWritten(host, result);
   if (path !== undefined && view) await reviewIfSet(host, path);
   return path;
+}
+
+/** Without a session to read there is only a blank form, which nobody gets unasked. */
+async function isWanted(view: SessionView | undefined): Promise<boolean> {
+  if (!view) return offerDemo(BLANK);
+  if (view.health.state !== 'unknown' || view.session.turns > 0) return true;
+  return confirm(`The session ${quotedName(view.title)} cannot be read.`, view.health.reasons.join(' '), BLANK);
+}
+
+/** Says that there is no session to hand off. Resolves to whether the user chose the other button. */
+export async function offerDemo(...otherButton: [string] | []): Promise<boolean> {
+  const detail =
+    "A handoff carries an agent's work into a fresh session. Start your agent in this folder, or watch the demo to see one made.";
+  const question = 'This workspace has no agent session to hand off yet.';
+  const answer = await vscode.window.showInformationMessage(question, { modal: true, detail }, DEMO, ...otherButton);
+  if (answer === DEMO) await vscode.commands.executeCommand('contextSurf.startDemo');
+  return answer !== undefined && answer !== DEMO;
 }
 
 async function askForAdditions(): Promise<Additions> {
@@ -167,7 +194,7 @@ export async function reviewIfSet(host: Host, file: string): Promise<void> {
   if (!(await host.inBackground('handoffs.reviewsByItself'))) return;
   await review(host, file, true).catch((error: unknown) => {
     if (error instanceof vscode.CancellationError) throw error;
-    tell({ level: 'warning', text: describeError(error) });
+    tell({ level: 'warning', text: inPlainWords(describeError(error)) });
   });
 }
 
@@ -182,7 +209,7 @@ function keepCheckpointsFresh(host: Host): vscode.Disposable {
         const cause = describeError(error);
         host.log.error(cause);
         // The user counts on checkpoints, so must hear that they fail, but not at every turn.
-        if (!failures.has(view.key)) tellOfFailure(cause);
+        if (!failures.has(view.key)) tellOfFailure(view, cause);
         failures.add(view.key);
       });
     }
@@ -200,11 +227,15 @@ function stageOf({ health, session }: SessionView): string {
   return [health.state, session.compactionCount, session.turns, session.activity].join();
 }
 
-function tellOfFailure(cause: string): void {
+function tellOfFailure({ title }: SessionView, cause: string): void {
   const settings = {
     title: 'Settings',
     command: 'workbench.action.openSettings',
     arguments: ['contextSurf.checkpoints'],
   };
-  tell({ level: 'warning', text: `An automatic checkpoint failed. ${cause}`, offers: [settings] });
+  tell({
+    level: 'warning',
+    text: `An automatic checkpoint failed for ${quotedName(title)}. ${cause}`,
+    offers: [settings],
+  });
 }

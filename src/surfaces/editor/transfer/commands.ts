@@ -1,162 +1,149 @@
 // The commands that start, verify, cancel and clean up transfers.
 import * as vscode from 'vscode';
 import type { Result } from '../../../actions/action';
+import { commandOffer } from '../../../actions/report';
 import { agentById } from '../../../agents/list';
 import { SurfError } from '../../../base/errors';
-import { baseName } from '../../../base/paths';
-import { plainText } from '../../../base/text';
 import type { Archival } from '../../../transfer/archive';
 import type { Route } from '../../../transfer/clients';
-import { agentName, STATE_WORDS } from '../../../transfer/describe';
-import { isAtLimit, isUnderWay, latestTransfer, type Transfer } from '../../../transfer/transfer';
-import type { Sentinel } from '../../../transfer/verify';
-import { orCancel, showProgress } from '../commands';
+import { agentName } from '../../../transfer/describe';
+import { canArchive, inPlainWords, quotedName } from '../../../transfer/plain-words';
+import { chainThrough, isAtLimit, isUnderWay, type Transfer } from '../../../transfer/transfer';
+import { showProgress } from '../commands';
+import { offerDemo } from '../handoffs/commands';
+import { nameOfHandoff, plainCommands } from '../handoffs/plain-commands';
 import type { Host } from '../host';
-import { confirm, tell, tellReport } from '../notifications';
-import { pickHandoff, pickSession } from '../pickers';
-import { problemRow } from '../tree';
-import { saveEdits } from '../workspace';
-import { chainRows, TransferMonitor, transferRows, type ListedTransfer } from './monitor';
-import { COPY, folderFor, handOff, handOffIfDue, openInExtension, pickRoute, resumeFile } from './start';
+import { confirm, tell } from '../notifications';
+import { pickHandoff, pickSessionIfAny } from '../pickers';
+import type { Row } from '../tree';
+import { createReportPage } from '../webviews';
+import { nameOfTransfer, type ListedTransfer, type TransferMonitor } from './monitor';
+import { COPY, pickRoute } from './routes';
+import { handOff, handOffIfDue, openInExtension, resumeFile, type TransferTools } from './start';
+import { verify } from './verify';
 
-const RUN = 'Run the Sentinel';
-const NOTES_SHOWN = 12;
+/** Which transfers a command is for, and what it says where there is none. */
+interface Wanted {
+  title: string;
+  fits: (transfer: Transfer) => boolean;
+  none: string;
+}
 
-export function registerTransfer(host: Host): vscode.Disposable {
-  const { command, handoffs, sessions, points } = host;
-  const monitor = new TransferMonitor(host);
+export function registerTransfer(host: Host, monitor: TransferMonitor): vscode.Disposable {
+  const { handoffs, sessions, points } = host;
+  const { command } = plainCommands(host);
+  const tools = { host, monitor, page: createReportPage(host, 'handoff') };
 
   async function resume(argument: unknown, title: string, chosen?: Route): Promise<void> {
     const file = await pickHandoff(handoffs.pending, argument, title);
     const { agent, sessionId } = handoffs.all.find(({ path }) => path === file) ?? {};
-    const source = { agent, isAtLimit: sessions.views.some((view) => view.id === sessionId && isAtLimit(view)) };
-    await resumeFile({ host, monitor, route: chosen ?? (await pickRoute(host, source, title)) }, file);
+    const isSpent = sessions.views.some((view) => view.id === sessionId && isAtLimit(view));
+    const origin = { name: nameOfHandoff(host, file), agent, isAtLimit: isSpent };
+    await resumeFile({ ...tools, route: chosen ?? (await pickRoute(host, origin, title)) }, file);
   }
 
   async function handOffNow(argument: unknown): Promise<void> {
-    const view = await pickSession(sessions, argument, 'Hand Off Now');
-    const route = await pickRoute(host, { agent: view.agent, isAtLimit: isAtLimit(view) }, 'Hand Off Now');
-    await handOff({ host, monitor, route }, view);
+    const view = await pickSessionIfAny(sessions, argument, 'Hand Off Now');
+    if (!view) return void (await offerDemo());
+    const origin = { name: quotedName(view.title), agent: view.agent, isAtLimit: isAtLimit(view) };
+    await handOff({ ...tools, route: await pickRoute(host, origin, 'Hand Off Now') }, view);
   }
 
   return vscode.Disposable.from(
-    monitor,
+    tools.page,
+    monitor.onDidChange(() => points.sessionRows.redraw()),
     command('resumeHandoff', (argument) => resume(argument, 'Resume Handoff')),
     command('copyHandoffPrompt', (argument) => resume(argument, 'Copy Handoff Prompt', COPY)),
     command('handOffNow', handOffNow),
     command('verifyHandoff', async (argument) =>
-      verify(host, await pickHandoff(handoffs.all, argument, 'Verify Handoff')),
+      verify(tools, await pickHandoff(handoffs.all, argument, 'Verify Handoff')),
     ),
-    command('cancelTransfer', (argument) => cancel(host, monitor, argument)),
-    command('archiveSource', (argument) => archive(host, monitor, argument)),
-    command('removeBackup', (argument) => removeBackup(host, monitor, argument)),
+    command('cancelTransfer', (argument) => cancel(tools, argument)),
+    command('archiveSource', (argument) => archive(tools, argument)),
+    command('removeBackup', (argument) => removeBackup(tools, argument)),
     command('showThread', (key) => showThread(monitor, key)),
     sessions.onDidAdvance(({ after }) => {
-      if (vscode.workspace.isTrusted) host.quietly(() => handOffIfDue(host, monitor, after));
+      if (vscode.workspace.isTrusted) host.quietly(() => handOffIfDue(tools, after));
     }),
     points.statusMenu.add(() => [{ title: '$(arrow-right) Hand Off Now', command: 'contextSurf.handOffNow' }]),
-    points.handoffState.add(({ id, path }) => {
-      const transfer = latestTransfer(monitor.transfersOf(path), id);
-      return transfer ? [STATE_WORDS[transfer.state]] : [];
-    }),
-    points.handoffRows.add(({ id, path, consumed }) => [
-      ...transferRows(
-        monitor.transfersOf(path).filter((each) => each.handoffId === id || isUnderWay(each)),
-        monitor.transfers,
-      ),
-      ...(consumed ? [] : monitor.problems.map(problemRow)),
-    ]),
     points.sessionRows.add(({ key }) => chainRows(monitor.transfers, key)),
   );
 }
 
-export async function cancel(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
-  const { root, file } = await pickTransfer(host, monitor, {
-    argument,
-    title: 'Stop Waiting for Fresh Session',
-    fits: isUnderWay,
-  });
-  const { data, report } = await host.runAction('handoff cancel', { file }, { root });
+async function cancel(tools: TransferTools, argument: unknown): Promise<void> {
+  const { host, monitor } = tools;
+  const wanted = { title: 'Stop Waiting for Fresh Session', fits: isUnderWay, none: 'No fresh session is awaited.' };
+  const transfer = await pickTransfer(tools, argument, wanted);
+  const { data } = await host.runAction('handoff cancel', { file: transfer.file }, { root: transfer.root });
   await monitor.refresh();
-  if (data.transfer?.state !== 'verified') tellReport(report);
+  const text = `Stopped waiting for a fresh session to take over ${nameOfTransfer(host, transfer)}. No session was ended, and you can start again.`;
+  if (data.transfer?.state !== 'verified') tell({ text });
 }
 
-export async function archive(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
+async function archive(tools: TransferTools, argument: unknown): Promise<void> {
+  const { host, monitor } = tools;
   const title = 'Archive Old Session';
-  const fits = ({ state, source }: Transfer): boolean => state === 'verified' && source !== null;
-  const { root, file, agent, destination } = await pickTransfer(host, monitor, { argument, title, fits });
+  const none = 'There is no old session to archive. Only a Codex session can be, once a fresh one has taken over.';
+  const transfer = await pickTransfer(tools, argument, { title, fits: canArchive, none });
+  const { root, file, agent } = transfer;
+  const name = nameOfTransfer(host, transfer);
   const run = (waiveVisibility: boolean): Promise<Result<Archival>> =>
-    showProgress(title, (control) =>
+    showProgress(`Archiving the old session ${name}`, (control) =>
       host.runAction('handoff archive-source', { file, waiveVisibility }, { root, control }),
     );
-  let result = await run(false);
-  const doubt = `The title and pin of ${agentName(agent)} session ${destination?.sessionId} are not confirmed. Go on only if you can find it.`;
-  if (result.data.needsWaiver && (await confirm('Archive the source anyway?', doubt, 'Archive')))
-    result = await run(true);
+  let { data } = await run(false);
+  const doubt = `The fresh ${agentName(agent)} session is not pinned under its title, so it may be hard to find later. Go on only if you can find it.`;
+  const isWaived = data.needsWaiver && (await confirm(`Archive the old session ${name} anyway?`, doubt, 'Archive'));
+  if (isWaived) ({ data } = await run(true));
   await monitor.refresh();
-  tellReport(result.report);
+  if (data.archived) return tell({ text: `Archived the old session ${name}.` });
+  if (data.needsWaiver) return;
+  tell({ level: 'warning', text: [`${name} is still open.`, ...data.notes.map(inPlainWords)].join(' ') });
 }
 
-export async function removeBackup(host: Host, monitor: TransferMonitor, argument: unknown): Promise<void> {
-  const fits = ({ backup }: Transfer): boolean => backup !== null;
-  const { root, file } = await pickTransfer(host, monitor, { argument, title: 'Remove Handoff Backup', fits });
-  const { report } = await host.runAction('handoff remove-backup', { file }, { root });
+async function removeBackup(tools: TransferTools, argument: unknown): Promise<void> {
+  const { host, monitor } = tools;
+  const transfer = await pickTransfer(tools, argument, {
+    title: 'Remove Handoff Backup',
+    fits: ({ backup }) => backup !== null,
+    none: 'There is no backup to remove. One is made when a handoff is sent.',
+  });
+  await host.runAction('handoff remove-backup', { file: transfer.file }, { root: transfer.root });
   await monitor.refresh();
-  tellReport(report);
+  tell({ text: `Removed the backup of the text that was sent for ${nameOfTransfer(host, transfer)}.` });
 }
 
-export async function showThread({ transfers }: TransferMonitor, key: unknown): Promise<void> {
+async function showThread({ transfers }: TransferMonitor, key: unknown): Promise<void> {
   const { agent, destination } = transfers.find((transfer) => transfer.key === key) ?? {};
   const view = agentById(agent)?.launch?.threads?.view;
   if (view && destination) await openInExtension(view.extension, view.path(destination.sessionId));
 }
 
 async function pickTransfer(
-  { handoffs }: Host,
-  monitor: TransferMonitor,
-  { argument, title, fits }: { argument: unknown; title: string; fits: (transfer: Transfer) => boolean },
+  { host, monitor }: TransferTools,
+  argument: unknown,
+  { title, fits, none }: Wanted,
 ): Promise<ListedTransfer> {
   await monitor.refresh();
   const ofFile = (path: string): ListedTransfer | undefined => monitor.transfersOf(path).findLast(fits);
-  const file = await pickHandoff(
-    handoffs.all.filter(({ path }) => ofFile(path)),
-    argument,
-    title,
-  );
-  const transfer = ofFile(file);
-  if (!transfer) throw new SurfError(`${baseName(file)} has no transfer for "${title}".`);
+  const candidates = host.handoffs.all.filter(({ path }) => ofFile(path));
+  const hasChoice = candidates.length > 0 || argument !== undefined;
+  const transfer = hasChoice && ofFile(await pickHandoff(candidates, argument, title));
+  if (!transfer) throw new SurfError(none);
   return transfer;
 }
 
-export async function verify(host: Host, file: string): Promise<void> {
-  await saveEdits(file);
-  const approve = await askApproval(await host.inBackground('transfer.sentinel', file));
-  const root = await folderFor(file);
-  const { data } = await showProgress('Verifying the handoff', (control) =>
-    host.runAction('handoff verify', { file, approve }, { root, control }),
-  );
-  const { verified, verdict, notes, sentinel } = data;
-  const tails = sentinel.results.flatMap(({ tail }) => tail || []);
-  host.log.info([`${verdict}: ${file}`, ...notes, ...tails].map(plainText).join('\n'));
-  // The last note says whether the sentinel ran.
-  const shown =
-    notes.length > NOTES_SHOWN ? [...notes.slice(0, NOTES_SHOWN - 2), 'more in the log', ...notes.slice(-1)] : notes;
-  tell({
-    level: verified ? 'information' : 'warning',
-    text: [verdict, ...shown].map((note) => `${note.replace(/\.$/, '')}.`).join(' '),
-    offers: verified ? [] : [{ title: 'Show Log', command: 'contextSurf.showLog' }],
+/** Below a session: the one that its work came from, and the one that it went to. */
+function chainRows(all: Transfer[], sessionKey: string): Row[] {
+  const chain = chainThrough(all, sessionKey);
+  const place = chain.findIndex(({ key }) => key === sessionKey);
+  const links = [
+    { session: chain[place - 1], words: 'Handoff came from', icon: 'arrow-left' },
+    { session: chain[place + 1], words: 'Handoff went to', icon: 'arrow-right' },
+  ];
+  return links.flatMap(({ session, words, icon }) => {
+    if (!session) return [];
+    const command = commandOffer('Show Session', 'showTimeline', session.key);
+    return { id: words, label: `${words} ${agentName(session.agent)}`, tooltip: 'Show that session', icon, command };
   });
-}
-
-async function askApproval({ commands, approval }: Sentinel): Promise<string | undefined> {
-  if (commands.length === 0) return undefined;
-  const detail = commands.map(plainText).join('\n');
-  const question = "Run the handoff's sentinel in a shell?";
-  const answer = await vscode.window.showWarningMessage(
-    question,
-    { modal: true, detail },
-    'Check the Identity Only',
-    RUN,
-  );
-  return orCancel(answer) === RUN ? approval : undefined;
 }

@@ -1,46 +1,21 @@
-// Follows transfers, announces their outcomes, and gives their rows in the trees.
+// Follows transfers, and announces their outcomes.
 import * as vscode from 'vscode';
-import { agentById } from '../../../agents/list';
+import { commandOffer } from '../../../actions/report';
 import { baseName, isInside, samePath } from '../../../base/paths';
-import { clip } from '../../../base/text';
-import { describeAge, HOUR, MINUTE, oneAtATime, SECOND } from '../../../base/time';
+import { HOUR, MINUTE, oneAtATime, SECOND } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
-import {
-  agentName,
-  outcomeNotes,
-  routeOf,
-  sourceEditWarning,
-  STATE_WORDS,
-  transferNotes,
-} from '../../../transfer/describe';
+import { canArchive, isCancelled, laterEditsWarning, quotedName, storyOf } from '../../../transfer/plain-words';
 import {
   HANDSHAKE_TURNS,
-  CANCELLED,
-  chainThrough,
   hasLeft,
   isUnderWay,
   sourceKeyOf,
-  STILL_ACTIVE,
   TERMINAL_CLOSED,
   type Transfer,
-  type TransferState,
 } from '../../../transfer/transfer';
-import { asMarkdown } from '../display';
 import type { Host } from '../host';
 import type { Message } from '../notifications';
-import type { Row } from '../tree';
 import { workspaceRoots } from '../workspace';
-
-const LOOKS: Record<TransferState, Pick<Row, 'icon' | 'tone'>> = {
-  copied: { icon: 'copy' },
-  starting: { icon: 'watch' },
-  started: { icon: 'watch' },
-  arrived: { icon: 'watch' },
-  verified: { icon: 'verified' },
-  regression: { icon: 'error', tone: 'error' },
-  silent: { icon: 'question', tone: 'warning' },
-  failed: { icon: 'error', tone: 'error' },
-};
 
 export interface ListedTransfer extends Transfer {
   root: string;
@@ -51,6 +26,9 @@ export class TransferMonitor implements vscode.Disposable {
   /** The oldest first. */
   transfers: ListedTransfer[] = [];
   problems: string[] = [];
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
 
   private readonly openedAt = Date.now();
   private readonly subscriptions: vscode.Disposable;
@@ -78,7 +56,7 @@ export class TransferMonitor implements vscode.Disposable {
     const { host } = this;
     const before = new Map(this.transfers.map((transfer) => [transfer.key, transfer]));
     await this.load();
-    for (const point of [host.points.handoffRows, host.points.handoffState, host.points.sessionRows]) point.redraw();
+    this.changed.fire();
     for (const transfer of this.transfers) {
       const earlier = before.get(transfer.key);
       if (earlier ?? transfer.startedAt >= this.openedAt) announce(host, earlier, transfer);
@@ -142,104 +120,47 @@ export class TransferMonitor implements vscode.Disposable {
   }
 }
 
+/** The old session's title, or else the handoff's task, in quotes. */
+export function nameOfTransfer({ sessions }: Host, transfer: Transfer): string {
+  return quotedName(sessions.byKey(sourceKeyOf(transfer))?.title ?? transfer.goal);
+}
+
 /** Tells the user what has changed about a transfer, once across windows. */
-export function announce({ notifyOnce }: Host, before: ListedTransfer | undefined, now: ListedTransfer): void {
-  const notify = (name: string, message: Message): void =>
-    notifyOnce({
+function announce(host: Host, before: ListedTransfer | undefined, now: ListedTransfer): void {
+  const notify = (kind: string, message: Message): void =>
+    host.notifyOnce({
       ...message,
       subject: now.handoffId,
-      name: `${now.key} ${name}`,
+      name: `${now.key} ${kind}`,
       setting: 'notifications.transfer',
       root: now.root,
     });
+  const name = nameOfTransfer(host, now);
   const outcome = now.state !== before?.state && outcomeOf(before, now);
-  if (outcome) notify(now.state, outcome);
-  if (now.sourceEdits.length > 0 && !before?.sourceEdits.length) {
-    notify('source edits', { level: 'warning', text: sourceEditWarning(now.sourceEdits) });
-  }
+  if (outcome) notify(now.state, { ...outcome, text: storyOf(now, name).join(' ') });
+  if (now.sourceEdits.length > 0 && !before?.sourceEdits.length)
+    notify('source edits', {
+      level: 'warning',
+      text: laterEditsWarning(now, name),
+      offers: [commandOffer('Show Old Session', 'showTimeline', sourceKeyOf(now))],
+    });
 }
 
-function outcomeOf(before: ListedTransfer | undefined, now: ListedTransfer): Message | undefined {
-  const { state, file, goal, agent, archival, ending } = now;
-  const text = `${STATE_WORDS[state]}: "${clip(goal, 60)}" in ${agentName(agent)}. ${outcomeNotes(now).join(' ')}`;
+function outcomeOf(before: Transfer | undefined, now: Transfer): Omit<Message, 'text'> | undefined {
+  const { state, file, archival, destination } = now;
+  const show = destination ? [commandOffer('Show Fresh Session', 'showTimeline', destination.key)] : [];
   if (state === 'verified') {
-    const closing = archival ? [`${archival.lifecycle}.`, ...archival.notes] : [];
-    const offers =
-      now.source && !archival
-        ? [{ title: 'Archive Old Session', command: 'contextSurf.archiveSource', arguments: [file] }]
-        : [];
-    return {
-      text: [text, ...closing].join(' '),
-      level: archival?.lifecycle === STILL_ACTIVE ? 'warning' : 'information',
-      offers,
-    };
+    if (!canArchive(now)) return { offers: show };
+    const offers = [commandOffer('Archive Old Session', 'archiveSource', file)];
+    return { level: archival ? 'warning' : 'information', offers };
   }
+  if (state === 'regression')
+    return { level: 'warning', offers: [commandOffer('Show What Differs', 'verifyHandoff', file)] };
   // A start that failed has been reported by whoever tried it.
-  const hasCrashed =
-    state === 'failed' && before !== undefined && before.state !== 'starting' && ending?.cause !== CANCELLED;
-  if (state !== 'regression' && state !== 'silent' && !hasCrashed) return undefined;
+  const hasCrashed = state === 'failed' && before !== undefined && before.state !== 'starting' && !isCancelled(now);
+  if (state !== 'silent' && !hasCrashed) return undefined;
   return {
     level: 'warning',
-    text: `${state === 'regression' ? '' : 'Transfer '}${text} The handoff is still pending.`,
-    offers: [
-      { title: 'Verify Handoff', command: 'contextSurf.verifyHandoff', arguments: [file] },
-      { title: 'Resume Again', command: 'contextSurf.resumeHandoff', arguments: [file] },
-    ],
+    offers: [...(state === 'silent' ? show : []), commandOffer('Start Again', 'resumeHandoff', file)],
   };
-}
-
-/** One handoff's transfers, the latest first. */
-export function transferRows(own: Transfer[], all: Transfer[]): Row[] {
-  return own.toReversed().map((transfer, index) => {
-    const { key, file, state, startedAt, destination, source, backup, archival } = transfer;
-    const notes = transferNotes(transfer);
-    const isArchivable = state === 'verified' && source && archival?.lifecycle !== 'SOURCE_ARCHIVED_CONFIRMED';
-    return {
-      id: key,
-      file,
-      label: STATE_WORDS[state],
-      description: `${routeOf(transfer)} · ${describeAge(startedAt, Date.now())}`,
-      tooltip: notes.map(asMarkdown).join('\n\n'),
-      ...LOOKS[state],
-      contextValue: ['transfer', isUnderWay(transfer) && 'underWay', isArchivable && 'archivable', backup && 'backedUp']
-        .filter(Boolean)
-        .join(' '),
-      expanded: index === 0,
-      children: [
-        ...notes.map((note, place): Row => ({ id: `note ${place}`, label: note, tooltip: asMarkdown(note) })),
-        ...viewRows(transfer),
-        ...(destination ? chainRows(all, destination.key) : []),
-      ],
-    };
-  });
-}
-
-/** The chain of sessions that this one is a part of. */
-export function chainRows(all: Transfer[], sessionKey: string): Row[] {
-  const sessions = chainThrough(all, sessionKey);
-  if (sessions.length < 2) return [];
-  const children = sessions.map(({ key, agent, sessionId, state }, index): Row => ({
-    id: `${index} ${key}`,
-    label: agentName(agent),
-    description: [state && STATE_WORDS[state], sessionId].filter(Boolean).join(' · '),
-    icon: key === sessionKey ? 'circle-filled' : 'circle-outline',
-  }));
-  return [
-    {
-      id: 'chain',
-      label: 'Chain',
-      description: children.map(({ label }) => label).join(' → '),
-      icon: 'git-commit',
-      children,
-    },
-  ];
-}
-
-/** Another extension's view opens only on a click. */
-function viewRows({ agent, destination, key }: Transfer): Row[] {
-  const view = agentById(agent)?.launch?.threads?.view;
-  if (!view || !destination || !vscode.extensions.getExtension(view.extension)) return [];
-  const title = `Open in the ${agentName(agent)} view`;
-  const command = { title, command: 'contextSurf.showThread', arguments: [key] };
-  return [{ id: 'view', label: title, description: 'once its terminal is closed', icon: 'link-external', command }];
 }

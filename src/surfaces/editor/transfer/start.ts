@@ -1,57 +1,52 @@
-// Starts a transfer: picks the route, prepares the handoff, and delivers its prompt.
+// Starts a transfer: prepares the handoff, asks what must be asked, and delivers its prompt.
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { block } from '../../../actions/report';
 import type { Seed } from '../../../agents/agent';
-import { agentById, AGENTS } from '../../../agents/list';
+import { agentById } from '../../../agents/list';
 import { describeError, SurfError } from '../../../base/errors';
 import { SECOND } from '../../../base/time';
 import type { Changes } from '../../../handoff/compare';
 import type { SessionView } from '../../../health/session-view';
 import type { Route } from '../../../transfer/clients';
-import { agentName, describeChanges, describeThread, launchWarning } from '../../../transfer/describe';
+import { agentName } from '../../../transfer/describe';
+import { inPlainWords, quotedName, throwInPlainWords, warningsOf } from '../../../transfer/plain-words';
 import type { Start, Started, StartRequest } from '../../../transfer/start';
-import { isDueForHandoff, type Way } from '../../../transfer/transfer';
-import { orCancel } from '../commands';
+import { isDueForHandoff } from '../../../transfer/transfer';
+import { asLabel } from '../display';
 import { reviewIfSet } from '../handoffs/commands';
+import { nameOfHandoff } from '../handoffs/plain-commands';
 import type { Host } from '../host';
 import { confirm, tell } from '../notifications';
 import { pickFolder } from '../pickers';
+import type { ReportPage } from '../webviews';
 import { rootOf, saveEdits, workspaceRoots } from '../workspace';
-import type { TransferMonitor } from './monitor';
+import { nameOfTransfer, type TransferMonitor } from './monitor';
+import { availableRoutes, COPY } from './routes';
 import { runInTerminal, type Running, type TerminalOptions } from './terminal';
-
-export const COPY: Route = { way: 'copy' };
-
-const LOOKS: Record<Way, { icon: string; where: string }> = {
-  thread: { icon: 'pin', where: 'a titled and pinned thread, opened in a terminal' },
-  terminal: { icon: 'terminal', where: 'in a terminal' },
-  chat: { icon: 'comment-discussion', where: 'in the Chat view' },
-  panel: { icon: 'window', where: 'in its panel, where you send the prompt' },
-  copy: { icon: 'copy', where: 'for any other agent; nothing is started' },
-};
 
 /** Without a participant to answer it, the Chat view's command never resolves. */
 const CHAT_PATIENCE = 5 * SECOND;
 /** An internal command of editors that have the Copilot harness. It opens a session there, and sends the prompt. */
 const NEW_COPILOT_SESSION = 'workbench.action.chat.openNewSessionSidebar.agent-host-copilotcli';
 
-interface TransferContext {
+export interface TransferTools {
   host: Host;
   monitor: TransferMonitor;
+  /** Where a handoff is read before it is sent. */
+  page: ReportPage;
+}
+
+interface TransferContext extends TransferTools {
   route: Route;
   /** Nobody asked, so it takes no focus and asks nothing. */
   isAutomatic?: boolean;
 }
 
 /** The rest is there where the destination has a program. */
-export interface Delivery extends Partial<Running> {
+interface Delivery extends Partial<Running> {
   /** What happened, for the user. */
   said: string;
-}
-
-interface SourceAgent {
-  agent?: string | null;
-  isAtLimit: boolean;
 }
 
 /** What the user has agreed to so far. */
@@ -59,52 +54,60 @@ type Consent = Pick<StartRequest, 'approval' | 'accepts'>;
 
 export async function handOff(context: TransferContext, view: SessionView): Promise<void> {
   const { host } = context;
-  const written = await host.inBackground('transfer.write', view.file, view.root ?? (await pickFolder('Hand Off Now')));
+  const name = quotedName(view.title);
+  const written = await host
+    .inBackground('transfer.write', view.file, view.root ?? (await pickFolder('Hand Off Now')))
+    .catch((error: unknown) => throwInPlainWords(error, name));
   if (written.outcome === 'deferred') {
-    await waitForSource(context, written);
+    await waitForSource(context, written, name);
     return handOff(context, view);
   }
-  if (written.warnings.length > 0) tell({ level: 'warning', text: written.warnings.join(' ') });
+  if (written.warnings.length > 0)
+    tell({
+      level: 'warning',
+      text: [`Wrote the handoff of ${name}.`, ...written.warnings].join(' '),
+    });
   await host.handoffs.reload();
   await reviewIfSet(host, written.path);
   await resumeFile(context, written.path, { accepts: 'changes' });
 }
 
 /** With the standing authorization, a session that is ready goes to a fresh one of the same agent. */
-export async function handOffIfDue(host: Host, monitor: TransferMonitor, view: SessionView): Promise<void> {
+export async function handOffIfDue(tools: TransferTools, view: SessionView): Promise<void> {
+  const { host } = tools;
   if (!isDueForHandoff(view) || !(await host.inBackground('transfer.claimAutomatic', view))) return;
   const offers = [{ title: 'Hand Off Now', command: 'contextSurf.handOffNow', arguments: [view.key] }];
   const giveUp = (cause: string): void =>
-    tell({ level: 'warning', text: `"${view.title}" was not handed off. ${cause}`, offers });
+    tell({ level: 'warning', text: `${quotedName(view.title)} was not handed off. ${inPlainWords(cause)}`, offers });
   const [route] = await availableRoutes(host, view.agent);
   if (route?.agent !== view.agent) return giveUp(`${view.agentName} cannot be started from here.`);
-  await handOff({ host, monitor, route, isAutomatic: true }, view).catch((error: unknown) =>
-    giveUp(describeError(error)),
-  );
+  await handOff({ ...tools, route, isAutomatic: true }, view).catch((error: unknown) => giveUp(describeError(error)));
 }
 
 export async function resumeFile(context: TransferContext, file: string, consent: Consent = {}): Promise<void> {
   const { host, route } = context;
+  const name = nameOfHandoff(host, file);
   await saveEdits(file);
   const request = { file, cwd: await folderFor(file), route, isInteractive: true, reach: reachOf(route), ...consent };
   const start = await host
-    .withProgress('Preparing the handoff', 'transfer.start', request, host.editorHome)
+    .withProgress(`Preparing the handoff of ${name}`, 'transfer.start', request, host.editorHome)
+    .catch((error: unknown) => throwInPlainWords(error, name))
     .finally(() => host.quietly(context.monitor.refresh));
   switch (start.outcome) {
     case 'ready':
       return launch(context, start);
-    case 'incompatible': {
-      const offers = [{ title: 'Copy the Prompt', command: 'contextSurf.copyHandoffPrompt', arguments: [file] }];
-      return tell({ level: 'error', text: start.message, offers });
-    }
+    case 'incompatible':
+      if (context.isAutomatic) throw new SurfError(start.message);
+      if (await confirm(`${name} cannot go on there.`, inPlainWords(start.message), 'Copy the Handoff'))
+        await resumeFile({ ...context, route: COPY }, file);
+      return;
     case 'deferred':
-      await waitForSource(context, start);
+      await waitForSource(context, start, name);
       return resumeFile(context, file, consent);
     case 'changed':
-      return resumeFile(context, file, { ...consent, accepts: await askAboutChanges(context, start) });
+      return resumeFile(context, file, { ...consent, accepts: await askAboutChanges(context, start, name) });
     case 'review':
-      await review(start, route);
-      return resumeFile(context, file, { ...consent, approval: start.approval });
+      return showBeforeSending(context, file, start, consent);
   }
 }
 
@@ -117,71 +120,79 @@ function reachOf({ way }: Route): string[] | undefined {
 async function waitForSource(
   { host, isAutomatic }: TransferContext,
   { reasons, transcript }: Extract<Start, { outcome: 'deferred' }>,
+  name: string,
 ): Promise<void> {
-  const why = `In the source, ${reasons.join('; ')}.`;
-  if (!isAutomatic && !(await confirm('The handoff is deferred.', why, "Wait for the Turn's End"))) throw declined();
-  await host.withProgress(`Waiting for the turn's end. ${why}`, 'transfer.wait', transcript);
+  const why = `In it, ${reasons.join('; ')}. A handoff that is sent now would miss the result.`;
+  if (!isAutomatic && !(await confirm(`The session ${name} is still working.`, why, 'Hand Off When It Is Done')))
+    throw new vscode.CancellationError();
+  await host.withProgress(`Waiting for ${name} to end its turn`, 'transfer.wait', transcript);
 }
 
 /** Returns what the user accepts, or ends the command. */
-async function askAboutChanges({ isAutomatic }: TransferContext, changes: Changes): Promise<Consent['accepts']> {
-  const { headline, lines } = describeChanges(changes);
-  if (isAutomatic) throw new SurfError([headline, ...lines].join(' '));
-  const isLoss = changes.lost.length > 0;
-  const [advice, button] = isLoss
+async function askAboutChanges(
+  { isAutomatic }: TransferContext,
+  { lost, moved }: Changes,
+  name: string,
+): Promise<Consent['accepts']> {
+  const isLoss = lost.length > 0;
+  const lines = [...lost, ...moved].map(inPlainWords);
+  const [headline, advice, button] = isLoss
     ? [
+        `Work that the handoff of ${name} recorded is gone.`,
         'Restore the work and resume again, or go on without it: the handoff then says what is lost.',
         'Go On Without It',
       ]
-    : ['The handoff is brought up to date first, and keeps your edits.', 'Update and Resume'];
+    : [
+        `Things have moved on since the handoff of ${name} was written.`,
+        'The handoff is brought up to date first, and keeps your edits.',
+        'Update and Resume',
+      ];
+  if (isAutomatic) throw new SurfError([headline, ...lines].join(' '));
   const show = isLoss ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const detail = [...lines, '', advice].join('\n');
-  if ((await show(headline, { modal: true, detail }, button)) !== button) throw declined();
+  if ((await show(asLabel(headline), { modal: true, detail }, button)) !== button) throw new vscode.CancellationError();
   return isLoss ? 'loss' : 'changes';
 }
 
-async function review({ packet }: Extract<Start, { outcome: 'review' }>, { agent }: Route): Promise<void> {
-  const scheme = `context-surf-review-${crypto.randomUUID()}`;
-  const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {
-    provideTextDocumentContent: () => packet,
-  });
-  try {
-    await vscode.window.showTextDocument(vscode.Uri.from({ scheme, path: '/Packet to send.md' }), { preview: true });
-    // Not a modal dialog, behind which the packet could not be scrolled.
-    const question = `Context Surf did not write this handoff on this machine, and ${agentName(agent)} will act on it. Read the packet first.`;
-    if ((await vscode.window.showWarningMessage(question, 'Send', 'Cancel')) !== 'Send') throw declined();
-  } finally {
-    provider.dispose();
+/** The approval is of this very text, so a handoff that changes meanwhile is shown again. */
+function showBeforeSending(
+  context: TransferContext,
+  file: string,
+  { packet, approval }: Extract<Start, { outcome: 'review' }>,
+  consent: Consent,
+): void {
+  const { host, page, route } = context;
+  const agent = agentName(route.agent);
+  function send(): Promise<void> {
+    page.close();
+    return resumeFile(context, file, { ...consent, approval });
   }
-}
-
-function declined(): Error {
-  tell({ text: 'Nothing was started.' });
-  return new vscode.CancellationError();
+  const report = {
+    title: 'Read this before you send it',
+    lead: consent.approval && 'The handoff has changed since you read it, so nothing was sent.',
+    headline: `Context Surf did not write this handoff on this machine, and ${agent} will act on it. A fresh session gets exactly the text below. Closing this page sends nothing.`,
+    blocks: block.verbatim(packet),
+  };
+  const buttons = [
+    { title: `Send to ${agent}`, press: send },
+    { title: 'Cancel', press: () => page.close() },
+  ];
+  page.show(report, { subject: `The handoff of ${nameOfHandoff(host, file)}`, buttons });
 }
 
 async function launch({ host, monitor, isAutomatic }: TransferContext, started: Started): Promise<void> {
   const { root, transfer } = started;
+  const name = nameOfTransfer(host, transfer);
   const options = { takesFocus: !isAutomatic, extensionUri: host.context.extensionUri };
-  const { said, ending, processId } = await deliver(started, options).catch(async (error: unknown) => {
+  const { said, ending, processId } = await deliver(started, name, options).catch(async (error: unknown) => {
     await host.inBackground('transfer.end', root, transfer.key, { isFault: true, cause: describeError(error) });
     await monitor.refresh();
-    throw new SurfError(`${describeError(error)} The handoff is still pending.`, { cause: error });
+    throw new SurfError(`The fresh session for ${name} did not start. ${describeError(error)}`, { cause: error });
   });
   await host.inBackground('transfer.markStarted', root, transfer.key, await processId);
-  const warnings = launchWarning(transfer);
-  const lines = [
-    ...(isAutomatic ? ['Handed off under your standing authorization.'] : []),
-    ...(started.accepted.length > 0 ? ['Brought the handoff up to date.'] : []),
-    said,
-    ...warnings,
-    ...(transfer.thread ? [describeThread(transfer.thread)] : []),
-    `Backup: ${transfer.backup}`,
-  ];
-  tell({
-    text: lines.join(' '),
-    level: warnings.length > 0 || transfer.thread?.doubts.length ? 'warning' : 'information',
-  });
+  const warnings = warningsOf(transfer);
+  const lines = [...(isAutomatic ? ['Handed off by itself, as your settings allow.'] : []), said, ...warnings];
+  tell({ text: lines.join(' '), level: warnings.length > 0 ? 'warning' : 'information' });
   await monitor.refresh();
   void ending?.then((ended) =>
     host.quietly(async () => {
@@ -197,63 +208,30 @@ export async function folderFor(file: string): Promise<string> {
   return holder ?? rootOf(file) ?? pickFolder('Which folder is this handoff for?');
 }
 
-/** The ways that can start a session here, with those of the `usual` agent first. */
-async function availableRoutes({ inBackground }: Host, usual: string | null | undefined): Promise<Route[]> {
-  const [programs, isChatUsable] = await Promise.all([inBackground('transfer.routes'), hasChat()]);
-  const inEditor = AGENTS.flatMap(({ id: agent, launch: { chat, panel } = {} }): Route[] => {
-    if (chat && isChatUsable) return [{ agent, way: 'chat' }];
-    return panel && vscode.extensions.getExtension(panel.extension) ? [{ agent, way: 'panel' }] : [];
-  });
-  return [...programs, ...inEditor].sort(
-    (first, second) => Number(second.agent === usual) - Number(first.agent === usual),
-  );
-}
-
-/** A fork may lack the Chat view, and Copilot offers no model before it has woken. */
-async function hasChat(): Promise<boolean> {
-  if (!(await vscode.commands.getCommands()).includes('workbench.action.chat.newChat')) return false;
-  return (
-    vscode.extensions.getExtension('GitHub.copilot-chat') !== undefined ||
-    (await vscode.lm.selectChatModels()).length > 0
-  );
-}
-
-/** The source's agent comes first, or last while it is at its usage limit. */
-export async function pickRoute(host: Host, source: SourceAgent, title: string): Promise<Route> {
-  const routes = await availableRoutes(host, source.agent);
-  const spent = routes.filter(({ agent }) => source.isAtLimit && agent === source.agent);
-  const items = [...routes.filter((route) => !spent.includes(route)), COPY, ...spent].map((route) => ({
-    label: `$(${LOOKS[route.way].icon}) ${route.way === 'copy' ? 'Copy the prompt' : agentName(route.agent)}`,
-    description: spent.includes(route) ? `${LOOKS[route.way].where}; at its usage limit` : LOOKS[route.way].where,
-    route,
-  }));
-  return orCancel(await vscode.window.showQuickPick(items, { title, placeHolder: 'Where should the work go on?' }))
-    .route;
-}
-
 /** Puts the prompt where the transfer's way says. */
-export async function deliver(
+async function deliver(
   { transfer, seed, client }: Started,
+  work: string,
   options: Omit<TerminalOptions, 'name' | 'title'>,
 ): Promise<Delivery> {
   const name = agentName(transfer.agent);
   const panel = agentById(transfer.agent)?.launch?.panel;
   if (client)
     return {
-      said: `Started ${name} in a terminal.`,
+      said: `Started ${name} in a terminal, with the handoff of ${work}.`,
       ...runInTerminal(client, { ...options, name, title: seed.title }),
     };
   if (transfer.way === 'chat') {
     await inChat(seed);
-    return { said: 'Sent the packet to a new chat.' };
+    return { said: `Sent the handoff of ${work} to a new chat.` };
   }
   if (transfer.way === 'panel' && panel) {
     await openInExtension(panel.extension, panel.path, `${panel.parameter}=${encodeURIComponent(seed.prompt)}`);
     const model = seed.model ? `, after choosing the model ${seed.model}` : '';
-    return { said: `Opened a new ${name} tab with the prompt filled in. Send it there${model}.` };
+    return { said: `Opened a new ${name} tab with the handoff of ${work} filled in. Send it there${model}.` };
   }
   await vscode.env.clipboard.writeText(seed.prompt);
-  return { said: 'Copied the prompt. Nothing was started: paste it into a fresh session in the same folder.' };
+  return { said: `Copied the handoff of ${work}. Paste it into a fresh session in the same folder.` };
 }
 
 async function inChat({ prompt, model }: Seed): Promise<void> {

@@ -45,8 +45,7 @@ import { modeGauges, modeReport } from '../../../mode/journal';
 import { refreshLog } from '../../../mode/write-log';
 import { describeTripwire, type Tripwire } from '../../../rules/rule';
 import { redact } from '../../../secrets/redact';
-import { archiveSource, type Archival, type ArchiveRequest } from '../../../transfer/archive';
-import { installedRoutes } from '../../../transfer/clients';
+import { installedRoutes, missingPrograms } from '../../../transfer/clients';
 import { readTransfers, type Transfers } from '../../../transfer/journal';
 import { endTransfer, markStarted, settleTransfers } from '../../../transfer/settle';
 import { waitForTurnEnd } from '../../../transfer/source';
@@ -58,6 +57,7 @@ import {
   type StartRequest,
   type WrittenForTransfer,
 } from '../../../transfer/start';
+import { changesIfRecorded } from '../../../transfer/up-to-date';
 import { sentinelOf } from '../../../transfer/verify';
 import { sessionChoice, type SessionChoice } from '../display';
 import type { ListedHandoff } from '../stores';
@@ -117,6 +117,8 @@ export const JOBS = {
   'handoffs.dismissStranded': dismissStranded,
 
   'transfer.routes': installedRoutes,
+  'transfer.missingPrograms': missingPrograms,
+  'transfer.changes': changesIfRecorded,
   'transfer.read': readTransfers,
   'transfer.settle': (root: string, editorHome: string): Promise<Transfers> =>
     settleTransfers(root, { homes: editorHomes(editorHome) }),
@@ -131,7 +133,6 @@ export const JOBS = {
   'transfer.end': endTransfer,
   'transfer.claimAutomatic': claimAutomaticHandoff,
   'transfer.sentinel': sentinelOf,
-  'transfer.archive': (request: ArchiveRequest): Promise<Archival> => archiveSource(request, currentJob().signal),
 
   'anchor.nextOutline': nextOutline,
   'anchor.intentFields': intentFieldsToEdit,
