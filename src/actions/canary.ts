@@ -39,7 +39,7 @@ const INSTALL = defineAction({
     if (standing !== undefined) {
       const added = addStandingCanary(context.root, resolve(context.cwd, standing), choice);
       if (nameOnly) noteStandingName(choice.name, context);
-      const headline = `Added the standing canary to ${added.file}.`;
+      const headline = `Added the canary to ${added.file}.`;
       return { data: { ...choice, ...added }, report: { headline, blocks: block.lines([added.note]) } };
     }
     const view = await context.optionalSession();
@@ -60,7 +60,7 @@ const REMOVE = defineAction({
   editor: { command: 'removeStandingCanary', title: 'Remove Canary from Instruction File' },
   run({ file }, { root, cwd }) {
     const removed = removeStandingCanary(root, resolve(cwd, file));
-    const headline = removed ? `Removed the standing canary from ${file}.` : `${file} has no standing canary.`;
+    const headline = removed ? `Removed the canary from ${file}.` : `${file} has no canary.`;
     return { data: { removed }, report: { headline } };
   },
 });

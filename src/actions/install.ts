@@ -117,7 +117,7 @@ const DISMISS = defineAction({
     const view = await context.session();
     const dismissed = dismissReminder(view);
     const headline = dismissed
-      ? `Dismissed the reminder in "${view.title}" until its next compaction.`
+      ? `Dismissed the reminder in "${view.title}" until its next compaction: the agent's rules are not repeated to it.`
       : `"${view.title}" has no reminder to dismiss.`;
     return { data: { sessionId: view.id, dismissed }, report: { headline } };
   },

@@ -135,7 +135,8 @@ export function logLearning(view: SessionView, signalId: string, now = Date.now(
   const [first, ...rest] = currentSignals(view).filter(
     (signal) => signal.kind === kind && signal.status !== 'dismissed' && !logged.has(signal.id),
   );
-  if (!first) throw new SurfError(`Every "${kind}" signal of this session is already logged, or was dismissed.`);
+  if (!first)
+    throw new SurfError(`Every warning sign of this kind in "${view.title}" is already logged, or was dismissed.`);
   const file = join(folderOf(view), '.learnings', 'LEARNINGS.md');
   const fault = faultInLink(folderOf(view), file, (target) => /(?:^|\/)\.?learnings\/LEARNINGS\.md$/.test(target));
   if (fault) throw new SurfError(`Cannot write to ${file}: ${fault}.`);

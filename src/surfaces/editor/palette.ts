@@ -28,12 +28,11 @@ export const PALETTE: Record<string, Condition[]> = {
   installCanary: ['canWrite', '!isOffTrack'],
   recall: ['hasSession'],
   showInsights: ['hasSession'],
-  addRule: ['hasSession', 'canWrite', '!demoIsOn'],
   toggleContextMode: ['!hasSession', 'canWrite'],
   connectAgents: ['canWrite'],
   doctor: ['!hasSession'],
   openWalkthrough: ['!hasSession'],
-  startDemo: ['!hasSession', '!demoIsOn'],
+  startDemo: ['!demoIsOn'],
   endDemo: ['demoIsOn'],
   showMoreActions: [],
 };

@@ -28,7 +28,7 @@ describe('The Task and Rules view', () => {
     const view = await openAnchor();
     const offers = ['Add a rule…', 'Set a goal…', 'Choose a plan…'];
     await eventually(async () =>
-      assert.deepEqual(await view.rows(), ['Claude Code | Add a cart', 'Task | Add a cart', ...offers]),
+      assert.deepEqual(await view.rows(), ['Claude Code session | Add a cart', 'Task | Add a cart', ...offers]),
     );
     const { text } = await ui.readTooltip(view.row('Claude Code'), 'in case the agent forgets');
     assert.doesNotMatch(text, /Entire|anchor/);
@@ -66,7 +66,7 @@ describe('The Task and Rules view', () => {
     box.write('CLAUDE.md', '# Rules\n');
     (await sessionWithPlan()).turn('Also support gift cards in the cart');
     await view.shows('Task | Also support gift cards');
-    await view.shows('Claude Code | Also support gift cards');
+    await view.shows('Claude Code session | Also support gift cards');
     await view.shows('Instruction files | 1');
     await view.shows('Plan | 1 of 3 done · PLAN.md, read by this session');
 

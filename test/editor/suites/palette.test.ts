@@ -13,7 +13,7 @@ describe('The command palette', () => {
   it('has about a dozen commands, which fit the moment', async () => {
     await paletteOffers(['Start Demo', 'Connect Agents', 'More Actions…'], ['Write Handoff', 'End Demo']);
     const session = claudeSession(box).turn('Add a cart');
-    await paletteOffers(['Show Session', 'Hand Off Now'], ['Start Demo', 'Resume Handoff', 'Get Back on Track']);
+    await paletteOffers(['Show Session', 'Hand Off Now'], ['Get Started', 'Resume Handoff', 'Get Back on Track']);
     session.compact().turn('Go on');
     box.write('.context-surfing/handoff-login.md', '# Handoff\n\n## Goal\nMove the login\n');
     await paletteOffers(['Get Back on Track', 'Resume Handoff'], ['Mark as Used']);

@@ -116,7 +116,7 @@ function anchorRows(contents: Contents): AnchorRow[] {
 }
 
 function headRow({ key, agentName, title }: SessionView): AnchorRow {
-  return textRow('anchor', agentName, title, {
+  return textRow('anchor', `${agentName} session`, title, {
     icon: 'target',
     contextValue: 'anchor',
     tooltip: tooltipOf(
