@@ -25,7 +25,8 @@ const FEWEST_SLOTS = 10;
 export function scaleOf({ points, levels }: Pick<Timeline, 'points' | 'levels'>, width: number): Scale {
   const { left, top } = MARGIN;
   const right = Math.max(left + NARROWEST_PLOT, width - MARGIN.right);
-  const bottom = top + PLOT_HEIGHT;
+  const height = hasFigures({ points }) ? PLOT_HEIGHT : 0;
+  const bottom = top + height;
   const step = (right - left) / Math.max(FEWEST_SLOTS, points.length);
   const mostTokens = [...points, ...levels].reduce((most, { tokens }) => Math.max(most, tokens ?? 0), 1000);
   return {
@@ -36,7 +37,7 @@ export function scaleOf({ points, levels }: Pick<Timeline, 'points' | 'levels'>,
     step,
     mostTokens,
     x: (place) => left + (place + 0.5) * step,
-    y: (tokens) => bottom - (tokens / mostTokens) * PLOT_HEIGHT,
+    y: (tokens) => bottom - (tokens / mostTokens) * height,
     placeAt: (x) => Math.max(0, Math.min(points.length - 1, Math.floor((x - left) / step))),
   };
 }
@@ -50,14 +51,17 @@ export function ticksBetween(from: number, to: number, most: number): number[] {
   return Array.from({ length: Math.floor((to - first) / gap) + 1 }, (_, index) => first + index * gap);
 }
 
-/** Those of the items that lie at least `gap` after the one before, so that labels do not cover each other. */
+/** Those of the items that lie at least `gap` from each earlier one that is kept, so that labels do not cover each other. */
 export function thinnedOut<Item>(items: Item[], positionOf: (item: Item) => number, gap: number): Item[] {
-  let last = -Infinity;
-  return items.filter((item) => {
-    const fits = positionOf(item) >= last + gap;
-    if (fits) last = positionOf(item);
-    return fits;
-  });
+  const kept: Item[] = [];
+  for (const item of items)
+    if (kept.every((other) => Math.abs(positionOf(item) - positionOf(other)) >= gap)) kept.push(item);
+  return kept;
+}
+
+/** Some agents record no figure at all. Their chart is only its turns and marks. */
+export function hasFigures({ points }: Pick<Timeline, 'points'>): boolean {
+  return points.some(({ tokens }) => tokens !== null);
 }
 
 /** Splits a list wherever `startsRun` says so. */

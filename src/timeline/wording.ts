@@ -3,6 +3,7 @@ import { counted, withThousands } from '../base/text';
 import { percent } from '../health/assess';
 import { shareOf } from '../health/context';
 import type { Level, Outlook, Timeline, Turn } from './messages';
+import { hasFigures } from './scale';
 
 export const LEVEL_NAMES: Record<Level['kind'], string> = {
   aging: 'Aging from',
@@ -19,7 +20,8 @@ export function shortCount(count: number): string {
 }
 
 /** How full the context is, and how long it will last. */
-export function describeContext({ tokens, limit, floor, outlook }: Timeline): string {
+export function describeContext({ tokens, limit, floor, outlook, points }: Timeline): string {
+  if (!hasFigures({ points })) return 'The agent has recorded no figure for it, so how full it is cannot be told.';
   if (tokens === null) return 'How full it is now is not known.';
   const share = shareOf(tokens, { scale: limit, floor });
   if (share === null || limit === null) return `It holds ${shortCount(tokens)} tokens. Its limit is not known.`;

@@ -29,13 +29,25 @@ export function setAttributes(element: Element, attributes: Attributes): void {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
 }
 
-/** Replaces the content where it differs. The focus stays on the element with the same `data-key`. */
+/** What each element was last given, before the reader unfolded any of it. */
+const GIVEN = new WeakMap<Element, Node[]>();
+
+/** Replaces the content where it differs. A `data-fold` that was open stays so, and the focus stays with its `data-key`. */
 export function update(parent: Element, ...children: Child[]): void {
   const fresh = children.filter(isShown).map((child) => (typeof child === 'string' ? new Text(child) : child));
-  const old = [...parent.childNodes];
+  const old = GIVEN.get(parent) ?? [...parent.childNodes];
   if (fresh.length === old.length && fresh.every((node, index) => node.isEqualNode(old[index] ?? null))) return;
+  GIVEN.set(
+    parent,
+    fresh.map((node) => node.cloneNode(true)),
+  );
   const focused = parent.contains(document.activeElement) ? document.activeElement?.getAttribute('data-key') : null;
+  const unfolded = new Set(
+    [...parent.querySelectorAll<HTMLElement>('details[open]')].map(({ dataset }) => dataset.fold),
+  );
   parent.replaceChildren(...fresh);
+  for (const fold of parent.querySelectorAll<HTMLDetailsElement>('details[data-fold]'))
+    fold.open ||= unfolded.has(fold.dataset.fold);
   if (!focused) return;
   const keyed = [...parent.querySelectorAll<HTMLElement>('[data-key]')];
   keyed.find(({ dataset }) => dataset.key === focused)?.focus({ preventScroll: true });

@@ -45,6 +45,11 @@ describe("A session's page", () => {
     await shows(region('Selected turn'), 'It is long.');
     await shows(region('Largest tool results'), 'cat build.log');
 
+    await region('Selected turn').locator('summary').press('Enter');
+    session.reply('It ends with an error.');
+    await shows(region('Selected turn'), 'It ends with an error.');
+    assert.ok(await region('Selected turn').getByText('cat build.log').isVisible());
+
     assert.equal(box.surf(['checkpoint']).status, 0);
     await shows(region('Events'), 'Checkpoint saved');
     assert.equal(box.surf(['handoff', 'write']).status, 0);
@@ -69,7 +74,6 @@ describe("A session's page", () => {
     const line = await chart().locator('.usage').getAttribute('d');
     assert.deepEqual([line.match(/M/g).length, line.match(/[ML]/g).length], [3, 176]);
 
-    await chart().press('p');
     await chart().press('Home');
     await chart().press('n');
     await shows(region('Selected turn'), 'Request 65 of 176: 30,000 tokens');

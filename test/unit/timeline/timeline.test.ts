@@ -212,7 +212,7 @@ describe('The chart', () => {
     assert.deepEqual(ticksBetween(1, 1, 0), [1]);
     assert.deepEqual([950, 12_540, 999_600, 1_200_000].map(shortCount), ['950', '12.5k', '1M', '1.2M']);
     assert.deepEqual(
-      thinnedOut([10, 12, 26, 50], (x) => x, 15),
+      thinnedOut([10, 12, 26, 50, 40], (x) => x, 15),
       [10, 26, 50],
     );
   });

@@ -23,10 +23,11 @@ function messageElement({ speaker, at, kind, before, marked, after }: ShownMessa
 /** What was run between two things that were said is folded away, unless it holds the mark. */
 function runElement(run: ShownMessage[]): HTMLElement {
   const isOpen = run.some(({ marked }) => marked);
+  const at = run[0]?.at ?? '';
   const summary = html('summary', {}, counted(run.length, 'tool call'));
   return html(
     'details',
-    { 'data-at': run[0]?.at ?? '', ...(isOpen && { open: '' }) },
+    { 'data-at': at, 'data-fold': at, ...(isOpen && { open: '' }) },
     summary,
     ...run.map(messageElement),
   );

@@ -1,7 +1,15 @@
 // The chart of a session's context: a point for each request, and below it the marks and the turns.
 import { withThousands } from '../../../base/text';
 import type { Mark, Timeline, Turn } from '../../../timeline/messages';
-import { placeAfterKey, runsOf, scaleOf, thinnedOut, ticksBetween, type Scale } from '../../../timeline/scale';
+import {
+  hasFigures,
+  placeAfterKey,
+  runsOf,
+  scaleOf,
+  thinnedOut,
+  ticksBetween,
+  type Scale,
+} from '../../../timeline/scale';
 import { describeUse, LEVEL_NAMES, shortCount } from '../../../timeline/wording';
 import { html, setAttributes, svg } from '../dom';
 
@@ -76,10 +84,7 @@ export class Chart {
     setAttributes(this.canvas, { width: '100%', height });
     setAttributes(this.element, { 'aria-valuemin': 1, 'aria-valuemax': timeline.points.length });
     this.picture.replaceChildren(
-      ...tokenAxis(scale),
-      compactionLines(timeline, scale),
-      ...levelLines(timeline, scale),
-      ...usage(timeline, scale),
+      ...(hasFigures(timeline) ? plot(timeline, scale) : []),
       ...markLane(timeline.marks, scale),
       ...turnLane(timeline.turns, scale),
       ...(hasCanary ? canaryLane(timeline.turns, scale) : []),
@@ -130,7 +135,9 @@ export function describePoint(timeline: Timeline, place: number): string {
 }
 
 /** Names only what this chart has. */
-export function legend({ levels, marks, turns }: Timeline): HTMLElement[] {
+export function legend(timeline: Timeline): HTMLElement[] {
+  const { marks, turns } = timeline;
+  const levels = hasFigures(timeline) ? timeline.levels : [];
   const entry = (icon: SVGElement, name: string): HTMLElement => html('span', {}, icon, name);
   const lineIcon = (kind: string): SVGElement =>
     icon(svg('g', { class: `level ${kind}` }, svg('path', { d: 'M-7,0H7' })));
@@ -175,7 +182,8 @@ function turnLane(turns: Turn[], { x, left, right, bottom }: Scale): SVGElement[
   const y = bottom + LANES.turns;
   const startOf = ({ first }: Turn): number => x(first - 0.5);
   const room = ROOM_FOR_DIGIT * withThousands(turns.at(-1)?.turn ?? 0).length;
-  const labelled = thinnedOut(turns, startOf, room + 12).filter((turn) => startOf(turn) + room <= right + 4);
+  const longestFirst = turns.toSorted((one, other) => other.last - other.first - (one.last - one.first));
+  const labelled = thinnedOut(longestFirst, startOf, room + 12).filter((turn) => startOf(turn) + room <= right + 4);
   return [
     svg('text', { class: 'end', x: left - 8, y }, 'Turn'),
     svg('path', { class: 'ticks', d: labelled.map((turn) => `M${startOf(turn)},${y - 6}v12`).join('') }),
@@ -194,6 +202,15 @@ function canaryLane(turns: Turn[], { x, bottom }: Scale): SVGElement[] {
 function canaryStrip(state: Turn['canary'], x: number, width: number, y: number): SVGElement {
   const height = CANARY_THICKNESS[state];
   return svg('rect', { class: `mark ${state}`, x, width, y: y - height / 2, height });
+}
+
+function plot(timeline: Timeline, scale: Scale): SVGElement[] {
+  return [
+    ...tokenAxis(scale),
+    compactionLines(timeline, scale),
+    ...levelLines(timeline, scale),
+    ...usage(timeline, scale),
+  ];
 }
 
 function tokenAxis({ left, right, mostTokens, y }: Scale): SVGElement[] {

@@ -2,6 +2,7 @@
 import { asNumber } from '../../../base/json';
 import { withThousands } from '../../../base/text';
 import type { Timeline } from '../../../timeline/messages';
+import { hasFigures } from '../../../timeline/scale';
 import { describeContext, describeCost } from '../../../timeline/wording';
 import { dateAndTime, messageElements } from '../dialogue/messages';
 import { aside, html, update } from '../dom';
@@ -9,14 +10,17 @@ import { HOST, keep, kept } from '../host';
 import { Chart, describePoint, legend, turnAt } from './chart';
 import type { ToSession } from './messages';
 
+const ROOM_TO_READ = 80;
+
 const chart = new Chart(selectPoint);
 const summary = html('p');
 const names = html('div', { class: 'legend quiet' });
 const key = (name: string): HTMLElement => html('kbd', {}, name);
+const hint = html('span');
 const keys = html(
   'p',
   { id: 'keys', class: 'quiet' },
-  'Each point is one request to the model. Select one to read its turn. ',
+  hint,
   html(
     'span',
     { class: 'keys' },
@@ -34,7 +38,7 @@ const keys = html(
 const facts = html('div');
 const request = html('div', { class: 'dialogue scrolls brief', tabindex: 0, role: 'group', 'aria-label': 'Request' });
 const replies = html('div', { class: 'dialogue scrolls', tabindex: 0, role: 'group', 'aria-label': 'What followed' });
-const plot = html('div', {}, chart.element, names, keys);
+const plot = html('div', { class: 'plot' }, chart.element, names, keys);
 
 export const chartParts = [html('h2', {}, 'Context ', html('small', {}, "the agent's working memory")), summary, plot];
 export const turnSection = html('section', { 'aria-label': 'Selected turn' }, facts, request, replies);
@@ -48,6 +52,17 @@ let asked: number | undefined;
 /** What the dialogue was last drawn and scrolled for. An update that changes neither leaves the reader's place. */
 let [drawn, scrolledTo] = ['', ''];
 
+// Not sooner, or the chart would move away under the pointer.
+chart.element.addEventListener('pointerup', revealTurn);
+chart.element.addEventListener('keyup', ({ key: name }) => name !== 'Tab' && name !== 'Shift' && revealTurn());
+
+/** Scrolls until both the chart and the start of the selected turn's dialogue are in sight. */
+export function revealTurn(): void {
+  const isInSight =
+    plot.getBoundingClientRect().top >= 0 && replies.getBoundingClientRect().top + ROOM_TO_READ < innerHeight;
+  if (!isInSight) plot.scrollIntoView();
+}
+
 export function showHistory(fresh: Timeline, freshDialogue: typeof dialogue): void {
   if (fresh !== timeline) drawChart((timeline = fresh));
   dialogue = freshDialogue;
@@ -57,6 +72,9 @@ export function showHistory(fresh: Timeline, freshDialogue: typeof dialogue): vo
 function drawChart(fresh: Timeline): void {
   plot.hidden = turnSection.hidden = fresh.points.length === 0;
   summary.textContent = plot.hidden ? 'The chart begins with the first prompt.' : describeContext(fresh);
+  hint.textContent = hasFigures(fresh)
+    ? 'Each point is one request to the model. Select one to read its turn.'
+    : 'Select a turn to read it.';
   update(names, ...legend(fresh));
   chart.draw(fresh);
 }
@@ -72,7 +90,7 @@ export function selectPassage(turn: number, passage: number): void {
   HOST.postMessage({ type: 'turn', turn: (asked = turn), passage });
   const place = timeline?.turns.find((each) => each.turn === turn)?.first;
   if (place !== undefined) selectPoint(place);
-  turnSection.scrollIntoView({ block: 'nearest' });
+  revealTurn();
 }
 
 function showSelection(): void {

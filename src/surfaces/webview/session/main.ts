@@ -1,7 +1,7 @@
 // A session's page: how it is, why, and the one thing to do, with the evidence below.
 import { aside, html, update } from '../dom';
 import { HOST, keep, kept, listen } from '../host';
-import { chartParts, selectPassage, selectPoint, showHistory, turnSection } from './history';
+import { chartParts, revealTurn, selectPassage, selectPoint, showHistory, turnSection } from './history';
 import { TO_SESSION, type Section, type ToSession } from './messages';
 import * as panels from './panels';
 
@@ -97,7 +97,7 @@ document.body.addEventListener('click', ({ target, detail }) => {
   if (data.ask !== undefined) ask();
   if (data.point) {
     selectPoint(Number(data.point));
-    SECTIONS.chart.scrollIntoView({ block: 'nearest' });
+    revealTurn();
   }
   if (data.passage) {
     const passage = Number(data.passage);

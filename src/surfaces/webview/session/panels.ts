@@ -10,6 +10,7 @@ import type { Answer, Button, Guide, List, Path, Row, SessionPage, Step } from '
 type Look = 'action' | 'action secondary' | 'link';
 
 const EVENTS_LISTED = 30;
+const RULES_IN_SIGHT = 3;
 
 /** The buttons of one place share keys, so the focus stays there when a step gives way to the next. */
 function buttons(all: Button[], look: Look, place: string, isFirstPrimary = false): HTMLElement | false {
@@ -92,7 +93,7 @@ export function pathPanel({ title, leads, signs, steps }: Path, mayLead: boolean
       message !== null &&
         html(
           'details',
-          {},
+          { 'data-fold': step.title },
           html('summary', { 'data-key': `text ${index}` }, 'Show the text'),
           html('blockquote', { tabindex: 0 }, message),
         ),
@@ -119,7 +120,20 @@ export function rulesPanel({ rows: rules, buttons: own }: SessionPage['rules']):
     rules.length > 0
       ? 'What you told the agent always or never to do. Pin one to keep it for later sessions.'
       : 'What you tell the agent always or never to do is listed here, so that it is not lost.';
-  return [html('h2', {}, 'Your rules'), aside(meaning), rows(rules), buttons(own, 'link', 'rules')];
+  const rest = rules.slice(RULES_IN_SIGHT);
+  return [
+    html('h2', {}, 'Your rules'),
+    aside(meaning),
+    rows(rules.slice(0, RULES_IN_SIGHT)),
+    rest.length > 0 &&
+      html(
+        'details',
+        { 'data-fold': 'rules' },
+        html('summary', { 'data-key': 'more rules' }, counted(rest.length, 'more rule')),
+        rows(rest),
+      ),
+    buttons(own, 'link', 'rules'),
+  ];
 }
 
 export function lostPanel({ text, lists: all, buttons: own }: NonNullable<SessionPage['lost']>): (Node | false)[] {
