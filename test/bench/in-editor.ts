@@ -6,7 +6,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { page } from '../editor/support/page';
-import { statusShows, statusText } from '../editor/support/workbench';
+import { statusShows, statusText, webview } from '../editor/support/workbench';
 import { box, execute } from '../editor/support/workspace';
 import { MB, writeTranscript } from './inputs/transcript';
 import { leaveFigures, median } from './measure';
@@ -27,6 +27,12 @@ async function timeUntilShown(text, change) {
   const changedAt = Date.now();
   change();
   return (await shown) - changedAt;
+}
+
+async function timeOf(work) {
+  const startedAt = Date.now();
+  await work();
+  return Date.now() - startedAt;
 }
 
 async function longestStall(work) {
@@ -74,6 +80,21 @@ describe('Timings', () => {
       commands.push(await timeUntilShown(`plain ${count}`, () => (plain.text = `plain ${count}`)));
     }
     plain.dispose();
+
+    const chart = webview().getByRole('slider');
+    figures.firstPage = await timeOf(() => execute('contextSurf.showTimeline').then(() => chart.waitFor()));
+    await execute('workbench.action.closeAllEditors');
+    await page.locator('iframe.webview').waitFor({ state: 'detached' });
+    figures.page = await timeOf(() => execute('contextSurf.showTimeline').then(() => chart.waitFor()));
+    const dialogue = webview().locator('[aria-label="Selected turn"][aria-busy=false]');
+    await dialogue.waitFor();
+    figures.turn = await timeOf(() => chart.press('Home').then(() => dialogue.waitFor()));
+    await execute('workbench.action.closeAllEditors');
+    await page.locator('iframe.webview').waitFor({ state: 'detached' });
+    figures.plainPage = await timeOf(() => {
+      vscode.window.createWebviewPanel('plain', 'Plain', vscode.ViewColumn.Active).webview.html = '<p>Plain</p>';
+      return webview().getByText('Plain').waitFor();
+    });
     leaveFigures({ ...figures, append: median(appends), command: median(commands) });
   });
 });

@@ -25,6 +25,7 @@ import { registerWelcome } from './welcome';
 export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'> {
   const host = createHost(context);
   const monitor = new TransferMonitor(host);
+  const tabs = registerSessionTabs(host);
   context.subscriptions.push(
     registerStatus(host),
     registerSessions(host),
@@ -33,9 +34,9 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerHandoffs(host),
     registerTransfer(host, monitor),
     registerCanary(host),
-    registerAnchor(host),
+    registerAnchor(host, tabs),
     registerMode(host),
-    registerSessionTabs(host),
+    tabs,
     registerInsights(host),
     registerRecall(host),
     registerConnect(host),

@@ -11,13 +11,25 @@ import { onRestored, openTab } from './webviews';
 /** The tab's type is that of release 0.1.0, whose tabs the editor restores by it. */
 const TAB = 'timeline';
 
-export function registerSessionTabs(host: Host): vscode.Disposable {
+export interface SessionTabs extends vscode.Disposable {
+  /** The key of the session whose page is in sight. The sidebar then shows the same session. */
+  keyInSight(): string | undefined;
+  onDidChange: vscode.Event<void>;
+}
+
+export function registerSessionTabs(host: Host): SessionTabs {
+  const changed = new vscode.EventEmitter<void>();
   const pages = new Map<string, FollowedSession>();
 
   function adopt(key: string, panel: vscode.WebviewPanel): FollowedSession {
     const page = followSession(host.context, panel, sourceOf(host, key));
     pages.set(key, page);
-    panel.onDidDispose(() => pages.get(key) === page && pages.delete(key));
+    panel.onDidChangeViewState(() => changed.fire());
+    panel.onDidDispose(() => {
+      if (pages.get(key) === page) pages.delete(key);
+      changed.fire();
+    });
+    changed.fire();
     return page;
   }
 
@@ -29,7 +41,12 @@ export function registerSessionTabs(host: Host): vscode.Disposable {
       if (section) page.goTo(section);
     });
 
-  return vscode.Disposable.from(
+  function keyInSight(): string | undefined {
+    const visible = [...pages].filter(([, { panel }]) => panel.visible);
+    return (visible.find(([, { panel }]) => panel.active) ?? visible[0])?.[0];
+  }
+
+  const registrations = vscode.Disposable.from(
     { dispose: () => [...pages.values()].forEach(({ panel }) => void panel.dispose()) },
     onRestored(TAB, (panel, state) => {
       const key = asString(asObject(state).sessionKey);
@@ -41,6 +58,7 @@ export function registerSessionTabs(host: Host): vscode.Disposable {
     host.displayCommand('whatWasLost', opener('What Was Lost?', 'lost')),
     host.displayCommand('copyWhatWasLost', withSession(host, 'Copy a Reminder', copyWhatWasLost)),
   );
+  return { keyInSight, onDidChange: changed.event, dispose: () => void registrations.dispose() };
 }
 
 function sourceOf(host: Host, key: string): SessionSource {

@@ -22,7 +22,7 @@ export async function editor() {
   };
   const alone = await activation({ manifest: { activationEvents: [] } });
   const batch = await activation();
-  const { stall, idleStall, append, command } = await figuresOf('large session');
+  const { stall, idleStall, append, command, firstPage, page, plainPage, turn } = await figuresOf('large session');
   return [
     limitRow(`Activation in ${found.name}, by itself`, ms, alone.ours, ['other extensions', alone.others], 50),
     {
@@ -32,5 +32,8 @@ export async function editor() {
     },
     limitRow('Longest stall of the extension host, reading 100 MB', ms, stall, ['at rest', idleStall], 50),
     limitRow('From an append to the status bar, 100 MB', ms, append, ['a plain status item', command], 250),
+    { work: "Opening that session's page", measured: ms(page), baseline: `a page of one word: ${ms(plainPage)}` },
+    { work: '… for the first time', measured: ms(firstPage) },
+    { work: "… from a key in its chart to that turn's dialogue", measured: ms(turn) },
   ];
 }

@@ -129,6 +129,7 @@ describe("A session's page", () => {
     claudeSession(box).turn('Another task');
     await settle();
     await shows(region('State'), 'thin');
+    await (await ui.openView('contextSurf.anchor', 'Task and Rules')).shows('Add a cart to the shop');
     await shows(region('The job in hand'), 'Add a cart to the shop');
     await shows(region('Your rules'), 'Said in turn 1, dropped by the last compaction');
     await shows(region('What the last compaction dropped'), 'Never touch the migrations');

@@ -21,6 +21,7 @@ import {
   type SessionContext,
 } from '../pickers';
 import type { Advance } from '../stores';
+import type { SessionTabs } from '../session-tabs';
 import { createTree, problemRow } from '../tree';
 import { isOn, openFile } from '../workspace';
 import { registerRecovery } from './recovery';
@@ -36,10 +37,10 @@ const INTENT_QUESTIONS: [keyof IntentFields, string][] = [
 
 const VIEW = 'contextSurf.anchor';
 
-export function registerAnchor(host: Host): vscode.Disposable {
+export function registerAnchor(host: Host, tabs: SessionTabs): vscode.Disposable {
   const openedAt = Date.now();
   return vscode.Disposable.from(
-    registerAnchorView(host),
+    registerAnchorView(host, tabs),
     registerRules(host),
     registerRecovery(host),
     host.command('setTask', withSession(host, 'Set Task', setTask)),
@@ -135,7 +136,7 @@ async function warnOfDroppedRules({ runAction, notifyOnce }: Host, { after }: Ad
 }
 
 /** The Task and Rules view. It reads and watches only while it is visible. */
-function registerAnchorView(host: Host): vscode.Disposable {
+function registerAnchorView(host: Host, tabs: SessionTabs): vscode.Disposable {
   const { sessions, displayCommand } = host;
   const tree = createTree(VIEW);
   let shown: SessionView | undefined;
@@ -146,7 +147,12 @@ function registerAnchorView(host: Host): vscode.Disposable {
   function sessionWanted(): SessionView | undefined {
     if (asked?.pinnedKey !== sessions.pinned?.key) asked = undefined;
     const { views, pinned } = sessions;
-    return sessions.byKey(asked?.key) ?? pinned ?? sessionToShow(views, shown?.key, Date.now()) ?? views[0];
+    return (
+      sessions.byKey(asked?.key ?? tabs.keyInSight()) ??
+      pinned ??
+      sessionToShow(views, shown?.key, Date.now()) ??
+      views[0]
+    );
   }
 
   const follow = oneAtATime(async () => {
@@ -188,6 +194,10 @@ function registerAnchorView(host: Host): vscode.Disposable {
     tree,
     { dispose: () => following.abort() },
     sessions.onDidChange(() => (sessionWanted() === shown ? undefined : restart())),
+    tabs.onDidChange(() => {
+      if (tabs.keyInSight() !== undefined) asked = undefined;
+      if (sessionWanted() !== shown) restart();
+    }),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     tree.view.onDidChangeVisibility(({ visible }) => {
       if (!visible) asked = undefined;
