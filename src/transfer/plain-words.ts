@@ -76,11 +76,17 @@ export function throwInPlainWords(error: unknown, name?: string): never {
 /** How it stands, in the few words that lead a row. */
 export function resultOf(transfer: Transfer): string {
   if (isCancelled(transfer)) return 'Cancelled';
+  if (awaitsFirstPrompt(transfer)) return 'Needs a prompt';
   return hasFailedCheck(transfer) ? 'Check failed' : RESULTS[transfer.state];
 }
 
 export function isCancelled({ state, ending }: Transfer): boolean {
   return state === 'failed' && ending?.cause === CANCELLED;
+}
+
+/** The hook has given it to a cleared session, in which nobody has typed yet. */
+export function awaitsFirstPrompt({ state, way }: Transfer): boolean {
+  return state === 'copied' && way === 'hook';
 }
 
 function hasFailedCheck({ state, sentinelRun, differences }: Transfer): boolean {
@@ -105,7 +111,9 @@ export function storyOf(transfer: Transfer, name: string): string[] {
   const why = reason === null ? [] : [inPlainWords(reason)];
   switch (state) {
     case 'copied':
-      return [`The handoff of ${name} has not reached a session yet.`, 'Paste it into a fresh one in the same folder.'];
+      return awaitsFirstPrompt(transfer)
+        ? [`The handoff of ${name} waits in the cleared session.`, 'Tell the agent there to go on.']
+        : [`The handoff of ${name} has not reached a session yet.`, 'Paste it into a fresh one in the same folder.'];
     case 'starting':
     case 'started':
       return way === 'panel'

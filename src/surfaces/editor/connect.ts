@@ -18,9 +18,16 @@ const WORDS = {
   install: {
     title: 'Connect Agents',
     verb: 'Connect',
+    purpose:
+      'A connected agent hears when its context runs thin, is reminded of your rules, and can hand off from its own prompt. Disconnect Agents undoes all of it.',
     question: 'Which agents should hear of their own state? You see each change first.',
   },
-  uninstall: { title: 'Disconnect Agents', verb: 'Disconnect', question: 'Which agents? You see each change first.' },
+  uninstall: {
+    title: 'Disconnect Agents',
+    verb: 'Disconnect',
+    purpose: "This takes Context Surf out of the agents' settings. Their sessions are still watched.",
+    question: 'Which agents? You see each change first.',
+  },
 };
 
 /** The launchers' folder, once the user has asked for `surf`. The editor itself remembers only for one workspace. */
@@ -131,7 +138,7 @@ async function withStatusLines(host: Host, choices: Choice[]): Promise<Choice[]>
 }
 
 async function preview(host: Host, page: ReportPage, direction: Direction, choices: Choice[]): Promise<void> {
-  const { title, verb } = WORDS[direction];
+  const { title, verb, purpose } = WORDS[direction];
   const source = host.context.extensionPath;
   const requests = choices.map(({ agent, project, statusLine }) => ({ direction, agent, project, statusLine, source }));
   const planned = await host.inBackground('connect.plan', requests);
@@ -145,7 +152,8 @@ async function preview(host: Host, page: ReportPage, direction: Direction, choic
 
   const headline = due.length > 0 ? 'This is a preview. Nothing has been changed yet.' : 'There is nothing to change.';
   const blocks = [...remarksOf(planned), ...block.verbatim(planned.plans.map(({ changes }) => changes).join('\n\n'))];
-  page.show({ title, headline, blocks }, { buttons: due.length > 0 ? [{ title: verb, press: apply }] : [] });
+  const lead = due.length > 0 ? purpose : undefined;
+  page.show({ title, lead, headline, blocks }, { buttons: due.length > 0 ? [{ title: verb, press: apply }] : [] });
 }
 
 function remarksOf({ plans, refusals }: InstallOutcome): Block[] {

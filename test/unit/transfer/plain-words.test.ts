@@ -82,6 +82,7 @@ describe("the editor's words for a transfer", () => {
       'Workspace differs: The fresh Claude Code session could not take over "Cart": the workspace no longer matches the handoff. It said: “The source map is gone. So is a.ts”.',
     );
     assert.match(told(judged({}, done, { verdict: { verified: true }, sentinelRun: 'failed' })), /^Check failed: /);
+    assert.match(told({ ...STARTED, way: 'hook', state: 'copied' }), /^Needs a prompt: .*cleared session/);
     const commit = 'There is 1 new commit: 8834639 "Read the source of the packet".';
     assert.equal(inPlainWords(commit), commit);
   });

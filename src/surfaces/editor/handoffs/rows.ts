@@ -9,6 +9,7 @@ import type { StrandedWork } from '../../../handoff/after-crash';
 import type { FaultCode } from '../../../handoff/validate';
 import { agentName } from '../../../transfer/describe';
 import {
+  awaitsFirstPrompt,
   canArchive,
   inPlainWords,
   isCancelled,
@@ -18,7 +19,7 @@ import {
   storyOf,
   warningsOf,
 } from '../../../transfer/plain-words';
-import { isUnderWay, latestTransfer, type Transfer, type TransferState } from '../../../transfer/transfer';
+import { hasLeft, isUnderWay, latestTransfer, type Transfer, type TransferState } from '../../../transfer/transfer';
 import { asMarkdown, readingsAsMarkdown, type Reading } from '../display';
 import type { Host } from '../host';
 import type { ListedHandoff } from '../stores';
@@ -29,6 +30,7 @@ import { problemRow, type Row } from '../tree';
 const PROBLEMS_SHOWN = 5;
 /** The newest rows show what to do with them. More would push the others out of sight. */
 const OPEN_ROWS = 3;
+const START = 'Start a fresh session with it';
 
 const FAULTS: Record<FaultCode, string> = {
   secret: 'Holds a secret',
@@ -141,7 +143,7 @@ function standingOf(handoff: ListedHandoff, transfer: Transfer | undefined): Sta
     words: 'Waiting',
     story: ['This note of the task, the rules and the work so far waits for a fresh session.'],
     icon: 'mail',
-    steps: [stepRow('play', commandOffer('Start a fresh session with it', 'resumeHandoff', path))],
+    steps: [stepRow('play', commandOffer(START, 'resumeHandoff', path))],
   };
 }
 
@@ -158,7 +160,7 @@ function faultStanding({ path, faults, problems }: ListedHandoff): Standing {
 }
 
 function transferStanding(transfer: Transfer, path: string, name: string): Standing {
-  const { state, sourceEdits } = transfer;
+  const { state, sourceEdits, archival } = transfer;
   const edits = sourceEdits.length > 0 ? [laterEditsWarning(transfer, name)] : [];
   const editRows = edits.map((warning, index) => ({
     ...problemRow(warning, index),
@@ -166,7 +168,7 @@ function transferStanding(transfer: Transfer, path: string, name: string): Stand
   }));
   return {
     words: resultOf(transfer),
-    story: [...storyOf(transfer, name), ...(isUnderWay(transfer) ? warningsOf(transfer) : []), ...edits],
+    story: [...storyOf(transfer, name), ...(hasLeft(transfer) && !archival ? warningsOf(transfer) : []), ...edits],
     ...(isCancelled(transfer) ? { icon: 'circle-slash' } : LOOKS[state]),
     steps: [...editRows, ...nextSteps(transfer, path), ...viewRows(transfer)],
   };
@@ -178,11 +180,13 @@ function nextSteps(transfer: Transfer, path: string): Row[] {
   const show = destination
     ? [stepRow('arrow-right', commandOffer('Show the fresh session', 'showTimeline', destination.key))]
     : [];
-  if (state === 'copied') return [step('copy', 'Copy it again, to paste it', 'copyHandoffPrompt')];
+  const again = step('play', 'Start another fresh session', 'resumeHandoff');
+  if (awaitsFirstPrompt(transfer)) return [again];
+  if (state === 'copied')
+    return [step('copy', 'Copy it again, to paste it', 'copyHandoffPrompt'), step('play', START, 'resumeHandoff')];
   if (isUnderWay(transfer)) return [...show, step('debug-stop', 'Stop waiting for it', 'cancelTransfer')];
   if (state === 'verified')
     return [...show, ...(canArchive(transfer) ? [step('archive', 'Archive the old session', 'archiveSource')] : [])];
-  const again = step('play', 'Start another fresh session', 'resumeHandoff');
   return state === 'regression'
     ? [step('diff', 'Show what differs', 'verifyHandoff'), ...show, again]
     : [...show, again];

@@ -29,8 +29,12 @@ export async function verify({ host, monitor, page }: TransferTools, file: strin
   const latest = monitor.transfersOf(file).at(-1);
   // What a fresh session objected to may be something that no comparison of files shows.
   const objection = latest?.state === 'regression' ? storyOf(latest, name).join(' ') : undefined;
+  const canResume = host.handoffs.pending.some(({ path }) => path === file);
   if (!data.verified || objection !== undefined)
-    return page.show({ lead: objection, ...reportOn(data, changes, file) }, { subject: `The handoff of ${name}` });
+    return page.show(
+      { lead: objection, ...reportOn(data, changes, { file, canResume }) },
+      { subject: `The handoff of ${name}` },
+    );
   const since = (changes?.moved ?? []).map(inPlainWords);
   tell({ text: [`The workspace matches the handoff of ${name}.`, ...checkLines(data), ...since].join(' ') });
 }
@@ -51,18 +55,22 @@ function checkLines({ sentinel: { commands, results } }: Verification): string[]
 }
 
 /** `changes` is null for a handoff that records nothing of its workspace. */
-function reportOn(data: Verification, changes: Changes | null, file: string): Report {
+function reportOn(
+  data: Verification,
+  changes: Changes | null,
+  { file, canResume }: { file: string; canResume: boolean },
+): Report {
   const { lost = [], moved = [] } = changes ?? {};
   const told = [...lost, ...moved].map(inPlainWords);
   const [title, headline] = verdictOn(data, changes);
+  const needsMending = lost.length > 0 || data.sentinel.results.some(({ failure }) => failure !== null);
+  const again = commandOffer('Check Again', 'verifyHandoff', file);
+  const resume = canResume && commandOffer('Resume Handoff', 'resumeHandoff', file);
   const blocks = [
     ...block.list('What has changed since', told.length > 0 || !changes ? told : data.differences),
     ...block.list('The check', checkLines(data)),
     ...data.sentinel.results.flatMap(({ tail }) => block.verbatim(tail)),
-    ...block.offers(
-      commandOffer('Resume Handoff', 'resumeHandoff', file),
-      commandOffer('Check Again', 'verifyHandoff', file),
-    ),
+    ...block.offers(...(needsMending ? [again, resume] : [resume, again])),
   ];
   return { title, headline, blocks };
 }
