@@ -118,7 +118,7 @@ const MENUS = {
     entry(onHandoff('.*foreign'), '2_review@2', 'wrapHandoff'),
     entry(onHandoff('pending ours'), '2_review@3', 'tightenHandoff'),
     entry(`${IN_HANDOFFS} && viewItem == stranded`, 'inline', 'dismissStranded'),
-    entry(onHandoff('pending (?!.*underWay)'), 'inline@1', 'resumeHandoff'),
+    entry(onHandoff('pending (?!.*(underWay|faulty))'), 'inline@1', 'resumeHandoff'),
     ...entries(onHandoff('(pending|replaced)'), '1_transfer', 'resumeHandoff', 'copyHandoffPrompt'),
     entry(onHandoff('.*'), '1_transfer@3', 'verifyHandoff'),
     entry(onTransfer('underWay'), 'inline', 'cancelTransfer'),

@@ -102,6 +102,9 @@ describe('Resume Handoff', () => {
     await ui.notification(/session for "Add cart.* failed.* No session with the handoff was found/);
     await handoffs.shows(/^Start failed · Add cart totals/);
 
+    // The list draws only the notifications that fit.
+    await assertAllPlain();
+    await execute('notifications.clearAll');
     fakeProgram(box, 'claude', claudeReplying('HANDOFF REGRESSION: check.sh is missing') + STAYS);
     await resume();
     await ui.notification(/could not take over "Add cart.*It said: “check.sh is missing”/);

@@ -110,7 +110,8 @@ function handoffRow(handoff: ListedHandoff, title: string, transfers: Transfer[]
     ['File', path],
     ...(worktree ? [['Worktree', worktree.path] satisfies Reading] : []),
   ];
-  const abilities = [
+  const traits = [
+    !handoff.valid && 'faulty',
     transfer && isUnderWay(transfer) && 'underWay',
     transfer && canArchive(transfer) && 'archivable',
     transfers.some(({ backup }) => backup) && 'backedUp',
@@ -122,7 +123,7 @@ function handoffRow(handoff: ListedHandoff, title: string, transfers: Transfer[]
     description: [...place, age, agent].join(' · '),
     tooltip: [`**${asMarkdown(task)}**`, asMarkdown(story.join(' ')), readingsAsMarkdown(readings)].join('\n\n'),
     ...look,
-    contextValue: ['handoff', state, writtenHere ? 'ours' : 'foreign', ...abilities].filter(Boolean).join(' '),
+    contextValue: ['handoff', state, writtenHere ? 'ours' : 'foreign', ...traits].filter(Boolean).join(' '),
     command: { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
     children: steps,
   };
