@@ -8,6 +8,7 @@ import { logFault } from '../base/home';
 import { asObject, asString, isObject, parseJson, type JsonObject } from '../base/json';
 import { isAbsolutePath } from '../base/paths';
 import { SECOND } from '../base/time';
+import { briefCause } from '../health/causes';
 import { recordSetup, type SessionView } from '../health/session-view';
 import { viewInPlace } from '../health/sessions';
 import { countsAsDrift } from '../health/signal-kinds';
@@ -26,6 +27,7 @@ const NOT_STARTED = { line: 't0 · ctx ok' };
 interface StatusAnswer {
   line: string;
   view?: SessionView;
+  /** What follows the percentage: the cause, where that is something else, and the one thing to do. */
   step?: string;
 }
 
@@ -67,7 +69,7 @@ function answerFor(payload: JsonObject, memory?: ReadMemory): StatusAnswer {
     return asObject(payload.context_window).total_input_tokens === 0 ? NOT_STARTED : UNKNOWN;
   if (tracked.problem === undefined) noteSetup(tracked, sent?.window);
   const { view } = viewInPlace(tracked);
-  const step = stepFor(view);
+  const step = [briefCause(view), stepFor(view)].filter(Boolean).join(' · ');
   return { line: statusLine(view, step), view, step };
 }
 

@@ -123,7 +123,12 @@ export const SETTING_TABLE = {
       'Your name for the canary: the agent starts each reply with it, and you are warned when it forgets to. When empty, you are asked once.',
     ),
   ),
-  'notifications.thin': toggle(true, 'Notify once when a live session turns thin.'),
+  'notifications.thin': toggle(true, 'Notify when a live session turns thin.'),
+  'notifications.rule': toggle(true, 'Notify when an agent breaks a rule that is being watched.'),
+  'notifications.canary': toggle(
+    true,
+    "Notify when a live session's canary trips: the agent has stopped giving its line.",
+  ),
   'notifications.compaction': toggle(true, "Notify when a compaction's summary has left out one of your rules."),
   'notifications.transfer': toggle(
     true,

@@ -13,6 +13,13 @@ export function describeAge(then: number, now: number): string {
   return `${age < DAY ? counted(Math.floor(age / HOUR), 'hour') : counted(Math.floor(age / DAY), 'day')} ago`;
 }
 
+/** `now`, `5m ago`, `3h ago` or `2d ago`. */
+export function describeAgeBriefly(then: number, now: number): string {
+  return describeAge(then, now)
+    .replace('just ', '')
+    .replace(/(?<=\d) ([mhd])\w+/, '$1');
+}
+
 /** `at 14:05`, or `on 2026-01-02 at 14:05` for another day, in this machine's time zone. */
 export function describeMoment(time: number, now: number): string {
   const local = (at: number): string[] => isoSeconds(at - new Date(at).getTimezoneOffset() * MINUTE).split('T');

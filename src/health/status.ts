@@ -8,17 +8,35 @@ export const WEAK_EVIDENCE = 'A live canary is weak evidence of health: it shows
 
 export interface LineFacts extends Pick<SessionView, 'isTailOnly'> {
   session: Pick<SessionView['session'], 'canary' | 'turns'>;
-  health: Pick<SessionView['health'], 'state' | 'context' | 'limit'>;
+  health: Pick<SessionView['health'], 'state' | 'context' | 'limit' | 'causes'>;
 }
 
-/** `Julius · t14 · ctx ok · 42%`. The turn is the canary's while it can be trusted, and otherwise our own count. */
-export function statusLine({ session: { canary, turns }, health, isTailOnly }: LineFacts, step?: string): string {
-  const { ratio } = health.context;
-  if (health.state === 'unknown') return isTailOnly && ratio !== null ? `t? · ctx ? · ${percent(ratio)}` : 'ctx ?';
-  const turn = canary.state === 'alive' && canary.counter !== null ? canary.counter : turns;
-  const limit = health.limit?.hasReset ? 'usage limit has reset' : 'usage limit';
-  const state = health.state === 'limit' ? limit : `ctx ${health.state}`;
-  return [canary.name, `t${turn}`, state, ratio === null ? null : percent(ratio), step].filter(Boolean).join(' · ');
+/** `Julius · t14 · ctx ok · 42%`, and then any remarks. */
+export function statusLine(facts: LineFacts, ...remarks: (string | undefined)[]): string {
+  const { state, context, limit } = facts.health;
+  const share = context.ratio === null ? undefined : percent(context.ratio);
+  const atLimit = limit?.hasReset ? 'usage limit has reset' : 'usage limit';
+  const parts =
+    state !== 'unknown'
+      ? [canaryWords(facts), turnWord(facts), state === 'limit' ? atLimit : `ctx ${state}`, share]
+      : facts.isTailOnly && share
+        ? ['t?', 'ctx ?', share]
+        : ['ctx ?'];
+  return [...parts, ...remarks].filter(Boolean).join(' · ');
+}
+
+/** The canary's name while it lives, and then what became of it. A trip that was dismissed counts as no canary. */
+export function canaryWords({ session: { canary }, health }: LineFacts): string | undefined {
+  if (canary.state === 'alive') return canary.name ?? undefined;
+  if (!health.causes.some(({ kind }) => kind === 'canary')) return undefined;
+  return canary.state === 'tripped' ? 'canary tripped' : canary.misses > 0 ? 'canary missed' : 'canary unsure';
+}
+
+/** Beside a canary stands its own counter or none, so that the number never changes its meaning. Otherwise it is our count. */
+export function turnWord(facts: LineFacts): string | undefined {
+  const { canary, turns } = facts.session;
+  if (canaryWords(facts) === undefined) return `t${turns}`;
+  return canary.state === 'alive' && canary.form === 'full' ? `t${canary.counter ?? '?'}` : undefined;
 }
 
 /** Each gauge as a label and its reading, in plain text. */

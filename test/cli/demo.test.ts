@@ -19,7 +19,7 @@ describe('surf demo', () => {
     const box = sandbox();
     const { stdout, stderr, path } = demo(box, { SURF_HOME: join(box.home, 'moved') });
     assert.equal(stderr, '');
-    const states = [...stdout.matchAll(/^ {2}Julius · t\d+ · ctx (\w+)/gm)].map((match) => match[1]);
+    const states = [...stdout.matchAll(/^ {2}(?:Julius · t\d+|canary \w+) · ctx (\w+)/gm)].map((match) => match[1]);
     assert.deepEqual([...new Set(states)], ['ok', 'aging', 'thin']);
     assert.match(stdout, /Compactions: +1\n/);
     assert.match(stdout, /Canary: +tripped/);

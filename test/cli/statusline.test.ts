@@ -27,7 +27,11 @@ describe('surf statusline', () => {
       [() => box.write('.vscode/settings.json', '{"contextSurf.contextLimit":1000000}'), 't4 · ctx ok · 17%'],
       [() => session.prompt('More.').usageLimit(), 't5 · usage limit · 17%', 'go on with surf handoff now --session'],
       [() => session.turn('Again.'), 't6 · ctx ok · 17%'],
-      [() => box.surf(['signal', 'hedging', 'It says maybe.']), 't6 · ctx aging · 17%', 'run surf recover'],
+      [
+        () => box.surf(['signal', 'hedging', 'It says maybe.']),
+        't6 · ctx aging · 17%',
+        '1 warning sign · run surf recover',
+      ],
     ];
     for (const [act, line, step] of steps) {
       act();

@@ -29,7 +29,9 @@ async function runCommand(host: Host, page: ReportPage, command: string, argumen
     copies,
   } = await host.inBackground('action.ofCommand', command);
   if (writes) requireTrust();
-  const picked = hasSession ? await pickSession(host.sessions, argument, title) : undefined;
+  const picked = hasSession
+    ? await pickSession(host.sessions, argument, title, writes ? 'writes' : 'reads')
+    : undefined;
   const root = hasSession || workspaceRoots().length === 0 ? undefined : await pickFolder(title);
   const input: Record<string, string> = {};
   for (const [key, prompt] of Object.entries(questions))

@@ -39,12 +39,6 @@ export function registerCanary(host: Host): vscode.Disposable {
   return vscode.Disposable.from(
     host.command('installCanary', (argument) => install(host, argument)),
     host.command('removeStandingCanary', () => removeStanding(host)),
-    host.points.statusMenu.add(({ session: { canary } }) => [
-      {
-        title: `$(bell) ${canary.state === 'absent' ? 'Install' : 'Reinstall'} Canary`,
-        command: 'contextSurf.installCanary',
-      },
-    ]),
   );
 }
 

@@ -53,11 +53,6 @@ export function registerConnect(host: Host): vscode.Disposable {
     registerCommandLine(host, page),
     host.command('connectAgents', () => connect(host, page)),
     host.command('disconnectAgents', () => disconnect(host, page)),
-    host.points.statusMenu.add(({ session }) =>
-      session.compactionCount > 0
-        ? [{ title: '$(bell-slash) Dismiss Compaction Reminder', command: 'contextSurf.dismissReminder' }]
-        : [],
-    ),
   );
 }
 

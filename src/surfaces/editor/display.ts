@@ -1,10 +1,13 @@
-// How text and sessions are shown: escaping, the tooltip, and which session leads.
+// How text and sessions are shown: escaping, names, and which session leads.
 import { oneLine, plainText } from '../../base/text';
 import { DAY, describeAge } from '../../base/time';
+import { briefCause } from '../../health/causes';
 import type { SessionView } from '../../health/session-view';
-import { activeAt, gauges, statusLine, WEAK_EVIDENCE } from '../../health/status';
+import { activeAt, statusLine } from '../../health/status';
 
 const INVISIBLE = '\u200b';
+/** The states that need attention, the mildest first. */
+const TROUBLES = ['aging', 'limit', 'thin'];
 
 /** A label and its reading, both plain text. */
 export type Reading = [label: string, reading: string];
@@ -28,24 +31,27 @@ export function readingsAsMarkdown(readings: Reading[]): string {
   return readings.map(([label, reading]) => `**${asMarkdown(label)}:** ${asMarkdown(reading)}`).join('  \n');
 }
 
-/** Markdown that names the session, then gives its gauges, the reasons for its state and the next step. */
-export function sessionTooltip(view: SessionView, added: Reading[]): string {
-  const { health, session } = view;
-  const labelled = (label: string, texts: string[]): Reading[] => texts.map((text) => [label, text]);
-  return [
-    `**${asMarkdown(view.title)}**  \n${asMarkdown(`${view.agentName} · ${view.id}`)}`,
-    readingsAsMarkdown([...gauges(view), ...added]),
-    readingsAsMarkdown([
-      ...labelled('Why', health.reasons),
-      ...labelled('Busy', health.assessment.unsafeReasons),
-      ...labelled('Last turn failed', session.error ? [session.error] : []),
-      ...labelled('Note', view.notices),
-      ['Next', health.nextStep],
-    ]),
-    session.canary.state === 'alive' && `_${WEAK_EVIDENCE}_`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+export type SessionName = Pick<SessionView, 'agentName' | 'title'>;
+
+export function nameOf({ agentName, title }: SessionName): string {
+  return `${agentName} session "${title}"`;
+}
+
+/** A session that is over, or whose work has gone on elsewhere, needs no attention. */
+export function isAtWork({ live, continuedIn }: SessionView): boolean {
+  return live && continuedIn === undefined;
+}
+
+/** The live sessions that the user may mean instead of a pinned one that has long been idle. */
+export function liveInsteadOf(pinned: SessionView | undefined, views: SessionView[]): SessionView[] {
+  return pinned && !pinned.live ? views.filter(isAtWork) : [];
+}
+
+/** The worst of the other sessions at work, if it is worse off than this one. */
+export function worseThan(shown: SessionView, views: SessionView[]): SessionView | undefined {
+  const troubleOf = (view: SessionView): number => (isAtWork(view) ? TROUBLES.indexOf(view.health.state) : -1);
+  const worst = views.reduce((most, view) => (troubleOf(view) > troubleOf(most) ? view : most), shown);
+  return worst === shown ? undefined : worst;
 }
 
 /** A session in a list to pick from. */
@@ -59,13 +65,13 @@ export interface SessionChoice {
 export function sessionChoice(view: SessionView): SessionChoice {
   return {
     label: asLabel(view.title),
-    description: asLabel(statusLine(view)),
+    description: asLabel(statusLine(view, briefCause(view))),
     detail: asLabel(`${view.agentName} · ${describeActivity(view)} · ${view.id}`),
     sessionKey: view.key,
   };
 }
 
-export function describeActivity(view: SessionView): string {
+function describeActivity(view: SessionView): string {
   return view.live && view.session.activity === 'working' ? 'working' : describeAge(activeAt(view), Date.now());
 }
 

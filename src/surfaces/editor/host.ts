@@ -4,13 +4,13 @@ import * as vscode from 'vscode';
 import type { Result } from '../../actions/action';
 import type { CommandOffer } from '../../actions/report';
 import type { ActionData, ActionInput, ActionName } from '../../actions/table';
-import { describeError } from '../../base/errors';
+import { describeError, SurfError } from '../../base/errors';
 import type { SettingValues } from '../../base/settings';
 import { oneAtATime } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
 import { createBackground, createCommands, type Background, type Commands } from './commands';
 import type { Reading } from './display';
-import { accept, notifyOnce, tell, turnOff, type Notice } from './notifications';
+import { accept, naming, notifyOnce, tell, turnOff, type Notice, type SessionReport } from './notifications';
 import { Handoffs, Sessions } from './stores';
 import { JobThreads, startWorker, WatchThread, type JobControl } from './threads';
 import type { Row } from './tree';
@@ -55,8 +55,6 @@ export interface Host extends Background, Commands {
 }
 
 interface ExtensionPoints {
-  /** The status item's menu. A title may start with `$(icon)`. Without arguments, a command gets the session's key. */
-  statusMenu: ExtensionPoint<SessionView, CommandOffer>;
   /** Lines in a session's tooltip. */
   tooltip: ExtensionPoint<SessionView, Reading>;
   /** Rows below a session. */
@@ -99,10 +97,18 @@ export function createHost(context: vscode.ExtensionContext): Host {
     packageFolder: context.extensionPath,
     isTrusted: vscode.workspace.isTrusted,
   });
-  const runAction: RunAction = (name, input, { root, control = {}, ...about } = {}) =>
-    background.withControl(control, 'action.run', name, input, place(root), about) as Promise<
-      Result<ActionData<typeof name>>
-    >;
+  const runAction: RunAction = async (name, input, { root, control = {}, view } = {}) => {
+    // Whatever is then said of the outcome names the session.
+    const session = view && { agentName: view.agentName, title: view.title };
+    try {
+      const result = await background.withControl(control, 'action.run', name, input, place(root), { view });
+      const report: SessionReport = { ...result.report, session };
+      return { ...(result as Result<ActionData<typeof name>>), report };
+    } catch (error) {
+      if (error instanceof SurfError) error.message = naming(session, error.message);
+      throw error;
+    }
+  };
 
   const start = setTimeout(() => commands.quietly(refresh));
   context.subscriptions.push(
@@ -132,7 +138,6 @@ export function createHost(context: vscode.ExtensionContext): Host {
     refresh,
     notifyOnce: (notice) => commands.quietly(() => notifyOnce(background, notice)),
     points: {
-      statusMenu: new ExtensionPoint(),
       tooltip: new ExtensionPoint(),
       sessionRows: new ExtensionPoint(),
       withoutSession: new ExtensionPoint(),

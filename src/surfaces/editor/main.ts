@@ -12,6 +12,7 @@ import { registerMode } from './mode';
 import { registerMoreActions } from './more-actions';
 import { registerRecall } from './recall';
 import { registerSessionTabs } from './session-tabs';
+import { registerSessionNotices } from './session-notices';
 import { registerSessions } from './sessions-view';
 import { registerStatus } from './status-bar';
 import { registerTransfer } from './transfer/commands';
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
   const tabs = registerSessionTabs(host);
   context.subscriptions.push(
     registerStatus(host),
+    registerSessionNotices(host),
     registerSessions(host),
     monitor,
     registerHandoffsView(host, monitor),

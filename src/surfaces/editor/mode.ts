@@ -30,8 +30,8 @@ export function registerMode(host: Host): vscode.Disposable {
   });
 
   return vscode.Disposable.from(
-    host.command('toggleContextMode', async (key, on) => {
-      await toggle(host, key, typeof on === 'boolean' ? on : undefined);
+    host.command('toggleContextMode', async (key) => {
+      await toggle(host, key);
       await read();
     }),
     host.command('addModeInstructions', (folder) => addInstructions(host, folder)),
@@ -40,14 +40,6 @@ export function registerMode(host: Host): vscode.Disposable {
     keepLogsFresh(host),
     sessions.onDidChange(() => host.quietly(read)),
     points.tooltip.add((view) => readingOf(view)?.gauges ?? []),
-    points.statusMenu.add((view) => [
-      {
-        title: `$(filter) Turn Context Mode ${readingOf(view)?.on ? 'Off' : 'On'}`,
-        command: 'contextSurf.toggleContextMode',
-        // The command line may have switched since the reading, and the entry must do what it says.
-        arguments: [view.key, !readingOf(view)?.on],
-      },
-    ]),
   );
 }
 
@@ -62,7 +54,7 @@ function keepLogsFresh(host: Host): vscode.Disposable {
       } catch (error) {
         host.log.error(describeError(error));
         if (!failedIn.has(view.root))
-          tell({ level: 'warning', text: `The session log is not kept. ${describeError(error)}` });
+          tell({ level: 'warning', text: `The session log is not kept. ${describeError(error)}`, session: view });
         failedIn.add(view.root);
       }
     }
@@ -74,15 +66,13 @@ function keepLogsFresh(host: Host): vscode.Disposable {
   });
 }
 
-/** `argument` is the key of a session, whose folder is then meant. Without `on`, it goes to the other state. */
-export async function toggle(host: Host, argument: unknown, on: boolean | undefined): Promise<void> {
+/** `argument` is the key of a session, whose folder is then meant. */
+export async function toggle(host: Host, argument: unknown): Promise<void> {
   const folder = host.sessions.byKey(asString(argument))?.root ?? (await pickFolder('Toggle Context Mode'));
   const { data } = await host.runAction('mode', {}, { root: folder });
   const wasOn = 'on' in data && data.on === true;
-  const isWanted = on ?? !wasOn;
-  if (isWanted && !wasOn && !(await confirm(`Turn on Context Mode in ${baseName(folder)}?`, PURPOSE, 'Turn On')))
-    return;
-  tellReport((await host.runAction('mode', { state: isWanted ? 'on' : 'off' }, { root: folder })).report);
+  if (!wasOn && !(await confirm(`Turn on Context Mode in ${baseName(folder)}?`, PURPOSE, 'Turn On'))) return;
+  tellReport((await host.runAction('mode', { state: wasOn ? 'off' : 'on' }, { root: folder })).report);
 }
 
 export async function addInstructions(host: Host, folder: unknown): Promise<void> {

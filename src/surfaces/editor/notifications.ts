@@ -6,11 +6,15 @@ import { describeError } from '../../base/errors';
 import { SETTING_KEYS, type SettingKey } from '../../base/settings';
 import type { SessionView } from '../../health/session-view';
 import type { Background } from './commands';
-import { asLabel } from './display';
+import { asLabel, nameOf, type SessionName } from './display';
 import { isOn, saveUserSetting } from './workspace';
+
+export { nameOf };
 
 /** The editor shows only this much of a notification that has no button, which would hide a fault's cause or a session's name. */
 const ONE_LINE = 50;
+/** A message that quotes this much of a title has named its session. */
+const TELLING_START = 30;
 const CLOSE = { title: 'Close' };
 /** How long a window in the background leaves a notice to the one that the user is in. */
 const HEAD_START_MS = 1000;
@@ -20,7 +24,12 @@ export interface Message {
   text: string;
   level?: 'information' | 'warning' | 'error';
   offers?: CommandOffer[];
+  /** The session that it is about, which it then makes sure to name. */
+  session?: SessionName;
 }
+
+/** `host.runAction` notes in a report the session that it was given. */
+export type SessionReport = Report & { session?: SessionName };
 
 export interface Notice extends Message {
   /** Whose notice it is: a session's key, or a handoff's id. */
@@ -33,7 +42,8 @@ export interface Notice extends Message {
 }
 
 /** Shows a notification, and does not wait: one that nobody answers would hold its command for ever. */
-export function tell({ text, level = 'information', offers = [] }: Message): void {
+export function tell({ text: words, level = 'information', offers = [], session }: Message): void {
+  const text = naming(session, words);
   const show = {
     information: vscode.window.showInformationMessage,
     warning: vscode.window.showWarningMessage,
@@ -46,15 +56,20 @@ export function tell({ text, level = 'information', offers = [] }: Message): voi
     .catch((error: unknown) => tell({ text: describeError(error), level: 'error' }));
 }
 
-/** Shows a short report as a notification, which has no lines. With `view`, it makes sure to name that session. */
-export function tellReport(report: Report, view?: SessionView): void {
+export function naming(session: SessionName | undefined, text: string): string {
+  return session && !text.includes(`"${session.title.slice(0, TELLING_START)}`) ? `${text} (${nameOf(session)})` : text;
+}
+
+/** Shows a short report as a notification, which has no lines. It names the session that its action was run on. */
+export function tellReport(report: SessionReport, session = report.session): void {
   const { warnings = [], isAlarm } = report;
   const text = [reportText(report, true) || [], warnings]
     .flat()
     .join('\n')
     .replace(/\.?\n+/g, '. ');
   tell({
-    text: view && !text.includes(view.title) ? `${text} (${nameOf(view)})` : text,
+    text,
+    session,
     level: isAlarm || warnings.length > 0 ? 'warning' : 'information',
     offers: offersOf(report).filter((offer) => 'command' in offer),
   });
@@ -62,11 +77,7 @@ export function tellReport(report: Report, view?: SessionView): void {
 
 export async function copyForAgent(view: SessionView | undefined, what: string, message: string): Promise<void> {
   await vscode.env.clipboard.writeText(message);
-  tell({ text: `Copied ${what}. Send it to ${view ? `the ${nameOf(view)}` : 'your agent'}.` });
-}
-
-export function nameOf({ agentName, title }: SessionView): string {
-  return `${agentName} session "${title}"`;
+  tell({ text: `Copied ${what}. Send it to ${view ? `the ${nameOf(view)}` : 'your agent'}.`, session: view });
 }
 
 export async function accept(offer: CommandOffer | undefined): Promise<void> {

@@ -5,13 +5,14 @@ import { asObject, asString } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { describeAge } from '../../base/time';
 import type { SessionView } from '../../health/session-view';
-import { liveOrAll } from '../../health/status';
+import { activeAt, liveOrAll } from '../../health/status';
 import { orCancel, type Background } from './commands';
-import { asLabel, sessionChoice } from './display';
+import { asLabel, liveInsteadOf, nameOf, sessionChoice } from './display';
 import type { Host, RunAction } from './host';
-import { nameOf } from './notifications';
 import type { ListedHandoff, Sessions } from './stores';
 import { workspaceRoots } from './workspace';
+
+type Use = 'reads' | 'writes';
 
 /** One run of a command about a session. */
 export interface SessionContext extends Pick<Background, 'inBackground'> {
@@ -28,9 +29,15 @@ export interface SessionContext extends Pick<Background, 'inBackground'> {
 /**
  * The session that a command means: the one that its argument names (a key, or a row), else the pinned one,
  * else the only candidate, else the one that the user picks. `title` says what it is for.
+ * Unless it only `reads`, it asks before it takes a pinned session that was left behind.
  */
-export async function pickSession(sessions: Sessions, argument: unknown, title: string): Promise<SessionView> {
-  const view = await pickSessionIfAny(sessions, argument, title);
+export async function pickSession(
+  sessions: Sessions,
+  argument: unknown,
+  title: string,
+  use?: Use,
+): Promise<SessionView> {
+  const view = await pickSessionIfAny(sessions, argument, title, use);
   if (!view) throw new SurfError('No agent session was found in this workspace.');
   return view;
 }
@@ -40,13 +47,30 @@ export async function pickSessionIfAny(
   sessions: Sessions,
   argument: unknown,
   title: string,
+  use: Use = 'writes',
 ): Promise<SessionView | undefined> {
   await sessions.firstRead;
   const key = asString(argument) ?? asString(asObject(argument).sessionKey);
   if (key !== undefined) return reachOrFail(sessions, key);
-  const candidates = liveOrAll(sessions.views);
-  if (sessions.pinned || candidates.length <= 1) return sessions.pinned ?? candidates[0];
-  return askForSession(sessions, title, candidates);
+  const { pinned, views } = sessions;
+  const live = use === 'writes' ? liveInsteadOf(pinned, views) : [];
+  if (pinned && (live.length === 0 || (await isPinMeant(pinned, live, title)))) return pinned;
+  const candidates = pinned ? live : liveOrAll(views);
+  return candidates.length <= 1 ? candidates[0] : askForSession(sessions, title, candidates);
+}
+
+async function isPinMeant(pinned: SessionView, live: SessionView[], title: string): Promise<boolean> {
+  const [useLive, usePinned] = [
+    live.length > 1 ? 'Choose a Live Session' : 'Use the Live Session',
+    'Use the Pinned Session',
+  ];
+  const detail = [
+    `Pinned, and last active ${describeAge(activeAt(pinned), Date.now())}: ${nameOf(pinned)}`,
+    ...live.map((view) => `Live: ${nameOf(view)}`),
+  ];
+  const options = { modal: true, detail: detail.map(asLabel).join('\n\n') };
+  const question = `${title}: which session do you mean? The pinned one is no longer active.`;
+  return orCancel(await vscode.window.showWarningMessage(question, options, useLive, usePinned)) === usePinned;
 }
 
 /** Offers these sessions, and an entry that leads to all the others. */

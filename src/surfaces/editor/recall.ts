@@ -33,8 +33,8 @@ export function registerRecall(host: Host): vscode.Disposable {
     const { data, report } = await showProgress(TITLE, (control) =>
       host.runAction(view ? 'recall' : 'recall all', { question }, { view, control }),
     );
-    for (const text of report.warnings ?? []) tell({ level: 'warning', text });
-    if (data.passages.length === 0) return tell({ text: report.headline ?? '' });
+    for (const text of report.warnings ?? []) tell({ level: 'warning', text, session: view });
+    if (data.passages.length === 0) return tell({ text: report.headline ?? '', session: view });
     const placeHolder = data.match === 'good' ? 'Open a passage' : 'No good match. These are the nearest passages';
     const options = { title: asLabel(question), placeHolder, matchOnDetail: true };
     const { passage } = orCancel(await vscode.window.showQuickPick(choicesOf(data), options));
@@ -45,7 +45,6 @@ export function registerRecall(host: Host): vscode.Disposable {
     tab,
     host.displayCommand('recall', recall),
     host.displayCommand('openPassage', (passage) => tab.show(passage as Quotation)),
-    host.points.statusMenu.add(() => [{ title: `$(search) ${TITLE}`, command: 'contextSurf.recall' }]),
   );
 }
 

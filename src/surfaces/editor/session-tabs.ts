@@ -35,7 +35,7 @@ export function registerSessionTabs(host: Host): SessionTabs {
 
   const opener = (title: string, section?: Section) => (argument: unknown) =>
     runOrFallBack(host, 'timeline', async () => {
-      const { key } = await pickSession(host.sessions, argument, title);
+      const { key } = await pickSession(host.sessions, argument, title, 'reads');
       const page = pages.get(key) ?? adopt(key, openTab(TAB, 'Session'));
       page.panel.reveal();
       if (section) page.goTo(section);

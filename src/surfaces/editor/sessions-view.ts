@@ -1,11 +1,10 @@
 // The Sessions view.
 import * as vscode from 'vscode';
-import type { HealthState } from '../../health/health';
 import type { SessionView } from '../../health/session-view';
-import { gauges, statusLine } from '../../health/status';
-import { asMarkdown, describeActivity, sessionTooltip, type Reading } from './display';
+import { isAtWork } from './display';
 import type { Host } from './host';
 import { askAmongAll, askForSession, pickSession } from './pickers';
+import { sessionRow } from './session-rows';
 import { createLiveTree, problemRow, type Row } from './tree';
 import { openFile } from './workspace';
 
@@ -17,14 +16,6 @@ const OLDER: Row = {
   tooltip: 'Pick from every session of this workspace, the older ones too.',
   icon: 'history',
   command: { title: 'All Sessions…', command: 'contextSurf.showOlderSession' },
-};
-
-const LOOKS: Record<HealthState, Pick<Row, 'icon' | 'tone'>> = {
-  ok: { icon: 'pass' },
-  aging: { icon: 'warning', tone: 'warning' },
-  thin: { icon: 'error', tone: 'error' },
-  limit: { icon: 'debug-pause', tone: 'warning' },
-  unknown: { icon: 'question' },
 };
 
 export function registerSessions(host: Host): vscode.Disposable {
@@ -50,7 +41,7 @@ export function registerSessions(host: Host): vscode.Disposable {
     const mustAsk = !argument && sessions.views.length > 1;
     const view = await (mustAsk
       ? askForSession(sessions, 'Pin Session')
-      : pickSession(sessions, argument, 'Pin Session'));
+      : pickSession(sessions, argument, 'Pin Session', 'reads'));
     await sessions.pin(view.key);
   }
 
@@ -66,7 +57,7 @@ export function registerSessions(host: Host): vscode.Disposable {
     }),
     displayCommand('unpinSession', () => sessions.pin(undefined)),
     displayCommand('openTranscript', async (argument) => {
-      await openFile((await pickSession(sessions, argument, 'Open Transcript')).file);
+      await openFile((await pickSession(sessions, argument, 'Open Transcript', 'reads')).file);
     }),
   );
 }
@@ -76,33 +67,17 @@ function isRemote(): boolean {
   return vscode.env.remoteName !== undefined && vscode.env.uiKind === vscode.UIKind.Desktop;
 }
 
-export function sessionRows(host: Host): Row[] {
-  const { views, problems, hasOlder } = host.sessions;
-  return [...views.map((view) => sessionRow(view, host)), ...(hasOlder ? [OLDER] : []), ...problems.map(problemRow)];
-}
-
-function sessionRow(view: SessionView, { sessions, points }: Host): Row {
-  const isPinned = view === sessions.pinned;
-  const look = LOOKS[view.health.state];
-  const readings: Reading[] = [
-    ...gauges(view),
-    ...view.health.reasons.map((reason): Reading => ['Why', reason]),
-    ['Next', view.health.nextStep],
-  ];
-  const children = [...readings.map(readingRow), ...points.sessionRows.itemsFor(view)];
-  return {
-    id: view.key,
-    sessionKey: view.key,
-    label: view.title,
-    description: `${statusLine(view)} · ${view.agentName} · ${describeActivity(view)}`,
-    tooltip: sessionTooltip(view, points.tooltip.itemsFor(view)),
-    icon: isPinned ? 'pinned' : look.icon,
-    tone: view.live ? look.tone : undefined,
-    contextValue: ['session', view.live && 'live', isPinned && 'pinned'].filter(Boolean).join(' '),
-    children: children.map((child) => ({ sessionKey: view.key, ...child })),
-  };
-}
-
-function readingRow([label, reading]: Reading, index: number): Row {
-  return { id: `reading ${index}`, label, description: reading, tooltip: asMarkdown(reading) };
+/** The sessions at work, and the others under a heading. */
+function sessionRows({ sessions, points }: Host): Row[] {
+  const { views, pinned, problems, hasOlder } = sessions;
+  const rowOf = (view: SessionView): Row =>
+    sessionRow(view, {
+      views,
+      isPinned: view === pinned,
+      added: points.tooltip.itemsFor(view),
+      below: points.sessionRows.itemsFor(view),
+    });
+  const children = [...views.filter((view) => !isAtWork(view)).map(rowOf), ...(hasOlder ? [OLDER] : [])];
+  const earlier = { id: 'earlier', label: 'Earlier sessions', description: 'not active now', expanded: true, children };
+  return [...views.filter(isAtWork).map(rowOf), ...(children.length > 0 ? [earlier] : []), ...problems.map(problemRow)];
 }

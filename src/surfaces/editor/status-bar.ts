@@ -1,15 +1,13 @@
-// The status bar item and its menu.
+// The status bar item.
 import * as vscode from 'vscode';
-import type { CommandOffer } from '../../actions/report';
+import { briefCause } from '../../health/causes';
 import type { HealthState } from '../../health/health';
 import type { SessionView } from '../../health/session-view';
 import { statusLine } from '../../health/status';
-import { asLabel, sessionChoice, sessionTooltip, sessionToShow } from './display';
+import { asLabel, isAtWork, nameOf, sessionToShow, worseThan, type Reading } from './display';
 import type { Host } from './host';
-import { accept } from './notifications';
-import type { Advance } from './stores';
-
-const MOST_OTHERS = 20;
+import { sessionTooltip } from './session-tooltip';
+import { showMenu } from './status-menu';
 
 const BACKGROUNDS: Partial<Record<HealthState, string>> = {
   aging: 'statusBarItem.warningBackground',
@@ -18,13 +16,13 @@ const BACKGROUNDS: Partial<Record<HealthState, string>> = {
 };
 
 interface Look {
-  text: string;
-  spoken: string;
+  /** A codicon's name, and the plain text after it. */
+  icon: string;
+  line: string;
+  /** Markdown. */
   tooltip: string;
-  background: vscode.ThemeColor | undefined;
+  background: string | undefined;
 }
-
-type Entry = vscode.QuickPickItem & { offer?: CommandOffer };
 
 export function registerStatus(host: Host): vscode.Disposable {
   const { sessions, points } = host;
@@ -35,75 +33,50 @@ export function registerStatus(host: Host): vscode.Disposable {
   let drawn = '';
 
   function draw(): void {
-    shown = sessions.pinned ?? sessionToShow(sessions.views, shown?.key, Date.now());
-    const look = shown && lookOf(shown, host);
+    const { pinned, views } = sessions;
+    shown = pinned ?? sessionToShow(views, shown?.key, Date.now());
+    const look = shown && lookOf(shown, { added: points.tooltip.itemsFor(shown), views, isPinned: shown === pinned });
     // A redraw closes the tooltip that the user is reading.
     if (drawn === (drawn = JSON.stringify(look ?? null))) return;
-    if (!look) return item.hide();
-    item.text = look.text;
-    item.tooltip = new vscode.MarkdownString(look.tooltip);
-    item.backgroundColor = look.background;
-    item.accessibilityInformation = { label: look.spoken };
-    item.show();
+    if (look) showLook(item, look);
+    else item.hide();
   }
 
   return vscode.Disposable.from(
     item,
     sessions.onDidChange(draw),
     points.tooltip.onDidChange(draw),
-    sessions.onDidAdvance((advance) => warnWhenThin(host, advance)),
     host.displayCommand('showMenu', () => showMenu(host, shown)),
   );
 }
 
-function lookOf(view: SessionView, { sessions, points }: Host): Look {
-  const line = asLabel(statusLine(view));
+/** `added` are further lines for the tooltip, and `views` the sessions among which a worse one is looked for. */
+export function lookOf(
+  view: SessionView,
+  { added = [], views = [], isPinned = false }: { added?: Reading[]; views?: SessionView[]; isPinned?: boolean } = {},
+): Look {
+  const worse = worseThan(view, views);
+  const condition = worse?.health.state === 'limit' ? 'at its limit' : worse?.health.state;
+  const remarks = view.continuedIn ? ['handed off'] : [briefCause(view), view.live ? undefined : 'idle'];
+  const readings: Reading[] = [...added];
+  if (worse) readings.unshift(['Another session', `the ${nameOf(worse)} is ${condition}. Click to get to it.`]);
+  if (isPinned) readings.push(['Pinned', 'the status bar and commands keep to this session. Click to unpin it.']);
   return {
-    text: `$(${view === sessions.pinned ? 'pinned' : 'pulse'}) ${line}`,
-    spoken: `Context Surf: ${line}`,
-    tooltip: sessionTooltip(view, points.tooltip.itemsFor(view)),
-    // A session that is over needs no attention.
-    background: view.live ? statusBackground(view.health.state) : undefined,
+    icon: isPinned ? 'pinned' : 'pulse',
+    line: statusLine(
+      view,
+      ...(view.health.state === 'unknown' ? [] : remarks),
+      worse && `another session is ${condition}`,
+    ),
+    tooltip: sessionTooltip(view, readings),
+    background: isAtWork(view) ? BACKGROUNDS[view.health.state] : undefined,
   };
 }
 
-function warnWhenThin({ notifyOnce }: Host, { before, after }: Advance): void {
-  if (after.health.state !== 'thin' || before?.health.state === 'thin') return;
-  notifyOnce({
-    subject: after.key,
-    name: 'thin',
-    setting: 'notifications.thin',
-    root: after.root,
-    level: 'warning',
-    text: `The ${after.agentName} session "${after.title}" is running thin: ${after.health.reasons[0]}.`,
-    offers: [{ title: 'Write Handoff', command: 'contextSurf.writeHandoff', arguments: [after.key] }],
-  });
-}
-
-/** The actions for the session in the status item, then the other sessions. Picking one of those pins it. */
-export async function showMenu({ sessions, points }: Host, shown: SessionView | undefined): Promise<void> {
-  if (!shown) return void (await vscode.commands.executeCommand('contextSurf.sessions.focus'));
-  const pin = (key: string): CommandOffer => ({
-    title: '$(pin) Pin This Session',
-    command: 'contextSurf.pinSession',
-    arguments: [key],
-  });
-  const unpin: CommandOffer = { title: '$(pinned) Unpin This Session', command: 'contextSurf.unpinSession' };
-  const actions = [...points.statusMenu.itemsFor(shown), sessions.pinned ? unpin : pin(shown.key)];
-  const others = sessions.views.filter((view) => view.key !== shown.key).slice(0, MOST_OTHERS);
-  const entries: Entry[] = [
-    ...actions.map((offer) => ({ label: offer.title, offer: { arguments: [shown.key], ...offer } })),
-    { label: 'Pin another session', kind: vscode.QuickPickItemKind.Separator },
-    ...others.map((view) => ({ ...sessionChoice(view), offer: pin(view.key) })),
-  ];
-  const chosen = await vscode.window.showQuickPick(entries, {
-    title: asLabel(`${shown.agentName}: ${shown.title}`),
-    placeHolder: asLabel(`${statusLine(shown)}. ${shown.health.nextStep}`),
-  });
-  await accept(chosen?.offer);
-}
-
-export function statusBackground(state: HealthState): vscode.ThemeColor | undefined {
-  const id = BACKGROUNDS[state];
-  return id === undefined ? undefined : new vscode.ThemeColor(id);
+export function showLook(item: vscode.StatusBarItem, { icon, line, tooltip, background }: Look): void {
+  item.text = `$(${icon}) ${asLabel(line)}`;
+  item.tooltip = new vscode.MarkdownString(tooltip);
+  item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
+  item.accessibilityInformation = { label: `Context Surf: ${asLabel(line)}` };
+  item.show();
 }

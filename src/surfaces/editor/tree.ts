@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import { MINUTE } from '../../base/time';
 import { asLabel, asMarkdown } from './display';
 
+const TONES = { good: 'testing.iconPassed', warning: 'list.warningForeground', error: 'list.errorForeground' };
+
 /** One row of a sidebar tree. A command in its menu gets the row as its argument. */
 export interface Row {
   /** Unique among its siblings, and the same at each redraw. */
@@ -14,7 +16,7 @@ export interface Row {
   tooltip?: string;
   /** A codicon's name. */
   icon?: string;
-  tone?: 'warning' | 'error';
+  tone?: keyof typeof TONES;
   /** `viewItem` in a menu's `when`. */
   contextValue?: string;
   command?: vscode.Command;
@@ -69,7 +71,7 @@ export function problemRow(problem: string, index: number): Row {
 
 function itemOf(row: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  const color = row.tone && new vscode.ThemeColor(`list.${row.tone}Foreground`);
+  const color = row.tone && new vscode.ThemeColor(TONES[row.tone]);
   return {
     id: row.id,
     label: asLabel(row.label),

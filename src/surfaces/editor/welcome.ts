@@ -8,13 +8,11 @@ import { SurfError } from '../../base/errors';
 import { asObject, asString } from '../../base/json';
 import { isInside } from '../../base/paths';
 import type { SessionView } from '../../health/session-view';
-import { statusLine } from '../../health/status';
 import { createBackground, type Background } from './commands';
-import { sessionTooltip } from './display';
 import type { Host } from './host';
 import { accept, tell } from './notifications';
 import { followSession, type FollowedSession } from './session-page';
-import { statusBackground } from './status-bar';
+import { lookOf, showLook } from './status-bar';
 import { JobThreads, startWorker } from './threads';
 import { openTab } from './webviews';
 import { openHandoff, workspaceRoots } from './workspace';
@@ -228,10 +226,7 @@ export class Demo {
   }
 
   private showStatus(view: SessionView, note: string): void {
-    this.item.text = `$(beaker) Demo: ${statusLine(view)}`;
-    this.item.tooltip = new vscode.MarkdownString(sessionTooltip(view, [['Demo', note]]));
-    this.item.backgroundColor = statusBackground(view.health.state);
-    this.item.accessibilityInformation = { label: `Context Surf demo: ${statusLine(view)}` };
-    this.item.show();
+    const look = lookOf(view, { added: [['Demo', note]] });
+    showLook(this.item, { ...look, icon: 'beaker', line: `Demo: ${look.line}` });
   }
 }

@@ -32,7 +32,7 @@ function lastLineOf(view: SessionView, reading: SessionReading, step: string | u
     events: eventLimitsOf(view, stateSoFar(reading), policyOf(loadSettings(root).settings)),
     facts: {
       session: { canary: session.canary, turns: session.turns },
-      health: { state: health.state, context: health.context },
+      health: { state: health.state, context: health.context, causes: health.causes },
     },
     step,
   };

@@ -16,8 +16,8 @@ describe('A workspace with two folders', () => {
     claudeSession(box).turn('Add a cart');
     claudeSession(docs).turn('Write the guide');
     const view = await ui.openSessions();
-    await view.shows('Add a cart | t1 · ctx ok · 20%');
-    await view.shows('Write the guide | t1 · ctx ok · 40%');
+    await view.shows('ok 20% · now | Add a cart');
+    await view.shows('ok 40% · now | Write the guide');
   });
 
   it("applies the workspace file's settings to the timeline, Insights and a handoff", async () => {

@@ -41,11 +41,12 @@ describe('Handoffs', () => {
     await ui.statusShows('ctx ok');
     const tree = await openHandoffs();
     append(Infinity);
-    await ui.statusShows('Julius · t4 · ctx thin');
-    await ui.notification('is running thin');
+    await ui.statusShows('canary tripped · ctx thin');
+    await ui.notification('The canary tripped');
     await screenshot('thin');
 
-    await ui.clickNotification('is running thin', 'Write Handoff');
+    await ui.statusItem().click();
+    await ui.pick('Write Handoff');
     await tree.shows(/^Waiting · .*(just now|ago) · Claude Code$/);
     await tree.shows('Start a fresh session with it');
     const [file] = surfingFiles();
@@ -76,6 +77,7 @@ describe('Handoffs', () => {
     claudeSession(box).turn('Add a cart').turn(`Push it with ${secret}`);
     await ui.statusShows('t2');
     await ui.statusItem().click();
+    await ui.pick('More Actions');
     await ui.pick('Write Handoff with Notes');
     await ui.answer('1/3', 'Mind the rounding');
     await ui.answer('2/3', 'Going home');

@@ -9,10 +9,10 @@ describe('A usage limit', () => {
     const session = claudeSession(box).turn('Add a cart').prompt('Now the tax').usageLimit();
     await ui.statusShows(/^t2 · usage limit · \d+%$/);
     const view = await ui.openSessions();
-    await view.shows(/t2 · usage limit/);
+    await view.shows(/^limit \d+% · now \| Add a cart/);
     const { text } = await ui.readTooltip(ui.statusItem(), 'Add a cart');
     await screenshot('usage-limit');
-    assert.match(text, /which resets [^]*Next: Go on in another agent/);
+    assert.match(text, /The limit resets [^]*What to do: Wait .* or go on now in another agent/);
     session.turn('Try again');
     await ui.statusShows('t3 · ctx ok');
   });

@@ -34,18 +34,62 @@ describe('The status item and the Sessions view', () => {
     await eventually(async () => assert.equal(await ui.statusText(), undefined));
   });
 
-  it('name the agent, the session, each gauge, the reason and the next step', async () => {
+  it('say how the session is, why, what to do and what each part means', async () => {
     await setSetting('contextSurf.contextLimit', 100_000);
-    const session = claudeSession(box).tokens(72_000).turn('Add a cart', '**Julius · t1 · ctx ok**\n\nDone.');
-    await ui.statusShows(/^Julius · t1 · ctx aging · 72%$/);
-    const view = await ui.openSessions();
-    await view.expand('Add a cart');
-    await view.shows('Compactions | 0');
-    const { text: tooltip } = await ui.readTooltip(ui.statusItem(), 'Add a cart');
+    const session = claudeSession(box).turn('Add a cart', '**Julius · t1 · ctx ok**').compact();
+    session.turn('More', 'Julius · t2 · ctx ok').compact().tokens(42_000).turn('More', 'Julius · t3 · ctx ok');
+    await ui.statusShows(/^Julius · t3 · ctx thin · 42% · 2 compactions$/);
+    await execute('notifications.clearAll');
+    const { text } = await ui.readTooltip(ui.statusItem(), 'Add a cart');
     await screenshot('tooltip');
-    const parts = [`Claude Code · ${session.id}`, '72,000 of 100,000 tokens', 'green zone', 'Why:', 'Next: Save a'];
-    for (const part of [...parts, 'weak evidence of health'])
-      assert.ok(tooltip.includes(part), `${part} in ${tooltip}`);
+    assert.match(
+      text,
+      /^This session is running thin\s+Claude Code session "Add a cart"\s+It has been compacted twice/,
+    );
+    assert.match(text, /only 42% full, so that figure is not the cause[^]*What to do: Go on in a fresh session/);
+    assert.match(text, /Julius: the canary[^]*t3: the canary's own count[^]*42%: .*42,000 of 100,000 tokens/);
+  });
+
+  it('say when the canary is missed or tripped, without its name or a number', async () => {
+    const session = claudeSession(box).turn('Add a cart').turn('Context canary', 'Julius · t1 · ctx ok');
+    await ui.statusShows(/^Julius · t1 · ctx ok · 10%$/);
+    session.turn('More');
+    await ui.statusShows(/^canary missed · ctx aging · 10%$/);
+    session.turn('More');
+    await ui.statusShows(/^canary tripped · ctx thin · 10%$/);
+  });
+
+  it('offer the few actions that fit the state, the advised one first, and never a zone', async () => {
+    const session = claudeSession(box).prompt('Add a cart');
+    for (let call = 0; call < 61; call++) session.read('cart.ts');
+    session.reply('Done.');
+    await ui.statusShows(/^t1 · ctx ok · 10%$/);
+    const { text } = await ui.readTooltip(ui.statusItem(), 'Carry on');
+    assert.doesNotMatch(text, /zone/);
+    const menuIs = async (...labels) => {
+      await ui.statusItem().click();
+      await eventually(async () => assert.deepEqual(await ui.quickPickItems(), [...labels, 'More Actions…']));
+      await screenshot('menu');
+      await execute('workbench.action.closeQuickOpen');
+    };
+    await menuIs('Show Session', 'Write Handoff', 'Install Canary');
+    session.compact().tokens(180_000).turn('More');
+    await ui.statusShows(/ctx thin · 90%$/);
+    await menuIs('Hand Off Now', 'Show Session', 'What Was Lost?', 'Write Handoff');
+  });
+
+  it('say that another live session is worse, and lead to it', async () => {
+    claudeSession(box, { clock: () => Date.now() - 3_600_000 })
+      .tokens(180_000)
+      .turn('Thin long ago');
+    const other = claudeSession(box, { clock: () => Date.now() - 60_000 }).turn('Fix the login');
+    claudeSession(box).turn('Add a cart').turn('More');
+    await ui.statusShows(/^t2 · ctx ok · 10%$/);
+    other.tokens(180_000).turn('More').turn('More');
+    await ui.statusShows(/^t2 · ctx ok · 10% · another session is thin$/);
+    await ui.statusItem().click();
+    await ui.pick('Show "Fix the login"');
+    await page.getByRole('tab', { name: 'Fix the login' }).waitFor();
   });
 
   it('show a title that holds markup as text', async () => {
@@ -56,35 +100,34 @@ describe('The status item and the Sessions view', () => {
     assert.ok(visible(tooltip.text).includes(HOSTILE));
     assert.doesNotMatch(tooltip.html, /<a |<b>|codicon-bug/);
     const view = await ui.openSessions();
-    await eventually(async () => assert.ok(visible((await view.rows())[0]).startsWith(HOSTILE)));
+    await eventually(async () => assert.ok(visible((await view.rows())[0]).endsWith(HOSTILE)));
     session.tokens(90_000).turn('More');
     const message = (await ui.notification('running thin')).locator('.notification-list-item-message');
     assert.ok(visible(await message.innerText()).includes(HOSTILE));
     assert.equal(await message.locator('a').count(), 0);
   });
 
-  it('show ctx ? for a session that cannot be read, beside the others', async () => {
+  it('show a session that cannot be read, beside the others', async () => {
     claudeSession(box).turn('Add a cart');
     const broken = claudeSession(box);
     appendFileSync(broken.file, 'not a transcript\n'.repeat(5));
     const view = await ui.openSessions();
-    await view.shows(/Add a cart \| t1 · ctx ok/);
-    await view.shows('ctx ?');
+    await view.shows('ok 10% · now | Add a cart');
+    await view.shows(/^unreadable · /);
   });
 
-  it('offer the other sessions on a click, and keep to a pinned one', async () => {
+  it('let a session be pinned from the menu, and keep to a pinned one', async () => {
     claudeSession(box, { clock: () => Date.now() - 60_000 }).turn('Add a cart');
     const busy = claudeSession(box).turn('Fix the login').turn('And the logout');
     await ui.statusShows('t2');
     const view = await ui.openSessions();
     await view.shows('Add a cart');
     await ui.statusItem().click();
-    await eventually(async () => assert.ok((await ui.quickPickItems()).includes('Add a cart')));
-    await screenshot('menu');
+    await ui.pick('Pin a Session');
     await ui.pick('Add a cart');
     await ui.statusShows('t1');
-    busy.turn('And the profile');
-    await view.shows(/Fix the login \| t3.*(now|ago)$/);
+    busy.tokens(40_000).turn('And the profile');
+    await view.shows('ok 20% · now | Fix the login');
     assert.match(await ui.statusText(), /^t1/);
     await view.clickAction('Add a cart', 'Unpin Session');
     await ui.statusShows('t3');
@@ -106,7 +149,9 @@ describe('The status item and the Sessions view', () => {
     box.write(`${storage}/chatSessions/chat.jsonl`, readFileSync(fixture('copilot-chat/compactions.jsonl')));
     try {
       await execute('contextSurf.refresh');
-      await (await ui.openSessions()).shows('Copilot Chat');
+      const view = await ui.openSessions();
+      await view.expand(/ ago/);
+      await view.shows('Copilot Chat');
     } finally {
       rmSync(join(box.root, storage), { recursive: true });
     }
@@ -140,46 +185,6 @@ describe('The status item and the Sessions view', () => {
     await execute('contextSurf.openTranscript', 'claude-code:a-session-that-has-gone');
     const long = await ui.notification('is no longer in this workspace');
     await long.and(page.locator('.expanded')).waitFor();
-  });
-});
-
-describe('The notification about a thin session', () => {
-  beforeEach(() => setSetting('contextSurf.contextLimit', 100_000));
-
-  /** A later session's notice shows that the extension has had its chance. */
-  async function assertNoNoticeAbout(title) {
-    claudeSession(box).tokens(90_000).turn('A later session');
-    await ui.notification('A later session');
-    await settle();
-    assert.ok(!(await ui.notifications()).join().includes(title));
-  }
-
-  it('comes once, even if the session recovers and thins again', async () => {
-    const session = claudeSession(box).tokens(90_000).turn('Thin twice');
-    await ui.notification('"Thin twice" is running thin');
-    await execute('notifications.clearAll');
-    session.tokens(20_000).turn('Go on');
-    await ui.statusShows('t2 · ctx ok');
-    session.tokens(95_000).turn('Go on');
-    await ui.statusShows('t3 · ctx thin');
-    await assertNoNoticeAbout('Thin twice');
-  });
-
-  it('never comes for history', async () => {
-    const anHourAgo = () => Date.now() - 3_600_000;
-    claudeSession(box, { clock: anHourAgo }).tokens(90_000).turn('Thin long ago');
-    await ui.statusShows('ctx thin');
-    await assertNoNoticeAbout('Thin long ago');
-  });
-
-  it('can be turned off from itself', async () => {
-    claudeSession(box).tokens(90_000).turn('Add a cart');
-    await ui.clickNotification('running thin', 'Turn These Off');
-    await eventually(() => assert.equal(savedSettings()['contextSurf.notifications.thin'], false));
-    claudeSession(box).tokens(90_000).turn('Thin in silence').turn('And the logout');
-    await ui.statusShows('t2 · ctx thin');
-    await setSetting('contextSurf.notifications.thin', true);
-    await assertNoNoticeAbout('Thin in silence');
   });
 });
 

@@ -28,7 +28,7 @@ describe("The editor's own chat", () => {
     const { path: file } = box.surfJson(['handoff', 'write']);
     await ask('An earlier question', /Scripted answer/);
     const sessions = await ui.openSessions();
-    await sessions.shows(/An earlier question \| t1 .*Copilot Chat/);
+    await sessions.shows(/^ok .*\| An earlier question/);
 
     model.answer = () => 'HANDOFF VERIFIED';
     const resumed = execute('contextSurf.resumeHandoff', file);

@@ -19,7 +19,7 @@ describe('The demo', function () {
   it('shows a stranger the status, the warning, the timeline and a handoff, and leaves nothing', async () => {
     const view = await ui.openSessions();
     await view.pane.getByRole('button', { name: 'Start Demo' }).click();
-    await demoItem().getByText('Demo: Julius · t12 · ctx thin · 42%').waitFor({ timeout: 90_000 });
+    await demoItem().getByText('Demo: canary tripped · ctx thin · 42%').waitFor({ timeout: 90_000 });
     await ui.webview().getByRole('region', { name: 'Events' }).getByText('Canary tripped').waitFor();
     await ui.clickNotification('running thin', 'Write Handoff');
     const handoff = await eventually(() => {

@@ -1,15 +1,14 @@
 // The Task and Rules view, and the commands that edit the anchor.
 import * as vscode from 'vscode';
-import type { CommandOffer } from '../../../actions/report';
 import { INTENT_FIELDS, type IntentFields } from '../../../anchor/intent';
 import { describeError } from '../../../base/errors';
-import { clip, counted, oneLine } from '../../../base/text';
+import { oneLine } from '../../../base/text';
 import { oneAtATime } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
 import { orCancel } from '../commands';
 import { asLabel, sessionToShow } from '../display';
 import type { Host } from '../host';
-import { nameOf, tellReport } from '../notifications';
+import { tellReport } from '../notifications';
 import {
   askFor,
   askForSession,
@@ -20,10 +19,9 @@ import {
   withSession,
   type SessionContext,
 } from '../pickers';
-import type { Advance } from '../stores';
 import type { SessionTabs } from '../session-tabs';
 import { createTree, problemRow } from '../tree';
-import { isOn, openFile } from '../workspace';
+import { openFile } from '../workspace';
 import { registerRecovery } from './recovery';
 import { registerRules } from './rules';
 
@@ -38,7 +36,6 @@ const INTENT_QUESTIONS: [keyof IntentFields, string][] = [
 const VIEW = 'contextSurf.anchor';
 
 export function registerAnchor(host: Host, tabs: SessionTabs): vscode.Disposable {
-  const openedAt = Date.now();
   return vscode.Disposable.from(
     registerAnchorView(host, tabs),
     registerRules(host),
@@ -46,22 +43,7 @@ export function registerAnchor(host: Host, tabs: SessionTabs): vscode.Disposable
     host.command('setTask', withSession(host, 'Set Task', setTask)),
     host.command('setIntent', (argument) => setIntent(host, argument)),
     host.command('choosePlan', withSession(host, 'Choose Plan', choosePlan)),
-    host.sessions.onDidAdvance((advance) => {
-      if (hasNewSummary(advance, openedAt)) host.quietly(() => warnOfDroppedRules(host, advance));
-    }),
-    host.points.statusMenu.add(menuEntries),
   );
-}
-
-function menuEntries({ session }: SessionView): CommandOffer[] {
-  const lost = { title: '$(history) What Was Lost?', command: 'contextSurf.whatWasLost' };
-  return [
-    { title: '$(target) Show Task and Rules', command: 'contextSurf.showAnchor' },
-    ...(session.compactionCount > 0 ? [lost] : []),
-    { title: '$(report) Report a Warning Sign', command: 'contextSurf.reportDrift' },
-    { title: '$(compass) Get Back on Track', command: 'contextSurf.recover' },
-    { title: '$(pass) Is the Work Finished?', command: 'contextSurf.finishSession' },
-  ];
 }
 
 async function setTask({ run, view, title }: SessionContext): Promise<void> {
@@ -107,32 +89,6 @@ async function choosePlan({ run, view, title }: SessionContext): Promise<void> {
 async function browseForPlan(root: string | null): Promise<string> {
   const defaultUri = root === null ? undefined : vscode.Uri.file(root);
   return orCancel((await vscode.window.showOpenDialog({ title: 'Choose Plan', defaultUri }))?.[0]).fsPath;
-}
-
-/** A summary is written after its compaction's record. An old session that is taken up again brings old summaries. */
-function hasNewSummary({ before, after }: Advance, openedAt: number): boolean {
-  const compaction = after.session.compactions.at(-1);
-  if (!compaction?.hasSummary) return false;
-  if (!before) return (compaction.at ?? 0) >= openedAt;
-  const { compactionCount, compactions } = before.session;
-  return compactionCount < after.session.compactionCount || compactions.at(-1)?.hasSummary === false;
-}
-
-async function warnOfDroppedRules({ runAction, notifyOnce }: Host, { after }: Advance): Promise<void> {
-  const setting = 'notifications.compaction';
-  if (!isOn(setting, after.root)) return;
-  const { rules } = (await runAction('anchor lost', {}, { view: after })).data;
-  const [first] = rules;
-  if (first === undefined) return;
-  notifyOnce({
-    subject: after.key,
-    name: `compaction ${after.session.compactionCount}`,
-    setting,
-    root: after.root,
-    level: 'warning',
-    text: `A compaction dropped ${counted(rules.length, 'rule')} from the ${nameOf(after)}: "${clip(first, 120)}"`,
-    offers: [{ title: 'What Was Lost?', command: 'contextSurf.whatWasLost', arguments: [after.key] }],
-  });
 }
 
 /** The Task and Rules view. It reads and watches only while it is visible. */
@@ -204,7 +160,7 @@ function registerAnchorView(host: Host, tabs: SessionTabs): vscode.Disposable {
       restart();
     }),
     displayCommand('showAnchor', async (argument) =>
-      show(await pickSessionIfAny(sessions, argument, 'Show Task and Rules')),
+      show(await pickSessionIfAny(sessions, argument, 'Show Task and Rules', 'reads')),
     ),
     displayCommand('switchAnchor', async () => show(await askForSession(sessions, 'Switch Session'))),
     displayCommand('openAnchorFile', openAnchorFile),

@@ -47,11 +47,6 @@ export function registerHandoffs(host: Host): vscode.Disposable {
     command('tightenHandoff', async (argument) =>
       review(host, await pickHandoff(host.handoffs.pending, argument, REVIEW)),
     ),
-    host.points.statusMenu.add(() => [
-      { title: '$(export) Write Handoff', command: 'contextSurf.writeHandoff' },
-      { title: '$(note) Write Handoff with Notes…', command: 'contextSurf.writeHandoffWithNotes' },
-      { title: '$(save) Checkpoint', command: 'contextSurf.checkpoint' },
-    ]),
   );
 }
 

@@ -65,7 +65,6 @@ export function registerTransfer(host: Host, monitor: TransferMonitor): vscode.D
     sessions.onDidAdvance(({ after }) => {
       if (vscode.workspace.isTrusted) host.quietly(() => handOffIfDue(tools, after));
     }),
-    points.statusMenu.add(() => [{ title: '$(arrow-right) Hand Off Now', command: 'contextSurf.handOffNow' }]),
     points.sessionRows.add(({ key }) => chainRows(monitor.transfers, key)),
   );
 }

@@ -15,6 +15,7 @@ import type { SessionView } from '../../../health/session-view';
 import { workspaceSessions } from '../../../health/sessions';
 import { statusLine } from '../../../health/status';
 import { redactedStart } from '../../../secrets/redact';
+import { liveInsteadOf } from '../display';
 import { editorHomes } from './chat-storage';
 import { currentJob } from './serve-jobs';
 
@@ -134,15 +135,16 @@ async function sessionsAt({ roots, editorHome }: Place, idPrefix?: string): Prom
 }
 
 /** The sessions that can be meant: the named one, else this chat, else the pinned one, else the live ones, else all. */
-async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage): Promise<SessionView[]> {
+async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage, writes = false): Promise<SessionView[]> {
   const views = await sessionsAt(place, named);
   if (named !== undefined && views.length === 0)
     throw new SurfError(`No session in this workspace has an id that starts with "${clip(named, 80)}".`);
+  const pinned = views.find(({ key }) => key === pinnedKey);
   const choices =
     named === undefined
       ? [
           views.filter(({ id }) => id === chatId),
-          views.filter(({ key }) => key === pinnedKey),
+          pinned ? [pinned, ...(writes ? liveInsteadOf(pinned, views) : [])] : [],
           views.filter(({ live }) => live),
         ]
       : [views.filter(({ id }) => id === named)];
@@ -152,8 +154,8 @@ async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage): 
 /** Answers about the one session that is meant, and otherwise asks which. */
 async function reply(command: string, message: ChatMessage): Promise<ChatReply> {
   const { place, words } = message;
-  const { name, input, hasSession } = parseSlashCommand(command, words, place.isTrusted);
-  const candidates = hasSession ? await candidatesFor(message) : [];
+  const { name, input, hasSession, writes } = parseSlashCommand(command, words, place.isTrusted);
+  const candidates = hasSession ? await candidatesFor(message, writes) : [];
   if (candidates.length > 1) return { report: whichSessionReport(candidates, command, words) };
   const { report, view } = await runAction(actionNamed(name), input, {
     ...invocationAt(place),
