@@ -32,7 +32,7 @@ const SHORTEST_MESSAGE = 60;
 const ONE_TURN = { sessions: 1, turns: 1 };
 const CHAT_OPTION = /(?<!\S)--(?:all|turn[ =](\S+))(?!\S)/g;
 
-const RECALL = defineAction({
+export const RECALL = defineAction({
   name: 'recall',
   summary: 'Look up what was said and run, in a session and those before it',
   input: {

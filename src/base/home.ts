@@ -13,7 +13,9 @@ export const COLD_CALLS = 'cold-calls';
 
 export function thisMachine(): Machine {
   const platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
-  return { platform, home: homedir(), env: process.env };
+  // `homedir` reads the same variable, but misses the environment that a worker thread was given.
+  const home = process.env[platform === 'win32' ? 'USERPROFILE' : 'HOME'] || homedir();
+  return { platform, home, env: process.env };
 }
 
 /** A path in our user-level folder, `~/.context-surf` or `SURF_HOME`. Nothing is created. */

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { restage } from '../../src/actions/demo';
+import { dirname, join } from 'node:path';
+import { restage } from '../../src/actions/demo-stage';
+import { claudeSession } from '../support/claude-session';
 import { sandbox } from '../support/sandbox';
 
 function demo(box, env = {}) {
@@ -15,24 +16,33 @@ function demo(box, env = {}) {
 }
 
 describe('surf demo', () => {
-  it('ages, compacts, trips the canary and writes a valid handoff, all in a scratch folder', () => {
+  it('fills, compacts, loses a rule, hands off, verifies and recalls, all in a scratch folder', () => {
     const box = sandbox();
     const { stdout, stderr, path } = demo(box, { SURF_HOME: join(box.home, 'moved') });
     assert.equal(stderr, '');
-    const states = [...stdout.matchAll(/^ {2}(?:Julius · t\d+|canary \w+) · ctx (\w+)/gm)].map((match) => match[1]);
-    assert.deepEqual([...new Set(states)], ['ok', 'aging', 'thin']);
-    assert.match(stdout, /Compactions: +1\n/);
-    assert.match(stdout, /Canary: +tripped/);
+    const states = [...stdout.matchAll(/^ {2}t\d+ · ctx (\w+)/gm)].map((match) => match[1]);
+    assert.deepEqual(
+      states.filter((state, index) => state !== states[index - 1]),
+      ['ok', 'aging', 'thin', 'ok'],
+    );
+    assert.match(stdout, /has lost a rule: “Never change the signature of total\(\)/);
+    assert.match(stdout, /and took over\./);
+    assert.match(stdout, /turn 5, .*\n {2}User:\n {2}> Codes expire at midnight UTC/);
     assert.deepEqual([readdirSync(box.home), readdirSync(box.root)], [[], []]);
     const handoff = readFileSync(path, 'utf8');
-    assert.match(handoff, /Codes expire at midnight UTC/);
+    assert.match(handoff, /Rule in force, turn 1:\n> Never change the signature/);
     assert.match(handoff, /M src\/cart\.js/);
     assert.doesNotMatch(handoff, /\/home\/julius/);
     assert.equal(box.surfJson(['handoff', 'validate', path]).valid, true);
+    assert.equal(readdirSync(dirname(path)).filter((name) => name.endsWith('.consumed')).length, 1);
   });
 
-  it('works without git', () => {
-    assert.match(readFileSync(demo(sandbox(), { PATH: '' }).path, 'utf8'), /Codes expire at midnight UTC/);
+  it("tells the same story without git, and whatever the user's own agent and settings are", () => {
+    const box = sandbox();
+    claudeSession(box).turn('A task of my own');
+    box.write(join(box.home, '.claude/settings.json'), '{"model": "opus[1m]"}');
+    const { stdout } = demo(box, { PATH: '', CLAUDE_CONFIG_DIR: join(box.home, '.claude') });
+    assert.match(stdout, /t8 · ctx aging · 72%[^]*and took over\./);
   });
 
   it('names the cause when it has no scratch folder', () => {
@@ -44,7 +54,7 @@ describe('surf demo', () => {
 
   it('moves a record to another folder and time, a Windows path too', () => {
     const record = JSON.stringify({ timestamp: 'then', input: { path: '/shop/a.js' } });
-    assert.deepEqual(JSON.parse(restage(record, '/shop', 'C:\\Temp\\shop', 0)), {
+    assert.deepEqual(JSON.parse(restage(record, { recordedIn: '/shop', root: 'C:\\Temp\\shop', now: 0 })), {
       timestamp: '1970-01-01T00:00:00.000Z',
       input: { path: 'C:\\Temp\\shop/a.js' },
     });

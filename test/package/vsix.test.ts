@@ -41,6 +41,7 @@ describe('the .vsix', () => {
       'dist/hook/agents/claude-code.js',
       'dist/package.json',
       'media/demo/session.jsonl',
+      'media/demo/fresh.jsonl',
     ];
     const documents = ['readme.md', 'changelog.md', 'license.txt'];
     const missing = [...bundles, ...named, ...others, ...documents].filter((path) => !files.has(path.toLowerCase()));

@@ -97,7 +97,7 @@ function showFailure(log: vscode.LogOutputChannel, name: string, error: unknown)
   tell({ text: describeError(error), level: 'error', offers });
 }
 
-export function createBackground(threads: JobThreads, settingsSaved: () => Promise<void>): Background {
+export function createBackground(threads: Pick<JobThreads, 'run'>, settingsSaved: () => Promise<void>): Background {
   const withControl: Background['withControl'] = (control, name, ...args) =>
     settingsSaved().then(() => threads.run(name, args, control)) as Promise<JobResult<typeof name>>;
   return {

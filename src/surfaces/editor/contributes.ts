@@ -139,13 +139,12 @@ const VIEWS_WELCOME = [
     undefined,
     'What you ask of an agent, and the rules that you give it, are kept here in case it forgets. They appear with the first session.',
   ),
-  welcome('anchor', CAN_WRITE, '[Set Goal](command:contextSurf.setIntent)'),
   welcome('handoffs', undefined, "No handoff is waiting. A handoff saves a session's state for a fresh one."),
-  welcome('handoffs', CAN_WRITE, '[Write Handoff](command:contextSurf.writeHandoff)'),
+  welcome('handoffs', `${CAN_WRITE} && contextSurf.hasSession`, '[Write Handoff](command:contextSurf.writeHandoff)'),
   welcome(
     'sessions',
     'workspaceFolderCount == 0',
-    'Open a folder to see the agent sessions that work in it.\n[Open Folder](command:vscode.openFolder)',
+    '[Open a folder](command:vscode.openFolder) to see the agent sessions that work in it.',
   ),
   welcome(
     'sessions',
@@ -160,7 +159,7 @@ const VIEWS_WELCOME = [
   welcome(
     'sessions',
     undefined,
-    'No agent at hand? Watch a recorded session, or [take the tour](command:contextSurf.openWalkthrough).\n[Start Demo](command:contextSurf.startDemo)',
+    'See in a minute what Context Surf does. The demo needs no agent.\n[Start Demo](command:contextSurf.startDemo)',
   ),
 ];
 
@@ -179,8 +178,8 @@ const WALKTHROUGH = {
   steps: [
     step(
       'demo',
-      'Watch a session wear thin',
-      'A recorded session plays in 15 seconds. It needs no agent, and leaves your workspace alone.',
+      'See it in a minute',
+      'A recorded session forgets a rule, and a fresh one takes over. It needs no agent, and leaves your workspace alone.',
       'Start Demo',
       'startDemo',
     ),
@@ -194,9 +193,9 @@ const WALKTHROUGH = {
     step(
       'handoff',
       'Hand the work over',
-      'One command saves what a fresh session needs, from the transcript and git.',
-      'Write Handoff',
-      'writeHandoff',
+      'When a session has worn thin, one click carries its task, rules and work into a fresh one.',
+      'Hand Off Now',
+      'handOffNow',
     ),
     step(
       'canary',
@@ -208,14 +207,14 @@ const WALKTHROUGH = {
     step(
       'connect',
       'Connect agents, if you like',
-      'Hooks and tools let the agent itself hear of its state. You see every change first.',
+      'A connected agent is reminded of your rules after it compacts. You see each change to its settings first.',
       'Connect Agents',
       'connectAgents',
     ),
     step(
       'insights',
       'Look back',
-      "See how this workspace's sessions ended, and what lay behind the handoffs.",
+      'See what fills the contexts in this workspace, and how often sessions compact.',
       'Show Insights',
       'showInsights',
     ),

@@ -57,6 +57,8 @@ export interface Host extends Background, Commands {
 interface ExtensionPoints {
   /** Lines in a session's tooltip. */
   tooltip: ExtensionPoint<SessionView, Reading>;
+  /** Rows above the workspace's sessions. */
+  sessionsOnTop: ExtensionPoint<void, Row>;
   /** Rows below a session. */
   sessionRows: ExtensionPoint<SessionView, Row>;
   /** What a command does instead in a workspace with no session, as while the demo plays. */
@@ -139,6 +141,7 @@ export function createHost(context: vscode.ExtensionContext): Host {
     notifyOnce: (notice) => commands.quietly(() => notifyOnce(background, notice)),
     points: {
       tooltip: new ExtensionPoint(),
+      sessionsOnTop: new ExtensionPoint(),
       sessionRows: new ExtensionPoint(),
       withoutSession: new ExtensionPoint(),
     },

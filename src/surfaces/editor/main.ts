@@ -4,6 +4,7 @@ import { registerAnchor } from './anchor/commands';
 import { registerCanary } from './canary';
 import { registerChat } from './chat';
 import { registerConnect } from './connect';
+import { registerDemo } from './demo';
 import { registerHandoffs } from './handoffs/commands';
 import { registerHandoffsView } from './handoffs/view';
 import { createHost, type Host } from './host';
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): Pick<Host, 'isBusy'>
     registerRecall(host),
     registerConnect(host),
     registerChat(host),
+    registerDemo(host),
     registerWelcome(host),
     registerMoreActions(host),
     registerActionCommands(host),

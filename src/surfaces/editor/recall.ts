@@ -63,7 +63,7 @@ function choicesOf({ sessions, passages }: Recalled): Choice[] {
 }
 
 /** One tab, which shows each passage in turn. */
-function dialogueTab(host: Host): vscode.Disposable & { show(passage: Quotation): Promise<void> } {
+export function dialogueTab(host: Host): vscode.Disposable & { show(passage: Quotation): Promise<void> } {
   let page: Page<'dialogue'> | undefined;
   let shown: { passage: Quotation; span: Span } | undefined;
 

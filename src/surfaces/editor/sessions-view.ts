@@ -49,6 +49,7 @@ export function registerSessions(host: Host): vscode.Disposable {
     tree,
     tree.view.onDidChangeVisibility(({ visible }) => visible && host.quietly(lookForAgents)),
     sessions.onDidChange(draw),
+    points.sessionsOnTop.onDidChange(draw),
     points.sessionRows.onDidChange(draw),
     points.tooltip.onDidChange(draw),
     displayCommand('pinSession', pin),
@@ -79,5 +80,10 @@ function sessionRows({ sessions, points }: Host): Row[] {
     });
   const children = [...views.filter((view) => !isAtWork(view)).map(rowOf), ...(hasOlder ? [OLDER] : [])];
   const earlier = { id: 'earlier', label: 'Earlier sessions', description: 'not active now', expanded: true, children };
-  return [...views.filter(isAtWork).map(rowOf), ...(children.length > 0 ? [earlier] : []), ...problems.map(problemRow)];
+  return [
+    ...points.sessionsOnTop.itemsFor(),
+    ...views.filter(isAtWork).map(rowOf),
+    ...(children.length > 0 ? [earlier] : []),
+    ...problems.map(problemRow),
+  ];
 }

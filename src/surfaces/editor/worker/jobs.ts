@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { reviewsByItself } from '../../../actions/choose-model';
-import { clearStage, handOffDemo, playScene, setStage } from '../../../actions/demo';
+import { clearStage, playScene, setStage } from '../../../actions/demo-stage';
 import type { Agent } from '../../../agents/agent';
 import { AGENTS } from '../../../agents/list';
 import { sessionExists } from '../../../agents/sessions';
@@ -155,7 +155,6 @@ export const JOBS = {
   'welcome.debugInformation': debugInformation,
   'demo.setStage': setStage,
   'demo.playScene': playScene,
-  'demo.handOff': handOffDemo,
   'demo.clearStage': clearStage,
 };
 

@@ -56,6 +56,9 @@ function show(changes: ToSession): void {
   keep({ sessionKey: message.sessionKey });
   problem.textContent = message.problem ?? '';
   update(guide, ...(message.guide ? panels.guidePanel(message.guide) : []));
+  // The demo plays by its caption's buttons alone.
+  body.classList.toggle('guided', message.guide !== undefined);
+  if (message.guide && !before?.guide) guide.querySelector('button')?.focus();
   if (!page) return void (message.problem && update(header));
 
   const mayLead = !message.guide?.buttons.length;
@@ -77,7 +80,10 @@ function show(changes: ToSession): void {
 
   const pointedAt = message.guide?.pointsAt;
   for (const [name, section] of Object.entries(SECTIONS)) section.classList.toggle('pointed', name === pointedAt);
-  if (pointedAt && pointedAt !== before?.guide?.pointsAt) SECTIONS[pointedAt].scrollIntoView({ block: 'nearest' });
+  if (pointedAt && message.guide?.text !== before?.guide?.text) {
+    window.scrollTo(0, 0);
+    SECTIONS[pointedAt].scrollIntoView({ block: 'nearest' });
+  }
   if (goTo && goTo.serial !== kept('wentTo')) {
     keep({ wentTo: goTo.serial });
     // Where there is nothing to mend or nothing was dropped, the state says so.
