@@ -10,6 +10,7 @@ import { brokenRule, type Signal } from '../../health/signal-kinds';
 import { activeAt, canaryWords } from '../../health/status';
 import { asMarkdown, isAtWork, type Reading } from './display';
 import { sessionTooltip } from './session-tooltip';
+import { toldApart } from './told-apart';
 import type { Row } from './tree';
 
 /** About this much of a title shows in a sidebar of the default width. */
@@ -66,28 +67,16 @@ function stateWords({ health: { state, context }, continuedIn, isTailOnly }: Ses
 export function distinctTitle(view: SessionView, views: SessionView[]): string {
   const others = views.filter(({ key }) => key !== view.key);
   const twins = others.filter(({ title }) => title === view.title);
-  const alike = others.filter((other) => !twins.includes(other));
-  const shared = Math.max(0, ...alike.map((other) => sharedLength(view.title, other.title)));
-  const title = shared < VISIBLE_TITLE ? view.title : `…${fromWordAt(view.title, shared)}`;
+  const title = toldApart(
+    view.title,
+    others.map((other) => other.title),
+    VISIBLE_TITLE,
+  );
   if (twins.length === 0) return title;
   const clock = ({ session }: SessionView): string | undefined =>
     session.startedAt === null ? undefined : describeMoment(session.startedAt, Date.now()).slice(-5);
   const isClockEnough = clock(view) !== undefined && twins.every((twin) => clock(twin) !== clock(view));
   return `(${isClockEnough ? clock(view) : `#${view.id.slice(-4)}`}) ${title}`;
-}
-
-function sharedLength(one: string, other: string): number {
-  let length = 0;
-  while (length < one.length && one[length] === other[length]) length++;
-  return length;
-}
-
-/** From the start of the word at this place, unless that lies so far back that the place would be cut off again. */
-function fromWordAt(text: string, place: number): string {
-  const start = text.lastIndexOf(' ', place - 1) + 1;
-  if (place - start < (VISIBLE_TITLE * 2) / 3) return text.slice(start);
-  const cut = Math.min(place, text.length - 1);
-  return text.slice(/[\udc00-\udfff]/.test(text.charAt(cut)) ? cut - 1 : cut);
 }
 
 /** What is so, the causes of the state first, and then what to do. What there is none of gets no row. */

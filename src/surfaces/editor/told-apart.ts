@@ -1,27 +1,21 @@
 // Titles for a narrow sidebar, which shows only how each begins.
 
-/** Titles that share this many characters look the same there. */
-const IN_SIGHT = 12;
-
-/** Where a title begins as another does, their common words give way to `…`. Equal titles stay as they are. */
-export function toldApart(titles: string[]): string[] {
-  const sorted = [...new Set(titles)].sort();
-  const shown = new Map(
-    sorted.map((title, index) => {
-      const shared = Math.max(sharedLength(title, sorted[index - 1]), sharedLength(title, sorted[index + 1]));
-      if (shared < IN_SIGHT || shared === title.length) return [title, title];
-      const wordStart = title.lastIndexOf(' ', shared) + 1;
-      return [title, `…${title.slice(shared - wordStart < IN_SIGHT ? wordStart : shared)}`];
-    }),
-  );
-  return titles.map((title) => shown.get(title) ?? title);
+/** Where a title begins as another does for the `visible` characters, it starts where they part. Equal ones do not count. */
+export function toldApart(title: string, others: string[], visible: number): string {
+  const shared = Math.max(0, ...others.map((other) => (other === title ? 0 : sharedLength(title, other))));
+  return shared < visible ? title : `…${fromWordAt(title, shared, visible)}`;
 }
 
-function sharedLength(one: string, other = ''): number {
+function sharedLength(one: string, other: string): number {
   let length = 0;
-  for (const character of one) {
-    if (!other.startsWith(character, length)) break;
-    length += character.length;
-  }
+  while (length < one.length && one[length] === other[length]) length++;
   return length;
+}
+
+/** From the start of the word at this place, unless that lies so far back that the place would be cut off again. */
+function fromWordAt(text: string, place: number, visible: number): string {
+  const start = text.lastIndexOf(' ', place - 1) + 1;
+  if (place - start < (visible * 2) / 3) return text.slice(start);
+  const cut = Math.min(place, text.length - 1);
+  return text.slice(/[\udc00-\udfff]/.test(text.charAt(cut)) ? cut - 1 : cut);
 }

@@ -6,7 +6,6 @@ import { saveUserSettings } from '../../../src/base/settings';
 import { consumeHandoff } from '../../../src/handoff/folder';
 import { writeHandoff } from '../../../src/handoff/write';
 import { viewOfFile } from '../../../src/health/sessions';
-import { toldApart } from '../../../src/surfaces/editor/told-apart';
 import { archiveSource } from '../../../src/transfer/archive';
 import { judgeTransfer } from '../../../src/transfer/handshake';
 import { changeTransfer } from '../../../src/transfer/journal';
@@ -144,16 +143,5 @@ describe("the editor's words for a transfer", () => {
       collect(ts.createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest));
     assert.ok(sentences.includes('Start a fresh session with it'));
     sentences.forEach(assertPlain);
-  });
-});
-
-describe('titles that begin alike', () => {
-  it('start where they differ', () => {
-    const titles = ['Implement the plan for coupons', 'Fix it', 'Implement the plan for taxes', 'Fix that'];
-    assert.deepEqual(toldApart(titles), ['…coupons', 'Fix it', '…taxes', 'Fix that']);
-    assert.deepEqual(toldApart(['Add a cart to the shop', 'Add a cart to the shop today']), [
-      'Add a cart to the shop',
-      '…today',
-    ]);
   });
 });

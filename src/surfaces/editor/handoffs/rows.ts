@@ -30,6 +30,8 @@ import { problemRow, type Row } from '../tree';
 const PROBLEMS_SHOWN = 5;
 /** The newest rows show what to do with them. More would push the others out of sight. */
 const OPEN_ROWS = 3;
+/** About this much of a task shows behind the longest of the words that lead a row. */
+const VISIBLE_TASK = 14;
 const START = 'Start a fresh session with it';
 
 const FAULTS: Record<FaultCode, string> = {
@@ -89,10 +91,13 @@ export function handoffRows({ handoffs }: Host, monitor: TransferMonitor, strand
 /** Handoffs of the same task go by the time of day at which each was written. */
 function titlesOf(listed: ListedHandoff[]): string[] {
   const tasks = listed.map(({ task }) => task);
-  const titles = toldApart(tasks);
-  return listed.map(({ task, createdAt }, index) => {
+  const sorted = [...new Set(tasks)].sort();
+  return listed.map(({ task, createdAt }) => {
+    // Of all the others, its neighbours in the alphabet share the most with it.
+    const place = sorted.indexOf(task);
+    const title = toldApart(task, sorted.slice(Math.max(0, place - 1), place + 2), VISIBLE_TASK);
     const isTwin = tasks.indexOf(task) !== tasks.lastIndexOf(task);
-    return `${isTwin ? `${describeMoment(createdAt, createdAt)} · ` : ''}${titles[index]}`;
+    return isTwin ? `(${describeMoment(createdAt, createdAt).slice(-5)}) ${title}` : title;
   });
 }
 
