@@ -3,12 +3,6 @@
 type Child = Node | string | false | null | undefined;
 type Attributes = Record<string, string | number>;
 
-export interface Figure {
-  label: string;
-  figure: string;
-  detail: string;
-}
-
 export function html<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
@@ -61,18 +55,6 @@ function fill<Made extends Element>(element: Made, attributes: Attributes, child
 
 function isShown(child: Child): child is Node | string {
   return Boolean(child);
-}
-
-export function figureCards(figures: Figure[]): HTMLElement {
-  const card = ({ label, figure, detail }: Figure): HTMLElement =>
-    html(
-      'div',
-      {},
-      html('dt', {}, label),
-      html('dd', { class: 'figure' }, figure),
-      html('dd', { class: 'quiet' }, detail),
-    );
-  return html('dl', { class: 'cards' }, ...figures.map(card));
 }
 
 /** A bar beside a figure that says the same, so screen readers skip it. */

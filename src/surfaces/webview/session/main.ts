@@ -80,7 +80,8 @@ function show(changes: ToSession): void {
 
   const pointedAt = message.guide?.pointsAt;
   for (const [name, section] of Object.entries(SECTIONS)) section.classList.toggle('pointed', name === pointedAt);
-  if (pointedAt && message.guide?.text !== before?.guide?.text) {
+  const isNews = message.guide?.text !== before?.guide?.text || message.answer?.text !== before?.answer?.text;
+  if (pointedAt && isNews) {
     window.scrollTo(0, 0);
     SECTIONS[pointedAt].scrollIntoView({ block: 'nearest' });
   }
