@@ -22,7 +22,7 @@ const SENTENCES: Rewording[] = [
   [/^A transfer of (.*) is under way\..*/, `A fresh session is checking $1. To delete it, ${STOP_WAITING}`],
   [/^No transfer of (.*) is under way\./, 'No fresh session is awaited for $1.'],
   [/^The packet of /, 'The text to send for '],
-  [/^Pending:$/m, 'Waiting:'],
+  [/\bPending:$/m, 'Waiting:'],
   [CANCELLED, 'You stopped waiting for it.'],
 ];
 

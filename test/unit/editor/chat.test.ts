@@ -7,6 +7,7 @@ import { contributes } from '../../../package.json';
 import { ACTION_JOBS } from '../../../src/surfaces/editor/worker/action-jobs';
 import { serveJobs } from '../../../src/surfaces/editor/worker/serve-jobs';
 import { claudeSession } from '../../support/claude-session';
+import { assertPlain } from '../../support/jargon';
 import { sandbox } from '../../support/sandbox';
 
 /** Runs a job as the editor's thread does, with a stand-in for its port. */
@@ -104,6 +105,20 @@ describe("@surf's replies", () => {
     await assert.rejects(reply('finish'), /No agent session was found/);
     box.write('packet.md', box.surf(['handoff', 'template']).stdout);
     assert.match(await reply('validate', { words: 'packet.md' }), /Not valid.*packet\.md","line":\d+/);
+  });
+
+  it('say what became of a handoff without a status word, and find nothing valid in asdf', async () => {
+    claudeSession(box).turn('Add cart totals');
+    const { path } = box.surfJson(['handoff', 'write']);
+    claudeSession(box).turn(box.surf(['handoff', 'resume', path, '--copy']).stdout, 'HANDOFF REGRESSION: no cart');
+    assert.match(box.surf(['handoff', 'list']).stdout, /HANDOFF REGRESSION/);
+    box.write('.context-surfing/HANDOFF.md', 'asdf');
+    const [offered, checked] = [await reply('resume'), await reply('validate')];
+    assert.match(offered, /Workspace differs/);
+    assert.match(checked, /Not valid.*nothing here that a fresh session could go on/);
+    const refusal = await reply('resume', { words: 'missing.md' }).catch(({ message }) => message);
+    assert.match(refusal, /no such file. Waiting:/);
+    [offered, checked, refusal].forEach(assertPlain);
   });
 
   it('send no secret to the model', async () => {
