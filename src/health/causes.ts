@@ -98,14 +98,14 @@ export function explainSign(signal: Signal): string {
 function explainCanary({ session: { canary } }: SessionView): string {
   const [verb, meaning] =
     canary.state === 'tripped'
-      ? ['tripped', 'so it may have lost your other instructions too']
-      : ['was missed', 'and one slip can be chance'];
-  return `The canary ${verb} in turn ${canary.sinceTurn}: ${canary.reason}. The agent was asked to begin each reply with a line that names ${canary.name}, ${meaning}.`;
+      ? ['tripped', 'It may have lost your other instructions too']
+      : ['was missed', 'One slip can be chance'];
+  return `The canary ${verb} in turn ${canary.sinceTurn}: ${canary.reason}. The agent was asked to begin each reply with "${canary.name}", as a test. ${meaning}.`;
 }
 
 export function describeFill(ratio: number | null): string {
   return ratio === null
-    ? "How full its context (the agent's working memory) is cannot be told"
+    ? "It is not known how full its context (the agent's working memory) is"
     : `Its context (the agent's working memory) is ${percent(ratio)} full`;
 }
 

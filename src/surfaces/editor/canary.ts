@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { CanaryChoice } from '../../health/canary';
 import { orCancel } from './commands';
+import { nameOf } from './display';
 import type { Host } from './host';
-import { confirm, nameOf, tell, tellReport } from './notifications';
+import { confirm, tell, tellReport } from './notifications';
 import { pickFolder, pickInstructionFile, pickSessionIfAny } from './pickers';
 import { openFile, workspaceRoots } from './workspace';
 

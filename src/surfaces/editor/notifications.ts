@@ -9,8 +9,6 @@ import type { Background } from './commands';
 import { asLabel, nameOf, type SessionName } from './display';
 import { isOn, saveUserSetting } from './workspace';
 
-export { nameOf };
-
 /** The editor shows only this much of a notification that has no button, which would hide a fault's cause or a session's name. */
 const ONE_LINE = 50;
 /** A message that quotes this much of a title has named its session. */

@@ -74,7 +74,7 @@ const ACTIONS: Record<string, Action> = {
 
 export async function showMenu({ sessions }: Host, shown: SessionView | undefined): Promise<void> {
   if (!shown) return void (await vscode.commands.executeCommand('contextSurf.sessions.focus'));
-  const { headline, action } = adviceOn(shown);
+  const { headline, todo, action } = adviceOn(shown);
   const isPinned = shown === sessions.pinned;
   const cause = shown.continuedIn ? undefined : briefCause(shown);
   const entries: Entry[] = [
@@ -87,7 +87,7 @@ export async function showMenu({ sessions }: Host, shown: SessionView | undefine
   const { name, key } =
     (await vscode.window.showQuickPick(entries, {
       title: asLabel(nameOf(shown)),
-      placeHolder: `${headline}${cause ? ` (${cause})` : ''}. ${action ? 'Choose what to do.' : 'It needs nothing from this menu.'}`,
+      placeHolder: `${headline}${cause ? ` (${cause})` : ''}. ${action ? 'Choose what to do.' : asLabel(todo)}`,
     })) ?? {};
   if (name) await vscode.commands.executeCommand(`contextSurf.${name}`, key);
 }

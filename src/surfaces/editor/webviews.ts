@@ -7,8 +7,8 @@ import type { Excerpt } from '../../recall/page-message';
 import { FROM_PAGE, type FromPage, type ToInsights } from '../../timeline/messages';
 import type { ToSession } from '../webview/session/messages';
 import type { Commands } from './commands';
-import { asLabel } from './display';
-import { accept, copyForAgent, nameOf } from './notifications';
+import { asLabel, nameOf } from './display';
+import { accept, copyForAgent } from './notifications';
 import { reportHtml, type Button } from './report-html';
 
 interface Messages {

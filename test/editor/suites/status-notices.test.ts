@@ -78,11 +78,12 @@ describe('The notices about a session', () => {
   });
 
   it('never come for history, but do when a session that was thin already goes on', async () => {
-    let age = 20 * 86_400_000;
+    // Its last turn was just before this window opened.
+    let age = process.uptime() * 1000 + 5000;
     const session = claudeSession(box, { clock: () => Date.now() - age })
       .tokens(90_000)
       .turn('Thin long ago');
-    await ui.statusShows('ctx thin · 90% · idle');
+    await ui.statusShows('ctx thin · 90%');
     await saysOnly();
     age = 0;
     session.turn('Go on');

@@ -63,6 +63,11 @@ describe('With a second window', function () {
     await saidOnce(/"Add a cart" is running thin/);
     assert.equal(surfingFiles('checkpoints').length, 1);
     assert.deepEqual(await saidInBoth(/checkpoint failed/), []);
+    await inBoth(() => execute('notifications.clearAll'));
+    await second.reload();
+    session.turn('Go on');
+    await inBoth(() => ui.statusShows('t3 · ctx thin'));
+    assert.deepEqual(await saidInBoth(/running thin/), []);
   });
 
   it('a handoff that both resume at once starts once, and its arrival is announced once', async () => {

@@ -5,9 +5,9 @@ import type { ListedRule } from '../../../anchor/listed-rules';
 import { SurfError } from '../../../base/errors';
 import type { Tripwire } from '../../../rules/rule';
 import { orCancel } from '../commands';
-import { asLabel } from '../display';
+import { asLabel, nameOf } from '../display';
 import type { Host } from '../host';
-import { confirm, nameOf, tellReport } from '../notifications';
+import { confirm, tellReport } from '../notifications';
 import {
   askFor,
   pickFolder,
