@@ -98,7 +98,7 @@ export function explainSign(signal: Signal): string {
 function explainCanary({ session: { canary } }: SessionView): string {
   const [verb, meaning] =
     canary.state === 'tripped'
-      ? ['tripped', 'It may have lost your other instructions too']
+      ? ['tripped', 'What else you told it early on may be gone too']
       : ['was missed', 'One slip can be chance'];
   return `The canary ${verb} in turn ${canary.sinceTurn}: ${canary.reason}. The agent was asked to begin each reply with "${canary.name}", as a test. ${meaning}.`;
 }

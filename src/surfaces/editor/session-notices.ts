@@ -18,6 +18,7 @@ const LONGEST_QUOTE = 120;
 /** A context that falls to this share from one turn to the next has been relieved. Less is the figure's own wobble. */
 const RELIEVED = 0.75;
 
+const WHY_HAND_OFF = 'A handoff carries the work into a fresh session.';
 const WRITE_HANDOFF = { title: 'Write Handoff', command: 'writeHandoff' };
 const WHAT_WAS_LOST = { title: 'What Was Lost?', command: 'whatWasLost' };
 const COPY_REMINDER = { title: 'Copy Reminder', command: 'copyRecital' };
@@ -39,7 +40,8 @@ export function registerSessionNotices(host: Host): vscode.Disposable {
       command: `contextSurf.${command}`,
       arguments: [key],
     }));
-    host.notifyOnce({ ...news, subject: key, root, level: 'warning', offers });
+    const text = remedies[0] === HAND_OFF ? `${news.text} ${WHY_HAND_OFF}` : news.text;
+    host.notifyOnce({ ...news, text, subject: key, root, level: 'warning', offers });
   }
 
   async function onAdvance(advance: Advance): Promise<void> {
@@ -90,7 +92,7 @@ function canaryTrip(view: SessionView): News[] {
     {
       name: `canary ${generation} ${sinceTurn}`,
       setting: 'notifications.canary',
-      text: `${explainCause(cause, view).join(' ')} (${nameOf(view)})`,
+      text: `The ${nameOf(view)} may be losing your instructions. ${explainCause(cause, view).join(' ')}`,
       remedies: [HAND_OFF, NEW_CANARY],
     },
   ];
