@@ -80,7 +80,7 @@ export function explainCause({ kind, level }: Cause, view: SessionView): string[
       ];
     case 'tool-calls':
       return [
-        `The agent has made ${counted(session.toolCallsSinceCompaction, 'tool call')}${session.compactionCount > 0 ? ' since the last compaction' : ''}, and each one adds to its context.`,
+        `The agent has made ${counted(session.toolCallsSinceCompaction, 'tool call')}${session.compactionCount > 0 ? ' since the last compaction' : ''}, and each one adds to its context.${ratio === null ? ' How full that is cannot be told, so this count stands in for it.' : ''}`,
       ];
   }
 }

@@ -34,6 +34,7 @@ describe('The demo', () => {
     await goOn('t12 · ctx thin', 'Hand Off Now');
     await caption().getByText('It checked that against the files, and took over.').waitFor();
     await shows('Your rules', RULE);
+    await shows('Your rules', 'Came with the handoff');
     await view.shows(/^Demo: ok.*fresh session/);
     await view.row('Demo: handed off').click();
     await shows('What the last compaction dropped', RULE);

@@ -146,6 +146,19 @@ describe('Get Back on Track', () => {
     assert.deepEqual(surfingFiles(), []);
   });
 
+  it('tells the agent which rule it broke, and ends once that is put right', async () => {
+    const session = await start();
+    box.surfJson(['rules', 'tripwire', box.surfJson(['rules']).suggested[0].id, '--path', 'migrations/']);
+    session.prompt('Go on').edit('migrations/002.sql').reply('Done.');
+    await ui.clickNotification('was broken', 'Get Back on Track');
+    assert.match(
+      await copiedBy('Copy the Reminder'),
+      /put this right:\n- You edited migrations\/002\.sql, against the rule/,
+    );
+    await press('It Is Put Right');
+    await reportShows('healthy');
+  });
+
   it('mends a tripped canary with a reminder and a new canary', async () => {
     await setSetting('contextSurf.canary.name', 'Julius');
     const session = await start();

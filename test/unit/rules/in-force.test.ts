@@ -53,7 +53,7 @@ describe('the rules in force', () => {
     const { report } = await runAction(list, {}, { surface: 'chat', findSession: async () => current });
     assert.match(
       reportText(report),
-      /push yet \(turn 2, not in force unless pinned\)\n\nActive rules: Never touch the migrations.$/,
+      /^Rules in force.*\nNever touch the migrations.*\nRules not in force\ndon't push yet .*unless you pin it\)$/,
     );
     pinRule(current, listRules(current).suggested[1].id);
     assert.match(recitalOf(current), /don't push yet/);

@@ -15,6 +15,7 @@ import { excerptOf, type Mark } from '../../../recall/excerpt';
 import type { ShownTurn } from '../../../recall/page-message';
 import { recordOf } from '../../../record/stored-record';
 import { requestLine } from '../../../rules/requests';
+import type { RuleInForce } from '../../../rules/rule';
 import { sessionTimeline } from '../../../timeline/timeline';
 import type { Row, SessionPage } from '../../webview/session/messages';
 import { pathOf, takeMessage, type MakeButton } from './recovery-path';
@@ -67,7 +68,7 @@ function drawPage(view: SessionView): DrawnPage {
     job: jobOf(anchor, button),
     timeline: sessionTimeline(view, settingsFor(view.root).settings),
     rules: {
-      rows: anchor.rules.map((rule) => ruleRow(rule, lost, button)),
+      rows: anchor.rules.map((rule) => ruleRow(rule, anchor, lost, button)),
       buttons: [
         ...(anchor.rules.length > 0 ? [button('Copy Them for the Agent', 'copyRecital')] : []),
         button('Add a Rule', 'addRule'),
@@ -102,9 +103,11 @@ function jobOf({ task, scopeChange, intent, plan, openItems }: Anchor, button: M
   };
 }
 
-function ruleRow({ id, text, turn, pinned }: Anchor['rules'][number], lost: LostReport, button: MakeButton): Row {
+function ruleRow(rule: RuleInForce, { handoff }: Anchor, lost: LostReport, button: MakeButton): Row {
+  const { id, text, turn, pinned } = rule;
+  const origin = turn === null ? 'Added by you' : `Said in turn ${turn}`;
   const notes = [
-    turn ? `Said in turn ${turn}` : 'Added by you',
+    handoff?.text.includes(text) ? 'Came with the handoff' : origin,
     pinned && 'pinned',
     lost.rules.includes(text) && 'dropped by the last compaction',
   ];

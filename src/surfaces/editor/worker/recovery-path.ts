@@ -1,12 +1,12 @@
 // A recovery as the numbered path on a session's page. Making it changes nothing.
 import { recordEvent, recoveryEvents } from '../../../anchor/drift';
-import { reanchorMessage } from '../../../anchor/messages';
+import { listed, reanchorMessage } from '../../../anchor/messages';
 import { readAnchor } from '../../../anchor/read-anchor';
 import { correctionsMessage, parseReview, recoveryOf, wasBriefed, type Recovery } from '../../../anchor/recovery';
 import { HAND_OFF, RECOVER, type Advice } from '../../../health/advice';
 import { PATH_STEPS } from '../../../health/recovery';
 import type { SessionView } from '../../../health/session-view';
-import type { Signal } from '../../../health/signal-kinds';
+import { brokenRule, type Signal } from '../../../health/signal-kinds';
 import type { Button, Path, Step } from '../../webview/session/messages';
 
 /** What a button of the path asks the editor to do. */
@@ -148,7 +148,12 @@ function correctionsIn(view: SessionView): { corrections: string; message: strin
 function messageToCopy(view: SessionView, { step, signals, message } = recoveryOf(view)): string | null {
   if (signals.length === 0) return correctionsIn(view)?.message ?? null;
   const hasOwn = step === 'remedy' || (step === 'cold-review' && wasBriefed(view));
-  return (hasOwn ? message : null) ?? reanchorMessage(readAnchor(view));
+  const breaches = signals.filter(brokenRule).map(({ evidence }) => `You ${evidence}.`);
+  const reminder = (): string[] => [
+    reanchorMessage(readAnchor(view)),
+    ...listed('Say how you will put this right', breaches),
+  ];
+  return (hasOwn ? message : null) ?? reminder().join('\n\n');
 }
 
 /** Gives that text. Copying the first reminder is what starts a recovery. */

@@ -57,7 +57,7 @@ function show(changes: ToSession): void {
   problem.textContent = message.problem ?? '';
   update(guide, ...(message.guide ? panels.guidePanel(message.guide) : []));
   // The demo plays by its caption's buttons alone.
-  body.classList.toggle('guided', message.guide !== undefined);
+  body.classList.toggle('guided', Boolean(message.guide));
   if (message.guide && !before?.guide) guide.querySelector('button')?.focus();
   if (!page) return void (message.problem && update(header));
 

@@ -10,7 +10,7 @@ import type { Answer, Button, Guide, List, Path, Row, SessionPage, Step } from '
 type Look = 'action' | 'action secondary' | 'link';
 
 const EVENTS_LISTED = 30;
-const RULES_IN_SIGHT = 3;
+const IN_SIGHT = 3;
 
 /** The buttons of one place share keys, so the focus stays there when a step gives way to the next. */
 function buttons(all: Button[], look: Look, place: string, isFirstPrimary = false): HTMLElement | false {
@@ -32,6 +32,16 @@ function rows(all: Row[]): HTMLElement | false {
       html('div', { class: 'buttons' }, aside(note), buttons(own, 'link', `${note} ${text}`)),
     );
   return all.length > 0 && html('ul', { class: 'entries' }, ...all.map(row));
+}
+
+/** The rest of the list is folded away, so that what follows it stays in sight. */
+function firstFew<Item>(items: Item[], noun: string, draw: (some: Item[]) => HTMLElement | false): (Node | false)[] {
+  const rest = items.slice(IN_SIGHT);
+  const summary = html('summary', { 'data-key': `more ${noun}` }, counted(rest.length, `more ${noun}`));
+  return [
+    items.length > 0 && draw(items.slice(0, IN_SIGHT)),
+    rest.length > 0 && html('details', { 'data-fold': noun }, summary, draw(rest)),
+  ];
 }
 
 function lists(all: List[]): HTMLElement[] {
@@ -120,18 +130,10 @@ export function rulesPanel({ rows: rules, buttons: own }: SessionPage['rules']):
     rules.length > 0
       ? 'What you told the agent always or never to do. Pin one to keep it for later sessions.'
       : 'What you tell the agent always or never to do is listed here, so that it is not lost.';
-  const rest = rules.slice(RULES_IN_SIGHT);
   return [
     html('h2', {}, 'Your rules'),
     aside(meaning),
-    rows(rules.slice(0, RULES_IN_SIGHT)),
-    rest.length > 0 &&
-      html(
-        'details',
-        { 'data-fold': 'rules' },
-        html('summary', { 'data-key': 'more rules' }, counted(rest.length, 'more rule')),
-        rows(rest),
-      ),
+    ...firstFew(rules, 'rule', rows),
     buttons(own, 'link', 'rules'),
   ];
 }
@@ -157,9 +159,10 @@ export function answerPanel({ text, passages }: Answer): (Node | false)[] {
         html('span', { class: 'clamped' }, words),
       ),
     );
+  const items = passages.map(passage);
   return [
     html('p', { class: 'quiet', role: 'status' }, text),
-    passages.length > 0 && html('ol', {}, ...passages.map(passage)),
+    ...firstFew(items, 'passage', (some) => html('ol', {}, ...some)),
   ];
 }
 
