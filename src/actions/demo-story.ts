@@ -39,18 +39,18 @@ export const STEPS: Step[] = [
   },
   {
     scenes: 9,
-    text: 'To make room, the agent compacts: it swaps the conversation for a short summary.',
+    text: 'To make room, the agent compacts: it swaps the conversation for a short summary. There is room again, but the session stays worn.',
     finding: ({ lostRules: [rule] }) => (rule ? `The summary has lost a rule: “${rule}”` : 'It has kept every rule.'),
     pointsAt: 'lost',
   },
   {
     scenes: 12,
-    text: 'Now the agent breaks that rule, a test keeps failing, and the context fills again. The session has worn thin. One click hands its work to a fresh one.',
+    text: 'Now the agent breaks that rule, a test keeps failing, and the context fills again. The session is thin: worn out. One click hands its work to a fresh one.',
     pointsAt: 'state',
   },
   {
     scenes: 14,
-    text: 'A fresh session got the handoff: a note of the task, the rule and the work so far.',
+    text: 'A fresh session got the handoff: a note of the task, the rules and the work so far.',
     finding: ({ transfer }) =>
       transfer?.state === 'verified'
         ? 'It checked that against the files, and took over.'

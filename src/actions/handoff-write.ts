@@ -155,7 +155,7 @@ export const CHECKPOINT = defineAction({
     input: TOOL_ADDITIONS,
     confirmation: 'Save a checkpoint in .context-surfing?',
   },
-  editor: { command: 'checkpoint', title: 'Checkpoint', icon: 'save' },
+  editor: { command: 'checkpoint', title: 'Save a Checkpoint', icon: 'save' },
   async run({ note, nextAction }, context) {
     const view = await context.session();
     const data = writeCheckpoint(view, { note, nextAction, fallbackRoot: context.root });

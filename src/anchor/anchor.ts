@@ -62,6 +62,15 @@ export function documentsOf({ intent, plan, handoff, instructions }: Anchor): An
   return [intent, plan, handoff, ...instructions].filter((document) => document !== null);
 }
 
+export function untrackedPlan(name: string): string {
+  return `The plan (${name}) has no checkboxes, so its progress is not tracked.`;
+}
+
+/** The problems that are worth a warning. A plan in prose is not one. */
+export function faultsOf({ problems, plan }: Anchor): string[] {
+  return problems.filter((problem) => !plan || problem !== untrackedPlan(plan.name));
+}
+
 export function changedFilesOf(anchor: Anchor): string[] {
   return [...documentsOf(anchor), ...anchor.otherFiles].filter((file) => file.changedSinceRead).map(({ name }) => name);
 }

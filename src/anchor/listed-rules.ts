@@ -19,9 +19,9 @@ type Rule = Omit<PinnedRule, 'scope'> & { scope: PinnedRule['scope'] | null; ten
 export type Standing = 'watched' | 'unwatched' | 'void';
 
 const STANDINGS: [Standing, title: string][] = [
-  ['watched', 'Rules in force, watched'],
-  ['unwatched', 'Rules in force, not watched'],
-  ['void', 'Rules not in force'],
+  ['watched', 'Rules that warn if broken'],
+  ['unwatched', 'Your rules'],
+  ['void', 'Lifted or one-off rules'],
 ];
 
 export function rulesToShow({ pinned, suggested }: ReturnType<typeof listRules>): ListedRule[] {

@@ -89,6 +89,7 @@ export function lostMessage(lost: Lost): string {
 export function planProgress({ items, hasCheckboxes }: NonNullable<Anchor['plan']>): string {
   const done = items.filter((item) => item.done).length;
   const optional = items.filter((item) => item.optional && !item.done && !item.started).length;
+  if (items.length === 0) return 'no list of steps';
   if (!hasCheckboxes && (done === 0 || done < items.length)) return `${counted(items.length, 'step')}, no checkboxes`;
   return `${done} of ${items.length - optional} done${optional > 0 ? `, and ${optional} optional` : ''}`;
 }

@@ -15,7 +15,14 @@ import type { FileTouch } from '../record/session';
 import { requestsInHand } from '../record/task';
 import { intentFrameIn } from '../rules/sentences';
 import { redact } from '../secrets/redact';
-import { strengthOf, type Anchor, type AnchorDocument, type AnchorFile, type PlanSource } from './anchor';
+import {
+  strengthOf,
+  untrackedPlan,
+  type Anchor,
+  type AnchorDocument,
+  type AnchorFile,
+  type PlanSource,
+} from './anchor';
 import { readInstructionFiles, readWorkspaceDocument } from './instruction-files';
 import { openFrameIn, parseIntent, type IntentFields } from './intent';
 import { chosenPlanIn, journalOf, notesIn } from './notes';
@@ -133,8 +140,7 @@ function readPlan(reading: AnchorReading, chosen: string | null): Anchor['plan']
     if (summary !== undefined) reading.watch.push(summary);
     const isFinished = summary !== undefined && existsSync(summary);
     const plan = document && { ...document, ...parsePlan(document.text, isFinished), from };
-    if (plan && !plan.hasCheckboxes && !isFinished)
-      reading.problems.push(`The plan (${plan.name}) has no checkboxes, so its progress is not tracked.`);
+    if (plan && !plan.hasCheckboxes && !isFinished) reading.problems.push(untrackedPlan(plan.name));
     return plan;
   };
   if (choice.from === 'none' && choice.candidates.length > 0) {

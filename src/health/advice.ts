@@ -38,7 +38,21 @@ export function adviceOn(view: SessionView): Advice {
     };
   if (health.limit) return atLimit(view, health.limit);
   if (!view.live) return onInactive(view);
-  return { headline: `This session is ${CONDITIONS[health.contextState]}`, reasons: reasonsOf(view), ...stepFor(view) };
+  return { headline: headlineOf(view), reasons: reasonsOf(view), ...stepFor(view) };
+}
+
+/** Says what the state means, since "thin" and "aging" sound as if they were only about room. */
+function headlineOf(view: SessionView): string {
+  const { contextState: state } = view.health;
+  if (state === 'ok') return 'This session is healthy';
+  if (isOnlyOffTrack(view))
+    return `The agent ${state === 'thin' ? 'has gone' : 'may be going'} off track, so this session counts as ${state}`;
+  return `This session is ${CONDITIONS[state]}: ${state === 'thin' ? 'the agent is likely to forget things now' : 'still usable, but showing wear'}`;
+}
+
+function isOnlyOffTrack({ health }: SessionView): boolean {
+  const decisive = health.causes.filter(({ level }) => level === health.contextState);
+  return decisive.every(({ kind }) => kind === 'signals' || kind === 'strong-signal');
 }
 
 function onUnread({ isTailOnly, health }: SessionView): Advice {
@@ -109,20 +123,18 @@ function whyHealthy(view: SessionView): string {
 
 function stepFor(view: SessionView): Step {
   const { session, health, signals } = view;
-  const decisive = health.causes.filter(({ level }) => level === health.contextState);
-  const isOnlyOffTrack = decisive.every(({ kind }) => kind === 'signals' || kind === 'strong-signal');
-  if (health.contextState === 'thin' && !isOnlyOffTrack) return { todo: howToHandOff(view), action: HAND_OFF };
+  if (health.contextState === 'thin' && !isOnlyOffTrack(view)) return { todo: howToHandOff(view), action: HAND_OFF };
   if (warningSigns(view).some(brokenRule))
     return { todo: 'Check what the agent did against your rule, and get the work back on track.', action: RECOVER };
   if (signals.some(({ status }) => status === 'open'))
     return { todo: 'Bring the agent back on track, step by step.', action: RECOVER };
   if (health.contextState === 'aging')
     return {
-      todo: 'Save a checkpoint, a note of where the work stands. Finish this piece of work here, and start the next in a fresh session.',
+      todo: 'Finish this piece of work here, and start the next in a fresh session. A checkpoint saves where the work stands, in case this session dies first.',
       action: CHECKPOINT,
     };
   return {
-    todo: session.error === null ? 'There is nothing to do. Carry on.' : 'Ask the agent to try again.',
+    todo: session.error === null ? 'There is nothing to do in this session. Carry on.' : 'Ask the agent to try again.',
     action: null,
   };
 }

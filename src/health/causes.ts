@@ -50,7 +50,7 @@ export function explainCauses(view: SessionView): string[] {
   const sentences = [...new Set(causes.flatMap((cause) => explainCause(cause, view)))];
   if (causes.length === 0 || context.ratio === null || causes.some(({ kind }) => OF_THE_FIGURE.includes(kind)))
     return sentences;
-  return [...sentences, `The context is only ${percent(context.ratio)} full, so that figure is not the cause.`];
+  return [...sentences, `Room is not the problem: its context is only ${percent(context.ratio)} full.`];
 }
 
 export function explainCause({ kind, level }: Cause, view: SessionView): string[] {
@@ -100,7 +100,7 @@ function explainCanary({ session: { canary } }: SessionView): string {
     canary.state === 'tripped'
       ? ['tripped', 'What else you told it early on may be gone too']
       : ['was missed', 'One slip can be chance'];
-  return `The canary ${verb} in turn ${canary.sinceTurn}: ${canary.reason}. The agent was asked to begin each reply with "${canary.name}", as a test. ${meaning}.`;
+  return `As a test, the agent was asked to begin each reply with a line that says "${canary.name}". That canary ${verb} in turn ${canary.sinceTurn}: ${canary.reason}. ${meaning}.`;
 }
 
 export function describeFill(ratio: number | null): string {

@@ -11,8 +11,8 @@ export interface HookedAgent {
 }
 
 export const PURPOSE = [
-  "Context Mode makes a session last longer, and lets its work survive a clear or a crash. It keeps a log of the tasks and edited files in your workspace, out of git's sight.",
-  'A connected agent is given that log when it starts over. Where the agent allows it, long test and build output is cut down to its failures and totals.',
+  "Context Mode makes a session last longer, and lets its work survive /clear or a crash. It keeps a log of the tasks and edited files in the workspace's .context-surfing folder, which git ignores.",
+  'A connected agent is given that log when it starts over. Where the agent allows it, long test and build output is cut down to its failures and totals. The same command turns it off again.',
 ].join('\n\n');
 
 const SURF_RUN =

@@ -6,7 +6,7 @@ import { shortCount } from './wording';
 export const ENDINGS: { ending: Ending; label: string }[] = [
   { ending: 'finishedCleanly', label: 'Finished cleanly' },
   { ending: 'handedOff', label: 'Handed off' },
-  { ending: 'endedThin', label: 'Ended thin (worn out), with no handoff' },
+  { ending: 'endedThin', label: 'Ended thin, no handoff' },
   { ending: 'stoppedMidTurn', label: 'Stopped in mid-turn' },
   { ending: 'live', label: 'Still live' },
   { ending: 'unreadable', label: 'Unreadable' },

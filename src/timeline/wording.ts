@@ -6,10 +6,10 @@ import type { Level, Outlook, Timeline, Turn } from './messages';
 import { hasFigures } from './scale';
 
 export const LEVEL_NAMES: Record<Level['kind'], string> = {
-  aging: 'Aging from',
-  thin: 'Thin from',
-  compaction: 'The agent compacts at',
-  limit: 'Full at',
+  aging: 'Filling up from',
+  thin: 'Too full from',
+  compaction: 'The agent compacts by',
+  limit: 'Limit',
 };
 
 /** `950`, `12.5k`, `167k`, `1.2M`. */
@@ -25,15 +25,16 @@ export function describeContext({ tokens, limit, floor, outlook, points }: Timel
   if (tokens === null) return 'How full it is now is not known.';
   const share = shareOf(tokens, { scale: limit, floor });
   if (share === null || limit === null) return `It holds ${shortCount(tokens)} tokens. Its limit is not known.`;
-  const use = `It is ${percent(share)} full: ${shortCount(tokens)} of ${shortCount(limit)} tokens.`;
-  return `${use} ${describeOutlook(outlook)}`.trim();
+  const uncounted = floor > 0 ? `, of which the agent's own meter leaves out the first ${shortCount(floor)}` : '';
+  const use = `It is ${percent(share)} full: ${shortCount(tokens)} of ${shortCount(limit)} tokens${uncounted}.`;
+  return outlook.kind === 'range' ? `${use} ${describeOutlook(outlook)}` : use;
 }
 
 export function describeOutlook(outlook: Outlook): string {
   if (outlook.kind === 'reached') return '';
   if (outlook.kind === 'unknown') return `No estimate of the turns left: ${outlook.why}.`;
   const { fewest, most } = outlook;
-  return `At this pace there is room for ${fewest === most ? 'about' : `${fewest} to`} ${counted(most, 'more turn')}.`;
+  return `At this pace it is too full after ${fewest === most ? 'about' : `${fewest} to`} ${counted(most, 'more turn')}.`;
 }
 
 export function describeUse(tokens: number | null, { limit, floor }: Pick<Timeline, 'limit' | 'floor'>): string {

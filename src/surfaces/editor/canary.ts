@@ -16,24 +16,32 @@ const EXPLAINED = {
   placeHolder: 'The agent starts each reply with your name. When it forgets to, you are warned.',
 };
 
-const STANDING = 'In an instruction file, for every session. It cannot show losses to a summary.';
-
 const WAYS = [
   {
     label: 'Full',
     description: 'recommended',
-    detail: 'Copies a message to send. Replies then start with name, turn and health.',
+    detail: 'Copies a message for the agent. Replies then start with name, turn and health.',
     form: 'full',
     isStanding: false,
   },
   {
     label: 'Name only',
-    detail: 'Copies a message to send. Replies then start with just your name.',
+    detail: 'Copies a message for the agent. Replies then start with just your name.',
     form: 'name-only',
     isStanding: false,
   },
-  { label: 'Permanent, full', detail: STANDING, form: 'full', isStanding: true },
-  { label: 'Permanent, name only', detail: STANDING, form: 'name-only', isStanding: true },
+  {
+    label: 'Permanent, full',
+    detail: 'Adds Full to CLAUDE.md or the like. A weaker test: the agent rereads that file.',
+    form: 'full',
+    isStanding: true,
+  },
+  {
+    label: 'Permanent, name only',
+    detail: 'Adds Name only to such a file, for every session. You see the text first.',
+    form: 'name-only',
+    isStanding: true,
+  },
 ] as const;
 
 export function registerCanary(host: Host): vscode.Disposable {

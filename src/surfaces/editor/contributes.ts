@@ -136,11 +136,24 @@ const welcome = (view: string, when: string | undefined, contents: string): obje
 const VIEWS_WELCOME = [
   welcome(
     'anchor',
-    undefined,
+    '!contextSurf.demoIsOn',
     'What you ask of an agent, and the rules that you give it, are kept here in case it forgets. They appear with the first session.',
   ),
-  welcome('handoffs', undefined, "No handoff is waiting. A handoff saves a session's state for a fresh one."),
-  welcome('handoffs', `${CAN_WRITE} && contextSurf.hasSession`, '[Write Handoff](command:contextSurf.writeHandoff)'),
+  welcome(
+    'anchor',
+    'contextSurf.demoIsOn',
+    "This is for your own sessions. The demo's task and rules are on its page.",
+  ),
+  welcome(
+    'handoffs',
+    undefined,
+    'No handoff is waiting. A handoff is a note of the task, rules and work, from which a fresh session carries on.',
+  ),
+  welcome(
+    'handoffs',
+    `${CAN_WRITE} && contextSurf.hasSession`,
+    'You can [write one](command:contextSurf.writeHandoff) at any time.',
+  ),
   welcome(
     'sessions',
     'workspaceFolderCount == 0',
@@ -159,7 +172,7 @@ const VIEWS_WELCOME = [
   welcome(
     'sessions',
     undefined,
-    'See in a minute what Context Surf does. The demo needs no agent.\n[Start Demo](command:contextSurf.startDemo)',
+    'Context Surf warns you when a long session starts to forget, and moves the work to a fresh one. See it in a minute, without an agent.\n[Start Demo](command:contextSurf.startDemo)',
   ),
 ];
 
@@ -255,9 +268,9 @@ const ICON = 'media/sidebar.svg';
 export const CONTRIBUTES = {
   views: {
     contextSurf: [
-      { id: 'contextSurf.sessions', name: 'Sessions', icon: ICON },
-      { id: 'contextSurf.anchor', name: 'Task and Rules', icon: ICON },
-      { id: 'contextSurf.handoffs', name: 'Handoffs', icon: ICON },
+      { id: 'contextSurf.sessions', name: 'Sessions', icon: ICON, initialSize: 3 },
+      { id: 'contextSurf.anchor', name: 'Task and Rules', icon: ICON, initialSize: 2 },
+      { id: 'contextSurf.handoffs', name: 'Handoffs', icon: ICON, initialSize: 2 },
     ],
   },
   viewsWelcome: VIEWS_WELCOME,

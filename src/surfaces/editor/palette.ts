@@ -66,12 +66,12 @@ export const MORE_ACTIONS: Group[] = [
       ['reportDrift', 'Note that the agent contradicts itself, forgets or strays.', ...CHANGES_SESSION],
       [
         'dismissReminder',
-        'Stop repeating the rules to the agent, until its next compaction.',
+        'A connected agent is reminded of your rules after a compaction. This stops that.',
         'hasCompacted',
         'canWrite',
       ],
       ['openTranscript', "The agent's own file of the session.", 'hasSession'],
-      ['pinSession', 'Keep one session in the status bar, and have commands mean it.', 'hasSeveralSessions'],
+      ['pinSession', 'Keep one session in the status bar. Commands then act on it.', 'hasSeveralSessions'],
       ['unpinSession', 'Follow the latest session again.', 'hasPinnedSession'],
     ],
   },
@@ -86,7 +86,7 @@ export const MORE_ACTIONS: Group[] = [
         ...CHANGES_SESSION,
       ],
       ['writeHandoffWithNotes', 'Write a handoff, with your own remarks and the next step.', 'canWrite'],
-      ['checkpoint', 'Save where the work stands, and carry on in this session.', ...CHANGES_SESSION],
+      ['checkpoint', 'Save where the work stands in case the session dies, and carry on in it.', ...CHANGES_SESSION],
     ],
   },
   {

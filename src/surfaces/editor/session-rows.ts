@@ -40,7 +40,7 @@ export function sessionRow(
 ): Row {
   const { key, health } = view;
   const look = isAtWork(view) ? LOOKS[health.state] : { icon: 'history' };
-  const needsCare = isAtWork(view) && adviceOn(view).action !== null;
+  const needsCare = isAtWork(view) && (adviceOn(view).action !== null || below.some(({ tone }) => tone === 'error'));
   return {
     // The editor remembers by the id whether a row is open, and one that comes to need care should open.
     id: needsCare ? `${key} in need` : key,

@@ -31,7 +31,10 @@ function keyTo(view: SessionView): Reading[] {
   if (canary) key.push([canary, explainCanary(view)]);
   if (turn) key.push([turn, canary ? "the canary's own count of the agent's replies." : 'the number of your prompts.']);
   if (view.health.state !== 'limit')
-    key.push([`ctx ${view.health.state}`, "the context's health, which goes from ok to aging to thin."]);
+    key.push([
+      `ctx ${view.health.state}`,
+      "the session's health: ok, aging (showing wear) or thin (likely to forget things).",
+    ]);
   return [...key, ...explainFigure(view)];
 }
 

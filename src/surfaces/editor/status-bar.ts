@@ -59,7 +59,8 @@ export function lookOf(
   const condition = worse?.health.state === 'limit' ? 'at its limit' : worse?.health.state;
   const remarks = view.continuedIn ? ['handed off'] : [briefCause(view), view.live ? undefined : 'idle'];
   const readings: Reading[] = [...added];
-  if (worse) readings.unshift(['Another session', `the ${nameOf(worse)} is ${condition}. Click to get to it.`]);
+  if (worse)
+    readings.unshift(['Another session', `the ${nameOf(worse)} is ${condition}. Click for a menu that leads to it.`]);
   if (isPinned) readings.push(['Pinned', 'the status bar and commands keep to this session. Click to unpin it.']);
   return {
     icon: isPinned ? 'pinned' : 'pulse',

@@ -54,7 +54,7 @@ const ACTIONS: Record<string, Action> = {
   },
   checkpoint: {
     label: '$(save) Save a Checkpoint',
-    detail: 'Save a note of where the work stands, and keep working in this session.',
+    detail: 'Save where the work stands in case this session dies, and keep working in it.',
     fits: (view) => isIn(view, 'aging'),
   },
   installCanary: {
@@ -87,7 +87,7 @@ export async function showMenu({ sessions }: Host, shown: SessionView | undefine
   const { name, key } =
     (await vscode.window.showQuickPick(entries, {
       title: asLabel(nameOf(shown)),
-      placeHolder: `${headline}${cause ? ` (${cause})` : ''}. ${action ? 'Choose what to do.' : asLabel(todo)}`,
+      placeHolder: `${headline}${cause ? ` (${cause})` : ''}.${action ? '' : ` ${asLabel(todo)}`}`,
     })) ?? {};
   if (name) await vscode.commands.executeCommand(`contextSurf.${name}`, key);
 }
@@ -124,7 +124,7 @@ function otherSessions(shown: SessionView, { views, pinned }: Host['sessions']):
   if (views.length > 1)
     entries.push({
       label: '$(pin) Pin a Session…',
-      detail: 'Choose the session that the status bar shows and commands mean.',
+      detail: 'Keep one session in the status bar. Commands then act on it.',
       name: 'pinSession',
     });
   return entries;

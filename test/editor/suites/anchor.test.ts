@@ -147,18 +147,18 @@ describe('Rules in the editor', () => {
   it('pins a rule from its row, and a confirmed tripwire raises a strong signal', async () => {
     const session = await sessionWithPlan();
     const view = await openAnchor();
-    await view.shows('Rules in force, not watched | 1');
+    await view.shows('Your rules | 1');
     await view.clickAction('you said it in turn 1', 'Pin Rule');
     await ui.pick('For this workspace');
     await ui.clickNotification(/can warn you of edits of migrations.*Claude Code session/, 'Warn Me If Broken');
     await ui.pick('Warn me of edits of migrations');
-    await view.shows('Rules in force, watched | 1');
+    await view.shows('Rules that warn if broken | 1');
     session.prompt('Go on').edit('migrations/002.sql').reply('Done.');
     await view.shows(/^Broken: Never touch the migrations\.? \| turn 2 · edited migrations\/002\.sql/);
     await ui.statusShows('ctx thin');
     await screenshot('anchor-tripwire');
     await walk('removeTripwire', 'migrations');
-    await view.shows('Rules in force, not watched | 1');
+    await view.shows('Your rules | 1');
   });
 
   it('adds, edits, recites, saves and dismisses a rule', async () => {
@@ -179,7 +179,7 @@ describe('Rules in the editor', () => {
     await walk('saveRule', 'Keep prices', 'CLAUDE.md', () => ui.clickDialog('Save Rule'));
     assert.match(box.read('CLAUDE.md'), /^# Shop\n[^]*- Keep prices in cents/);
     await walk('dismissRule', 'Keep prices', () => ui.clickDialog('Dismiss'));
-    await view.shows('Rules in force, not watched | 1');
+    await view.shows('Your rules | 1');
     await eventually(async () => assert.doesNotMatch((await view.rows()).join(), /Keep prices/));
   });
 });

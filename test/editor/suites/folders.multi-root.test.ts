@@ -26,7 +26,7 @@ describe('A workspace with two folders', () => {
     claudeSession(box, { clock: () => Date.now() - 3 * 86_400_000 }).turn('Add a cart');
     await ui.statusShows('ctx thin · 10%');
     await execute('contextSurf.showTimeline');
-    await ui.webview().getByText('Thin from 10k').waitFor();
+    await ui.webview().getByText('Too full from 10k').waitFor();
     await execute('workbench.action.closeAllEditors');
     await page.locator('iframe.webview').waitFor({ state: 'detached' });
     await execute('contextSurf.showInsights');

@@ -22,6 +22,13 @@ const reportHedging = () => walk('reportDrift', 'hedging', typing('What did you 
 const isAt = (step) => ui.webview().locator('[aria-current=step]', { hasText: step }).waitFor();
 const recoveryStep = () => box.surfJson(['recover', '--peek']).step;
 
+const unfold = () =>
+  ui
+    .webview()
+    .locator('.steps details')
+    .evaluate((fold) => (fold.open = true));
+const byHand = (button) => unfold().then(() => press(button));
+
 async function reachSecondOpinion() {
   await start();
   await reportHedging();
@@ -52,7 +59,7 @@ describe('Get Back on Track', () => {
     await press('No, It Did Not Work');
 
     await isAt('2. Get a second opinion');
-    await press('Add What Comes Next');
+    await byHand("Add the Agent's Next Step to It");
     await ui.answer('about to do', 'Rewrite the login');
     await isAt('The next action: Rewrite the login');
     await screenshot('recover-second-opinion');
@@ -64,7 +71,7 @@ describe('Get Back on Track', () => {
     assert.equal(model.requests.length, 1);
     assert.match(model.requests[0], /Add a cart[^]*edit login\.ts[^]*Rewrite the login[^]*edits keep missing/);
     await screenshot('recover-compare');
-    await press('No');
+    await press('It Cannot Be Fixed');
 
     await isAt('4. Hand off');
     await walk('recover');
@@ -84,14 +91,15 @@ describe('Get Back on Track', () => {
     model.answer = () => 'I cannot say whether this is Healthy.';
     await askModel();
     await ui.notification('The review gives no verdict');
+    await unfold();
     assert.match(await copiedBy('Copy the Question'), /^Context Surf: cold review[^]*Doubts the cart/);
-    await press('Paste the Answer');
+    await byHand('Paste the Answer');
     await ui.notification('The clipboard still holds the question');
     await ui.statusShows('ctx aging');
     await settle();
 
     await vscode.env.clipboard.writeText('Weak signals detected\n- Return to the cart model.');
-    await press('Paste the Answer');
+    await byHand('Paste the Answer');
     await reportShows('Back on track');
     assert.match(await copiedBy('Copy the Corrections'), /Return to the cart model/);
     await ui.statusShows('ctx ok');
@@ -99,7 +107,7 @@ describe('Get Back on Track', () => {
 
   it('skips the second opinion, and hands off when the goal has changed', async () => {
     await reachSecondOpinion();
-    await press('Skip');
+    await press('Skip This Step');
     await press('The Goal Has Changed');
     await isAt('as the goal has changed');
   });
@@ -138,7 +146,7 @@ describe('Get Back on Track', () => {
     await walk('confirmSignal', 'frustrated');
     await ui.statusShows('ctx thin');
     await walk('recover');
-    await reportShows(/I told you[^]*1\. Remind the agent[^]*2\. Put it right[^]*3\. Hand off/);
+    await reportShows(/I told you[^]*1\. Remind the agent[^]*2\. Have it fixed[^]*3\. Hand off/);
     assert.deepEqual(await primaryButtons(), ['Copy the Reminder']);
     await screenshot('recover-strong');
     await press('False Alarm');
@@ -155,7 +163,7 @@ describe('Get Back on Track', () => {
       await copiedBy('Copy the Reminder'),
       /put this right:\n- You edited migrations\/002\.sql, against the rule/,
     );
-    await press('It Is Put Right');
+    await press('It Is Fixed');
     await reportShows('healthy');
   });
 
@@ -165,10 +173,10 @@ describe('Get Back on Track', () => {
     session.turn('Go on', 'Julius · t2 · ctx ok').turn('Go on', 'Julius · t3 · ctx ok').turn('Go on').turn('Go on');
     await settle();
     await walk('recover');
-    await reportShows(/1\. Remind the agent[^]*2\. Start a new canary/);
+    await reportShows(/1\. Remind the agent[^]*2\. Reinstall the canary/);
     assert.match(await copiedBy('Copy the Reminder'), /Add the cart model[^]*migrations/);
     await execute('notifications.clearAll');
-    await press('Install a New Canary');
+    await press('Reinstall Canary');
     await ui.pick(/^Full/);
     await ui.notification('Copied');
     session.turn(await vscode.env.clipboard.readText(), 'Julius · t1 (gen 2) · ctx ok');

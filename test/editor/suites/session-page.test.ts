@@ -33,9 +33,9 @@ describe("A session's page", () => {
   it('follows a session live, and marks what happens to it', async () => {
     const session = growingSession(6);
     await openPage(6);
-    for (const line of ['Aging from 140k', 'Thin from 159k', 'The agent compacts at 167k', 'Full at 200k'])
+    for (const line of ['Filling up from 140k', 'Too full from 159k', 'The agent compacts by 167k', 'Limit 200k'])
       await shows(region('Context'), line);
-    await shows(region('Context'), /It is 35% full: 70k of 200k tokens\. At this pace there is room for/);
+    await shows(region('Context'), /It is 35% full: 70k of 200k tokens\. At this pace it is too full after/);
     await shows(region('State'), 'healthy');
     assert.deepEqual(await primaryButtons(), []);
 
@@ -58,7 +58,7 @@ describe("A session's page", () => {
     await shows(region('Events'), 'Compacted by the agent at 95,000 tokens');
 
     await setSetting('contextSurf.thresholds.checkpointRatio', 0.6);
-    await shows(region('Context'), 'Aging from 120k');
+    await shows(region('Context'), 'Filling up from 120k');
     rmSync(session.file);
     await shows(ui.webview().getByRole('alert'), 'no longer among those of the workspace');
   });

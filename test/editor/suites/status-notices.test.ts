@@ -51,9 +51,9 @@ describe('The notices about a session', () => {
     await saysOnly();
     session.turn('More');
     assert.deepEqual(await buttonsOf('canary tripped'), ['Hand Off Now', 'Reinstall Canary', 'Turn These Off']);
-    await saysOnly(/"Add a cart" may be losing.*The canary tripped in turn 3/);
+    await saysOnly(/"Add a cart" may be losing.*That canary tripped in turn 3/);
     session.turn('Context canary', 'Julius · t1 (gen 2) · ctx ok').turn('More', 'Julius · t1 · ctx thin');
-    await saysOnly(/The canary tripped in turn 5: the counter repeated/);
+    await saysOnly(/That canary tripped in turn 5: the counter repeated/);
   });
 
   it('come once while a session stays thin, and again after it was mended', async () => {
@@ -96,6 +96,6 @@ describe('The notices about a session', () => {
     const saved = () => JSON.parse(box.read('../home/.context-surf/settings.json'));
     await eventually(() => assert.equal(saved()['contextSurf.notifications.thin'], false));
     claudeSession(box).tokens(90_000).turn('Fix the login', 'Julius · t1 · ctx ok').turn('More').turn('More');
-    await saysOnly(/The canary tripped/);
+    await saysOnly(/That canary tripped/);
   });
 });

@@ -44,9 +44,9 @@ describe('The status item and the Sessions view', () => {
     await screenshot('tooltip');
     assert.match(
       text,
-      /^This session is running thin\s+Claude Code session "Add a cart"\s+It has been compacted twice/,
+      /^This session is running thin: .*\s+Claude Code session "Add a cart"\s+It has been compacted twice/,
     );
-    assert.match(text, /only 42% full, so that figure is not the cause[^]*What to do: Go on in a fresh session/);
+    assert.match(text, /Room is not the problem: its context is only 42% full[^]*What to do: Go on in a fresh session/);
     assert.match(text, /Julius: the canary[^]*t3: the canary's own count[^]*42%: .*42,000 of 100,000 tokens/);
   });
 

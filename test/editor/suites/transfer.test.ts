@@ -276,7 +276,11 @@ describe('Resume Handoff', () => {
   it('says which programs it looked for, and leads to the setting for their paths', async () => {
     const { file } = await writtenHandoff();
     await setSetting('contextSurf.agents.programs', { 'claude-code': '/opt/claude' });
-    await choose('contextSurf.resumeHandoff', file, /Not found: Claude Code.*Looked for \/opt\/claude.*Install one/);
+    await choose(
+      'contextSurf.resumeHandoff',
+      file,
+      /No terminal program found for Claude Code.*PATH: \/opt\/claude.*set a path/,
+    );
     await page.locator('.settings-editor').waitFor();
     assert.equal(latestTransfer(), undefined);
   });

@@ -20,28 +20,32 @@ describe('the advice on a session', () => {
   /** The session; then the headline, the reasons and the next step in a row; the button; and the cause in brief. */
   const CASES = {
     healthy: [() => begin(), /is healthy \| .*10% full.*whole conversation.*no warning sign.*Carry on/, null],
-    'fairly full': [() => begin().tokens(150_000).turn('More'), /is aging \| .*75% full, and an agent/, 'checkpoint'],
+    'fairly full': [
+      () => begin().tokens(150_000).turn('More'),
+      /is aging: still usable.*75% full, and an agent/,
+      'checkpoint',
+    ],
     'about to compact': [
       () => begin().tokens(162_000).turn('More'),
-      /running thin \| It holds 162,000 tokens, and at about 167,000 Claude Code will compact it.*81% full/,
+      /running thin: .* \| It holds 162,000 tokens, and at about 167,000 Claude Code will compact it.*81% full/,
       'handOffNow',
       'compacts soon',
     ],
     'compacted twice': [
       () => begin().compact().turn('More').compact().tokens(84_000).turn('More'),
-      /running thin \| It has been compacted twice, last in turn 2.*\| The context is only 42% full, so that figure is not the cause/,
+      /running thin: .* \| It has been compacted twice, last in turn 2.*\| Room is not the problem: its context is only 42% full/,
       'handOffNow',
       '2 compactions',
     ],
     'stuck on a check': [
       () => failFourTimes(begin().prompt('Test it')),
-      /is aging \| In turn 2 .*npm test failed 4 times/,
+      /may be going off track.*aging \| In turn 2 .*npm test failed 4 times/,
       'recover',
       'check failing',
     ],
     'with a tripped canary': [
       () => claudeSession(box).turn('Go', 'Julius · t1 · ctx ok').turn('More').turn('More'),
-      /running thin \| The canary tripped in turn 3: two replies in a row lacked the line.*Julius/,
+      /running thin: .*a line that says "Julius"\. That canary tripped in turn 3: two replies in a row lacked the line/,
       'handOffNow',
     ],
     'thin and at work': [

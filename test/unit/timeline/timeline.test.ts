@@ -161,7 +161,7 @@ describe('A timeline', () => {
 
 describe('The turns left', () => {
   it('are a range around what the pace gives, up to where the session is thin', () => {
-    assert.equal(outlook(turnsAt(20, 30, 40, 50, 60, 70)), 'At this pace there is room for 6 to 14 more turns.');
+    assert.equal(outlook(turnsAt(20, 30, 40, 50, 60, 70)), 'At this pace it is too full after 6 to 14 more turns.');
   });
 
   it('are not given past that point', () => assert.equal(outlook(turnsAt(160)), ''));

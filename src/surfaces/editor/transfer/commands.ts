@@ -137,12 +137,20 @@ function chainRows(all: Transfer[], sessionKey: string): Row[] {
   const chain = chainThrough(all, sessionKey);
   const place = chain.findIndex(({ key }) => key === sessionKey);
   const links = [
-    { session: chain[place - 1], words: 'Handoff came from', icon: 'arrow-left' },
-    { session: chain[place + 1], words: 'Handoff went to', icon: 'arrow-right' },
+    { session: chain[place - 1], state: chain[place]?.state, words: 'Handoff came from', icon: 'arrow-left' },
+    { session: chain[place + 1], state: chain[place + 1]?.state, words: 'Handoff went to', icon: 'arrow-right' },
   ];
-  return links.flatMap(({ session, words, icon }) => {
+  return links.flatMap(({ session, state, words, icon }): Row[] => {
     if (!session) return [];
     const command = commandOffer('Show Session', 'showTimeline', session.key);
-    return { id: words, label: `${words} ${agentName(session.agent)}`, tooltip: 'Show that session', icon, command };
+    const row = {
+      id: words,
+      label: `${words} ${agentName(session.agent)}`,
+      tooltip: 'Show that session',
+      icon,
+      command,
+    };
+    const failure = { label: 'The handoff was not taken over', icon: 'error', tone: 'error' } as const;
+    return [state === 'regression' ? { ...row, ...failure } : row];
   });
 }

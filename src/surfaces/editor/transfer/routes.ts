@@ -76,8 +76,8 @@ function whyNotOffered(missing: MissingProgram[]): vscode.QuickPickItem[] {
   return [
     { label: '', kind: vscode.QuickPickItemKind.Separator },
     {
-      label: `$(gear) Not found: ${missing.map(({ agent }) => agentName(agent)).join(', ')}`,
-      detail: asLabel(`Looked for ${programs}. Install one, or choose this to set its path.`),
+      label: `$(gear) No terminal program found for ${missing.map(({ agent }) => agentName(agent)).join(', ')}`,
+      detail: asLabel(`Not on this editor's PATH: ${programs}. Choose this to set a path.`),
     },
   ];
 }

@@ -170,7 +170,7 @@ function showBeforeSending(
   const report = {
     title: 'Read this before you send it',
     lead: consent.approval && 'The handoff has changed since you read it, so nothing was sent.',
-    headline: `Context Surf did not write this handoff on this machine, and ${agent} will act on it. A fresh session gets exactly the text below. Closing this page sends nothing.`,
+    headline: `This handoff comes from another person, tool or machine, and ${agent} will act on it. A fresh session gets exactly the text below. Closing this page sends nothing.`,
     blocks: block.verbatim(packet),
   };
   const buttons = [

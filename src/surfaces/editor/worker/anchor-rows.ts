@@ -1,5 +1,5 @@
 // Builds the rows of the Task and Rules view, in a worker thread.
-import { documentsOf, type Anchor, type AnchorDocument } from '../../../anchor/anchor';
+import { documentsOf, faultsOf, type Anchor, type AnchorDocument } from '../../../anchor/anchor';
 import { currentSignals } from '../../../anchor/drift';
 import { listRules } from '../../../anchor/edit';
 import { entireOf, usesEntire, type EntireState } from '../../../anchor/entire';
@@ -80,14 +80,14 @@ export async function nextOutline(view: SessionView, seen: string, isTrusted: bo
 /** What needs attention comes first, as the view has room for about ten rows. */
 function anchorRows(contents: Contents): AnchorRow[] {
   const { view, anchor, entire, rules, signals, isTrusted } = contents;
-  const { task, scopeChange, handoff, notes, problems, instructions } = anchor;
+  const { task, scopeChange, handoff, notes, instructions } = anchor;
   const changed = [...documentsOf(anchor), ...anchor.otherFiles].filter((file) => file.changedSinceRead);
   const offer = (name: keyof typeof OFFERS): AnchorRow | false => isTrusted && offerRow(name, view.key);
   const rows = [
     headRow(view),
     ...openSignRows(signals, view),
     task ? textRow('task', 'Task', task.text, { icon: 'comment', contextValue: 'task' }) : offer('setTask'),
-    scopeChange && textRow('scope', 'Latest request', scopeChange.text, { icon: 'comment-discussion' }),
+    scopeChange && textRow('scope', 'Latest prompt', scopeChange.text, { icon: 'comment-discussion' }),
     ...ruleGroups(rules, signals),
     !rules.some(({ holds }) => holds) && offer('addRule'),
     intentRow(anchor) ?? offer('setIntent'),
@@ -101,7 +101,13 @@ function anchorRows(contents: Contents): AnchorRow[] {
     group('instructions', 'Instruction files', instructions.map(fileRow), { icon: 'book', expanded: false }),
     pastSignsRow(signals, view),
     entire && usesEntire(entire) && textRow('entire', 'Entire CLI', entireText(entire), { icon: 'database' }),
-    ...[...problems, ...unexplained(anchor)].map((problem, index) =>
+    group(
+      'missing',
+      'Gone since the agent read it',
+      unexplained(anchor).map((name) => textRow(name, name, '')),
+      { icon: 'diff-removed', expanded: false },
+    ),
+    ...faultsOf(anchor).map((problem, index) =>
       textRow(`problem ${index}`, problem, '', { icon: 'warning', tone: 'warning' }),
     ),
   ];
@@ -157,9 +163,7 @@ function noteRow({ kind, text, turn }: Anchor['notes'][number], index: number): 
 
 /** Files that are gone, unless a problem names them already. */
 function unexplained({ missing, problems }: Anchor): string[] {
-  return missing
-    .filter((name) => !problems.some((problem) => problem.includes(name)))
-    .map((name) => `${name}, which the agent read, is gone.`);
+  return missing.filter((name) => !problems.some((problem) => problem.includes(name)));
 }
 
 export function planRow({ plan, openItems, planFault }: Anchor): AnchorRow | undefined {

@@ -1,6 +1,6 @@
 // Reads what a session's page shows. Reading changes nothing.
 import { commandOffer, type CommandOffer } from '../../../actions/report';
-import type { Anchor } from '../../../anchor/anchor';
+import { faultsOf, type Anchor } from '../../../anchor/anchor';
 import { whatWasLost, type LostReport } from '../../../anchor/lost';
 import { planProgress } from '../../../anchor/messages';
 import { readAnchor } from '../../../anchor/read-anchor';
@@ -63,7 +63,7 @@ function drawPage(view: SessionView): DrawnPage {
     state: health.state,
     ...advice,
     primary,
-    notices: [...view.notices, ...anchor.problems],
+    notices: view.notices,
     path,
     job: jobOf(anchor, button),
     timeline: sessionTimeline(view, settingsFor(view.root).settings),
@@ -87,14 +87,16 @@ function withPlainText({ timeline, ...rest }: SessionPage): SessionPage {
   return { ...(JSON.parse(json) as typeof rest), timeline };
 }
 
-function jobOf({ task, scopeChange, intent, plan, openItems }: Anchor, button: MakeButton): SessionPage['job'] {
+function jobOf(anchor: Anchor, button: MakeButton): SessionPage['job'] {
+  const { task, scopeChange, intent, plan, openItems } = anchor;
   const line = (text: string): string => clip(oneLine(text), LONGEST_TASK / 2);
   const details = [
     scopeChange &&
-      `Your latest request, in turn ${scopeChange.turn}: ${requestLine(scopeChange.text, LONGEST_TASK / 2)}`,
+      `Your latest prompt, in turn ${scopeChange.turn}: ${requestLine(scopeChange.text, LONGEST_TASK / 2)}`,
     intent?.fields.outcome && `Goal: ${line(intent.fields.outcome)}`,
-    plan && `Plan: ${planProgress(plan)} (${plan.name})`,
+    plan?.hasCheckboxes && `Plan: ${planProgress(plan)} (${plan.name})`,
     openItems[0] && `Next: ${line(openItems[0].text)}`,
+    ...faultsOf(anchor),
   ];
   return {
     task: task && requestLine(task.text, LONGEST_TASK),
@@ -111,7 +113,11 @@ function ruleRow(rule: RuleInForce, { handoff }: Anchor, lost: LostReport, butto
     pinned && 'pinned',
     lost.rules.includes(text) && 'dropped by the last compaction',
   ];
-  return { text, note: notes.filter(Boolean).join(', '), buttons: pinned ? [] : [button('Pin It', 'pinRule', id)] };
+  return {
+    text,
+    note: notes.filter(Boolean).join(', '),
+    buttons: pinned ? [] : [button('Pin for Later Sessions', 'pinRule', id)],
+  };
 }
 
 function lostOf(lost: LostReport, button: MakeButton): SessionPage['lost'] {
@@ -127,7 +133,7 @@ function lostOf(lost: LostReport, button: MakeButton): SessionPage['lost'] {
       : 'That summary leaves these out, so the agent may have forgotten them.';
   const lists = [
     { title: 'Rules', items: lost.rules },
-    { title: 'Requests', items: lost.requests.map(({ turn, text }) => `Turn ${turn}: ${text}`) },
+    { title: 'What you asked for', items: lost.requests.map(({ turn, text }) => `Turn ${turn}: ${text}`) },
     { title: 'Open items', items: shortList(lost.openItems, MOST_LOST) },
     { title: 'Edited files', items: shortList(lost.files, MOST_LOST) },
   ];

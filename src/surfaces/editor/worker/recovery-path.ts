@@ -18,6 +18,8 @@ export type MakeButton = (title: string, command: string, ...args: string[]) => 
 type Task = Pick<Step, 'text' | 'buttons'> & Partial<Step>;
 
 const START_AFRESH = 'start a fresh session with a handoff: a note of your task, your rules and the work so far.';
+const FIXED = 'It Is Fixed';
+const LATEST_ACTIONS = 8;
 const PASTE = "Paste it into the agent's chat, and send it.";
 
 /** Null when there is nothing to mend, and nothing has just been mended. `action` is the advised one. */
@@ -48,71 +50,72 @@ function stepsOf(recovery: Recovery, view: SessionView, button: MakeButton): Ste
   const { step, signals } = recovery;
   const move = (title: string, name: Move): Button => button(title, 'recovery.move', name);
   const remind = (more = ''): Task => ({
-    text: `Copy a reminder of your task, plan and rules. ${PASTE} ${more}`.trim(),
+    text: ['Copy a reminder of your task, plan and rules.', more, PASTE].filter(Boolean).join(' '),
     message: messageToCopy(view, recovery),
     buttons: [move('Copy the Reminder', 'copy')],
   });
   const strong = signals.filter(({ strength }) => strength === 'strong');
   if (strong.length > 0) {
     const close = ({ id, turn }: Signal): Button =>
-      button(strong.length > 1 ? `Turn ${turn} Is Put Right` : 'It Is Put Right', 'dismissSignal', id);
-    const text = 'Have the agent undo what it did wrong. Then close the warning.';
-    return [now('Remind the agent', remind()), now('Put it right', { text, buttons: strong.map(close) })];
+      button(strong.length > 1 ? `Turn ${turn} Is Fixed` : FIXED, 'dismissSignal', id);
+    const text = 'Have the agent undo what it did wrong. Then say so here, which closes the warning.';
+    return [now('Remind the agent', remind()), now('Have it fixed', { text, buttons: strong.map(close) })];
   }
   if (step === 'canary') {
-    const text = 'The session counts as mended once the agent starts its replies with the line again.';
-    const install = button('Install a New Canary', 'installCanary');
-    return [now('Remind the agent', remind()), now('Start a new canary', { text, buttons: [install] })];
+    const text = 'This starts the test again, so that you hear of it if the agent forgets once more.';
+    const install = button('Reinstall Canary', 'installCanary');
+    return [now('Remind the agent', remind()), now('Reinstall the canary', { text, buttons: [install] })];
   }
   if (step === 'remedy') {
     const text = `Copy a short instruction that deals with it. ${PASTE}`;
-    const check = { text: "Read the agent's next reply.", buttons: [move('It Is Mended', 'resolved')] };
+    const check = { text: "Read the agent's next reply.", buttons: [move(FIXED, 'resolved')] };
     const tell = recovery.message === null ? remind() : { ...remind(), text };
     return [now('Tell the agent', tell), now('See whether it worked', check)];
   }
-  if (step === 're-anchor') return pathAt(0, remind('Then come back here.'));
+  if (step === 're-anchor') return pathAt(0, remind('An agent that stumbles has often lost sight of them.'));
   if (step === 'cold-review' && !wasBriefed(view))
     return pathAt(0, {
-      text: `The reminder has been copied. ${PASTE} Does the agent's answer restate your task rightly?`,
+      text: `The reminder has been copied. ${PASTE} It worked if the agent restates your task rightly and gets on with it.`,
       message: messageToCopy(view, recovery),
       buttons: [move('Yes, It Worked', 'resolved'), move('No, It Did Not Work', 'failed'), move('Copy Again', 'copy')],
     });
   if (step === 'cold-review')
     return pathAt(1, {
-      text: 'A model that has not seen this session reads your task and the latest actions, and says whether they still fit. To ask one yourself, copy the question into a new chat, then copy its answer and paste it here.',
+      text: 'A model that has not seen this session reads your task and the latest actions, and says whether they still fit. You choose the model next.',
       message: recovery.message,
-      buttons: [
-        move('Ask a Model', 'ask-model'),
+      buttons: [move('Ask a Model', 'ask-model'), move('Skip This Step', 'failed'), move(FIXED, 'resolved')],
+      byHand: [
         move('Copy the Question', 'copy'),
         move('Paste the Answer', 'paste'),
-        move('Add What Comes Next', 'next-action'),
-        move('Skip', 'failed'),
-        move('It Is Mended', 'resolved'),
+        move("Add the Agent's Next Step to It", 'next-action'),
       ],
     });
   if (step === 'ask-user')
     return pathAt(2, {
-      text: 'Tell the agent where it has left the plan. Can you bring the two back together?',
+      text: 'Read both lists. If the agent has left the plan, tell it so in its chat, and then say here how that went.',
       lists: [
         { title: 'The second opinion', items: correctionsIn(view)?.corrections.split('\n').filter(Boolean) ?? [] },
         { title: 'Planned', items: recovery.sideBySide?.planned ?? [] },
-        { title: 'Done lately', items: recovery.sideBySide?.actual ?? [] },
+        {
+          title: 'Done lately, the latest first',
+          items: recovery.sideBySide?.actual.slice(-LATEST_ACTIONS).reverse() ?? [],
+        },
       ].filter(({ items }) => items.length > 0),
       buttons: [
-        move('Yes, It Is Mended', 'resolved'),
-        move('No', 'failed'),
+        move(FIXED, 'resolved'),
+        move('It Cannot Be Fixed', 'failed'),
         move('The Goal Has Changed', 'goal-changed'),
       ],
     });
   if (step !== 'exit') return [];
   return pathAt(3, {
-    text: `This session cannot be mended, as ${recovery.why}. So ${START_AFRESH}`,
+    text: `This session cannot be fixed, as ${recovery.why}. So ${START_AFRESH}`,
     buttons: [button(HAND_OFF.title, HAND_OFF.command), button('Only Write the Handoff', 'writeHandoff')],
   });
 }
 
 function now(title: string, task: Task): Step {
-  return { title, status: 'now', lists: [], message: null, ...task };
+  return { title, status: 'now', lists: [], message: null, byHand: [], ...task };
 }
 
 /** The four steps, of which each is needed only if the one before did not help. */
@@ -133,7 +136,9 @@ function mendedPath(view: SessionView, button: MakeButton): Path | null {
     buttons: [button('Copy the Corrections', 'recovery.move', 'copy')],
   };
   const steps = message === null ? [] : [now('Pass the corrections on', task)];
-  return { title: 'Back on track: no warning sign is open', leads: false, signs: [], steps };
+  const why = last.event === 'closed' ? 'You closed the warning.' : 'What caused the warning is over.';
+  const signs = [{ text: '', note: `${why} You will hear of it if the trouble comes back.`, buttons: [] }];
+  return { title: 'Back on track', leads: false, signs, steps };
 }
 
 /** What the second opinion said, if that is the last thing that happened. */

@@ -143,9 +143,12 @@ export function legend(timeline: Timeline): HTMLElement[] {
     icon(svg('g', { class: `level ${kind}` }, svg('path', { d: 'M-7,0H7' })));
   return [
     ...levels.map(({ kind, tokens }) => entry(lineIcon(kind), `${LEVEL_NAMES[kind]} ${shortCount(tokens)}`)),
-    ...MARK_NAMES.filter(([kind]) => marks.some((mark) => mark.kind === kind)).map(([kind, name]) =>
-      entry(markIcon({ kind }), name),
+    ...MARK_NAMES.filter(([kind]) => marks.some((mark) => mark.kind === kind && mark.tone !== 'settled')).map(
+      ([kind, name]) => entry(markIcon({ kind }), name),
     ),
+    ...(marks.some(({ tone }) => tone === 'settled')
+      ? [entry(markIcon({ kind: 'signal', tone: 'settled' }), 'Closed warning')]
+      : []),
     ...CANARY_NAMES.filter(([state]) => turns.some(({ canary }) => canary === state)).map(([state, name]) =>
       entry(icon(canaryStrip(state, -7, 14, 0)), name),
     ),

@@ -3,7 +3,7 @@ import { asNumber } from '../../../base/json';
 import { withThousands } from '../../../base/text';
 import type { Timeline } from '../../../timeline/messages';
 import { hasFigures } from '../../../timeline/scale';
-import { describeContext, describeCost } from '../../../timeline/wording';
+import { describeContext, describeCost, describeOutlook } from '../../../timeline/wording';
 import { dateAndTime, messageElements } from '../dialogue/messages';
 import { aside, html, update } from '../dom';
 import { HOST, keep, kept } from '../host';
@@ -72,8 +72,9 @@ export function showHistory(fresh: Timeline, freshDialogue: typeof dialogue): vo
 function drawChart(fresh: Timeline): void {
   plot.hidden = turnSection.hidden = fresh.points.length === 0;
   summary.textContent = plot.hidden ? 'The chart begins with the first prompt.' : describeContext(fresh);
+  summary.title = describeOutlook(fresh.outlook);
   hint.textContent = hasFigures(fresh)
-    ? 'Each point is one request to the model. Select one to read its turn.'
+    ? 'Each point is one request from the agent to its model. Select one to read its turn.'
     : 'Select a turn to read it.';
   update(names, ...legend(fresh));
   chart.draw(fresh);

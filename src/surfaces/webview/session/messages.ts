@@ -19,6 +19,8 @@ const STEP = v.object({
   /** What its first button copies or sends. */
   message: v.nullable(v.string()),
   buttons: BUTTONS,
+  /** Another way to take the step, which is folded away with the message. */
+  byHand: BUTTONS,
 });
 
 const PATH = v.object({

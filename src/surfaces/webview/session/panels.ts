@@ -87,24 +87,29 @@ export function pathPanel({ title, leads, signs, steps }: Path, mayLead: boolean
   const first = steps.find(({ status }) => status === 'now');
   const stepItem = (step: Step, index: number): HTMLElement => {
     const { status, text, message } = step;
-    const when = status === 'done' ? 'tried' : status === 'later' && 'only if still needed';
+    const when = status === 'done' ? 'tried or skipped' : status === 'later' && 'only if still needed';
     return html(
       'li',
       { class: status, ...(step === first && { 'aria-current': 'step' }) },
       html('h3', {}, `${index + 1}. ${step.title} `, when && html('small', {}, when)),
       text && html('p', {}, text),
-      step.lists.length > 0 && html('div', { class: 'columns' }, ...lists(step.lists)),
       buttons(
         step.buttons,
         'action secondary',
         step === first ? 'step' : step.title,
         mayLead && leads && step === first,
       ),
+      step.lists.length > 0 && html('div', { class: 'columns' }, ...lists(step.lists)),
       message !== null &&
         html(
           'details',
           { 'data-fold': step.title },
-          html('summary', { 'data-key': `text ${index}` }, 'Show the text'),
+          html(
+            'summary',
+            { 'data-key': `text ${index}` },
+            step.byHand.length > 0 ? 'Show the question, or ask it yourself' : 'Show the text',
+          ),
+          buttons(step.byHand, 'link', 'by hand'),
           html('blockquote', { tabindex: 0 }, message),
         ),
     );
@@ -128,7 +133,7 @@ export function jobPanel({ task, details, buttons: own }: SessionPage['job']): (
 export function rulesPanel({ rows: rules, buttons: own }: SessionPage['rules']): (Node | false)[] {
   const meaning =
     rules.length > 0
-      ? 'What you told the agent always or never to do. Pin one to keep it for later sessions.'
+      ? 'What you told the agent always or never to do.'
       : 'What you tell the agent always or never to do is listed here, so that it is not lost.';
   return [
     html('h2', {}, 'Your rules'),
@@ -155,7 +160,7 @@ export function answerPanel({ text, passages }: Answer): (Node | false)[] {
       html(
         'button',
         { class: 'row passage', 'data-passage': index, 'data-key': `passage ${index}` },
-        html('span', { class: 'quiet' }, place),
+        html('span', { class: 'link' }, place),
         html('span', { class: 'clamped' }, words),
       ),
     );
