@@ -21,7 +21,7 @@ export type Standing = 'watched' | 'unwatched' | 'void';
 const STANDINGS: [Standing, title: string][] = [
   ['watched', 'Rules that warn if broken'],
   ['unwatched', 'Your rules'],
-  ['void', 'Lifted or one-off rules'],
+  ['void', 'Rules that do not apply now'],
 ];
 
 export function rulesToShow({ pinned, suggested }: ReturnType<typeof listRules>): ListedRule[] {

@@ -130,7 +130,7 @@ function stepFor(view: SessionView): Step {
     return { todo: 'Bring the agent back on track, step by step.', action: RECOVER };
   if (health.contextState === 'aging')
     return {
-      todo: 'Finish this piece of work here, and start the next in a fresh session. A checkpoint saves where the work stands, in case this session dies first.',
+      todo: 'Finish this piece of work here, and start the next in a fresh session. A checkpoint is a note of the work so far, from which you can still hand off after a crash.',
       action: CHECKPOINT,
     };
   return {

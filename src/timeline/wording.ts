@@ -8,7 +8,7 @@ import { hasFigures } from './scale';
 export const LEVEL_NAMES: Record<Level['kind'], string> = {
   aging: 'Filling up from',
   thin: 'Too full from',
-  compaction: 'The agent compacts by',
+  compaction: 'Compaction due at about',
   limit: 'Limit',
 };
 

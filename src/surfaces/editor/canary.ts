@@ -32,13 +32,13 @@ const WAYS = [
   },
   {
     label: 'Permanent, full',
-    detail: 'Adds Full to CLAUDE.md or the like. A weaker test: the agent rereads that file.',
+    detail: 'Puts it in a file such as CLAUDE.md. A weaker test, as the agent rereads that.',
     form: 'full',
     isStanding: true,
   },
   {
     label: 'Permanent, name only',
-    detail: 'Adds Name only to such a file, for every session. You see the text first.',
+    detail: 'The same, with just your name. You see the text before it is added.',
     form: 'name-only',
     isStanding: true,
   },

@@ -39,8 +39,12 @@ export function sessionRow(
   { views = [], isPinned, added = [], below = [] }: Surroundings = {},
 ): Row {
   const { key, health } = view;
-  const look = isAtWork(view) ? LOOKS[health.state] : { icon: 'history' };
-  const needsCare = isAtWork(view) && (adviceOn(view).action !== null || below.some(({ tone }) => tone === 'error'));
+  // A healthy session that could not take its handoff over must not look as if all were well.
+  const hasFailed = below.some(({ tone }) => tone === 'error');
+  const look = isAtWork(view)
+    ? LOOKS[hasFailed && health.state === 'ok' ? 'aging' : health.state]
+    : { icon: 'history' };
+  const needsCare = isAtWork(view) && (adviceOn(view).action !== null || hasFailed);
   return {
     // The editor remembers by the id whether a row is open, and one that comes to need care should open.
     id: needsCare ? `${key} in need` : key,

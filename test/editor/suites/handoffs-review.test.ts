@@ -141,7 +141,7 @@ describe('Reviewing a handoff', () => {
     await screenshot('review-done');
     assert.match(box.read(editor.document.fileName), /Ask Kim first/);
     assert.match(model.requests[0], /\[turn 1, user\]\nAdd a cart/);
-    await (await ui.openAnchor()).shows('Lifted or one-off rules | 1');
+    await (await ui.openAnchor()).shows('Rules that do not apply now | 1');
     await ui.clickNotification('Scripted chose', 'Pin a Rule');
     await ui.pick('Add a cart');
     await ui.pick(/workspace/i);

@@ -71,7 +71,7 @@ describe('Get Back on Track', () => {
     assert.equal(model.requests.length, 1);
     assert.match(model.requests[0], /Add a cart[^]*edit login\.ts[^]*Rewrite the login[^]*edits keep missing/);
     await screenshot('recover-compare');
-    await press('It Cannot Be Fixed');
+    await press('It Is Still Wrong');
 
     await isAt('4. Hand off');
     await walk('recover');

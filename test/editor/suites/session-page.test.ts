@@ -33,7 +33,7 @@ describe("A session's page", () => {
   it('follows a session live, and marks what happens to it', async () => {
     const session = growingSession(6);
     await openPage(6);
-    for (const line of ['Filling up from 140k', 'Too full from 159k', 'The agent compacts by 167k', 'Limit 200k'])
+    for (const line of ['Filling up from 140k', 'Too full from 159k', 'Compaction due at about 167k', 'Limit 200k'])
       await shows(region('Context'), line);
     await shows(region('Context'), /It is 35% full: 70k of 200k tokens\. At this pace it is too full after/);
     await shows(region('State'), 'healthy');

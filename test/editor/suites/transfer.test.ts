@@ -108,6 +108,8 @@ describe('Resume Handoff', () => {
     fakeProgram(box, 'claude', claudeReplying('HANDOFF REGRESSION: check.sh is missing') + STAYS);
     await resume();
     await ui.notification(/could not take over "Add cart.*It said: “check.sh is missing”/);
+    await (await ui.openSessions()).shows('The handoff was not taken over');
+    await openHandoffs();
     await handoffs.shows(/^Workspace differs · Add cart totals/);
     await handoffs.shows('Show what differs');
     await screenshot('transfer-regression');

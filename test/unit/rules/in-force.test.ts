@@ -53,7 +53,7 @@ describe('the rules in force', () => {
     const { report } = await runAction(list, {}, { surface: 'chat', findSession: async () => current });
     assert.match(
       reportText(report),
-      /^Your rules\nNever touch the migrations.*\nLifted or one-off rules\ndon't push yet .*unless you pin it\)$/,
+      /^Your rules\nNever touch the migrations.*\nRules that do not apply now\ndon't push yet .*unless you pin it\)$/,
     );
     pinRule(current, listRules(current).suggested[1].id);
     assert.match(recitalOf(current), /don't push yet/);

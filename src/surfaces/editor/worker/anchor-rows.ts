@@ -103,7 +103,7 @@ function anchorRows(contents: Contents): AnchorRow[] {
     entire && usesEntire(entire) && textRow('entire', 'Entire CLI', entireText(entire), { icon: 'database' }),
     group(
       'missing',
-      'Gone since the agent read it',
+      'Deleted files that the agent read',
       unexplained(anchor).map((name) => textRow(name, name, '')),
       { icon: 'diff-removed', expanded: false },
     ),

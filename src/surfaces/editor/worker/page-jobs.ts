@@ -101,7 +101,7 @@ function jobOf(anchor: Anchor, button: MakeButton): SessionPage['job'] {
   return {
     task: task && requestLine(task.text, LONGEST_TASK),
     details: details.flatMap((detail) => detail || []),
-    buttons: [button(task ? 'Change It' : 'Say What It Is', 'setTask')],
+    buttons: [button(task ? 'Change the Task' : 'Say What It Is', 'setTask')],
   };
 }
 

@@ -59,7 +59,8 @@ function stepsOf(recovery: Recovery, view: SessionView, button: MakeButton): Ste
     const close = ({ id, turn }: Signal): Button =>
       button(strong.length > 1 ? `Turn ${turn} Is Fixed` : FIXED, 'dismissSignal', id);
     const text = 'Have the agent undo what it did wrong. Then say so here, which closes the warning.';
-    return [now('Remind the agent', remind()), now('Have it fixed', { text, buttons: strong.map(close) })];
+    const breach = strong.some(brokenRule) ? 'It names the broken rule, and asks for that to be put right.' : '';
+    return [now('Remind the agent', remind(breach)), now('Have it fixed', { text, buttons: strong.map(close) })];
   }
   if (step === 'canary') {
     const text = 'This starts the test again, so that you hear of it if the agent forgets once more.';
@@ -81,7 +82,7 @@ function stepsOf(recovery: Recovery, view: SessionView, button: MakeButton): Ste
     });
   if (step === 'cold-review')
     return pathAt(1, {
-      text: 'A model that has not seen this session reads your task and the latest actions, and says whether they still fit. You choose the model next.',
+      text: 'A model that has not seen this session reads your task and the latest actions, and says whether they still fit. You choose the model, and secrets are removed.',
       message: recovery.message,
       buttons: [move('Ask a Model', 'ask-model'), move('Skip This Step', 'failed'), move(FIXED, 'resolved')],
       byHand: [
@@ -103,7 +104,7 @@ function stepsOf(recovery: Recovery, view: SessionView, button: MakeButton): Ste
       ].filter(({ items }) => items.length > 0),
       buttons: [
         move(FIXED, 'resolved'),
-        move('It Cannot Be Fixed', 'failed'),
+        move('It Is Still Wrong', 'failed'),
         move('The Goal Has Changed', 'goal-changed'),
       ],
     });
