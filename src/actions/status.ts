@@ -95,7 +95,7 @@ function chatReport(view: SessionView): Report {
   const figures = [...gauges(view).filter(([label]) => label === 'Context'), ...modeGauges(modeReport(view))];
   const needsRecovery = view.health.contextState !== 'ok' || view.signals.some(({ status }) => status === 'open');
   const blocks = [
-    ...block.text([`${headline}.`, ...reasons].join(' ')),
+    ...block.lines(reasons, { title: headline }),
     ...block.lines([
       ...figures.map(([label, text]) => ({ label, text })),
       ...view.notices.map((text) => ({ label: 'Note', text })),

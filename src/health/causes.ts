@@ -85,6 +85,18 @@ export function explainCause({ kind, level }: Cause, view: SessionView): string[
   }
 }
 
+export function nameSign(signal: Signal, { session }: SessionView): [label: string, detail: string] {
+  const { id, kind, label, evidence } = signal;
+  const broken = brokenRule(signal);
+  if (broken) return [`Broken: ${broken.rule}`, broken.deed];
+  if (kind === 'frustration') return [`You wrote: "${evidence}"`, label];
+  // The command may begin with a long `cd`, so the check goes first while it is known.
+  const [check] = session.detections.find((detection) => detection.id === id)?.awaits ?? [];
+  if (kind === 'failing-command') return check ? [`Keeps failing: ${check}`, evidence] : [evidence, ''];
+  const file = kind === 'edit-misses' && /, the last in (.+)/.exec(evidence)?.[1];
+  return [file ? `Edits fail in ${file}` : capitalized(label), evidence];
+}
+
 export function explainSign(signal: Signal): string {
   const { turn, kind, label, evidence, source } = signal;
   const broken = brokenRule(signal);

@@ -3,10 +3,17 @@ import { capitalized, counted, withThousands } from '../../base/text';
 import { describeAgeBriefly, describeMoment } from '../../base/time';
 import { adviceOn } from '../../health/advice';
 import { percent } from '../../health/assess';
-import { briefCause, describeCompactions, describeFill, explainCause, explainSign } from '../../health/causes';
+import {
+  briefCause,
+  describeCompactions,
+  describeFill,
+  explainCause,
+  explainSign,
+  nameSign,
+} from '../../health/causes';
 import type { HealthState } from '../../health/health';
 import type { SessionView } from '../../health/session-view';
-import { brokenRule, type Signal } from '../../health/signal-kinds';
+import type { Signal } from '../../health/signal-kinds';
 import { activeAt, canaryWords } from '../../health/status';
 import { asMarkdown, isAtWork, type Reading } from './display';
 import { sessionTooltip } from './session-tooltip';
@@ -94,7 +101,7 @@ function detailRows(view: SessionView): Row[] {
   const signs = signals.filter(({ status, kind }) => status === 'open' && kind !== 'canary');
   return [
     ...(health.limit ? [limitRow(health.limit, reasons)] : []),
-    ...signs.map((sign) => ({ ...signRow(sign), command: commandOn(view, 'recover') })),
+    ...signs.map((sign) => ({ ...signRow(sign, view), command: commandOn(view, 'recover') })),
     ...canaryRows(view),
     ...(session.compactionCount > 0 ? [compactionRow(view)] : []),
     ...otherCauseRows(view),
@@ -108,14 +115,9 @@ function limitRow({ resetTime, hasReset }: NonNullable<SessionView['health']['li
   return { ...sentenceRow('limit', 'Usage limit', reason), description, icon: 'debug-pause' };
 }
 
-function signRow(sign: Signal): Row {
-  const broken = brokenRule(sign);
-  const label = broken ? `Broke "${broken.rule}"` : sign.label;
-  return {
-    ...sentenceRow(sign.id, label, explainSign(sign)),
-    description: broken?.deed ?? sign.evidence,
-    icon: 'report',
-  };
+function signRow(sign: Signal, view: SessionView): Row {
+  const [label, description] = nameSign(sign, view);
+  return { ...sentenceRow(sign.id, label, explainSign(sign)), description, icon: 'report' };
 }
 
 function canaryRows(view: SessionView): Row[] {

@@ -47,7 +47,7 @@ describe('@surf', () => {
     await ask('@surf /anchor', /Task and rules.*PLAN\.md, read by this session; 1 of 2 done.*Reject expired/);
     await screenshot('chat-anchor');
     await ask('@surf /anchor reject expired codes', /PLAN\.md:4.*Reject expired discount codes/);
-    await ask('@surf /rules', /in force, not watched.*Never touch the migrations/);
+    await ask('@surf /rules', /Your rules.*Never touch the migrations/);
     await latest().getByRole('button', { name: 'Copy Reminder of the Rules' }).click();
     await eventually(async () => assert.match(await vscode.env.clipboard.readText(), /^Active rules: .*migrations/));
     await ask('@surf /canary Ada', /Canary: not installed.*Ada · t1.*Copy Message/);

@@ -42,7 +42,7 @@ describe('Handoffs', () => {
     const tree = await openHandoffs();
     append(Infinity);
     await ui.statusShows('canary tripped · ctx thin');
-    await ui.notification('The canary tripped');
+    await ui.notification('That canary tripped');
     await screenshot('thin');
 
     await ui.statusItem().click();

@@ -36,7 +36,7 @@ describe('The notices about a session', () => {
     watchRule('Leave the lockfile alone', 'yarn.lock');
     session.prompt('Go on').edit('migrations/002.sql').reply('Done.');
     await ui.statusShows('ctx thin · 90% · rule broken');
-    await (await ui.openSessions()).shows('Broke "Never touch the migrations" | edited migrations/002.sql');
+    await (await ui.openSessions()).shows('Broken: Never touch the migrations | edited migrations/002.sql');
     assert.deepEqual(await buttonsOf('was broken'), ['Get Back on Track', 'Copy Reminder', 'Turn These Off']);
     await screenshot('notice-rule');
     await saysOnly(/"Never touch the migrations" was broken.*"Add a cart" edited migrations\/002\.sql/);

@@ -35,8 +35,9 @@ export function pathOf(view: SessionView, action: Advice['action'], button: Make
   };
   const isSerious = leads && recovery.signals.some(({ strength }) => strength === 'strong');
   return {
-    title: leads ? 'Get back on track' : 'If you stay in this session',
+    title: leads ? 'Get back on track' : 'To stay in this session, get it back on track',
     leads,
+    isFolded: !leads,
     signs: recovery.signals.map(({ id, turn, label, evidence }) => ({
       text: '',
       note: `Warning sign in turn ${turn}: ${evidence || label}`,
@@ -50,7 +51,7 @@ function stepsOf(recovery: Recovery, view: SessionView, button: MakeButton): Ste
   const { step, signals } = recovery;
   const move = (title: string, name: Move): Button => button(title, 'recovery.move', name);
   const remind = (more = ''): Task => ({
-    text: ['Copy a reminder of your task, plan and rules.', more, PASTE].filter(Boolean).join(' '),
+    text: ['Copy a reminder of your task, plan and rules.', PASTE, more].filter(Boolean).join(' '),
     message: messageToCopy(view, recovery),
     buttons: [move('Copy the Reminder', 'copy')],
   });
@@ -73,7 +74,7 @@ function stepsOf(recovery: Recovery, view: SessionView, button: MakeButton): Ste
     const tell = recovery.message === null ? remind() : { ...remind(), text };
     return [now('Tell the agent', tell), now('See whether it worked', check)];
   }
-  if (step === 're-anchor') return pathAt(0, remind('An agent that stumbles has often lost sight of them.'));
+  if (step === 're-anchor') return pathAt(0, remind('An agent that stumbles has often lost sight of its task.'));
   if (step === 'cold-review' && !wasBriefed(view))
     return pathAt(0, {
       text: `The reminder has been copied. ${PASTE} It worked if the agent restates your task rightly and gets on with it.`,
@@ -139,7 +140,7 @@ function mendedPath(view: SessionView, button: MakeButton): Path | null {
   const steps = message === null ? [] : [now('Pass the corrections on', task)];
   const why = last.event === 'closed' ? 'You closed the warning.' : 'What caused the warning is over.';
   const signs = [{ text: '', note: `${why} You will hear of it if the trouble comes back.`, buttons: [] }];
-  return { title: 'Back on track', leads: false, signs, steps };
+  return { title: 'Back on track', leads: false, isFolded: false, signs, steps };
 }
 
 /** What the second opinion said, if that is the last thing that happened. */

@@ -1,8 +1,7 @@
 // The warning signs in the Task and Rules view. A row begins with its rule, check or file, as little more is in sight.
-import { capitalized } from '../../../base/text';
-import { explainSign } from '../../../health/causes';
+import { explainSign, nameSign } from '../../../health/causes';
 import type { SessionView } from '../../../health/session-view';
-import { brokenRule, type Signal } from '../../../health/signal-kinds';
+import type { Signal } from '../../../health/signal-kinds';
 import { group, textRow, tooltipOf, type AnchorRow } from './text-row';
 
 export function needsConfirming({ kind, status, strength }: Signal): boolean {
@@ -31,23 +30,11 @@ export function pastSignsRow(signals: Signal[], view: SessionView): AnchorRow | 
 
 function signRow(signal: Signal, view: SessionView): AnchorRow {
   const { id, turn, status, kind } = signal;
-  const [label, detail] = wordsFor(signal, view);
+  const [label, detail] = nameSign(signal, view);
   const description = [status !== 'open' && status, `turn ${turn}`, detail].filter(Boolean).join(' · ');
   return textRow(id, label, description, {
     itemId: id,
     contextValue: `signal ${status}${needsConfirming(signal) ? ' unconfirmed' : ''}`,
     ...(kind !== 'canary' && { tooltip: tooltipOf(explainSign(signal)) }),
   });
-}
-
-function wordsFor(signal: Signal, { session }: SessionView): [label: string, detail: string] {
-  const { id, kind, label, evidence } = signal;
-  const broken = brokenRule(signal);
-  if (broken) return [`Broken: ${broken.rule}`, broken.deed];
-  if (kind === 'frustration') return [`You wrote: "${evidence}"`, label];
-  // The command may begin with a long `cd`, so the check goes first while it is known.
-  const [check] = session.detections.find((detection) => detection.id === id)?.awaits ?? [];
-  if (kind === 'failing-command') return check ? [`Keeps failing: ${check}`, evidence] : [evidence, ''];
-  const file = kind === 'edit-misses' && /, the last in (.+)/.exec(evidence)?.[1];
-  return [file ? `Edits fail in ${file}` : capitalized(label), evidence];
 }

@@ -87,6 +87,7 @@ function show(changes: ToSession): void {
   }
   if (goTo && goTo.serial !== kept('wentTo')) {
     keep({ wentTo: goTo.serial });
+    SECTIONS[goTo.section].querySelector('[data-fold=path]')?.setAttribute('open', '');
     // Where there is nothing to mend or nothing was dropped, the state says so.
     (SECTIONS[goTo.section].hasChildNodes() ? SECTIONS[goTo.section] : SECTIONS.state).focus();
   }

@@ -27,6 +27,8 @@ const PATH = v.object({
   title: v.string(),
   /** Its next step is the page's one thing to do. */
   leads: v.boolean(),
+  /** Something else is advised, so it is folded away until it is asked for. */
+  isFolded: v.boolean(),
   /** The open warning signs. */
   signs: v.array(ROW),
   steps: v.array(STEP),

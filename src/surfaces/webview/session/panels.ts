@@ -83,7 +83,7 @@ export function statePanel({ headline, reasons, todo, primary, path }: SessionPa
   return [html('h2', {}, headline), why, next];
 }
 
-export function pathPanel({ title, leads, signs, steps }: Path, mayLead: boolean): (Node | false)[] {
+export function pathPanel({ title, leads, isFolded, signs, steps }: Path, mayLead: boolean): (Node | false)[] {
   const first = steps.find(({ status }) => status === 'now');
   const stepItem = (step: Step, index: number): HTMLElement => {
     const { status, text, message } = step;
@@ -114,11 +114,9 @@ export function pathPanel({ title, leads, signs, steps }: Path, mayLead: boolean
         ),
     );
   };
-  return [
-    html('h2', {}, title),
-    rows(signs),
-    steps.length > 0 && html('ol', { class: 'steps' }, ...steps.map(stepItem)),
-  ];
+  const content = [rows(signs), steps.length > 0 && html('ol', { class: 'steps' }, ...steps.map(stepItem))];
+  if (!isFolded) return [html('h2', {}, title), ...content];
+  return [html('details', { 'data-fold': 'path' }, html('summary', { 'data-key': 'path' }, title), ...content)];
 }
 
 export function jobPanel({ task, details, buttons: own }: SessionPage['job']): (Node | false)[] {
