@@ -12,7 +12,7 @@ export interface HookedAgent {
 
 export const PURPOSE = [
   "Context Mode makes a session last longer, and lets its work survive /clear or a crash. It keeps a log of the tasks and edited files in the workspace's .context-surfing folder, which git ignores.",
-  'A connected agent is given that log when it starts over. Where the agent allows it, long test and build output is cut down to its failures and totals. The same command turns it off again.',
+  'A connected agent is given that log when it starts over. Where the agent allows it, long test and build output is cut down to its failures and totals. You can turn it off at any time.',
 ].join('\n\n');
 
 const SURF_RUN =

@@ -34,7 +34,9 @@ export function describeOutlook(outlook: Outlook): string {
   if (outlook.kind === 'reached') return '';
   if (outlook.kind === 'unknown') return `No estimate of the turns left: ${outlook.why}.`;
   const { fewest, most } = outlook;
-  return `At this pace it is too full after ${fewest === most ? 'about' : `${fewest} to`} ${counted(most, 'more turn')}.`;
+  if (most === 0) return 'At this pace the next turn makes it too full.';
+  const lead = fewest === most ? 'about' : fewest === 0 ? 'at most' : `${fewest} to`;
+  return `At this pace it is too full after ${lead} ${counted(most, 'more turn')}.`;
 }
 
 export function describeUse(tokens: number | null, { limit, floor }: Pick<Timeline, 'limit' | 'floor'>): string {

@@ -164,6 +164,11 @@ describe('The turns left', () => {
     assert.equal(outlook(turnsAt(20, 30, 40, 50, 60, 70)), 'At this pace it is too full after 6 to 14 more turns.');
   });
 
+  it('are put without a zero near that point', () => {
+    assert.equal(outlook(turnsAt(100, 110, 120, 130, 145)), 'At this pace it is too full after at most 3 more turns.');
+    assert.equal(outlook(turnsAt(118, 128, 138, 148, 158)), 'At this pace the next turn makes it too full.');
+  });
+
   it('are not given past that point', () => assert.equal(outlook(turnsAt(160)), ''));
 
   const refusals = {

@@ -138,7 +138,7 @@ function mendedPath(view: SessionView, button: MakeButton): Path | null {
     buttons: [button('Copy the Corrections', 'recovery.move', 'copy')],
   };
   const steps = message === null ? [] : [now('Pass the corrections on', task)];
-  const why = last.event === 'closed' ? 'You closed the warning.' : 'What caused the warning is over.';
+  const why = last.event === 'closed' ? 'The warning is closed.' : 'What caused the warning is over.';
   const signs = [{ text: '', note: `${why} You will hear of it if the trouble comes back.`, buttons: [] }];
   return { title: 'Back on track', leads: false, isFolded: false, signs, steps };
 }
