@@ -33,8 +33,6 @@ interface PageOptions {
   /** The session that the report is about, or else its `subject`. */
   view?: SessionView;
   subject?: string;
-  /** The button for an offer, where it is not the usual one. A slash command has no usual one. */
-  buttonFor?: (offer: Offer) => Button | undefined;
   /** These follow the report's own. */
   buttons?: Button[];
 }
@@ -148,11 +146,11 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
   });
 
   return {
-    show(report, { view, subject = view && nameOf(view), buttonFor, buttons: more = [] } = {}) {
+    show(report, { view, subject = view && nameOf(view), buttons: more = [] } = {}) {
       buttons.clear();
       panel?.reveal();
       panel ??= open();
-      const offered = offersOf(report).flatMap((offer) => buttonFor?.(offer) ?? usualButton(offer, view) ?? []);
+      const offered = offersOf(report).flatMap((offer) => buttonFor(offer, view) ?? []);
       panel.title = report.title ?? report.headline ?? '';
       panel.webview.html = reportHtml(report, { subject, buttons: [...offered, ...more], addressOf });
     },
@@ -164,7 +162,8 @@ export function createReportPage({ displayCommand }: Commands, name: string): Re
   };
 }
 
-function usualButton(offer: Offer, view: SessionView | undefined): Button | undefined {
+/** A slash command has no button. */
+function buttonFor(offer: Offer, view: SessionView | undefined): Button | undefined {
   if ('slash' in offer) return undefined;
   return {
     title: offer.title,
