@@ -8,7 +8,9 @@ import { HANDOFF_ENTRY } from '../handoff/folder';
 import { describeHandoffs, type HandoffSummary } from '../handoff/load';
 import type { SessionView } from '../health/session-view';
 import { workspaceSessions, type SessionsOptions } from '../health/sessions';
+import { activeAt } from '../health/status';
 import { bytesSaved } from '../output/raw-log';
+import { idOf } from '../recall/dialogue';
 import { sessionKey } from '../record/read-session';
 import { shortId } from '../record/session';
 import { sumUp, type Fill, type Insights, type Tally } from '../timeline/insights';
@@ -61,7 +63,7 @@ function insightsReport(insights: Insights, roots: string[]): Report {
   const { sessions, contexts, bySession } = insights;
   const named = (key: string): string => {
     const title = bySession.find((session) => session.key === key)?.title ?? '';
-    return `${clip(title, LONGEST_NAME)} (${shortId(key.slice(key.indexOf(':') + 1)) ?? key})`;
+    return `${clip(title, LONGEST_NAME)} (${shortId(idOf({ key })) ?? key})`;
   };
   const counts = (rows: Tally): Row[] => rows.map(({ name, count }) => [withThousands(count), name]);
   const endings = ENDINGS.map(({ ending, label }) => ({ name: label, count: sessions[ending] }));
@@ -129,14 +131,15 @@ export async function workspaceInsights(roots: string[], options: ScanOptions = 
   const recordedIds = new Set<string | null>(recordedHandoffs.map(({ id }) => id));
   signal?.throwIfAborted();
   return sumUp({
-    sessions: views.map(({ key, title, agentName, live, health, session, modifiedAt }) => {
+    sessions: views.map((view) => {
+      const { key, title, agentName, live, health, session } = view;
       const journal = bySession.get(key);
       const handoffs = journal ? entriesOf(journal, HANDOFF_ENTRY) : [];
       return {
         key,
         title,
         agentName,
-        lastActiveAt: session.lastActivityAt ?? modifiedAt,
+        lastActiveAt: activeAt(view),
         compactions: session.compactionCount,
         fill: fills.get(key) ?? NO_FILL,
         handoffs,

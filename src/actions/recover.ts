@@ -19,7 +19,7 @@ import { PATH_STEPS, type Offer as Remedy, type RecoveryStep } from '../health/r
 import type { SessionView } from '../health/session-view';
 import { describeSignal } from '../health/signal-kinds';
 import { ask, CancelledError, isFailure, type Model } from '../model/model';
-import { cancellable, defineAction, type Context, type Result } from './action';
+import { cancellable, defineAction, isInEditor, type Context, type Result } from './action';
 import { chooseModel, describeSending, mayAsk, REVIEWER, reviewsByItself } from './choose-model';
 import { field, SESSION } from './input';
 import { block, commandOffer, fileItem, type Block, type List } from './report';
@@ -218,7 +218,7 @@ async function consentedModel(
   context: Context,
 ): Promise<Model | undefined> {
   const isAutomatic = reviewsByItself();
-  if (context.surface === 'editor' || context.surface === 'chat' || !(isAutomatic || context.consent)) return undefined;
+  if (isInEditor(context) || !(isAutomatic || context.consent)) return undefined;
   if (recoveryOf(view).step !== 'cold-review' || (outcome && (outcome !== 'failed' || wasBriefed(view))))
     return undefined;
   let model: Model;

@@ -11,7 +11,7 @@ import { editUsersFile } from '../base/users-file';
 import { faultInLink } from '../base/workspace';
 import { currentEpisode, eventsInForce, EVENTS, historyOf, type RecoveryEvent } from '../health/recovery';
 import type { SessionView } from '../health/session-view';
-import { NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
+import { countsAsDrift, NOT_DRIFT, REPORTED_KINDS, reportedKind, type Signal } from '../health/signal-kinds';
 import { REPORT, RULING, signalId, signalsOf } from '../health/signals';
 import { folderOf } from './edit';
 import { checkedText, journalOf } from './notes';
@@ -74,7 +74,7 @@ export function confirmSignal(view: SessionView, id: string): Signal {
 export function dismissSignal(view: SessionView, id: string): Signal {
   const signal = signalById(view, id);
   appendEntry(sessionJournal(view.key), RULING, { ids: [signal.id], ruling: 'dismissed' });
-  const isOver = !currentSignals(view).some(({ status, strength }) => status === 'open' && strength !== 'remedy');
+  const isOver = !currentSignals(view).some(countsAsDrift);
   if (isOver && hasUnclosedEpisode(view)) recordEvent(view, 'closed');
   return { ...signal, status: 'dismissed' };
 }

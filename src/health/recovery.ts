@@ -1,6 +1,6 @@
 // Decides the next step of a recovery.
 import type { Health } from './health';
-import { reportedKind, type Signal } from './signal-kinds';
+import { countsAsDrift, reportedKind, type Signal } from './signal-kinds';
 
 export const VERDICTS = ['Healthy', 'Weak signals detected', 'Strong drift detected'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -65,9 +65,7 @@ export function eventsInForce<Event extends RecoveryEvent>(episode: Event[], sig
   const start = episode.findLastIndex(({ event }) => event === 're-anchored');
   const events = episode.slice(Math.max(0, start));
   const lastTurn = events.at(-1)?.turn ?? 0;
-  const isStillOpen = signals.some(
-    ({ status, strength, turn }) => status === 'open' && strength !== 'remedy' && turn <= lastTurn,
-  );
+  const isStillOpen = signals.some((signal) => countsAsDrift(signal) && signal.turn <= lastTurn);
   return start < 0 || isStillOpen || events.some(({ event }) => event === 'goal-changed') ? events : [];
 }
 

@@ -1,6 +1,6 @@
 // The notices about a live session: a broken rule, a tripped canary, a thin context, and rules that a compaction dropped.
 import type * as vscode from 'vscode';
-import type { CommandOffer } from '../../actions/report';
+import { commandOffer, type CommandOffer } from '../../actions/report';
 import { describeError } from '../../base/errors';
 import { clip, counted } from '../../base/text';
 import { adviceOn, HAND_OFF, RECOVER } from '../../health/advice';
@@ -35,11 +35,7 @@ export function registerSessionNotices(host: Host): vscode.Disposable {
     handled.size < handled.add(`${key} ${name}`).size;
 
   function raise({ key, root }: SessionView, { remedies, ...news }: News): void {
-    const offers = remedies.map(({ title, command }) => ({
-      title,
-      command: `contextSurf.${command}`,
-      arguments: [key],
-    }));
+    const offers = remedies.map(({ title, command }) => commandOffer(title, command, key));
     const text = remedies[0] === HAND_OFF ? `${news.text} ${WHY_HAND_OFF}` : news.text;
     host.notifyOnce({ ...news, text, subject: key, root, level: 'warning', offers });
   }

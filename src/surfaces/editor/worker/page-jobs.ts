@@ -10,6 +10,7 @@ import { clip, oneLine, plainText, shortList } from '../../../base/text';
 import { adviceOn, HAND_OFF, OPEN_TRANSCRIPT } from '../../../health/advice';
 import { openRuleBook } from '../../../health/pinned-rules';
 import type { SessionView } from '../../../health/session-view';
+import { activeAt } from '../../../health/status';
 import { namedSession, turnsOf } from '../../../recall/dialogue';
 import { excerptOf, type Mark } from '../../../recall/excerpt';
 import type { ShownTurn } from '../../../recall/page-message';
@@ -59,7 +60,7 @@ function drawPage(view: SessionView): DrawnPage {
   const page: SessionPage = {
     title: view.title,
     subject: `${view.agentName} session ${view.id}`,
-    activeAt: view.live && session.activity === 'working' ? null : (session.lastActivityAt ?? view.modifiedAt),
+    activeAt: view.live && session.activity === 'working' ? null : activeAt(view),
     state: health.state,
     ...advice,
     primary,

@@ -145,8 +145,8 @@ function mendedPath(view: SessionView, button: MakeButton): Path | null {
 
 /** What the second opinion said, if that is the last thing that happened. */
 function correctionsIn(view: SessionView): { corrections: string; message: string | null } | undefined {
-  const [before, last] = [recoveryEvents(view).at(-2), recoveryEvents(view).at(-1)];
-  const latest = last?.event === 'closed' ? before : last;
+  const events = recoveryEvents(view);
+  const latest = events.at(events.at(-1)?.event === 'closed' ? -2 : -1);
   const review = latest?.event === 'reviewed' ? parseReview(latest.detail ?? '') : undefined;
   return review?.verdict ? { ...review, message: correctionsMessage(review.verdict, review.corrections) } : undefined;
 }
