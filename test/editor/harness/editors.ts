@@ -68,7 +68,7 @@ export function condaCodeServer(version = CODE_SERVER_VERSION) {
 
 export function installFromCondaForge(prefix, spec) {
   const micromamba = onPath('micromamba');
-  if (!micromamba) throw new Error('Installing code-server needs micromamba on the PATH.');
+  if (!micromamba) throw new Error(`Installing ${spec} needs micromamba on the PATH.`);
   console.log(`Installing ${spec} from conda-forge into ${prefix}`);
   const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', spec];
   let cause;
