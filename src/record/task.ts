@@ -4,6 +4,7 @@ import { accepts, isRequest, requestLine, withoutOurWords, wordingOf } from '../
 import { isHandoffPacket, packetEntries, packetSection, taskIn } from '../rules/sentences';
 import { statementsOf, type Statement } from '../rules/suggest';
 import { LENGTH } from './clean';
+import { withoutCorrections } from './corrections';
 import { turnsWithEdits, type History, type Session, type SessionRecord, type UserWords } from './session';
 
 /** Something that the user said, word for word. */
@@ -43,7 +44,7 @@ export function jobAmong(words: UserWords[], session: Session): UserWords | unde
   for (const said of prompts.toReversed()) {
     if (isHandoffPacket(said.text)) return said;
     const text = withoutOurWords(said.text);
-    const { weight, isOrder, pointsBack } = wordingOf(BARE_COMMAND.test(text) ? '' : text);
+    const { weight, isOrder, pointsBack } = wordingOf(BARE_COMMAND.test(text) ? '' : withoutCorrections(text));
     const calls = session.turnLog.findLast(({ turn }) => turn === said.turn)?.toolCalls ?? 0;
     const hasEdits: boolean = editedIn.has(said.turn) || wasActedOn;
     const isUnanswered = said.turn === session.turns && !['done', 'closed'].includes(session.activity);

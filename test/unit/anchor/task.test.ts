@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { renderPacket } from '../../../src/handoff/render';
-import { taskOf, titleOf } from '../../../src/record/task';
+import { requestsInHand, taskOf, titleOf } from '../../../src/record/task';
 import { requestLine } from '../../../src/rules/requests';
 import { sessionFrom } from '../../support/events';
 import { draft, edit, prompt, reply, turn } from '../handoff/drafting';
@@ -18,6 +18,42 @@ describe('the job in hand', () => {
   for (const later of ['continue', '继续', 'Sí, continúa', 'thanks!', 'commit and push', 'fix it', '/compact']) {
     it(`is not "${later}"`, () => assert.equal(taskAfter(job('Add a cart'), job(later, 'b.ts')), 'Add a cart'));
   }
+
+  for (const correction of [
+    'I told you not to do that. Put it back.',
+    'I already told you not to touch the migrations, revert your last change',
+    'Why did you delete the tests? Restore them right now!',
+    "No, that's completely wrong. Undo everything and try again.",
+    "I didn't ask you to reformat schema.sql",
+    'Stop ignoring my instructions',
+    'Te dije que no hicieras eso. Déjalo como estaba.',
+    'Ich habe dir doch gesagt, das sollst du nicht machen. Mach das rückgängig.',
+    'Я же просил не трогать тесты. Верни как было.',
+    '我说过不要这样做，改回去。',
+  ]) {
+    it(`is not the correction "${correction}", which is the latest request`, () => {
+      for (const after of [job(correction), turn(correction), [prompt(correction)]]) {
+        const { task, scopeChange } = requestsInHand(sessionFrom([job('Add a cart'), after]));
+        assert.deepEqual([task.text, scopeChange.text], ['Add a cart', correction]);
+      }
+    });
+  }
+
+  it('opens a handoff, with a correction after it', () => {
+    const packet = renderPacket(draft([job('Add a cart'), job('I told you not to do that. Put it back.')]));
+    assert.match(packet, /## Goal\n.*“Add a cart”\n- Latest request.*“I told you not to do that. Put it back.”/);
+  });
+
+  it('is a correction that names work', () => {
+    for (const order of [
+      'I told you not to do that. Export the orders as CSV instead.',
+      "That's wrong, round the tax to cents",
+      'Revert the discount feature',
+      'Add an undo button',
+      'Te dije que no. Exporta los pedidos a CSV.',
+    ])
+      assert.equal(taskAfter(job('Add a cart'), job(order)), order);
+  });
 
   it('is an order of which nothing has come yet', () => {
     for (const order of ['Export the orders', 'Also support gift cards'])
