@@ -94,6 +94,7 @@ function withBlock(text: string, lineEnd: string, name: string, content: string 
   const [head, tail] = [text.slice(0, start), text.slice(end + close.length)];
   if (content !== null) return `${head}${block}${tail}`;
   const rest = tail.replace(/^(?:\r\n?|\n)/, '');
-  // Text that follows the block must not join the line before it.
-  return `${rest && !/\n\r?\n$|\r\r$/.test(head) ? head : head.replace(/(?:\r\n?|\n)$/, '')}${rest}`;
+  // Text that follows the block must not join the line before it. Another block of ours has brought its own line end.
+  const hasText = rest !== '' && !/^(?:\r\n?|\n)<!-- context-surf:/.test(rest);
+  return `${hasText && !/\n\r?\n$|\r\r$/.test(head) ? head : head.replace(/(?:\r\n?|\n)$/, '')}${rest}`;
 }

@@ -23,6 +23,14 @@ describe("a marked block in a user's file", () => {
       writeMarkedBlock(box.root, path, 'note', null);
       assert.deepEqual(readFileSync(path), bytes);
     });
+
+    it(`leaves no trace when the first of two goes first: ${name}`, () => {
+      const box = sandbox();
+      const path = box.write('AGENTS.md', bytes);
+      for (const text of ['one', null])
+        for (const block of ['canary', 'mode']) writeMarkedBlock(box.root, path, block, text);
+      assert.deepEqual(readFileSync(path), bytes);
+    });
   }
 
   it('refuses a link out of the workspace, and bytes that it could not write back', () => {
