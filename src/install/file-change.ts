@@ -2,8 +2,8 @@
 import { accessSync, constants, existsSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
-import { causeOf, SurfError } from '../base/errors';
-import { appendEntry, entriesOf, entryKind, readJournal, type JournalId } from '../base/journal';
+import { attempt, causeOf, SurfError } from '../base/errors';
+import { appendEntry, entriesOf, entryKind, journalsOf, readJournal, type JournalId } from '../base/journal';
 import { fingerprint } from '../base/text';
 import { readUsersFile, writeUsersFile, type UsersFile } from '../base/users-file';
 import { isDue, isOurs, type Entry, type EntryState } from './entries';
@@ -64,7 +64,8 @@ export function planEntries(settings: SettingsFile, wanted: Entry[]): FileChange
   const due = wanted.filter((entry) => isDue(entry.stateIn(current?.text ?? '')));
   const spare = entries.filter((entry) => !wanted.includes(entry) && isOurs(entry.stateIn(current?.text ?? '')));
   if (due.length + spare.length === 0) return undefined;
-  const earlier = current && entries.some((entry) => isOurs(entry.stateIn(current.text))) ? readReceipt(file) : null;
+  const earlier =
+    current && entries.some((entry) => isOurs(entry.stateIn(current.text))) ? readReceipt(file, current.text) : null;
   const base = current ? withoutOurs(current.text, entries, earlier) : seed;
   const start: Draft = { text: base, insertions: [] };
   const { text, insertions } = wanted.reduce((draft, entry) => entry.add(draft), start);
@@ -91,7 +92,7 @@ export function planEntriesRemoval({ file, entries, seed }: SettingsFile): FileC
   const current = readUsersFile(file);
   const present = entries.filter((entry) => current && isOurs(entry.stateIn(current.text)));
   if (!current || present.length === 0) return undefined;
-  const receipt = readReceipt(file);
+  const receipt = readReceipt(file, current.text);
   const text = withoutOurs(current.text, entries, receipt);
   const items = present.map((entry) => entry.shown);
   const bare = (content: string): string => content.replace(/\s/g, '').replace(/^\{\}$/, '');
@@ -114,20 +115,22 @@ export function skillState({ file, text }: SkillFile): EntryState {
   if (current.text === text) return 'current';
   // Any receipt counts, not only the last: an install may have died after its receipt.
   const written = fingerprint(current.text);
-  return receiptsOf(file).some((receipt) => receipt?.after === written) ? 'outdated' : 'foreign';
+  const receipts = [...receiptsOf(file), readReceipt(file, current.text)];
+  return receipts.some((receipt) => receipt?.after === written) ? 'outdated' : 'foreign';
 }
 
 export function planSkill(skill: SkillFile): FileChange | undefined {
   if (!isDue(skillState(skill))) return undefined;
   const { file, text, shown } = skill;
-  const createdFolders = Math.max(readReceipt(file)?.createdFolders ?? 0, missingFolders(file));
+  const current = readUsersFile(file);
+  const createdFolders = Math.max(readReceipt(file, current?.text)?.createdFolders ?? 0, missingFolders(file));
   const receipt = { after: fingerprint(text), insertions: [], found: [], createdFile: true, createdFolders };
-  return writing(file, readUsersFile(file), text, receipt, [shown]);
+  return writing(file, current, text, receipt, [shown]);
 }
 
 export function planSkillRemoval(skill: SkillFile): FileChange | undefined {
   if (!isOurs(skillState(skill))) return undefined;
-  return deleting(skill.file, readReceipt(skill.file), [skill.shown]);
+  return deleting(skill.file, readReceipt(skill.file, readUsersFile(skill.file)?.text), [skill.shown]);
 }
 
 function writing(
@@ -175,9 +178,24 @@ function journalOf(file: string): JournalId {
   return { scope: 'agents', key: file };
 }
 
-/** What the last install did to a file. Throws when a newer version has been at it. */
-function readReceipt(file: string): Receipt | null {
-  return receiptsOf(file).at(-1) ?? null;
+/** What the last install did to a file that now holds `text`. Throws when a newer version has been at it. */
+function readReceipt(file: string, text: string | undefined): Receipt | null {
+  const own = receiptsOf(file).at(-1) ?? null;
+  const after = text && fingerprint(text);
+  return !after || own?.after === after ? own : (receiptUnderAnotherPath(after) ?? own);
+}
+
+/**
+ * The editor names a linked folder by its link and a shell by its target, and a project can move. The receipt is then
+ * found by the text that it left. Where files with that text began differently, none can be told to be this one.
+ */
+function receiptUnderAnotherPath(after: string): Receipt | undefined {
+  const receipts = (attempt(() => [...journalsOf('agents')]) ?? [])
+    .flatMap((journal) => entriesOf(journal, RECEIPT).at(-1)?.receipt ?? [])
+    .filter((receipt) => receipt.after === after)
+    .sort((one, other) => one.createdFolders - other.createdFolders);
+  const beginnings = new Set(receipts.map(({ insertions, createdFile }) => JSON.stringify([insertions, createdFile])));
+  return beginnings.size === 1 ? receipts[0] : undefined;
 }
 
 function receiptsOf(file: string): (Receipt | null)[] {
