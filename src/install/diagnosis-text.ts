@@ -46,8 +46,9 @@ function describeAgent(agent: AgentDiagnosis, now: number): string[] {
   ];
 }
 
-function describeProblem({ what, fix }: Problem): string[] {
-  return [row('Problem', what), row('Fix', fix)];
+/** Problems in a row that have the same fix show it once. */
+function describeProblem({ what, fix }: Problem, index: number, all: Problem[]): string[] {
+  return [row('Problem', what), ...(all[index + 1]?.fix === fix ? [] : [row('Fix', fix)])];
 }
 
 function rows(label: string, texts: string[]): string[] {

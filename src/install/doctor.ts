@@ -71,7 +71,9 @@ export function diagnose(source: string, root: string | null, mayStart = true): 
   const { settings, problems: ignored } = settingsFor(root);
   const { version, stale, plugin: texts } = copyState(source);
   const tried = memoized(connections().length, (plugin: string) => [faultInTrial(plugin || undefined)]);
-  const trial = mayStart ? (plugin = '') => tried(plugin)[0] : undefined;
+  const isCopyEarlier = version !== null && isLaterVersion(versionOf(texts) ?? '0', version);
+  // An earlier version's hook may work and yet not answer this version's trial.
+  const trial = mayStart && !isCopyEarlier ? (plugin = '') => tried(plugin)[0] : undefined;
   const agents = connections().map((connection) => diagnoseAgent(connection, { root, settings, texts, trial }));
   const problems = ignored.map((what) => ({ what, fix: 'Correct that setting.' }));
   const folder = copyFolder();
@@ -80,7 +82,8 @@ export function diagnose(source: string, root: string | null, mayStart = true): 
     isOurs(state) && (part !== 'plugin' || version !== null);
   const user = agents.find(({ connected }) => connected.some(needsCopy));
   if (user && stale.length > 0) {
-    const what = `The copy that agents run, in ${folder}, is ${version ? 'out of date or damaged' : 'missing'}.`;
+    const fault = isCopyEarlier ? `still version ${version}` : version ? 'out of date or damaged' : 'missing';
+    const what = `The copy that agents run, in ${folder}, is ${fault}.`;
     problems.push({ what, fix: installAdvice(user.agent, user.connected[0]?.scope) });
   }
   return { agents, copy: { folder, version }, problems, log: existsSync(faultLogPath()) ? faultLogPath() : null };
@@ -124,7 +127,15 @@ function diagnoseAgent(connection: Connection, { root, settings, texts, trial }:
     hints.push(`Its copy of the plugin has version ${copied}. To update it: ${pluginCommand(connection, 'add')}`);
   if (isConnected && lastRan === null) hints.push('Start a new session, and the hook runs.');
   const found = { program, dataFolder: existsSync(path) ? path : null, isConnected };
-  return { agent, agentName: agentName(connection), ...found, connected, hookLastRan: lastRan, problems, hints };
+  return {
+    agent,
+    agentName: agentName(connection),
+    ...found,
+    connected,
+    hookLastRan: lastRan,
+    problems,
+    hints: [...new Set(hints)],
+  };
 }
 
 function examine(
