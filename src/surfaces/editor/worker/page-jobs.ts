@@ -53,7 +53,7 @@ function drawPage(view: SessionView): DrawnPage {
   const primary = action && !path?.leads ? button(action.title, action.command) : null;
   const more = [
     button(HAND_OFF.title, HAND_OFF.command),
-    button('Report a Problem with the Agent', 'reportDrift'),
+    button('Report a Warning Sign', 'reportDrift'),
     button('Is the Work Finished?', 'finishSession'),
     button(OPEN_TRANSCRIPT.title, OPEN_TRANSCRIPT.command),
   ];
