@@ -51,7 +51,7 @@ interface SlashCommand<Input = unknown> {
   /** One of the actions that share a name has it. */
   description?: string;
   /** The input for the words that follow the command. Without it, they are ignored. */
-  parse?(words: string, isTrusted: boolean): Input | undefined;
+  parse?(words: string): Input | undefined;
 }
 
 /** `contextSurf.<command>`. Unless the editor registers a handler of its own, it asks, runs and shows the report. */

@@ -26,28 +26,21 @@ const MODE = defineAction({
     showInstructions: field.flag('Print the block that makes the mode permanent for agents'),
     addInstructions: field.text('FILE', 'Add that block to an instruction file, such as CLAUDE.md'),
     removeInstructions: field.text('FILE', 'Take that block out of an instruction file'),
-    /** Switch to the other state. */
-    toggle: field.hidden<boolean>(),
   },
   writes: true,
-  onlyReads: ({ state, toggle, addInstructions, removeInstructions }) =>
-    !(state || toggle || addInstructions || removeInstructions),
+  onlyReads: ({ state, addInstructions, removeInstructions }) => !(state || addInstructions || removeInstructions),
   chat: {
     name: 'mode',
     description:
-      'Switch Context Mode, which shortens command output and keeps a log to resume from. Takes on, off or status',
-    parse(words, isTrusted) {
-      if (words === '') return { toggle: isTrusted };
+      'Show Context Mode, which shortens command output and keeps a log to resume from. Add on or off to switch it',
+    parse(words) {
       if (/^(?:on|off)$/i.test(words)) return { state: words };
-      if (/^status$/i.test(words)) return {};
+      if (/^(?:status)?$/i.test(words)) return {};
       throw new SurfError('/mode takes nothing, or one of: on, off, status.');
     },
   },
   editor: { command: 'toggleContextMode', title: 'Toggle Context Mode' },
-  async run(
-    { state: given, toggle, showInstructions, addInstructions, removeInstructions },
-    context,
-  ): Promise<Result<object>> {
+  async run({ state: given, showInstructions, addInstructions, removeInstructions }, context): Promise<Result<object>> {
     const word = given?.toLowerCase();
     if (word !== undefined && word !== 'on' && word !== 'off')
       throw new UsageError(`surf mode takes on or off, not "${given}".`);
@@ -60,8 +53,8 @@ const MODE = defineAction({
     const { root, homes, surface } = context;
     if (surface === 'cli') for (const problem of loadSettings(root).problems) context.warn(problem);
     const change = changeInstructions(addInstructions, removeInstructions, context);
-    const wanted = word === undefined ? undefined : word === 'on';
-    const { text, ...data } = await (word || toggle ? switchMode(root, wanted, { homes }) : modeState(root, { homes }));
+    const wanted = word === 'on';
+    const { text, ...data } = await (word ? switchMode(root, wanted, { homes }) : modeState(root, { homes }));
     if (change && surface === 'editor') return { data, report: { headline: change } };
 
     const { on, log } = data;

@@ -93,10 +93,11 @@ const GUIDANCE: Partial<Record<RecoveryStep, { cli?: string; tool?: string; butt
 };
 
 /** What the user can answer at each step: a button's title, and the word after `/recover`. */
-const ANSWERS: Partial<Record<RecoveryStep, Record<string, Outcome | 'review'>>> = {
+const ANSWERS: Partial<Record<RecoveryStep, Record<string, Outcome | 'review' | 'next'>>> = {
   're-anchor': { 'It Worked': 'resolved', 'It Did Not Work': 'failed' },
   'cold-review': { 'Ask a Model': 'review', 'The Reminder Worked': 'resolved', Skip: 'failed' },
   'ask-user': { 'It Is Resolved': 'resolved', 'I Cannot Resolve It': 'failed', 'The Goal Has Changed': 'goal-changed' },
+  exit: { 'Write the Handoff': 'next' },
   remedy: { 'It Is Mended': 'resolved' },
 };
 
@@ -134,12 +135,13 @@ export const RECOVER = defineAction({
   },
   chat: {
     name: 'recover',
-    description: 'Take the next step to get the agent back on track',
-    parse(words, isTrusted) {
-      if (words === '') return { peek: !isTrusted };
+    description: 'Show the next step to get the agent back on track',
+    parse(words) {
+      if (words === '') return { peek: true };
+      if (words.toLowerCase() === 'next') return {};
       if (words.toLowerCase() === 'review') return { askModel: true };
       const outcome = OUTCOMES.find((known) => known === words.toLowerCase());
-      if (!outcome) throw new SurfError(`/recover takes nothing, or one of: ${OUTCOMES.join(', ')}, review.`);
+      if (!outcome) throw new SurfError(`/recover takes nothing, or one of: next, ${OUTCOMES.join(', ')}, review.`);
       return { outcome };
     },
   },
@@ -154,6 +156,8 @@ export const RECOVER = defineAction({
     if (input.outcome && input.review !== undefined) throw new UsageError('Give "outcome" or "review", not both.');
     const view = await context.session();
     if (peek) return stepResult(recoveryOf(view, nextAction), view, context);
+    // Chat shows a step without taking it, so it is the answer to the step that does.
+    if (context.surface === 'chat' && (input.outcome || askModel)) noteGiven(view, recoveryOf(view));
 
     const answer = reviewFile === undefined ? input.review : await readAnswer(reviewFile);
     if (answer !== undefined) return reviewResult(submitReview(view, answer), view, context, nextAction);
@@ -191,8 +195,7 @@ export async function takeStep(
   { nextAction, root }: { nextAction?: string; root?: string } = {},
 ): Promise<TakenStep> {
   const recovery = recoveryOf(view, nextAction);
-  if (recovery.step === 're-anchor') recordEvent(view, 're-anchored');
-  if (recovery.step === 'cold-review' && !wasBriefed(view)) recordEvent(view, 'briefed');
+  noteGiven(view, recovery);
   if (recovery.step !== 'exit' || recovery.handoff !== null) return { ...recovery, warnings: [] };
   const { path, warnings } = await writeHandoff({
     view: { ...view, signals: currentSignals(view) },
@@ -202,6 +205,12 @@ export async function takeStep(
   });
   recordEvent(view, 'exited', path);
   return { ...recovery, handoff: path, warnings };
+}
+
+/** Records that the user has had the step's message. */
+function noteGiven(view: SessionView, { step }: Recovery): void {
+  if (step === 're-anchor') recordEvent(view, 're-anchored');
+  if (step === 'cold-review' && !wasBriefed(view)) recordEvent(view, 'briefed');
 }
 
 /** The session's page has a button for each step, so there an answer only leads to the next one. */

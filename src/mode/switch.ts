@@ -34,11 +34,11 @@ interface ModeOptions {
   homes?: ExtraHomes;
 }
 
-/** Switches the workspace that `folder` lies in; without `on`, to the other state. */
-export async function switchMode(folder: string, on?: boolean, options: ModeOptions = {}): Promise<ModeState> {
+/** Switches the workspace that `folder` lies in. */
+export async function switchMode(folder: string, on: boolean, options: ModeOptions = {}): Promise<ModeState> {
   const root = workspaceRoot(folder);
   const { state, views } = await survey(root, options);
-  if (!(on ?? !state.on)) {
+  if (!on) {
     recordSwitch(root, false);
     const blocks = state.instructionFiles.map(
       (file) => `${file} still tells agents to use it. Remove that with surf mode --remove-instructions ${file}.`,

@@ -84,7 +84,7 @@ async function runSlashCommand(
   control: JobControl,
 ): Promise<ChatReply> {
   const { isTrusted } = given.place;
-  const { writes, hasSession } = await host.inBackground('action.ofSlashCommand', command, given.words, isTrusted);
+  const { writes, hasSession } = await host.inBackground('action.ofSlashCommand', command, given.words);
   const changesFolder = writes && !hasSession;
   const message = changesFolder ? { ...given, place: host.place(await pickFolder(`/${command}`)) } : given;
   if (command === 'validate' && isTrusted) await Promise.all(host.handoffs.pending.map(({ path }) => saveEdits(path)));

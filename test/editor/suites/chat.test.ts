@@ -57,7 +57,9 @@ describe('@surf', () => {
 
   it('switches Context Mode', async () => {
     agingSession();
-    await ask('@surf /mode', /Context Mode active.*Make Permanent/);
+    await ask('@surf /mode', /Context Mode is off/);
+    assert.equal(box.surfJson(['mode']).on, false);
+    await follow('Switch it on', /Context Mode active.*Make Permanent/);
     assert.equal(box.surfJson(['mode']).on, true);
     await screenshot('chat-mode');
     await follow('Switch it off', /Context Mode off/);

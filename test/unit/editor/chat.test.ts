@@ -75,13 +75,28 @@ describe("@surf's replies", () => {
     assert.match(await reply('canary'), /Canary: alive/);
   });
 
-  it('take no step of a recovery, and switch nothing, in an untrusted workspace', async () => {
+  it('write no handoff and switch nothing until they are told to, and never in an untrusted workspace', async () => {
     claudeSession(box).turn('Add discount codes.');
     box.surf(['signal', 'contradiction', 'It dropped the agreed format.']);
-    assert.match(await reply('recover', { isTrusted: false }), /Step 4 of 4/);
-    assert.match(await reply('mode', { isTrusted: false }), /Context Mode is off/);
+    for (const isTrusted of [true, false]) {
+      assert.match(await reply('recover', { isTrusted }), /Step 4 of 4.*"slash":"recover","words":"next"/);
+      assert.match(await reply('mode', { isTrusted }), /Context Mode is off.*"slash":"mode","words":"on"/);
+    }
+    await assert.rejects(reply('recover', { words: 'next', isTrusted: false }), /not trusted/);
+    await assert.rejects(reply('mode', { words: 'on', isTrusted: false }), /not trusted/);
     assert.deepEqual(readdirSync(box.root).sort(), ['.git', 'README.md']);
-    assert.match(await reply('recover'), /Resume Handoff/);
+    assert.match(await reply('recover', { words: 'next' }), /Resume Handoff/);
+    assert.match(await reply('mode', { words: 'on' }), /Context Mode active/);
+  });
+
+  it('show the same step of a recovery until it is answered', async () => {
+    claudeSession(box).turn('Add discount codes.');
+    box.surf(['signal', 'hedging', 'It doubts the code format.']);
+    const steps = [];
+    for (const words of ['', '', 'failed', '', 'failed', ''])
+      steps.push(/Step (\d) of 4/.exec(await reply('recover', { words }))[1]);
+    assert.deepEqual(steps, ['1', '1', '2', '2', '3', '3']);
+    assert.match(await reply('recover', { words: 'resolved' }), /The recovery has ended/);
   });
 
   it('offer only commands that the extension has', async () => {
@@ -90,7 +105,7 @@ describe("@surf's replies", () => {
     for (const tokens of [20_000, 150_000, 190_000]) {
       session.tokens(tokens).turn('Go on.');
       for (const { name } of contributes.chatParticipants[0].commands)
-        replies.push(await reply(name, name === 'recall' ? { words: 'discount codes' } : {}));
+        replies.push(await reply(name, { words: { recall: 'discount codes', mode: 'on' }[name] ?? '' }));
     }
     const declared = contributes.commands.map(({ command }) => command);
     const offered = new Set(replies.join().match(/contextSurf\.\w+/g));

@@ -100,9 +100,9 @@ function callOf(action: Action, input: Record<string, unknown>): ActionCall {
   return { name: action.name, input, writes: action.writes === true, hasSession: 'session' in action.input };
 }
 
-function parseSlashCommand(command: string, words: string, isTrusted: boolean): ActionCall {
+function parseSlashCommand(command: string, words: string): ActionCall {
   for (const action of ACTIONS.filter(({ chat }) => chat?.name === command)) {
-    const input = action.chat?.parse ? action.chat.parse(words, isTrusted) : {};
+    const input = action.chat?.parse ? action.chat.parse(words) : {};
     if (input) return callOf(action, input);
   }
   throw new SurfError(`/${command} cannot be used with these words.`);
@@ -154,7 +154,7 @@ async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage, w
 /** Answers about the one session that is meant, and otherwise asks which. */
 async function reply(command: string, message: ChatMessage): Promise<ChatReply> {
   const { place, words } = message;
-  const { name, input, hasSession, writes } = parseSlashCommand(command, words, place.isTrusted);
+  const { name, input, hasSession, writes } = parseSlashCommand(command, words);
   const candidates = hasSession ? await candidatesFor(message, writes) : [];
   if (candidates.length > 1) return { report: whichSessionReport(candidates, command, words) };
   const { report, view } = await runAction(actionNamed(name), input, {
