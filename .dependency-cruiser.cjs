@@ -19,7 +19,7 @@ const PURE = [
   '(secrets|commands|rules|handoff/draft|surfaces/webview)/',
   'base/(errors|json|markdown|paths|shell|text|time)[.]',
   'agents/(events|hook-dialect|loader|parsing)[.]',
-  'record/(canary|clean|detect|fold.*|history|runs|session|task|usage-limit)[.]',
+  'record/(canary|clean|corrections|detect|fold.*|history|runs|session|task|usage-limit)[.]',
   'health/(advice|assess|causes|context|health|recovery|signal-kinds|status|tripwires)[.]',
   'output/(answers|blocks|excerpts|failures|lines)[.]',
   'anchor/(anchor|intent|plan|plan-choice)[.]',
