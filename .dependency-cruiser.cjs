@@ -1,4 +1,4 @@
-// A folder imports only from the rows above its own. docs/architecture.md says what each is for.
+// A folder imports only from the rows above its own. docs/maintainers.md says what each is for.
 const ROWS = [
   ['base', 'secrets'],
   ['commands'],

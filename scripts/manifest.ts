@@ -1,11 +1,12 @@
-// Rewrites `contributes` in package.json from the setting table and the editor's contributes.ts, and the plugin's
-// manifests. With --check it only says whether they are up to date.
+// Rewrites `contributes` in package.json from the setting table and the editor's contributes.ts, the plugin's
+// manifests and docs/reference.md. With --check it only says whether they are up to date.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { SETTING_TABLE } from '../src/base/settings';
 import { CONTRIBUTES } from '../src/surfaces/editor/contributes';
 import { PLUGIN_MANIFESTS } from './plugin-manifests';
+import { reference } from './reference';
 
 function configuration() {
   const properties = Object.entries(SETTING_TABLE).map(([key, setting], order) => [
@@ -21,8 +22,8 @@ function configuration() {
   return { title: 'Context Surf', properties: Object.fromEntries(properties) };
 }
 
-async function generate(filepath: string, value: unknown) {
-  const text = await format(JSON.stringify(value), { ...(await resolveConfig(filepath)), filepath });
+async function generate(filepath: string, source: string) {
+  const text = await format(source, { ...(await resolveConfig(filepath)), filepath });
   if (existsSync(filepath) && readFileSync(filepath, 'utf8') === text) return;
   if (process.argv.includes('--check')) throw new Error(`${filepath} is out of date: run npm run manifest.`);
   mkdirSync(dirname(filepath), { recursive: true });
@@ -31,8 +32,10 @@ async function generate(filepath: string, value: unknown) {
 
 async function main() {
   const before = JSON.parse(readFileSync('package.json', 'utf8'));
-  await generate('package.json', { ...before, contributes: { ...CONTRIBUTES, configuration: configuration() } });
-  for (const [path, value] of Object.entries(PLUGIN_MANIFESTS)) await generate(`plugin/${path}`, value);
+  const contributes = { ...CONTRIBUTES, configuration: configuration() };
+  await generate('package.json', JSON.stringify({ ...before, contributes }));
+  for (const [path, value] of Object.entries(PLUGIN_MANIFESTS)) await generate(`plugin/${path}`, JSON.stringify(value));
+  await generate('docs/reference.md', reference());
 }
 
 main().catch((error) => {

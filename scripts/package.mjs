@@ -4,12 +4,15 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
 
-const RELATIVE_LINK = /(!?)\[([^\]\n]*)\]\((?![a-z]+:|#)[^)\n]*\)/g;
+/** vsce writes the changelog's name in lower case. */
+const withPackagedNames = (readme) => readme.replaceAll('(CHANGELOG.md', '(changelog.md');
 
-/** An extension's page resolves relative links against its repository. Without one they would all be dead. */
-function withoutRelativeLinks(markdown) {
-  return markdown.replace(RELATIVE_LINK, (_link, isImage, text) => (isImage ? '' : text)).replace(/\n{3,}/g, '\n\n');
-}
+/**
+ * The editor's page for an extension loads pictures from https: only, and shows any other's alternative text instead.
+ * So that text leads to the editor's preview of the same file, which loads them from the package.
+ */
+const withWayToPictures = (readme) =>
+  readme.replace(/!\[(.+?)\]/g, '![Picture: $1. To see it, run "Context Surf: More Actions…" and then Open Manual.]');
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const packagePath = resolve(process.argv[2] ?? `${manifest.name}-${manifest.version}.vsix`);
@@ -20,10 +23,18 @@ try {
   for (const file of [...files, '.vscodeignore']) cpSync(file, join(stage, file));
   const shipped = { ...manifest, scripts: undefined, devDependencies: undefined };
   writeFileSync(join(stage, 'package.json'), JSON.stringify(shipped, null, 2));
-  for (const page of manifest.repository ? [] : ['README.md', 'CHANGELOG.md']) {
-    writeFileSync(join(stage, page), withoutRelativeLinks(readFileSync(page, 'utf8')));
+  // With a repository, vsce points the links and pictures there.
+  const rewriteRelativeLinks = Boolean(manifest.repository);
+  if (!rewriteRelativeLinks) {
+    writeFileSync(join(stage, 'README.md'), withWayToPictures(withPackagedNames(readFileSync('README.md', 'utf8'))));
   }
-  await createVSIX({ cwd: stage, packagePath, dependencies: false, allowMissingRepository: true });
+  await createVSIX({
+    cwd: stage,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks,
+  });
 } finally {
   rmSync(stage, { recursive: true, force: true });
 }

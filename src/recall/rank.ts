@@ -1,4 +1,6 @@
 // Scores passages with BM25. A term also counts where it stands near a passage, or in the request that led to it.
+// A search library is too slow to start: for 120 MB of transcripts, MiniSearch 7.2 took over 300 ms to load its index,
+// which is more than a whole question takes here.
 import { isProse, type Message, type Speaker, type Turn } from './dialogue';
 import { PASSAGE_LENGTH, passagesOf, type Passage } from './passages';
 import type { Shortlist } from './shortlist';

@@ -9,7 +9,7 @@ import { cleanLine, cleanPath, cleanText, LENGTH } from './clean';
 import type { FoldState } from './fold-state';
 import { KEEP, keepLatest, type Detection, type UserWords } from './session';
 
-// Only the three detectors that measured well; docs/health.md has the figures.
+// Only the three detectors that measured well; docs/measurements.md has the figures.
 
 const FAILURES_IN_A_TURN = 4;
 const EDIT_MISSES = 3;

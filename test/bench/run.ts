@@ -1,4 +1,4 @@
-// npm run bench [-- NAME…] measures the built product and prints one Markdown table. See docs/performance.md.
+// npm run bench [-- NAME…] measures the built product and prints one Markdown table. See docs/measurements.md.
 import { rmSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { sandbox } from '../support/sandbox';

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { claudeSession } from '../support/claude-session';
+import { deadLinks, readerOf } from '../support/links';
 import { PROJECT, sandbox } from '../support/sandbox';
 import { run, withRetries } from './commands';
 
@@ -113,9 +114,14 @@ describe('a fresh clone, with an empty home', () => {
 
       it('brings no sources and no dependencies', () => {
         const folder = join(prefix, 'lib/node_modules/context-surf');
-        const shipped = ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'media', 'package.json', 'plugin'];
+        const shipped = ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'docs', 'media', 'package.json', 'plugin'];
         assert.deepEqual(readdirSync(folder).sort(), shipped);
         assert.ok(existsSync(join(folder, 'dist/THIRD-PARTY-NOTICES.txt')));
+      });
+
+      it("brings the README's pictures and pages", () => {
+        const folder = join(prefix, 'lib/node_modules/context-surf');
+        assert.deepEqual(deadLinks(['README.md'], readerOf(folder)), []);
       });
 
       it('writes a valid handoff', () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { deadLinks } from '../support/links';
 import { PROJECT } from '../support/sandbox';
 import { OLDEST } from './editors';
 import { filesIn } from './vsix';
@@ -10,7 +11,7 @@ const RUNS_OR_EXPLAINS = [
   /^dist\/(?:cli\/status|hook\/(?:answer|agents\/[\w-]+))\.js$/,
   /^(package\.json|readme\.md|changelog\.md|license\.txt)$/,
   /^dist\/(package\.json|third-party-notices\.txt|.+\/main\.js|webview\/.+\.css)$/,
-  /^(media|plugin)\//,
+  /^(docs|media|plugin)\//,
 ];
 
 describe('the .vsix', () => {
@@ -66,8 +67,16 @@ describe('the .vsix', () => {
     assert.doesNotMatch(notices, /^(esbuild|mocha) /m);
   });
 
-  it('has no dead link in its README, and no path of the machine that built it', () => {
-    assert.doesNotMatch(String(files.get('readme.md')), /\]\((?!https:|#)/);
+  it('holds the manual and its pictures, with no dead link', () => {
+    assert.match(String(files.get('readme.md')), /!\[.+\]\(docs\/images\//);
+    const pages = [...files.keys()].filter((path) => path.endsWith('.md'));
+    assert.deepEqual(
+      deadLinks(pages, (path) => files.get(path)?.toString()),
+      [],
+    );
+  });
+
+  it('has no path of the machine that built it', () => {
     const leaking = [...files].filter(([, content]) => content.includes(join(PROJECT, 'node_modules')));
     assert.deepEqual([...new Map(leaking).keys()], []);
   });

@@ -149,6 +149,7 @@ export const MORE_ACTIONS: Group[] = [
       ['removeCommandLine', 'Undo the installation of the command line.', 'canWrite'],
       ['startDemo', 'Watch a recorded session. It needs no agent.'],
       ['openWalkthrough', 'A short tour.'],
+      ['openManual', 'The README and the manual, with their pictures.'],
       ['refresh', 'Look for sessions and handoffs now.'],
       ['showLog', "The extension's own errors."],
       ['copyDebugInformation', 'Versions and settings for a bug report, without your prompts.'],

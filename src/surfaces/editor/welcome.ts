@@ -1,4 +1,5 @@
-// The walkthrough and the debug information.
+// The walkthrough, the manual and the debug information.
+import { readdir } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { asObject, asString } from '../../base/json';
@@ -11,6 +12,7 @@ const WALKTHROUGHS_LOAD_MS = 400;
 export function registerWelcome(host: Host): vscode.Disposable {
   return vscode.Disposable.from(
     host.displayCommand('openWalkthrough', walkthroughOpener(host.context.extension.id)),
+    host.displayCommand('openManual', () => openManual(host.context.extensionUri)),
     host.displayCommand('copyDebugInformation', () => copyDebugInformation(host)),
   );
 }
@@ -34,6 +36,12 @@ function walkthroughOpener(extensionId: string): () => Promise<void> {
     if (!areLoaded) await load();
     await open();
   };
+}
+
+async function openManual(folder: vscode.Uri): Promise<void> {
+  // The package has the name in lower case, and a checkout has not.
+  const readme = (await readdir(folder.fsPath)).includes('readme.md') ? 'readme.md' : 'README.md';
+  await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.joinPath(folder, readme));
 }
 
 async function copyDebugInformation({ context, sessions, handoffs, inBackground }: Host): Promise<void> {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
+import { screenshot } from '../../editor/support/page';
 import * as ui from '../../editor/support/workbench';
 import { openHandoffs, surfingFiles } from '../../editor/support/workbench';
 import { box, execute } from '../../editor/support/workspace';
@@ -12,6 +13,28 @@ describe(`The installed package, in VS Code ${vscode.version}`, () => {
     const registered = await vscode.commands.getCommands();
     const missing = contributes.commands.map(({ command }) => command).filter((name) => !registered.includes(name));
     assert.deepEqual(missing, []);
+  });
+
+  it("names the README's picture on the extension's page, and shows it in the manual", async () => {
+    await execute('extension.open', 'context-surf.context-surf');
+    await ui
+      .webview()
+      .getByAltText(/^Picture: .+ Open Manual\.$/)
+      .waitFor();
+    await screenshot(`extension-page-${vscode.version}`);
+
+    const isDrawn = async (name) =>
+      assert.ok(
+        await ui
+          .webview()
+          .locator(`img[src$="${name}"]`)
+          .evaluate((image) => image.naturalWidth > 0),
+      );
+    await execute('contextSurf.openManual');
+    await eventually(() => isDrawn('handoff.png'));
+    await screenshot(`manual-${vscode.version}`);
+    await ui.webview().getByRole('link', { name: 'Watch a session' }).click();
+    await eventually(() => isDrawn('timeline.png'));
   });
 
   it('shows a session, and writes its handoff', async () => {
