@@ -1,25 +1,7 @@
-import { PassThrough } from 'node:stream';
-import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { describeError } from '../../base/errors';
-import { logFault } from '../../base/home';
-import { oneAtATime, SECOND } from '../../base/time';
-import { settleIfAwaited } from '../../transfer/settle';
-import { createServer } from './server';
-import { findDataFolderOfPlugin, servedWorkspaces } from './workspace';
+// The entry point of the MCP server. Our own code comes from the shared bundle, so that it is shipped once.
+import { join } from 'node:path';
+import { loadBundle } from '../../base/cache';
+import type * as Shared from '../shared/main';
+import * as sdk from './sdk';
 
-const LOOK_EVERY = 5 * SECOND;
-
-findDataFolderOfPlugin();
-
-// The transport would drop the answers that are still owed when its input ends. The process ends once they are given.
-const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(), { end: false }));
-
-serveStdio(createServer, { transport, onerror: (error) => logFault('mcp', describeError(error)) });
-
-// With no editor open, nothing else would see a pasted packet's verdict and consume its handoff.
-const settle = oneAtATime(async () => {
-  for (const root of servedWorkspaces()) await settleIfAwaited(root);
-});
-const look = (): void => void settle().catch((error: unknown) => logFault('mcp', describeError(error)));
-setInterval(look, LOOK_EVERY).unref();
-process.stdin.once('end', look);
+void loadBundle<typeof Shared>(join(__dirname, '..', 'shared', 'main.js')).serveMcp(sdk);

@@ -1,12 +1,5 @@
 // Serves the table's tools over MCP.
 import { resolve } from 'node:path';
-import {
-  acceptedContent,
-  CLIENT_CAPABILITIES_META_KEY,
-  CLIENT_INFO_META_KEY,
-  inputRequired,
-  Server,
-} from '@modelcontextprotocol/server';
 import { version } from '../../../package.json';
 import { inputSchemaOf, runTool, TOOLS, type ToolAnswer, type ToolContext } from '../../actions/tools';
 import { SERVER_NAME, type Caller } from '../../agents/agent';
@@ -16,6 +9,7 @@ import { asObject, asString } from '../../base/json';
 import { workspaceSessions } from '../../health/sessions';
 import { isSecondServer } from '../../install/connected';
 import { settleQuietly } from '../../transfer/settle';
+import type * as Sdk from './sdk';
 import { isPluginOfExtension, servedWorkspaces, workspaceOf } from './workspace';
 
 /** It has a field, since a client that runs without approvals accepts an empty form by itself. */
@@ -26,7 +20,8 @@ const CONSENT_FORM = {
 };
 
 /** The plain `Server`, so that arguments are checked and refused in the same words as in the editor. */
-export function createServer(): Server {
+export function createServer(sdk: typeof Sdk): Sdk.Server {
+  const { acceptedContent, CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY, inputRequired, Server } = sdk;
   const server = new Server({ name: SERVER_NAME, version }, { capabilities: { tools: {} } });
   function callerIn(envelope: unknown, meta?: unknown): Caller {
     // Clients of the newer protocol name themselves in each call, and the others when they connect.
@@ -91,7 +86,7 @@ async function answerCall(
   return runTool(tool, given, {
     roots: [root],
     isTrusted: true,
-    // This code runs from `dist/mcp`.
+    // This code runs from `dist/shared`.
     packageFolder: resolve(__dirname, '..', '..'),
     ...call,
     sessions: async (idPrefix) => (await workspaceSessions([root], { idPrefix })).views,
