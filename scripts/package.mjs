@@ -8,11 +8,14 @@ import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
 const withPackagedNames = (readme) => readme.replaceAll('(CHANGELOG.md', '(changelog.md');
 
 /**
- * The editor's page for an extension loads pictures from https: only, and shows any other's alternative text instead.
- * So that text leads to the editor's preview of the same file, which loads them from the package.
+ * The editor's page for an extension loads pictures from https: only. The editor's preview of the same file loads them
+ * from the package, so a caption leads there. A picture without alternative text leaves no broken icon behind.
  */
 const withWayToPictures = (readme) =>
-  readme.replace(/!\[(.+?)\]/g, '![Picture: $1. To see it, run "Context Surf: More Actions…" and then Open Manual.]');
+  readme.replace(
+    /!\[(.+?)\](\(.+?\))/g,
+    '![]$2\n\n_$1. If you see no picture, run **Context Surf: More Actions…**, then **Open Manual**._',
+  );
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const packagePath = resolve(process.argv[2] ?? `${manifest.name}-${manifest.version}.vsix`);

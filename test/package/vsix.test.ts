@@ -68,7 +68,7 @@ describe('the .vsix', () => {
   });
 
   it('holds the manual and its pictures, with no dead link', () => {
-    assert.match(String(files.get('readme.md')), /!\[.+\]\(docs\/images\//);
+    assert.match(String(files.get('readme.md')), /!\[.*\]\(docs\/images\//);
     const pages = [...files.keys()].filter((path) => path.endsWith('.md'));
     assert.deepEqual(
       deadLinks(pages, (path) => files.get(path)?.toString()),

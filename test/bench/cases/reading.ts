@@ -35,6 +35,7 @@ const HOOK_DETAILS = {
 const WARM_UPS = 3;
 const WARM_ROUNDS = 21;
 
+/** About one call in ten is a full one, which the median hides. */
 export function hook(box) {
   box.initRepository();
   const session = writeTranscript(box, 100 * MB);

@@ -1,4 +1,5 @@
 // The work that we share with two other tools: the context figure of one Claude Code session.
+// They run with their defaults. ccusage also sums costs, and we also follow turns, tools, rules and the canary.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

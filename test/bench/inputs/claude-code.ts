@@ -1,3 +1,5 @@
+// The shares and sizes of records follow 31 public transcripts (41 MB). By bytes: results of edits 27%, of reads 23%
+// and of commands 7%, progress 9%, thinking 7%.
 const CALLS = { Read: 634, Edit: 460, Bash: 844, Grep: 530, Write: 30, TodoWrite: 86 };
 
 export const claudeCode = {

@@ -1,3 +1,9 @@
+// The shares and sizes of records follow public transcripts. By bytes:
+// - Codex, 13 files (13 MB) without their encrypted reasoning: outputs 60%, calls 9%, token counts 7%.
+// - Copilot, 6 files (2 MB): hook records 33%, results 24%, system messages 19%.
+// - Copilot Chat, 13 files (4.6 MB): results and edits. Most are whole documents, so the log's shape is a guess.
+// - Gemini CLI, only 2 files (0.2 MB): tool results 68%.
+// Public transcripts that are repeated to 100 MB are denser, and take 1.4 to 3.4 times the baseline to read.
 const WINDOW = 258_400;
 const RATE_LIMITS = {
   limit_id: 'codex',

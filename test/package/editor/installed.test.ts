@@ -19,7 +19,7 @@ describe(`The installed package, in VS Code ${vscode.version}`, () => {
     await execute('extension.open', 'context-surf.context-surf');
     await ui
       .webview()
-      .getByAltText(/^Picture: .+ Open Manual\.$/)
+      .getByText(/If you see no picture.+Open Manual/)
       .waitFor();
     await screenshot(`extension-page-${vscode.version}`);
 
