@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { removePlace, restore } from '../compatibility/stored-sample';
+import { FORMATS } from '../compatibility/stored-sample';
 import { fixture } from '../support/sandbox';
 
 const own = ['--session', 'source-session'];
@@ -10,9 +10,9 @@ for (const name of readdirSync(fixture('stored'))) {
   describe(`what was stored in the formats of ${name}`, () => {
     let box;
     before(() => {
-      box = restore(JSON.parse(readFileSync(fixture('stored', name), 'utf8')));
+      box = FORMATS.restore(fixture('stored', name));
     });
-    after(removePlace);
+    after(FORMATS.removePlace);
 
     it("opens the session's journal", () => {
       const [{ context, signals, contextMode }] = box.surfJson(['status', ...own]).sessions;

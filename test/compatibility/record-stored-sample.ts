@@ -2,14 +2,13 @@
 // Record a new sample when a format changes. An earlier one is never recorded again.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { claudeReplying, fakeProgram } from '../support/fake-clients';
 import { fixture } from '../support/sandbox';
-import { collect, emptyPlace, removePlace } from './stored-sample';
+import { FORMATS } from './stored-sample';
 
-const box = emptyPlace();
+const box = FORMATS.emptyPlace();
 const session = claudeSession(box, { id: 'source-session' });
 const own = ['--session', session.id];
 
@@ -67,6 +66,4 @@ box.env.PATH = [dirname(claude.path), box.env.PATH].join(delimiter);
 surf('handoff', 'now', ...own);
 surf('handoff', 'write', '--note', 'Discounts come next', ...own);
 
-mkdirSync(fixture('stored'), { recursive: true });
-writeFileSync(fixture('stored', `${process.argv[2]}.json`), `${JSON.stringify(collect(), null, 2)}\n`, { flag: 'wx' });
-removePlace();
+FORMATS.save(fixture('stored', `${process.argv[2]}.json`));
