@@ -7,7 +7,7 @@ import { connections } from '../src/agents/list';
 const SCHEMAS = 'https://agent-plugins.org/schemas/1.0.0';
 
 function hooksFile({ agent, dialect, plugin, hookEntry, hooksFileSeed }: Connection) {
-  if (!plugin) return [];
+  if (!plugin || !hookEntry) return [];
   const hooks = Object.keys(dialect.events).map((event) => {
     const entry = hookEntry(`"\${${plugin.rootVariable}}/scripts/start" hook ${agent}`, event);
     const [handler] = Array.isArray(entry.hooks) ? entry.hooks : [entry];

@@ -65,7 +65,7 @@ export interface Meter {
 
 /** What the user has set that moves an agent's window or its compaction. */
 export interface AgentSetup {
-  /** A smaller window to work in. */
+  /** The window to work in, where the settings give it or make it smaller. */
   window?: number;
   /** It compacts at this share of its window, or at this many tokens. */
   share?: number;
@@ -84,6 +84,7 @@ export interface SetupSources {
   /** The agent's data folder that holds the session, and the session's own folder. */
   home: string;
   cwd: string | null;
+  model: string | null;
   env: Machine['env'];
   /** A file that is missing is undefined, or an empty object. */
   text: (path: string) => string | undefined;
@@ -104,8 +105,8 @@ export interface Instructions {
   readsSubfolders: boolean;
   /** A workspace folder of further files, and the front matter key that limits one to some paths. */
   ruleFolder?: { path: string; suffix: string; scopeKey: string; appliesWithoutScope: boolean };
-  /** In the agent's data folder; the first that exists is loaded. */
-  userFiles: string[];
+  /** In the agent's data folder, or by their whole paths. The first that exists is loaded. */
+  userFiles: string[] | ((machine: Machine) => string[]);
   /** Whether `@path` pulls in another file. */
   imports: boolean;
 }
@@ -127,6 +128,8 @@ export interface Launch {
     program: string;
     takesSessionId?: true;
     args(seed: Seed): string[];
+    /** Without a terminal, it takes the prompt on standard input. */
+    pipesPrompt?: true;
     /** The environment in which it keeps its data in `folder`. */
     homeVariables(folder: string): Record<string, string>;
   };
@@ -185,7 +188,27 @@ export interface DataFolder {
 }
 
 /** Where and how one agent is told about our hooks, MCP server, skill and slash commands. */
-interface ConnectionSetup {
+type ConnectionSetup = ConnectionParts &
+  (
+    | {
+        /** One item of an event's list in its settings. */
+        hookEntry: (command: string, eventName: string) => JsonObject;
+        module?: never;
+      }
+    | {
+        /** The text of a JavaScript file that it loads, which is all ours, calls the hook and adds the server. */
+        module: (programs: ModulePrograms) => string;
+        hookEntry?: never;
+      }
+  );
+
+/** Each is a program and its arguments. */
+export interface ModulePrograms {
+  hook: string[];
+  server: string[];
+}
+
+interface ConnectionParts {
   /** Other agents that read the same files. */
   alsoServes?: string[];
   program: string;
@@ -195,8 +218,6 @@ interface ConnectionSetup {
   commands: { prefix: string; file: string };
   /** What a hooks file that we create starts with. */
   hooksFileSeed?: JsonObject;
-  /** One item of an event's list. */
-  hookEntry: (command: string, eventName: string) => JsonObject;
   /** The shell that runs hooks on Windows is Git Bash. */
   usesBashOnWindows?: true;
   /** Fields of the server's entry beside `command` and `args`. */
@@ -211,11 +232,11 @@ interface ConnectionSetup {
   /** An approval lapses when the hook changes, and only the agent can tell whether it has. */
   approvalsLapse?: true;
   /** Its own settings, from the data folder and from the workspace. The last file that sets something decides. */
-  settingsFiles: { user: string; project: string[] };
+  settingsFiles?: { user: string; project: string[] };
   /** A setting that turns every hook off. */
-  offSwitch: { path: string[]; value: boolean };
+  offSwitch?: { path: string[]; value: boolean };
   /** With anything else that plain JSON in UTF-8 lacks, it rejects the whole file. */
-  acceptsInHooksFile: JsonExtra[];
+  acceptsInHooksFile?: JsonExtra[];
   /** The user's settings take a `statusLine` command. */
   hasStatusLine?: true;
   plugin?: PluginSetup;

@@ -13,8 +13,10 @@ import { COPILOT_CHAT } from './copilot-chat/agent';
 import { COPILOT } from './copilot/agent';
 import { GEMINI } from './gemini/agent';
 import type { HookDialect } from './hook-dialect';
+import { OPENCODE } from './opencode/agent';
 
-export const AGENTS: Agent[] = [CLAUDE_CODE, CODEX, COPILOT, COPILOT_CHAT, GEMINI];
+/** OpenCode comes after any other agent with a store, since it takes every SQLite file that is left. */
+export const AGENTS: Agent[] = [CLAUDE_CODE, CODEX, COPILOT, COPILOT_CHAT, GEMINI, OPENCODE];
 
 /** More data folders by agent id, such as the one that the running editor keeps its chats in. */
 export type ExtraHomes = Record<string, string[]>;

@@ -40,6 +40,8 @@ export interface Listing {
   places: string[];
   /** The paths on disk of which one changes when a session is added. */
   watchPaths: string[];
+  /** For a store, whose files change with every message: whether it still has just these sessions. */
+  isCurrent?: () => boolean;
   problems: string[];
 }
 

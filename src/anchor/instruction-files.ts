@@ -5,6 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Instructions } from '../agents/agent';
 import { describeError, SurfError } from '../base/errors';
 import { MEGABYTE, readText } from '../base/files';
+import { thisMachine } from '../base/home';
 import { asString } from '../base/json';
 import { fencedLines, readFrontMatter } from '../base/markdown';
 import { displayPath, isInside, pathWithin } from '../base/paths';
@@ -43,7 +44,9 @@ export function readWorkspaceDocument(root: string, path: string): string {
 /** The files that this agent loads for this session, from the most general to the most specific, with their imports. */
 export function readInstructionFiles(instructions: Instructions, search: InstructionSearch): InstructionFiles {
   const { root, home } = search;
-  const userGroup = home === undefined ? [] : instructions.userFiles.map((name) => join(home, name));
+  const { userFiles } = instructions;
+  const names = typeof userFiles === 'function' ? userFiles(thisMachine()) : userFiles;
+  const userGroup = home === undefined ? [] : names.map((name) => resolve(home, name));
   const groups = foldersOf(instructions, search).flatMap((folder) =>
     instructions.inEachFolder.map((names) => names.map((name) => join(folder, name))),
   );

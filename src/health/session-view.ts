@@ -241,5 +241,8 @@ function readAgentSetup(
     if (fault) onFault(path);
     return values;
   };
-  return { setup: agent.windows.readSetup({ home, cwd: session.cwd, env, text, json, onFault }), problems };
+  return {
+    setup: agent.windows.readSetup({ home, cwd: session.cwd, model: session.model, env, text, json, onFault }),
+    problems,
+  };
 }

@@ -10,7 +10,7 @@ import { fingerprint } from '../base/text';
 import { MINUTE, oneAtATime, SECOND } from '../base/time';
 import { watchPaths } from '../base/watch-paths';
 import { realPath } from '../base/workspace';
-import { catalogueOf } from '../record/catalogue';
+import { catalogueOf, type Catalogue } from '../record/catalogue';
 import { discover, pathsToWatch, withCurrentTimes, type Discovery } from '../record/discover';
 import type { ReadMemory } from '../record/read-session';
 import type { SessionView } from './session-view';
@@ -52,6 +52,7 @@ export function watchWorkspace(
   const beyondLimit = new Set<string>();
   let discovery: Discovery = { found: [], problems: [], place: () => undefined };
   let searchTriggers = new Set<string>();
+  let mayHaveGrown: Catalogue['mayHaveGrown'] = () => true;
   let views: SessionView[] = [];
   let mustSearch = true;
   let isClosed = false;
@@ -59,7 +60,7 @@ export function watchWorkspace(
   let nextSearch: NodeJS.Timeout | undefined;
 
   function noticeChanges(changed: string[]): void {
-    mustSearch ||= changed.some((path) => searchTriggers.has(path));
+    mustSearch ||= changed.some((path) => searchTriggers.has(path) && mayHaveGrown(path));
     void update();
   }
 
@@ -74,6 +75,7 @@ export function watchWorkspace(
     const catalogue = catalogueOf(homes);
     const discovered = discover(roots, catalogue);
     searchTriggers = new Set([homePath('settings.json'), ...pathsToWatch(homes, catalogue, discovered.found)]);
+    mayHaveGrown = catalogue.mayHaveGrown;
     return discovered;
   }
 
@@ -113,7 +115,10 @@ export function watchWorkspace(
     const files = discovery.found
       .slice(0, POLLED_TRANSCRIPTS)
       .flatMap(({ agent, file }) => agent.loader.watchPaths(file));
-    paths.follow([...files.slice(0, HINTED_TRANSCRIPTS), ...inputsOf(views)], [...files, ...searchTriggers]);
+    paths.follow(
+      [...[...new Set(files)].slice(0, HINTED_TRANSCRIPTS), ...inputsOf(views)],
+      [...files, ...searchTriggers],
+    );
     const report = fingerprint(JSON.stringify(sessions));
     if (isSearch) {
       clearTimeout(nextSearch);

@@ -44,7 +44,7 @@ export function parseSettings(file: string, text: string): JsonObject {
   return file.endsWith('.toml') ? tomlOf(text) : jsonOf(text);
 }
 
-export function hooksEntry(connection: Connection): Entry {
+export function hooksEntry(connection: Extract<Connection, { module?: never }>): Entry {
   const command = hookCommand(connection.agent, thisMachine().platform, connection.usesBashOnWindows);
   const events = Object.keys(connection.dialect.events);
   return {

@@ -4,6 +4,7 @@ import { PLUGIN_ID, type Connection, type HookPlace } from '../agents/agent';
 import { attempt } from '../base/errors';
 import { readUsersFile } from '../base/users-file';
 import { ourHandlers } from './entries';
+import { moduleHandlers } from './module-entries';
 import { agentName, agentSetting, dataFolder, placesOf, settingsIn } from './places';
 import { installedPlugin } from './plugin';
 import { extrasIn } from './text-edits';
@@ -24,8 +25,10 @@ export interface HookSource {
 export function hookSources(connection: Connection, root: string | null): HookSource[] {
   const inSettings = (scope: HookSource['scope'], project?: string): HookSource => {
     const file = placesOf(connection, project).hooksFile;
+    const handlersIn = (text: string): ReturnType<typeof ourHandlers> =>
+      connection.module ? moduleHandlers(connection, text) : ourHandlers(text);
     // The agent cannot read a file that we cannot. The doctor names it.
-    const found = attempt(() => ourHandlers(readUsersFile(file)?.text ?? '')) ?? [];
+    const found = attempt(() => handlersIn(readUsersFile(file)?.text ?? '')) ?? [];
     const handlers = found.map(({ path: [, event, group, , index = 0], command }) => ({
       source: file,
       event: String(event),
@@ -50,20 +53,21 @@ export function hookSources(connection: Connection, root: string | null): HookSo
 
 /** What the user has to change in the agent's settings. */
 export function obstaclesTo(connection: Connection, { scope, file }: HookSource, root: string | null): Problem[] {
-  const { path, value } = connection.offSwitch;
-  const off = agentSetting(connection, path, root);
+  const { offSwitch } = connection;
+  const off = offSwitch && agentSetting(connection, offSwitch.path, root);
   const isHooksFile = scope !== 'plugin' || file === placesOf(connection).hooksFile;
   return [
-    ...(off?.value === value
-      ? [{ what: `${path.join('.')} turns every hook off.`, fix: `Remove it from ${off.file}.` }]
+    ...(off && off.value === offSwitch.value
+      ? [{ what: `${offSwitch.path.join('.')} turns every hook off.`, fix: `Remove it from ${off.file}.` }]
       : []),
     ...(isHooksFile ? rejectionOf(connection, file) : []),
   ];
 }
 
 function rejectionOf(connection: Connection, file: string): Problem[] {
-  const content = attempt(() => readUsersFile(file));
-  const refused = (content ? extrasIn(content) : []).filter((extra) => !connection.acceptsInHooksFile.includes(extra));
+  const { acceptsInHooksFile: accepted } = connection;
+  const content = accepted && attempt(() => readUsersFile(file));
+  const refused = (content ? extrasIn(content) : []).filter((extra) => !accepted?.includes(extra));
   if (refused.length === 0) return [];
   const what = `${agentName(connection)} rejects all of ${file}, because it has ${refused.join(' and ')}.`;
   return [{ what, fix: 'Save it as plain JSON in UTF-8.' }];

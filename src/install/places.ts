@@ -9,6 +9,7 @@ import { asObject, type JsonObject } from '../base/json';
 import { realPath } from '../base/workspace';
 import { hooksEntry, parseSettings, serverEntry } from './entries';
 import type { SettingsFile } from './file-change';
+import { moduleEntries } from './module-entries';
 import { statusLineEntry } from './status-line-entry';
 
 export interface Places {
@@ -35,9 +36,13 @@ export function placesOf(connection: Connection, project?: string): Places {
   const files = project ? connection.projectFiles : connection.userFiles(dataFolder(connection), thisMachine());
   const whole = (path: string): string => resolve(project ?? '', path);
   const seed = connection.hooksFileSeed ? `${JSON.stringify(connection.hooksFileSeed, null, 2)}\n` : '';
-  const hooks = { file: whole(files.hooks), entries: [hooksEntry(connection)], seed };
-  const mcp = { file: whole(files.mcp), entries: [serverEntry(connection, files.mcp)], seed: '' };
-  const own = connection.hasStatusLine && !project && join(dataFolder(connection).path, connection.settingsFiles.user);
+  const [forHooks, forServer] = connection.module
+    ? moduleEntries(connection)
+    : [hooksEntry(connection), serverEntry(connection, files.mcp)];
+  const hooks = { file: whole(files.hooks), entries: [forHooks], seed };
+  const mcp = { file: whole(files.mcp), entries: [forServer], seed: '' };
+  const usersFile = connection.hasStatusLine && !project && connection.settingsFiles?.user;
+  const own = usersFile && join(dataFolder(connection).path, usersFile);
   const settings: SettingsFile[] = [];
   for (const each of [hooks, mcp, ...(own ? [{ file: own, entries: [statusLineEntry(connection)], seed: '' }] : [])]) {
     const same = settings.find(({ file }) => file === each.file);
@@ -62,6 +67,7 @@ export function agentSetting(
   path: string[],
   root: string | null,
 ): { file: string; value: unknown } | undefined {
+  if (!connection.settingsFiles) return undefined;
   const { user, project } = connection.settingsFiles;
   const files = [join(dataFolder(connection).path, user), ...(root ? project.map((file) => join(root, file)) : [])];
   return files

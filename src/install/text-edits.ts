@@ -18,7 +18,7 @@ export interface Draft {
 
 export type JsonPath = (string | number)[];
 
-function insert({ text, insertions }: Draft, offset: number, addition: string): Draft {
+export function insert({ text, insertions }: Draft, offset: number, addition: string): Draft {
   return {
     text: text.slice(0, offset) + addition + text.slice(offset),
     insertions: [...insertions, [offset, addition.length]],

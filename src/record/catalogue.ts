@@ -26,6 +26,8 @@ export interface Catalogue {
   transcripts: Transcript[];
   /** The paths of which one changes when a session is added. */
   watchPaths: string[];
+  /** Whether a change at this path may mean that one was. */
+  mayHaveGrown(path: string): boolean;
   problems: string[];
 }
 
@@ -44,13 +46,14 @@ export function catalogueOf(homes: AgentHome[]): Catalogue {
   return {
     transcripts: parts.flatMap((part) => part.transcripts),
     watchPaths: parts.flatMap((part) => part.watchPaths),
+    mayHaveGrown: (path) => parts.every((part) => part.mayHaveGrown(path)),
     problems: parts.flatMap((part) => part.problems),
   };
 }
 
 function catalogueOfHome(home: AgentHome): Catalogue {
   const { agent } = home;
-  const { places, watchPaths, problems } = agent.loader.list(home.folder);
+  const { places, watchPaths, isCurrent, problems } = agent.loader.list(home.folder);
   const name = `index-${fingerprint(`${agent.id}:${home.folder}`)}`;
   const before = readCache<Index>(name) ?? { prunedAt: 0, entries: {} };
   const index: Index = { prunedAt: before.prunedAt, entries: {} };
@@ -71,7 +74,8 @@ function catalogueOfHome(home: AgentHome): Catalogue {
     hasChanged ||= entry.id !== known?.id || String(entry.folders) !== String(known.folders) || isSettled(entry, known);
   }
   if (hasChanged) saveIndex(name, index);
-  return { transcripts, watchPaths, problems };
+  const mayHaveGrown = (path: string): boolean => !isCurrent || !watchPaths.includes(path) || !isCurrent();
+  return { transcripts, watchPaths, mayHaveGrown, problems };
 }
 
 /** A live file changes all the time, and reading its start again costs less than saving the index for that. */

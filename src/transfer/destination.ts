@@ -47,8 +47,10 @@ async function runProgram({ transfer, seed }: Started, client: ClientCommand, op
     cwd: client.cwd,
     env: childEnvironment(client.variables),
     // Without a terminal, an agent would wait for our input and add it to the prompt.
-    stdio: seed.isInteractive ? ['inherit', 'inherit', 'pipe'] : ['ignore', 'pipe', 'pipe'],
+    stdio: seed.isInteractive ? ['inherit', 'inherit', 'pipe'] : [client.input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
   });
+  // A program that fails at once does not read it, and its exit says why.
+  child.stdin?.on('error', () => undefined).end(client.input);
   options.signal.addEventListener('abort', () => askToEnd(child));
   const { exit, words } = await exitOf(child, { stdout: process[options.output], stderr: process.stderr });
   return endingOf(agentName(transfer.agent), exit, words);

@@ -78,6 +78,8 @@ export interface ClientCommand extends Invocation {
   variables: Record<string, string | null>;
   /** It is a thread server: without a terminal, the first turn is played through it. */
   isServer: boolean;
+  /** For its standard input. */
+  input?: string;
 }
 
 /**
@@ -263,14 +265,17 @@ async function prepareClient(
   const client = (args: string[], isServer = false): ClientCommand => ({
     ...invocationOf(program, args),
     cwd: folder,
-    variables: destinationVariables(agent, handoffId),
+    // Some clients trust `PWD` over the folder that they were started in.
+    variables: { ...destinationVariables(agent, handoffId), PWD: folder },
     isServer,
   });
   const threads = agentById(agent)?.launch?.threads;
   const options = way === 'thread' ? serverOf(agent, folder, signal) : undefined;
   if (threads && options && !seed.isInteractive) return { client: client(threads.serverArgs, true) };
   if (!threads || !options) {
-    return { client: client(terminal.args(seed)), facts: { givenId: terminal.takesSessionId ? seed.sessionId : null } };
+    const input = terminal.pipesPrompt && !seed.isInteractive ? seed.prompt : undefined;
+    const givenId = terminal.takesSessionId ? seed.sessionId : null;
+    return { client: { ...client(terminal.args(seed)), input }, facts: { givenId } };
   }
   const thread = await withAppServer(options, (server) => createThread(server, { ...seed, folder }));
   return { client: client(threads.openArgs(thread.id, seed)), facts: { givenId: thread.id, thread } };

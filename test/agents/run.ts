@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { nodeWithSqlite } from '../support/new-node';
 import { PROJECT, testCache } from '../support/sandbox';
 import { installClients } from './rig/installed';
 
@@ -30,6 +31,8 @@ const mochaOptions = firstOption < 0 ? [] : words.splice(firstOption);
 const suites = chosenSuites(words);
 
 installClients();
+// OpenCode's store needs it.
+const node = nodeWithSqlite();
 run(process.execPath, ['scripts/build.mjs']);
 
 const namespace = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user'];
@@ -37,16 +40,6 @@ const namespace = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-use
 const mocha = [require.resolve('mocha/bin/mocha.js'), '--reporter=spec', '--timeout=300000', '--retries=2', '--exit'];
 run(
   'unshare',
-  [
-    ...namespace,
-    'sh',
-    '-c',
-    'ip link set lo up && exec "$@"',
-    'sh',
-    process.execPath,
-    ...mocha,
-    ...mochaOptions,
-    ...suites,
-  ],
-  { PATH: `${dirname(process.execPath)}:/usr/bin:/bin:/usr/sbin:/sbin`, LANG: 'C.UTF-8', SURF_TEST_CACHE: testCache() },
+  [...namespace, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', node, ...mocha, ...mochaOptions, ...suites],
+  { PATH: `${dirname(node)}:/usr/bin:/bin:/usr/sbin:/sbin`, LANG: 'C.UTF-8', SURF_TEST_CACHE: testCache() },
 );

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { testCache } from '../../support/sandbox';
 
 const PINS = join(__dirname, '../clients');
-const PROGRAMS = ['claude', 'codex', 'copilot', 'gemini'];
+const PROGRAMS = ['claude', 'codex', 'copilot', 'gemini', 'opencode'];
 
 /** Named after the lock file, so that new pins never meet an old install. */
 export function clientsFolder(...parts) {
@@ -35,13 +35,17 @@ function faultOfInstall(folder) {
   const modules = join(folder, 'node_modules');
   const steps = [
     ['npm', 'ci', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', folder],
-    // The one install script that is needed: it puts Claude Code's native program in place.
+    // It puts Claude Code's native program in place.
     [process.execPath, join(modules, '@anthropic-ai/claude-code/install.cjs')],
   ];
   for (const [program, ...args] of steps) {
     const { status, stderr, error } = spawnSync(program, args, { cwd: folder, encoding: 'utf8' });
     if (status !== 0) return error?.message ?? stderr;
   }
+  // OpenCode's install script does just this, but also starts the client, with the network and the real home.
+  const [native, launcher] = [`opencode-linux-${process.arch}/bin/opencode`, 'opencode-ai/bin/opencode.exe'];
+  if (!existsSync(join(modules, native))) return `${native} is missing`;
+  renameSync(join(modules, native), join(modules, launcher));
   const natives = ['@anthropic-ai/claude-code', '@openai/codex', '@github/copilot'];
   const wanted = [...PROGRAMS.map((name) => `.bin/${name}`), ...natives.map((name) => `${name}-linux-${process.arch}`)];
   const missing = wanted.find((path) => !existsSync(join(modules, path)));

@@ -86,7 +86,7 @@ const OPENAI_CHAT = {
   read(body) {
     const messages = body.messages.map(({ role, content }) => ({ role, text: textOf(content) }));
     const tools = (body.tools ?? []).map((tool) => tool.function?.name);
-    return { kind: kindOf(messages, tools, /<overview>/), messages, tools };
+    return { kind: kindOf(messages, tools, /<overview>|<\/conversation>/), messages, tools };
   },
   write({ text, call, tokens }, { id, body }) {
     const called = call && { name: call.name, arguments: JSON.stringify(call.input) };

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { eventually } from '../../support/eventually';
 import { CLI } from '../../support/sandbox';
 
@@ -26,6 +26,14 @@ export async function handOff(world, client) {
 }
 
 export const transferOf = (world) => world.surfJson(['handoff', 'transfers']).transfers[0];
+
+export function assertArrivedWhole(world, transfer) {
+  const request = world.model.requests.find(({ prompt }) => prompt === HANDSHAKE);
+  assert.ok(request.text.includes(world.read(transfer.backup).trimEnd()), 'The packet was changed on its way.');
+  assert.equal(request.messages.filter(({ role }) => role === 'assistant').length, 0, 'The session is not fresh.');
+  assert.equal(transfer.state, 'verified');
+  assert.ok(existsSync(`${transfer.file}.consumed`));
+}
 
 /** The processes that were started in this world. */
 export function processesOf({ home }) {

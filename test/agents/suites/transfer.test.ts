@@ -8,6 +8,7 @@ import { CODEX } from '../rig/codex';
 import { COPILOT } from '../rig/copilot';
 import { GEMINI } from '../rig/gemini';
 import {
+  assertArrivedWhole,
   CHECK,
   endProcessesOf,
   FOR_A_TERMINAL,
@@ -20,14 +21,6 @@ import {
   VERDICT,
 } from '../rig/transfers';
 import { surfInTerminal, withClient } from '../rig/world';
-
-function assertArrivedWhole(world, transfer) {
-  const request = world.model.requests.find(({ prompt }) => prompt === HANDSHAKE);
-  assert.ok(request.text.includes(world.read(transfer.backup).trimEnd()), 'The packet was changed on its way.');
-  assert.equal(request.messages.filter(({ role }) => role === 'assistant').length, 0, 'The session is not fresh.');
-  assert.equal(transfer.state, 'verified');
-  assert.ok(existsSync(`${transfer.file}.consumed`));
-}
 
 describe('a transfer between real clients', () => {
   it(

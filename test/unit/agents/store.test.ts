@@ -65,7 +65,7 @@ const TOY = {
 
 describe('an agent with one store of many sessions', () => {
   let box, store, rows;
-  before(() => AGENTS.push(TOY));
+  before(() => AGENTS.unshift(TOY));
   after(() => AGENTS.splice(AGENTS.indexOf(TOY), 1));
   beforeEach(() => {
     box = sandbox().enter().initRepository();
