@@ -104,7 +104,9 @@ function agentEntry({ id, name, homes, instructions, hooks, connection }: Agent)
     Id: code(id),
     'Data folder on Linux': paths([path]),
     'Instruction files': paths(inWorkspace) + (imports ? ', with their `@` imports' : ''),
-    'Your own instruction files, from the data folder': paths(userFiles),
+    'Your own instruction files': paths(
+      typeof userFiles === 'function' ? userFiles(MACHINE) : userFiles.map((file) => `${path}/${file}`),
+    ),
     'Hook events': hooks && codes(Object.keys(hooks.events)),
     '`surf install` writes to': connection && filesOf(connection.userFiles({ path, isMoved: false }, MACHINE)),
     'With `--project`': connection && filesOf(connection.projectFiles),
