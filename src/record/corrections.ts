@@ -16,7 +16,7 @@ const TOLD_YOU =
 const CORRECTING = termsOf(`
   tell told say said ask asked mean meant listen read follow ignore forget forgot instructions rules attention pay
   wrong right correct mistake bad worse mess messed broke broken ruined useless stupid terrible awful ridiculous unacceptable
-  seriously come ugh wtf hell damn dammit fuck fucking shit god sake completely totally exactly still keep times many
+  nope nah seriously come ugh wtf hell damn dammit fuck fucking shit god sake completely totally exactly still keep times many
   didn doesn isn wasn weren aren shouldn haven supposed nobody why doing done made way like else
   undo revert restore roll rollback put bring take back leave alone try redo start immediately
   change code file thing stuff everything whatever last previous original earlier

@@ -26,6 +26,7 @@ describe('the job in hand', () => {
     "No, that's completely wrong. Undo everything and try again.",
     "I didn't ask you to reformat schema.sql",
     'Stop ignoring my instructions',
+    'Nope, wrong. Try again.',
     'Te dije que no hicieras eso. Déjalo como estaba.',
     'Ich habe dir doch gesagt, das sollst du nicht machen. Mach das rückgängig.',
     'Я же просил не трогать тесты. Верни как было.',
