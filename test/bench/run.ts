@@ -9,11 +9,12 @@ import { large, many, review, untracked, write } from './cases/handoffs';
 import { cold, hook, huge, statusline, tail, warm } from './cases/reading';
 import { recall } from './cases/recall';
 import { rivals } from './cases/rivals';
+import { store } from './cases/store';
 import { condense, find, idle } from './cases/workspace';
 import { markdownTable } from './measure';
 
 const MAIN_TARGETS = { hook, statusline, tail, cold, write, many, large, untracked, recall, added };
-const CASES = { ...MAIN_TARGETS, review, warm, huge, condense, find, idle, editor, rivals, commands };
+const CASES = { ...MAIN_TARGETS, review, warm, huge, condense, find, idle, store, editor, rivals, commands };
 
 async function rowsOf(name) {
   const box = sandbox();

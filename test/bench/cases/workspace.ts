@@ -11,7 +11,7 @@ import { sceneOf } from '../inputs/scene';
 import { MB, writeTranscript } from '../inputs/transcript';
 import { againstNode, timeBareNode, limitRow, mb, ms, race, REPORT_USAGE, surf, timeNode } from '../measure';
 
-const SHOWN = 20;
+export const SHOWN = 20;
 const PROJECTS = 83;
 const SETTLING_MS = 5000;
 /** Longer than the pause between two searches of the agents' homes. */
@@ -20,7 +20,7 @@ const NOISE_MB = 0.5;
 
 const writerFor = (index) => (index % 2 === 0 ? claudeCode : codex);
 
-function writeOwnSessions(box) {
+export function writeOwnSessions(box) {
   for (let seed = 0; seed < SHOWN; seed++) writeTranscript(box, MB, { writer: writerFor(seed), seed });
 }
 
@@ -55,7 +55,7 @@ export function find(box) {
 }
 
 /** The share of a core that a waiting process uses, and how much more memory it holds afterwards. */
-async function watchIdling(box, args, isReady) {
+export async function watchIdling(box, args, isReady) {
   const options = { cwd: box.root, env: box.env, stdio: ['ignore', 'pipe', 'inherit', 'pipe'] };
   const child = spawn(process.execPath, ['--expose-gc', ...REPORT_USAGE, ...args], options);
   const reports = createInterface(child.stdio[3])[Symbol.asyncIterator]();
