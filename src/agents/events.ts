@@ -1,4 +1,5 @@
 // The events that every agent's records are turned into.
+import type { ShellName } from '../base/shell';
 
 /** What every agent's loader turns its records into. Events describe the main thread only, and are not yet redacted. */
 export type SessionEvent = { at?: number } & (
@@ -67,8 +68,8 @@ export interface Failure {
 }
 
 export type ToolAction =
-  /** `folder` is where the line began, where that is not the session's own. */
-  | { type: 'command'; command: string; folder?: string }
+  /** `folder` is where the line began, where that is not the session's own. `shell` is set where the agent has several. */
+  | { type: 'command'; command: string; folder?: string; shell?: ShellName }
   | { type: 'edit'; paths: string[]; change?: 'create' | 'update' | 'delete' }
   | { type: 'read'; path: string }
   | { type: 'subagent'; task: string }

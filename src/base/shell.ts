@@ -1,6 +1,9 @@
 // The one tokenizer for shell lines. It follows POSIX shells, and leaves a backslash in a Windows path alone.
 // It expands nothing and never throws.
 
+/** The kinds of shell in which agents run commands. `bash` stands for any POSIX shell. */
+export type ShellName = 'bash' | 'powershell' | 'cmd';
+
 export interface Word {
   /** Without its quotes and escapes. */
   text: string;

@@ -1,5 +1,6 @@
 // The latest run of each check, and whether a later change has made it stale.
 import { displayPath, isAbsolutePath, isCode, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
+import type { ShellName } from '../base/shell';
 import { clip, oneLine } from '../base/text';
 import { SECOND } from '../base/time';
 import { checksIn, covers, filesWritten, mayChangeOtherFiles, type Check } from '../commands/classify';
@@ -22,6 +23,7 @@ export interface Run extends Judgement {
   exitCode: number | null;
   wasInterrupted: boolean;
   command: string;
+  shell?: ShellName;
   checks: RunCheck[];
   staleBy?: Change;
 }
@@ -86,6 +88,7 @@ export function latestRuns(operations: Operation[], cwd: string | null, home = c
           exitCode,
           wasInterrupted: outcome === 'interrupted',
           command: action.command,
+          ...(action.shell && { shell: action.shell }),
           checks: checks.map((check) => runCheckOf(check, start, cwd, home)),
           staleBy: changeBySteps(later, operation, cwd) ?? staleBy,
         });

@@ -1,6 +1,7 @@
 // The one table of the labels in a handoff, and the two functions that write and read a line by it.
 // It lies below `handoff` because rules, titles and the anchor are read from a pasted packet too.
 
+import type { ShellName } from '../base/shell';
 import { memoized } from '../base/text';
 
 /** One bullet or paragraph of a handoff. */
@@ -21,6 +22,8 @@ export interface Entry {
   /** How it was said. Without it, a prompt or a turn's final reply. */
   via?: 'mid-turn' | 'answer' | 'rejection' | 'command' | 'note' | 'at-work' | 'stopped';
   request?: 'first' | 'latest' | 'task';
+  /** Where a check ran. */
+  shell?: ShellName;
   /** Release 0.1.0 kept a claim that was taken back, with the turn and the words of the correction. */
   revisedIn?: number | 'later';
   correction?: string;
@@ -133,8 +136,10 @@ export const LABELS = {
   archival: ['Source archival authorization'],
   closure: ['Source closure status'],
   identity: ['Identity'],
-  'stale-sentinel': ['Check: {text} (passed{inTurn}; code changed afterwards, so a failure may be unfinished work)'],
-  sentinel: ['Check: {text} (passed{inTurn})', 'Check'],
+  'stale-sentinel': [
+    'Check: {text} (passed{inTurn}{inShell}; code changed afterwards, so a failure may be unfinished work)',
+  ],
+  sentinel: ['Check: {text} (passed{inTurn}{inShell})', 'Check'],
   'source-intact': ['Source remains intact'],
   backup: ['Backup packet'],
   cuts: ['Characters cut to fit', 'Characters cut to fit, as whole entries or at […]'],
@@ -184,6 +189,7 @@ export const SLOTS: Record<string, Slot> = {
   },
   turn: { field: 'turn', wordings: { '#': ', turn #', earlier: ', earlier session' } },
   inTurn: { field: 'turn', wordings: { '#': ' in turn #', earlier: ' in an earlier session' } },
+  inShell: { field: 'shell', wordings: { bash: ', in Git Bash', powershell: ', in PowerShell', cmd: ', in cmd' } },
   number: { field: 'turn', wordings: { '#': ' #' } },
   via: {
     field: 'via',

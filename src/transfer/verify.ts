@@ -14,6 +14,7 @@ import { compareIdentity } from '../handoff/identity';
 import { loadHandoff, type LoadedHandoff } from '../handoff/load';
 import { unknownIdentity } from '../handoff/model';
 import { redact } from '../secrets/redact';
+import { inShellOf, type CheckOrigin } from './check-shell';
 import { killTree, OWN_TREE } from './clients';
 import { checkoutFor, differencesAt, isFolderOf, rootFor, sourceFolder } from './source';
 import { REGRESSION, VERIFIED } from './transfer';
@@ -68,8 +69,9 @@ export async function verifyHandoff(
   const differences = (await differencesAt(root, handoff)) ?? compareIdentity(unrecorded, unrecorded);
   const folder = sourceFolder(handoff, root);
   const results: SentinelResult[] = [];
+  const origin = { shell: handoff.parts.sentinel.find(({ shell }) => shell)?.shell, agent: handoff.source?.agent };
   for (const command of request.approval === undefined ? [] : sentinel.commands) {
-    results.push(await runApproved(command, isFolderOf(root, folder) ? folder : root, signal));
+    results.push(await runApproved(command, origin, isFolderOf(root, folder) ? folder : root, signal));
   }
   const verified = differences.length === 0 && results.every(({ failure }) => failure === null);
   const why =
@@ -109,9 +111,15 @@ async function meaningOf(differences: string[], handoff: LoadedHandoff, root: st
 }
 
 /** The one place where a handoff's text reaches a shell: a sentinel is a shell line, which the user has read. */
-async function runApproved(command: string, cwd: string, signal?: AbortSignal): Promise<SentinelResult> {
+async function runApproved(
+  command: string,
+  origin: CheckOrigin,
+  cwd: string,
+  signal?: AbortSignal,
+): Promise<SentinelResult> {
   const env = childEnvironment();
-  const child = spawn(command, { cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'], ...OWN_TREE });
+  const { program, args, shell } = inShellOf(origin, command, cwd);
+  const child = spawn(program, args, { cwd, env, shell, stdio: ['ignore', 'pipe', 'pipe'], ...OWN_TREE });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));

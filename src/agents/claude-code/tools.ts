@@ -6,8 +6,9 @@ import { toolEnd, type Emit, type Todo, type ToolAction, type ToolResult } from 
 import { objectsIn, tagged, textOf, withSaved } from '../parsing';
 import type { OpenCall, State } from './parser';
 
+export const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const TOOLS: [ToolAction['type'], string[]][] = [
-  ['command', ['Bash', 'PowerShell']],
+  ['command', SHELL_TOOLS],
   ['edit', ['Edit', 'MultiEdit', 'NotebookEdit', 'Write']],
   ['read', ['Read', 'NotebookRead']],
   ['subagent', ['Agent', 'Task']],
@@ -65,7 +66,7 @@ function actionOf(name: string, target: string): ToolAction {
   if (target === '') return { type: 'other' };
   switch (TOOL_KINDS.get(name)) {
     case 'command':
-      return { type: 'command', command: target };
+      return { type: 'command', command: target, ...(name === 'PowerShell' && { shell: 'powershell' }) };
     case 'edit':
       return { type: 'edit', paths: [target] };
     case 'read':

@@ -4,7 +4,7 @@ import { fingerprint } from '../../base/text';
 import type { ToolAction, ToolResult } from '../events';
 import { textsOf } from '../parsing';
 import type { OpenCall, State } from './parser';
-import { commandText, endCall, endProcess, idText, POLL, startCall } from './tools';
+import { commandText, endCall, endProcess, idText, POLL, shellNamed, startCall } from './tools';
 
 const UNKNOWN_PROCESS = /^write_stdin failed: Unknown (?:process|session) id/i;
 const CHANGES = new Map<unknown, 'create' | 'delete'>([
@@ -143,7 +143,9 @@ export function readCommandEnd(state: State, id: string | undefined, end: JsonOb
   if (isDirect || !state.marks.paginated) return;
   if (step && !state.ended.has(step)) return endCall(state, step, result);
   // A step that outlived its script was counted when it started.
-  startCall(state, { id, name: 'exec_command', action: { type: 'command', command }, uncounted: Boolean(step) });
+  const shell = shellNamed(asArray(end.command)[0]);
+  const action = { type: 'command', command, ...(shell && { shell }) } as const;
+  startCall(state, { id, name: 'exec_command', action, uncounted: Boolean(step) });
   endCall(state, id, result);
 }
 

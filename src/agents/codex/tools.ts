@@ -1,7 +1,7 @@
 // Codex's calls, also those inside a code-mode script.
 import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
-import { quoteWord } from '../../base/shell';
+import { quoteWord, type ShellName } from '../../base/shell';
 import { fingerprint } from '../../base/text';
 import { folderOf, stepsOf } from '../../commands/steps';
 import { redactedStart } from '../../secrets/redact';
@@ -59,7 +59,8 @@ export function readCall(state: State, type: string, item: JsonObject): void {
 
 function describe(name: string, input: JsonObject, source: string): [OpenCall['kind'], ToolAction, string[]?] {
   if (SHELL_TOOL.test(name)) {
-    const action = shellAction(commandText(input.cmd ?? input.command), asString(input.workdir));
+    const line = input.cmd ?? input.command;
+    const action = shellAction(commandText(line), asString(input.workdir), shellNamed(input.shell ?? asArray(line)[0]));
     return [action.type === 'edit' ? 'edit' : 'command', action];
   }
   const target = asString(input.path ?? input.file_path ?? input.query ?? input.url);
@@ -116,7 +117,11 @@ function readCommandStep(state: State, id: string, step: ScriptCall): string {
     state.awaited.set(id, fingerprint(command));
   }
   const [folder] = fieldValues(step, 'workdir');
-  startCall(state, { id, name: step.name, action: shellAction(command, folder) }, folder);
+  startCall(
+    state,
+    { id, name: step.name, action: shellAction(command, folder, shellNamed(fieldValues(step, 'shell')[0])) },
+    folder,
+  );
   return id;
 }
 
@@ -166,10 +171,17 @@ export function commandText(command: unknown): string {
   return words.map((word) => (/^[\w:.\\-]+$/.test(word) ? word : quoteWord(word))).join(' ');
 }
 
-function shellAction(command: string, folder?: string): ToolAction {
+/** Undefined for a POSIX system's shell, and for a program that is none. */
+export function shellNamed(program: unknown): ShellName | undefined {
+  const name = baseName(asString(program) ?? '').toLowerCase();
+  if (/^(?:pwsh|powershell)(?:\.exe)?$/.test(name)) return 'powershell';
+  return name === 'bash.exe' ? 'bash' : /^cmd(?:\.exe)?$/.test(name) ? 'cmd' : undefined;
+}
+
+function shellAction(command: string, folder?: string, shell?: ShellName): ToolAction {
   if (command === '') return { type: 'other' };
   const patch = PATCH_COMMAND.exec(command);
-  if (!patch) return { type: 'command', command, ...(folder && { folder }) };
+  if (!patch) return { type: 'command', command, ...(folder && { folder }), ...(shell && { shell }) };
   const edit = patchEdit(command);
   const base = patch[1] ? resolvePath(folder ?? '.', patch[1]) : folder;
   return { ...edit, paths: edit.paths.map((path) => resolvePath(base ?? null, path)) };

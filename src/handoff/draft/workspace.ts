@@ -10,7 +10,7 @@ const NAMED_CHANGES = 8;
 
 export function transferParts(identity: WorkspaceIdentity, check?: SentinelCheck, transcript?: string): Partial<Parts> {
   const kind = check?.run.staleBy ? 'stale-sentinel' : 'sentinel';
-  const checks = check ? [field(kind, code(check.command), { turn: check.run.turn })] : [];
+  const checks = check ? [field(kind, code(check.command), { turn: check.run.turn, shell: check.run.shell })] : [];
   return {
     communication: [field('language', 'unspecified'), field('locale', 'unspecified')],
     workspace: identityEntries(identity),

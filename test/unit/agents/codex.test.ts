@@ -28,6 +28,18 @@ describe('the Codex reader', () => {
     ]);
   });
 
+  it("names a command's shell where it is one of Windows'", () => {
+    const inputs = [
+      { command: ['C:\\Program Files\\PowerShell\\7\\pwsh.exe', '-Command', 'npm test'] },
+      { command: ['cmd', '/c', 'npm test'] },
+      { cmd: 'npm test', shell: 'C:\\Git\\bin\\bash.exe' },
+      { command: ['bash', '-lc', 'npm test'] },
+    ];
+    const calls = inputs.map((input, index) => call(`call-${index}`, 'shell', input));
+    const shells = read(calls, 'tool-start').map(({ action }) => action.shell);
+    assert.deepEqual(shells, ['powershell', 'cmd', 'bash', undefined]);
+  });
+
   it('ends a steered turn as cut short, and takes back rolled-back turns', () => {
     assert.deepEqual(
       read(STORIES.prompts, 'turn-end', 'rewind').map((event) => event.error ?? event.outcome ?? event.keepTurns),
