@@ -86,7 +86,7 @@ export function* journalsOf(scope: JournalId['scope']): Iterable<Journal> {
 /** Never throws. A damaged line is passed over. The result is shared, and must not be changed. */
 export function readJournal(id: JournalId): Journal {
   const path = journalPath(id);
-  const [stored, waiting] = [readJournalFile(path), held.get(path)];
+  const [stored, waiting] = [readEitherDriveLetter(id), held.get(path)];
   const journal = waiting ? { ...stored, lines: withoutRepeats([...stored.lines, ...waiting]) } : stored;
   if (id.formerKey === undefined || id.formerKey === id.key) return journal;
   const former = readJournalFile(journalPath({ ...id, key: id.formerKey }));
@@ -97,6 +97,14 @@ export function readJournal(id: JournalId): Journal {
     journal.lines.filter(({ shared }) => shared),
   ];
   return { lines: [...ofMain, ...former.lines, ...forAll], problem: journal.problem ?? former.problem };
+}
+
+/** Release 0.1.0 kept the editor's `c:\` in some keys, where the real path has `C:\`. */
+function readEitherDriveLetter(id: JournalId): Journal {
+  const journal = readJournalFile(journalPath(id));
+  const key = id.key.replace(/^[A-Z](?=:\\)/, (letter) => letter.toLowerCase());
+  const earlier = key === id.key ? [] : readJournalFile(journalPath({ ...id, key })).lines;
+  return earlier.length === 0 ? journal : { ...journal, lines: [...earlier, ...journal.lines] };
 }
 
 function readJournalFile(path: string): Journal {

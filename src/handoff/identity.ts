@@ -10,7 +10,6 @@ import {
   readFileSync,
   readlinkSync,
   readSync,
-  realpathSync,
   statSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -20,7 +19,7 @@ import { MEGABYTE } from '../base/files';
 import { git, gitValue } from '../base/git';
 import { isLitter, pathWithin, samePath } from '../base/paths';
 import { withThousands } from '../base/text';
-import { SURFING_FOLDER } from '../base/workspace';
+import { realPath, SURFING_FOLDER } from '../base/workspace';
 import { redact } from '../secrets/redact';
 import { unknownIdentity, type Change, type WorkspaceIdentity } from './model';
 
@@ -70,7 +69,7 @@ export async function readIdentity(
 ): Promise<WorkspaceIdentity> {
   if (root === null || !existsSync(root)) return unknownIdentity(root, "the session's folder is not on this machine");
   try {
-    const path = realpathSync(root);
+    const path = realPath(root);
     const repository = await findRepository(path);
     if (repository) return await repositoryIdentity(path, repository, onProgress);
     const inside = touched.flatMap((file) => pathWithin(root, resolve(root, file)) ?? pathWithin(path, file) ?? []);
@@ -158,7 +157,7 @@ async function findRepository(path: string): Promise<Repository | undefined> {
   if (!found || /not a git repository/.test(found.stderr)) return undefined;
   if (!found.ok) throw new SurfError(`git failed: ${found.stderr.split('\n')[0]}`);
   const [top = path, gitFolder = '', common = ''] = found.stdout.split(/\r?\n/);
-  return { top, gitFolder, isWorktree: realpathSync(resolve(path, common)) !== realpathSync(gitFolder) };
+  return { top, gitFolder, isWorktree: realPath(resolve(path, common)) !== realPath(gitFolder) };
 }
 
 async function repositoryIdentity(

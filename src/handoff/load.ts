@@ -1,6 +1,6 @@
 // Loads a handoff file for sending, and describes the handoffs of a workspace.
 
-import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { agentById } from '../agents/list';
 import { readCache, writeCache } from '../base/cache';
@@ -129,7 +129,7 @@ function readHandoff(path: string, only?: PartName[]): Handoff & { validation: V
 /** The test of whether our own record has a handoff of this workspace. */
 function writtenIn(root: string): (name: string, id: string) => boolean {
   collectOutbox(root);
-  const entries = entriesOf(readJournal(workspaceJournal(realpathSync(root))), WRITTEN_ENTRY);
+  const entries = entriesOf(readJournal(workspaceJournal(realPath(root))), WRITTEN_ENTRY);
   const written = new Set(entries.map(({ name, id }) => `${id} ${name}`));
   return (name, id) => written.has(`${id} ${name}`);
 }

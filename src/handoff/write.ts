@@ -1,7 +1,6 @@
 // Gathers what a draft needs from the session and the workspace, and saves the handoff.
 
 import { randomUUID } from 'node:crypto';
-import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { documentsOf, keyConstraintsOf, type Anchor } from '../anchor/anchor';
 import { episodeOf } from '../anchor/drift';
@@ -11,6 +10,7 @@ import { describeError } from '../base/errors';
 import { sessionJournal, workspaceJournal } from '../base/journal';
 import { postEntry } from '../base/outbox';
 import { counted } from '../base/text';
+import { realPath } from '../base/workspace';
 import { runsOf } from '../health/checks';
 import { cutOffOf, workplaceOf, type SessionView } from '../health/session-view';
 import { sessionKey } from '../record/read-session';
@@ -211,7 +211,7 @@ export function saveDraft(draft: Draft, { view, root: fallback }: DraftRequest, 
   const warnings = [...draft.warnings];
   const replaced: string[] = [];
   try {
-    if (isOurs) postEntry(root, workspaceJournal(realpathSync(root)), WRITTEN_ENTRY, { id, name: basename(path) });
+    if (isOurs) postEntry(root, workspaceJournal(realPath(root)), WRITTEN_ENTRY, { id, name: basename(path) });
     if (isNew) recordInSession({ ...draft, handoff: { ...handoff, facts } }, path, view);
     if (isNew && isOurs && source) {
       const key = view?.key ?? sessionKey(source.agent, source.sessionId);

@@ -11,9 +11,9 @@ import { report, runSuites } from './harness/run-suites';
 
 const SUITES = join(__dirname, 'suites');
 const OPTIONS = { grep: { type: 'string' }, bail: { type: 'boolean' }, patience: { type: 'string' } };
-const WINDOWS = ['folder', 'multi-root', 'untrusted', 'alone'];
+const WINDOWS = ['folder', 'multi-root', 'untrusted', 'linked', 'alone'];
 
-/** `x.untrusted.test.ts` and `x.multi-root.test.ts` get such a window, and `x.alone.test.ts` a fresh one. */
+/** `x.untrusted.test.ts`, `x.multi-root.test.ts` and `x.linked.test.ts` get such a window, and `x.alone.test.ts` a fresh one. */
 const windowOf = (file) => WINDOWS.find((window) => file.endsWith(`.${window}.test.ts`)) ?? 'folder';
 
 function chooseSuites(names) {

@@ -11,7 +11,7 @@ import { requestFromModel, withModel } from './models';
 import { pickFolder } from './pickers';
 import type { JobControl } from './threads';
 import type { ChatMessage, ChatReply } from './worker/action-jobs';
-import { saveEdits } from './workspace';
+import { saveEdits, uriOf } from './workspace';
 
 const NAMED_SESSION = /(?<!\S)session:(\S+)/;
 const MOST_ITEMS = 20;
@@ -160,7 +160,7 @@ function renderList(stream: vscode.ChatResponseStream, { title, items }: { title
     const [before, after] = textAroundFile(item);
     stream.markdown(`- ${label === undefined ? '' : `**${asMarkdown(label)}**: `}${asMarkdown(before)}`);
     if (file) {
-      const uri = vscode.Uri.file(file.path);
+      const uri = uriOf(file.path);
       if (before.endsWith(' ')) stream.markdown(' ');
       stream.anchor(file.line === undefined ? uri : new vscode.Location(uri, new vscode.Position(file.line - 1, 0)));
     }

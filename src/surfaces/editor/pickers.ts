@@ -10,7 +10,7 @@ import { orCancel, type Background } from './commands';
 import { asLabel, liveInsteadOf, nameOf, sessionChoice } from './display';
 import type { Host, RunAction } from './host';
 import type { ListedHandoff, Sessions } from './stores';
-import { workspaceRoots } from './workspace';
+import { pathOf, workspaceRoots } from './workspace';
 
 type Use = 'reads' | 'writes';
 
@@ -102,9 +102,10 @@ async function reachOrFail(sessions: Sessions, key: string): Promise<SessionView
  */
 export async function pickHandoff(candidates: ListedHandoff[], argument: unknown, title: string): Promise<string> {
   const named =
-    argument instanceof vscode.Uri ? argument.fsPath : (asString(argument) ?? asString(asObject(argument).file));
+    argument instanceof vscode.Uri ? pathOf(argument) : (asString(argument) ?? asString(asObject(argument).file));
   if (named !== undefined) return named;
-  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const shown = vscode.window.activeTextEditor?.document.uri;
+  const active = shown && pathOf(shown);
   const obvious = candidates.length === 1 ? candidates[0] : candidates.find(({ path }) => path === active);
   if (obvious) return obvious.path;
   if (candidates.length === 0) throw new SurfError(`There is no handoff in .context-surfing for "${title}".`);
@@ -122,7 +123,7 @@ export async function pickFolder(title: string): Promise<string> {
   const [first, second] = workspaceRoots();
   if (first === undefined) throw new SurfError('Open a folder first.');
   if (second === undefined) return first;
-  return orCancel(await vscode.window.showWorkspaceFolderPick({ placeHolder: asLabel(title) })).uri.fsPath;
+  return pathOf(orCancel(await vscode.window.showWorkspaceFolderPick({ placeHolder: asLabel(title) })).uri);
 }
 
 /** Asks which agent's instruction file to change. The answer is a path from `root`, and need not exist yet. */

@@ -1,8 +1,9 @@
 // The editor's workspace: its folders, open files and settings.
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { SurfError } from '../../base/errors';
 import { asObject } from '../../base/json';
-import { baseName } from '../../base/paths';
+import { baseName, isInside, pathWithin, samePath } from '../../base/paths';
 import {
   loadSettings,
   setOutsideEditor,
@@ -13,26 +14,53 @@ import {
   type SettingValues,
   type WorkspaceFile,
 } from '../../base/settings';
+import { memoized } from '../../base/text';
+import { realPath } from '../../base/workspace';
 
 const SECTION = 'contextSurf';
 
-/** The paths of the workspace's folders on disk. */
+/** The editor has a folder as it was opened, through a link or as `c:\`. Everything else goes by its real path. */
+const realFolder = memoized(64, realPath);
+
+function folders(): { spelled: string; root: string }[] {
+  const onDisk = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  return onDisk.map(({ uri }) => ({ spelled: uri.fsPath, root: realFolder(uri.fsPath) }));
+}
+
+/** The real paths of the workspace's folders on disk. */
 export function workspaceRoots(): string[] {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+  return folders().map(({ root }) => root);
+}
+
+/** A path as our records have it. A link inside the workspace is not followed, since a repository can ship one. */
+export function pathOf({ fsPath }: vscode.Uri): string {
+  return respelled(fsPath, 'spelled', 'root') ?? join(realFolder(dirname(fsPath)), basename(fsPath));
+}
+
+/** A path as the editor knows it. Under another name, a file would get a second tab, outside the workspace. */
+export function uriOf(path: string): vscode.Uri {
+  return vscode.Uri.file(respelled(path, 'root', 'spelled') ?? path);
+}
+
+function respelled(path: string, from: 'spelled' | 'root', to: 'spelled' | 'root'): string | undefined {
+  const [innermost] = folders()
+    .filter((folder) => isInside(folder[from], path))
+    .sort((one, other) => other[from].length - one[from].length);
+  return innermost && join(innermost[to], pathWithin(innermost[from], path) ?? '');
 }
 
 export function rootOf(path: string): string | undefined {
-  return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path))?.uri.fsPath;
+  const folder = vscode.workspace.getWorkspaceFolder(uriOf(path));
+  return folder && pathOf(folder.uri);
 }
 
 export async function openFile(path: string): Promise<void> {
-  await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false });
+  await vscode.window.showTextDocument(uriOf(path), { preview: false });
 }
 
 /** Opens a handoff at its title, since the front matter is for programs, unless the user has a place in it. */
 export async function openHandoff(path: string): Promise<void> {
-  const editor = await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false });
+  const editor = await vscode.window.showTextDocument(uriOf(path), { preview: false });
   const { document, selection, visibleRanges } = editor;
   if (selection.active.line > 0 || visibleRanges[0]?.start.line) return;
   const title = document.positionAt(Math.max(0, document.getText().search(/^# /m)));
@@ -44,11 +72,14 @@ export async function openHandoff(path: string): Promise<void> {
 
 /** Saves the user's edits to a handoff, since jobs read it from disk. */
 export async function saveEdits(path: string): Promise<void> {
-  const edited = vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === path);
-  if (edited && !(await edited.save())) throw new SurfError(`Your edits to ${baseName(path)} could not be saved.`);
+  const isEdited = ({ uri, isDirty }: vscode.TextDocument): boolean =>
+    isDirty && uri.scheme === 'file' && samePath(realPath(uri.fsPath), realPath(path));
+  for (const edited of vscode.workspace.textDocuments.filter(isEdited)) {
+    if (!(await edited.save())) throw new SurfError(`Your edits to ${baseName(path)} could not be saved.`);
+  }
 }
 
-const scopeOf = (root: string | null): vscode.Uri | null => (root === null ? null : vscode.Uri.file(root));
+const scopeOf = (root: string | null): vscode.Uri | null => (root === null ? null : uriOf(root));
 const configurationAt = (root: string | null): vscode.WorkspaceConfiguration =>
   vscode.workspace.getConfiguration(SECTION, scopeOf(root));
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sandbox } from '../../support/sandbox';
@@ -13,7 +13,7 @@ class NeverStarted extends Error {}
 
 /**
  * Runs mocha suites in one window of a real editor, and returns `{ passed, failures, flaky }`.
- * `window` is `folder`, `untrusted` or `multi-root`. With `vsix`, that package is tested instead of the build.
+ * `window` is `folder`, `untrusted`, `multi-root` or `linked`. With `vsix`, that package is tested instead of the build.
  */
 export async function runSuites(editor, suites, options = {}) {
   const first = await runOnceStarted(editor, suites, options);
@@ -74,7 +74,7 @@ async function runOnce(
       patience,
     });
     if (!vsix) copyContextSurf(paths.extensions, manifest);
-    const open = window === 'multi-root' ? writeWorkspaceFile(box) : box.root;
+    const open = { 'multi-root': writeWorkspaceFile, linked: linkToRoot }[window]?.(box) ?? box.root;
     running = launchEditor(editor, box, { open, trusted: window !== 'untrusted', vsix });
     process.on('exit', removeBox);
     return await follow(events, running, paths.log);
@@ -88,6 +88,13 @@ async function runOnce(
 function writeWorkspaceFile(box) {
   mkdirSync(join(box.base, 'docs'));
   return box.write('../both.code-workspace', JSON.stringify({ folders: [{ path: 'shop' }, { path: 'docs' }] }));
+}
+
+/** A path that is not the real one, as /tmp is on macOS and `c:\` on Windows. */
+function linkToRoot(box) {
+  const link = join(box.base, 'linked-shop');
+  symlinkSync(box.root, link, 'junction');
+  return link;
 }
 
 /** Prints the driver's events as they come, until its last. */

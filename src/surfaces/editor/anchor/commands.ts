@@ -21,7 +21,7 @@ import {
 } from '../pickers';
 import type { SessionTabs } from '../session-tabs';
 import { createTree, problemRow } from '../tree';
-import { openFile } from '../workspace';
+import { openFile, pathOf, uriOf } from '../workspace';
 import { registerRecovery } from './recovery';
 import { registerRules } from './rules';
 
@@ -87,8 +87,8 @@ async function choosePlan({ run, view, title }: SessionContext): Promise<void> {
 }
 
 async function browseForPlan(root: string | null): Promise<string> {
-  const defaultUri = root === null ? undefined : vscode.Uri.file(root);
-  return orCancel((await vscode.window.showOpenDialog({ title: 'Choose Plan', defaultUri }))?.[0]).fsPath;
+  const defaultUri = root === null ? undefined : uriOf(root);
+  return pathOf(orCancel((await vscode.window.showOpenDialog({ title: 'Choose Plan', defaultUri }))?.[0]));
 }
 
 /** The Task and Rules view. It reads and watches only while it is visible. */
@@ -170,5 +170,5 @@ function registerAnchorView(host: Host, tabs: SessionTabs): vscode.Disposable {
 async function openAnchorFile(path: unknown, line: unknown): Promise<void> {
   if (typeof path !== 'string') return;
   const selection = typeof line === 'number' ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
-  await vscode.window.showTextDocument(vscode.Uri.file(path), { selection });
+  await vscode.window.showTextDocument(uriOf(path), { selection });
 }

@@ -16,7 +16,7 @@ import { withModel } from '../models';
 import { confirm, tell, tellReport } from '../notifications';
 import { pickFolder, pickHandoff, pickSessionIfAny } from '../pickers';
 import type { Progress } from '../worker/serve-jobs';
-import { openFile, openHandoff, saveEdits } from '../workspace';
+import { openFile, openHandoff, saveEdits, uriOf } from '../workspace';
 import { registerDiagnostics, type Diagnostics } from './diagnostics';
 import { nameOfHandoff, plainCommands } from './plain-commands';
 
@@ -161,7 +161,7 @@ async function openToValidate({ handoffs, runAction }: Host, argument: unknown):
   const path = await pickHandoff(handoffs.pending, argument, 'Validate Handoff');
   // Refuses binary data, a huge file and a link out of the workspace, each by name, before the editor opens it.
   await runAction('handoff validate', { file: path });
-  return vscode.workspace.openTextDocument(vscode.Uri.file(path));
+  return vscode.workspace.openTextDocument(uriOf(path));
 }
 
 export async function wrap({ handoffs, runAction }: Host, { check }: Diagnostics, argument: unknown): Promise<void> {

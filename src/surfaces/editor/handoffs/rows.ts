@@ -26,6 +26,7 @@ import type { ListedHandoff } from '../stores';
 import { toldApart } from '../told-apart';
 import type { TransferMonitor } from '../transfer/monitor';
 import { problemRow, type Row } from '../tree';
+import { uriOf } from '../workspace';
 
 const PROBLEMS_SHOWN = 5;
 /** The newest rows show what to do with them. More would push the others out of sight. */
@@ -129,7 +130,7 @@ function handoffRow(handoff: ListedHandoff, title: string, transfers: Transfer[]
     tooltip: [`**${asMarkdown(task)}**`, asMarkdown(story.join(' ')), readingsAsMarkdown(readings)].join('\n\n'),
     ...look,
     contextValue: ['handoff', state, writtenHere ? 'ours' : 'foreign', ...traits].filter(Boolean).join(' '),
-    command: { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
+    command: { title: 'Open', command: 'vscode.open', arguments: [uriOf(path)] },
     children: steps,
   };
 }

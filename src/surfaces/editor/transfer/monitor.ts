@@ -1,7 +1,7 @@
 // Follows transfers, and announces their outcomes.
 import * as vscode from 'vscode';
 import { commandOffer } from '../../../actions/report';
-import { baseName, isInside, samePath } from '../../../base/paths';
+import { samePath } from '../../../base/paths';
 import { HOUR, MINUTE, oneAtATime, SECOND } from '../../../base/time';
 import type { SessionView } from '../../../health/session-view';
 import { canArchive, isCancelled, laterEditsWarning, quotedName, storyOf } from '../../../transfer/plain-words';
@@ -67,11 +67,8 @@ export class TransferMonitor implements vscode.Disposable {
     }
   });
 
-  /** Records hold a handoff's real path, where the window may have reached its folder through a link. */
   transfersOf(path: string): ListedTransfer[] {
-    const isListed = ({ root, file }: ListedTransfer): boolean =>
-      baseName(file) === baseName(path) && isInside(root, path);
-    return this.transfers.filter((transfer) => samePath(transfer.file, path) || isListed(transfer));
+    return this.transfers.filter(({ file }) => samePath(file, path));
   }
 
   dispose(): void {
