@@ -30,6 +30,15 @@ const inheritedApi = {
   },
 };
 
+/** Importing `node:process` would read each of its fields. On Windows, reading an empty console's title aborts Node. */
+const globalProcess = {
+  name: 'global-process',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:process$/ }, ({ path }) => ({ path, namespace: 'global' }));
+    bundler.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'export default process;' }));
+  },
+};
+
 const shared = {
   bundle: true,
   minify: true,
@@ -44,7 +53,7 @@ const forNode = {
   platform: 'node',
   target: 'node20',
   format: 'cjs',
-  plugins: [inheritedApi],
+  plugins: [inheritedApi, globalProcess],
   // `import()` of a built-in module becomes `require`, which spares starting Node's module loader.
   supported: { 'dynamic-import': false },
 };

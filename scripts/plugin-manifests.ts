@@ -1,23 +1,10 @@
 // The plugin's manifests, made from the list of agents. Each client reads its own, and passes over the others.
 import { description, displayName, license, version } from '../package.json';
-import { PLUGIN_NAME, SERVER_NAME, type Connection } from '../src/agents/agent';
+import { PLUGIN_NAME, SERVER_NAME } from '../src/agents/agent';
 import { CODEX } from '../src/agents/codex/agent';
-import { connections } from '../src/agents/list';
+import { pluginHookFiles } from '../src/install/plugin-hooks';
 
 const SCHEMAS = 'https://agent-plugins.org/schemas/1.0.0';
-
-function hooksFile({ agent, dialect, plugin, hookEntry, hooksFileSeed }: Connection) {
-  if (!plugin || !hookEntry) return [];
-  const hooks = Object.keys(dialect.events).map((event) => {
-    const entry = hookEntry(`"\${${plugin.rootVariable}}/scripts/start" hook ${agent}`, event);
-    const [handler] = Array.isArray(entry.hooks) ? entry.hooks : [entry];
-    // This means the same to cmd and to PowerShell.
-    const onWindows = `cmd.exe /d /c call "\${${plugin.rootVariable}}\\scripts\\start.cmd" hook ${agent}`;
-    if (plugin.windowsField) handler[plugin.windowsField] = onWindows;
-    return [event, [entry]];
-  });
-  return [[plugin.hooksFile, { ...hooksFileSeed, hooks: Object.fromEntries(hooks) }]];
-}
 
 const about = { name: PLUGIN_NAME, version, description, author: { name: displayName }, license };
 const servers = (command: string) => ({ mcpServers: { [SERVER_NAME]: { type: 'stdio', command, args: ['mcp'] } } });
@@ -38,5 +25,5 @@ export const PLUGIN_MANIFESTS = {
     extensions: { 'com.openai': { hooks: `./${CODEX.connection?.plugin?.hooksFile}` } },
   },
   'mcp.json': { $schema: `${SCHEMAS}/mcp.schema.json`, ...servers('./scripts/start') },
-  ...Object.fromEntries(connections().flatMap(hooksFile)),
+  ...pluginHookFiles('linux'),
 };

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 
 const CHECKS = ['manifest -- --check', 'lint', 'typecheck'];
-const SLOW_SUITES = ['test:stores', 'test:editor', 'test:agents', 'test:package'];
+const SLOW_SUITES = ['test:stores', 'test:windows', 'test:editor', 'test:agents', 'test:package'];
 const LINES_REPEATED = 60;
 
 /** Runs an npm script. One that runs beside another is `quiet`, and is heard only if it fails. */

@@ -192,7 +192,7 @@ type ConnectionSetup = ConnectionParts &
   (
     | {
         /** One item of an event's list in its settings. */
-        hookEntry: (command: string, eventName: string) => JsonObject;
+        hookEntry: (command: string, eventName: string, args?: string[]) => JsonObject;
         module?: never;
       }
     | {
@@ -218,7 +218,7 @@ interface ConnectionParts {
   commands: { prefix: string; file: string };
   /** What a hooks file that we create starts with. */
   hooksFileSeed?: JsonObject;
-  /** The shell that runs hooks on Windows is Git Bash. */
+  /** On Windows its shell is Git Bash, or else PowerShell. So its hooks are given `args` there, and need no shell. */
   usesBashOnWindows?: true;
   /** Fields of the server's entry beside `command` and `args`. */
   serverFields?: JsonObject;

@@ -27,7 +27,8 @@ export const MEGABYTE = 1024 * 1024;
 const DRAFT_SUFFIX = '.surf.tmp';
 /** No write takes this long, so an older draft is what a killed process left. */
 const ABANDONED_AFTER_MS = 10 * 60_000;
-const RENAME_ATTEMPTS = 20;
+/** How long a write waits for another program to close the file. What can be rebuilt is not worth a long wait. */
+const PATIENCE_MS = { kept: 10_000, disposable: 500 };
 
 interface WriteOptions {
   mode?: number;
@@ -115,7 +116,7 @@ export function makeFolder(path: string, mode?: number): void {
 export function replaceFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
   publish(path, content, options, (draft) => {
     if (options.like) copyPermissions(options.like, draft);
-    renameOver(draft, path);
+    renameOver(draft, path, options.disposable);
   });
 }
 
@@ -130,16 +131,24 @@ function copyPermissions({ mode, uid, gid }: Stats, draft: string): void {
 }
 
 /** Windows refuses while a reader or a virus scanner has the file open. */
-function renameOver(draft: string, path: string): void {
-  for (let attempt = 1; ; attempt++) {
+function renameOver(draft: string, path: string, isDisposable = false): void {
+  const patience = isDisposable ? PATIENCE_MS.disposable : PATIENCE_MS.kept;
+  for (let waited = 0, pause = 10; ; waited += pause, pause = Math.min(2 * pause, 200)) {
     try {
       return renameSync(draft, path);
     } catch (error) {
-      const isBusy = process.platform === 'win32' && /^E(PERM|ACCES|BUSY)$/.test(errorCode(error) ?? '');
-      if (!isBusy || attempt === RENAME_ATTEMPTS) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+      if (!mayBeHeldOpen(error, path)) throw error;
+      if (waited >= patience) throw new Error('another program holds it open, or forbids the change', { cause: error });
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
     }
   }
+}
+
+/** A folder and a read-only file give the same errors, and no wait helps there. */
+function mayBeHeldOpen(error: unknown, path: string): boolean {
+  if (process.platform !== 'win32' || !/^E(PERM|ACCES|BUSY)$/.test(errorCode(error) ?? '')) return false;
+  const stats = attempt(() => lstatSync(path));
+  return !stats || (!stats.isDirectory() && (stats.mode & 0o200) !== 0);
 }
 
 /** Creates a file whole, or returns false when the name is taken. Of two writers exactly one wins. */

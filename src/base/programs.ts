@@ -1,7 +1,8 @@
 // Where a program is found, how it is started, and whether it still runs. A repository can ship a file named `git`.
-import { accessSync, constants, existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { delimiter, isAbsolute, join, resolve, win32 } from 'node:path';
+import which from 'which';
 import { errorCode, SurfError } from './errors';
 import { readTextIfPresent } from './files';
 import { isInside } from './paths';
@@ -17,6 +18,8 @@ const DEFAULT_PATH = IS_WINDOWS ? [] : ['/usr/bin', '/bin'];
 /** With this variable set, every Electron program, such as an editor or an app under test, would start as plain Node. */
 const NO_NODE_MODE: Variables = { ELECTRON_RUN_AS_NODE: null };
 
+/** The user's PATHEXT also names scripts, which cannot be started without a shell. */
+const STARTABLE = '.com;.exe;.bat;.cmd';
 const WINDOWS_COMMAND_LINE = 32_766;
 const SHELL = /^(?:sh|ash|bash|dash|zsh|ksh|fish)$/;
 const MOST_SHELLS = 3;
@@ -51,7 +54,12 @@ export function findAgentProgram(agent: string, name: string, settings: Settings
 export function findProgram(name: string, folders = pathOutsideWorkspace()): string | undefined {
   const path = name.replace(/^~(?=[\\/])/, () => homedir());
   const places = /[\\/]/.test(path) ? [path].filter(isAbsolute) : folders.map((folder) => join(folder, path));
-  return places.flatMap(withExtensions).find(isProgram);
+  for (const place of places) {
+    // Given a bare name, `which` would look in the current folder first on Windows.
+    const found = which.sync(place, { nothrow: true, pathExt: STARTABLE });
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** A program that comes with Windows. Given only its name, Windows would look in the current folder first. */
@@ -106,23 +114,6 @@ function variable(name: string): string | undefined {
 
 function isNamed(name: string): (other: string) => boolean {
   return (other) => (IS_WINDOWS ? other.toUpperCase() === name.toUpperCase() : other === name);
-}
-
-/** On Windows npm puts a shell script without an extension beside each `.cmd`, and that one cannot be started. */
-function withExtensions(path: string): string[] {
-  if (!IS_WINDOWS) return [path];
-  const extensions = (variable('PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';').filter(Boolean);
-  if (extensions.some((extension) => path.toLowerCase().endsWith(extension))) return [path];
-  return extensions.map((extension) => `${path}${extension}`);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** On Windows a `.cmd` launcher would cut an argument at its first line, so the program behind it is started. */

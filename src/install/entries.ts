@@ -1,9 +1,9 @@
 // Our hooks and our MCP server as entries in an agent's settings.
 import { SERVER_NAME, type Connection } from '../agents/agent';
 import { thisMachine } from '../base/home';
-import { asArray, asObject, type JsonObject } from '../base/json';
+import { asArray, asObject, asString, type JsonObject } from '../base/json';
 import { memoized } from '../base/text';
-import { hookCommand, namesLauncher, serverCommand } from './launchers';
+import { hookCommand, hookLaunch, namesLauncher, serverCommand } from './launchers';
 import {
   addJson,
   addTomlTable,
@@ -45,7 +45,8 @@ export function parseSettings(file: string, text: string): JsonObject {
 }
 
 export function hooksEntry(connection: Extract<Connection, { module?: never }>): Entry {
-  const command = hookCommand(connection.agent, thisMachine().platform, connection.usesBashOnWindows);
+  const place = [connection.agent, thisMachine().platform, connection.usesBashOnWindows] as const;
+  const [launch, command] = [hookLaunch(...place), hookCommand(...place)];
   const events = Object.keys(connection.dialect.events);
   return {
     part: 'hooks',
@@ -63,7 +64,8 @@ export function hooksEntry(connection: Extract<Connection, { module?: never }>):
     },
     add: (draft) =>
       events.reduce(
-        (added, event) => addJson(added, ['hooks', event], undefined, connection.hookEntry(command, event)),
+        (added, event) =>
+          addJson(added, ['hooks', event], undefined, connection.hookEntry(launch.command, event, launch.args)),
         draft,
       ),
     // From the last, so that the paths of the others stay right.
@@ -72,14 +74,14 @@ export function hooksEntry(connection: Extract<Connection, { module?: never }>):
   };
 }
 
-/** A group that holds only ours counts as one with it. */
+/** A group that holds only ours counts as one with it. `command` includes any `args`. */
 export function ourHandlers(text: string): { path: JsonPath; command: unknown }[] {
   return Object.entries(asObject(jsonOf(text).hooks)).flatMap(([event, items]) =>
     asArray(items).flatMap((item, index) => {
       const group = asObject(item).hooks;
       const handlers = Array.isArray(group) ? asArray(group) : [item];
       return handlers.flatMap((handler, inner) => {
-        const { command } = asObject(handler);
+        const command = [asObject(handler).command, ...asArray(asObject(handler).args)].map(asString).join(' ');
         const path = ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', inner] : [])];
         return namesLauncher(command, 'surf-hook') ? [{ path, command }] : [];
       });

@@ -6,17 +6,15 @@ import type { Machine } from '../agents/agent';
 import { ensureHomeFolder, homePath, thisMachine } from '../base/home';
 import { findProgram, windowsProgram } from '../base/programs';
 
-export const LAUNCHER_NAMES = ['surf', 'surf-hook', 'surf-mcp'] as const;
-type Launcher = (typeof LAUNCHER_NAMES)[number];
-const BUNDLES: Record<Launcher, string> = { surf: 'cli', 'surf-hook': 'hook', 'surf-mcp': 'mcp' };
+export type Launcher = 'surf' | 'surf-hook' | 'surf-mcp';
 /** Given this in place of an agent, the hook only answers with its name. */
 export const TRIAL = '--trial';
 type Platform = Machine['platform'];
 
-export interface Runtime {
-  path: string;
-  /** An editor's program, which acts as Node only when a variable tells it to. No program that we start gets that. */
-  electron: boolean;
+/** A hook's command: a line for a shell, or with `args` a program that is started without one. */
+interface HookLaunch {
+  command: string;
+  args?: string[];
 }
 
 export function launcherPath(name: Launcher, platform: Platform): string {
@@ -27,17 +25,40 @@ export function namesLauncher(command: unknown, name: Launcher): boolean {
   return typeof command === 'string' && new RegExp(String.raw`[\\/]bin[\\/]${name}(?:\.cmd)?(?:['" ]|$)`).test(command);
 }
 
-export function hookCommand(agent: string, platform: Platform, usesBashOnWindows = false): string {
-  return `${launcherCommand('surf-hook', platform, usesBashOnWindows)} ${agent}`;
+export function hookLaunch(agent: string, platform: Platform, usesBashOnWindows = false): HookLaunch {
+  const path = launcherPath('surf-hook', platform);
+  if (platform === 'win32') return windowsLaunch(path, [agent], usesBashOnWindows);
+  return { command: `${quoted(path)} ${agent}` };
 }
 
-/** A launcher, as an agent's shell must be given it. */
-export function launcherCommand(name: Launcher, platform: Platform, usesBashOnWindows = false): string {
-  const path = launcherPath(name, platform);
-  if (platform !== 'win32') return quoted(path);
-  if (usesBashOnWindows) return quoted(path.replaceAll('\\', '/'));
+/** A hook's command with its arguments, to show and to compare. */
+export function hookCommand(agent: string, platform: Platform, usesBashOnWindows = false): string {
+  const { command, args = [] } = hookLaunch(agent, platform, usesBashOnWindows);
+  return [command, ...args].join(' ');
+}
+
+/** Starts a batch file as a hook. */
+export function windowsLaunch(script: string, words: string[], takesArgs = false): HookLaunch {
   // This means the same to cmd and to PowerShell.
-  return `${windowsProgram('cmd.exe')} /d /c call "${path}"`;
+  if (!takesArgs) return { command: [windowsProgram('cmd.exe'), '/d /c call', `"${script}"`, ...words].join(' ') };
+  const { command, args } = startCommand(script, 'win32');
+  // Other agents read these settings too, and may give `command` alone to a shell. A bare cmd would then run the hook's
+  // input as commands. Spelled with a space, it is a program that no shell finds.
+  return { command: withSpace(command), args: [...args, ...words] };
+}
+
+/** `surf`, as it must be typed in any shell that an agent uses. */
+export function surfCommand(platform: Platform): string {
+  // On Windows, Git Bash takes the script of this name, and the others add `.cmd`.
+  const path = homePath('bin', 'surf');
+  return platform === 'win32' ? inAnyWindowsShell(path) : quoted(path);
+}
+
+/** Bash drops backslashes, and PowerShell takes a word that opens with a quote for text, so the quote opens later. */
+export function inAnyWindowsShell(path: string): string {
+  const [, root = '', rest = ''] = /^((?:\w:)?\/*)(.*)/s.exec(path.replaceAll('\\', '/')) ?? [];
+  if (/^[\p{L}\d_./-]*$/u.test(rest)) return root + rest;
+  return root + (/[$`]/.test(rest) ? `'${rest.replaceAll("'", `'"'"'`)}'` : `"${rest}"`);
 }
 
 export function serverCommand(platform: Platform): { command: string; args: string[] } {
@@ -47,53 +68,14 @@ export function serverCommand(platform: Platform): { command: string; args: stri
 /** Starts a script of ours without a shell. */
 export function startCommand(path: string, platform: Platform): { command: string; args: string[] } {
   if (platform !== 'win32') return { command: path, args: [] };
-  return { command: windowsProgram('cmd.exe'), args: ['/d', '/c', 'call', path] };
+  // An argument is quoted only if it has a space, and cmd would split `R&D` or `Ana(2)`.
+  const isSafe = /\s|^[\p{L}\d_:\\.'-]+$/u.test(path);
+  return { command: windowsProgram('cmd.exe'), args: ['/d', '/c', 'call', isSafe ? path : withSpace(path)] };
 }
 
-/** Tries each runtime in turn, then `node` on the PATH. A hook that cannot run stays silent and exits 0. */
-export function launcherScript(name: Launcher, copy: string, runtimes: Runtime[], platform: Platform): string {
-  const bundle = join(copy, 'dist', BUNDLES[name], 'main.js');
-  const failure = name === 'surf-hook' ? undefined : 'surf: no Node.js was found. Install it, or open the editor once.';
-  return platform === 'win32' ? batchScript(bundle, runtimes, failure) : shellScript(bundle, runtimes, failure);
-}
-
-function shellScript(bundle: string, runtimes: Runtime[], failure: string | undefined): string {
-  return [
-    '#!/bin/sh',
-    '# Written by Context Surf, which replaces it on updates.',
-    `[ -n "$SURF_HOME" ] || export SURF_HOME=${quoted(homePath())}`,
-    `bundle=${quoted(bundle)}`,
-    ...(failure ? [] : ['[ -f "$bundle" ] || exit 0']),
-    ...runtimes.map(
-      ({ path, electron }) =>
-        `[ -x ${quoted(path)} ] && ${electron ? 'export ELECTRON_RUN_AS_NODE=1 && ' : ''}exec ${quoted(path)} "$bundle" "$@"`,
-    ),
-    // An empty or relative entry of the PATH would point into the current folder, which is a repository's.
-    'set -f; IFS=:',
-    'for folder in $PATH; do',
-    '  case $folder in /*) [ -f "$folder/node" ] && [ -x "$folder/node" ] && exec "$folder/node" "$bundle" "$@";; esac',
-    'done',
-    failure ? `echo ${quoted(failure)} >&2; exit 127` : 'exit 0',
-    '',
-  ].join('\n');
-}
-
-function batchScript(bundle: string, runtimes: Runtime[], failure: string | undefined): string {
-  const literal = (path: string): string => path.replaceAll('%', '%%');
-  return [
-    '@echo off',
-    'rem Written by Context Surf, which replaces it on updates.',
-    'setlocal',
-    `if not defined SURF_HOME set "SURF_HOME=${literal(homePath())}"`,
-    ...(runtimes.some(({ electron }) => electron) ? ['set "ELECTRON_RUN_AS_NODE=1"'] : []),
-    // Otherwise `node` would be looked for in the current folder first, which is a repository's.
-    'set "NoDefaultCurrentDirectoryInExePath=1"',
-    'set "SURF_NODE=node"',
-    ...runtimes.toReversed().map(({ path }) => `if exist "${literal(path)}" set "SURF_NODE=${literal(path)}"`),
-    `"%SURF_NODE%" "${literal(bundle)}" %*`,
-    failure ? 'exit /b %errorlevel%' : 'exit /b 0',
-    '',
-  ].join('\r\n');
+/** The same file, by way of a folder with a space in its name. Windows drops that step without looking for it. */
+function withSpace(path: string): string {
+  return path.replace(/\\[^\\]+\\[^\\]+$/, '\\as one word\\..$&');
 }
 
 export function quoted(word: string): string {
@@ -102,9 +84,9 @@ export function quoted(word: string): string {
 
 /** What the agent must type to run `surf`. Someone who has only the extension has none on the PATH. */
 export function surfProgram(): string {
-  const launcher = launcherPath('surf', thisMachine().platform);
-  if (findProgram('surf') !== undefined || !existsSync(launcher)) return 'surf';
-  return /\s/.test(launcher) ? `"${launcher}"` : launcher;
+  const { platform } = thisMachine();
+  const isOffPath = existsSync(launcherPath('surf', platform)) && findProgram('surf') === undefined;
+  return isOffPath ? surfCommand(platform) : 'surf';
 }
 
 /** An empty file for each agent. Its time of change is the record. */

@@ -9,7 +9,10 @@ import { makeFolder, readTextIfPresent, replaceFile } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
 import { asObject, asString, parseJson } from '../base/json';
 import { isLaterVersion } from '../base/text';
-import { LAUNCHER_NAMES, launcherPath, launcherScript, quoted, type Runtime } from './launchers';
+import { batchPath } from './batch-text';
+import { launcherFiles, type Runtime } from './launcher-scripts';
+import { quoted } from './launchers';
+import { pluginHookFiles } from './plugin-hooks';
 
 const FORMAT = 1;
 const EDITOR_ONLY = /^(?:editor|webview)(?:[\\/]|$)/;
@@ -87,14 +90,10 @@ function wantedFiles(source: string, version: string, runtimes: Runtime[]): Copi
   const folder = join(copyFolder(), build);
   const record = JSON.stringify({ format: FORMAT, version, build, runtimes }, null, 2);
   return [
-    ...files.map(({ name, content }) => ({ path: join(folder, name), content, mode: 0o644 })),
-    ...LAUNCHER_NAMES.map((name) => ({
-      path: launcherPath(name, platform),
-      content: Buffer.from(launcherScript(name, folder, runtimes, platform)),
-      mode: 0o755,
-    })),
-    ...filesIn(source, 'plugin').map(asStablePlugin),
-    { path: join(copyFolder(), 'current.json'), content: Buffer.from(record), mode: 0o644 },
+    ...files.map(({ name, content }) => copied(join(folder, name), content)),
+    ...launcherFiles(folder, runtimes, platform).map(({ path, text }) => copied(path, text, 0o755)),
+    ...stablePlugin(source, platform === 'win32'),
+    copied(join(copyFolder(), 'current.json'), record),
   ];
 }
 
@@ -106,11 +105,30 @@ function filesIn(source: string, folder: string): { name: string; content: Buffe
     .map((name) => ({ name: join(folder, name), content: readFileSync(join(path, name)) }));
 }
 
-/** Its script names our home, since not every agent passes `SURF_HOME` on. */
-function asStablePlugin({ name, content }: { name: string; content: Buffer }): CopiedFile {
-  if (basename(name) !== 'start') return { path: homePath(name), content, mode: 0o644 };
-  const script = content.toString().replace('$HOME/.context-surf', () => quoted(homePath()));
-  return { path: homePath(name), content: Buffer.from(script), mode: 0o755 };
+function copied(path: string, content: Buffer | string, mode = 0o644): CopiedFile {
+  return { path, content: typeof content === 'string' ? Buffer.from(content) : content, mode };
+}
+
+/** Its scripts name our home, since not every agent passes `SURF_HOME` on. */
+function stablePlugin(source: string, isWindows: boolean): CopiedFile[] {
+  const hooks = isWindows ? pluginHookFiles('win32') : {};
+  return filesIn(source, 'plugin').flatMap(({ name, content }) => {
+    const path = homePath(name);
+    if (basename(name) === 'start') {
+      const script = content.toString().replace('$HOME/.context-surf', () => quoted(homePath()));
+      return copied(path, script, 0o755);
+    }
+    if (basename(name) === 'start.cmd' && isWindows) return batchStart(path, content.toString());
+    const forWindows = Object.entries(hooks).find(([file]) => join('plugin', file) === name)?.[1];
+    return copied(path, forWindows ? JSON.stringify(forWindows, null, 2) : content);
+  });
+}
+
+function batchStart(path: string, script: string): CopiedFile[] {
+  const { lookups, text, files } = batchPath(homePath());
+  const lines = [...lookups, `if not defined SURF_HOME set "SURF_HOME=${text}"`].join('\r\n');
+  const named = script.replace(/^if not defined SURF_HOME .*/m, () => lines);
+  return [...files.map((file) => copied(join(dirname(path), file), '')), copied(path, named)];
 }
 
 /** While a runtime that it names still exists, the copy is sound whichever runtime asks. */

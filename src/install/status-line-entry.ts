@@ -4,15 +4,19 @@ import type { Connection } from '../agents/agent';
 import { thisMachine } from '../base/home';
 import { asObject, asString } from '../base/json';
 import { parseSettings, type Entry, type EntryState } from './entries';
-import { launcherCommand, namesLauncher } from './launchers';
+import { launcherPath, namesLauncher, surfCommand, windowsLaunch } from './launchers';
 import { addJson, quoteJsonString, removeJson, replaceJson } from './text-edits';
 
 const KEY = 'statusLine';
-const OURS = /^((?:'[^']*'|\\'|[\w./-])+|\S+ \/d \/c call "[^"]+") statusline(?: --after '((?:[^']|'\\'')*)')?$/;
+const OURS =
+  /^((?:'[^']*'|"[^"]*"|\\'|[\p{L}\d_:./-])+|\S+ \/d \/c call "[^"]+") statusline(?: --after '((?:[^']|'\\'')*)')?$/u;
 
 export function statusLineEntry({ usesBashOnWindows }: Connection): Entry {
   const { platform } = thisMachine();
-  const launcher = launcherCommand('surf', platform, usesBashOnWindows);
+  const launcher =
+    platform === 'win32' && !usesBashOnWindows
+      ? windowsLaunch(launcherPath('surf', platform), []).command
+      : surfCommand(platform);
   const command = `${launcher} statusline`;
   const settingIn = (text: string): unknown => parseSettings('settings.json', text)[KEY];
   const commandIn = (text: string): string => asString(asObject(settingIn(text)).command) ?? '';

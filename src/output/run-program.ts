@@ -6,7 +6,7 @@ import { Socket } from 'node:net';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve as absolute } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
-import { SurfError } from '../base/errors';
+import crossSpawn from 'cross-spawn';
 import { callersEnvironment, childEnvironment, findProgram, pathFolders, windowsProgram } from '../base/programs';
 import type { Chunk } from './deliver';
 
@@ -22,8 +22,6 @@ export interface Program {
 const STREAMS = ['stdout', 'stderr'] as const;
 /** How long output may go on after the program has ended, in ticks during which we were ready for more. */
 const GRACE = { ticks: 20, milliseconds: 100 };
-
-const SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;
 
 /** Starts a program without a shell. Rejects with the system's error when it cannot be started. */
 export async function startProgram(name: string, args: string[], isCaptured: boolean): Promise<Program> {
@@ -58,10 +56,9 @@ function spawnProgram(name: string, args: string[], stdio: StdioOptions): ChildP
   const options = { stdio, env: callersEnvironment() };
   if (process.platform !== 'win32') return spawn(isPath ? name : file, args, { ...options, argv0: name });
   if (!/\.(?:cmd|bat)$/i.test(file)) return spawn(file, args, options);
-  return spawn(windowsProgram('cmd.exe'), batchFileArguments(file, args), {
-    ...options,
-    windowsVerbatimArguments: true,
-  });
+  // It quotes for cmd. Without this variable it would start a bare `cmd.exe`, which the current folder could hold.
+  process.env.ComSpec ??= windowsProgram('cmd.exe');
+  return crossSpawn(file, args, options);
 }
 
 /** Node gives a child sockets, on which a script's `> /dev/stderr` fails. Undefined where there is no `mkfifo`. */
@@ -112,16 +109,4 @@ function merged(sources: (Readable | null)[], ending: Promise<unknown>): Pick<Pr
       return wasHeldOpen;
     },
   };
-}
-
-/**
- * The arguments for `cmd.exe` that start a `.cmd` or `.bat` file, as `npm` is on Windows. Each argument is quoted
- * for the final program, and escaped twice: cmd.exe reads it once on this line and again where the file passes it on.
- */
-export function batchFileArguments(file: string, args: string[]): string[] {
-  if (args.some((word) => /[\r\n]/.test(word))) throw new SurfError('a batch file cannot take a line break');
-  const escaped = (text: string): string => text.replace(SPECIAL, '^$&');
-  const quoted = (word: string): string =>
-    `"${word.replace(/(?<!\\)(\\*)("|$)/g, (_, slashes: string, quote: string) => slashes + slashes + (quote && '\\"'))}"`;
-  return ['/d', '/s', '/c', `"${[escaped(file), ...args.map((word) => escaped(escaped(quoted(word))))].join(' ')}"`];
 }

@@ -14,6 +14,7 @@ import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { nestedAnswer, type FinishedCommand } from '../hook-dialect';
 import { PARSER, WIDE } from './parser';
+import { SHELL_TOOLS } from './tools';
 
 const STANDARD = 200_000;
 const LARGE = 1_000_000;
@@ -104,7 +105,7 @@ export const CLAUDE_CODE: Agent = {
     }),
     projectFiles: { hooks: '.claude/settings.json', mcp: '.mcp.json', skills: '.claude/skills' },
     commands: { prefix: '/surf:', file: 'commands/surf/*.md' },
-    hookEntry: (command) => handlerGroup(command, { timeout: 30 }),
+    hookEntry: (command, _event, args) => handlerGroup(command, { ...(args && { args }), timeout: 30 }),
     usesBashOnWindows: true,
     serverFields: { type: 'stdio' },
     approvals: {
@@ -203,7 +204,8 @@ function finishedCommand(payload: JsonObject): FinishedCommand | undefined {
   const response = asObject(payload.tool_response);
   const command = asString(asObject(payload.tool_input).command);
   const stdout = asString(response.stdout);
-  if (payload.tool_name !== 'Bash' || command === undefined || stdout === undefined) return undefined;
+  if (!SHELL_TOOLS.includes(asString(payload.tool_name) ?? '') || command === undefined || stdout === undefined)
+    return undefined;
   // The last two mark an exit code other than 0 that counts as success, such as grep's 1.
   const marks = ['interrupted', 'isImage', 'backgroundTaskId', 'exitMeaning', 'returnCodeInterpretation'];
   if (marks.some((mark) => response[mark])) return undefined;

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { downloadAndUnzipVSCode, resolveCliArgsFromVSCodeExecutablePath } from '@vscode/test-electron';
+import which from 'which';
 import { testCache } from '../../support/sandbox';
 
 // An editor is { name, cli, program } for the desktop, or { name, cli, browser } for code-server.
@@ -13,10 +14,7 @@ const INSTALL_DEADLINE = 600_000;
 
 export class NoEditor extends Error {}
 
-function onPath(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
-}
+const onPath = (...names) => names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 
 /** Desktop VS Code where it can be downloaded and shown, else code-server. */
 export async function findEditor() {
@@ -66,7 +64,7 @@ export function condaCodeServer(version = CODE_SERVER_VERSION) {
   return editor;
 }
 
-export function installFromCondaForge(prefix, spec) {
+export function installFromCondaForge(prefix, spec, options = []) {
   const micromamba = onPath('micromamba');
   if (!micromamba) throw new Error(`Installing ${spec} needs micromamba on the PATH.`);
   console.log(`Installing ${spec} from conda-forge into ${prefix}`);
@@ -74,7 +72,10 @@ export function installFromCondaForge(prefix, spec) {
   let cause;
   for (let attempt = 0; attempt < 3; attempt++) {
     rmSync(prefix, { recursive: true, force: true });
-    const { status, stderr, error } = spawnSync(micromamba, args, { encoding: 'utf8', timeout: INSTALL_DEADLINE });
+    const { status, stderr, error } = spawnSync(micromamba, [...args, ...options], {
+      encoding: 'utf8',
+      timeout: INSTALL_DEADLINE,
+    });
     if (status === 0) return;
     cause = error?.message ?? stderr.trim();
     if (error) break;

@@ -6,7 +6,8 @@ import { connections } from '../../../src/agents/list';
 import { connectedFor } from '../../../src/install/connected';
 import { diagnose } from '../../../src/install/doctor';
 import { applyInstall, installCommandLine, planInstall, refreshInstalledCopy } from '../../../src/install/install';
-import { hookCommand, launcherScript, namesLauncher, serverCommand } from '../../../src/install/launchers';
+import { shellScript } from '../../../src/install/launcher-scripts';
+import { hookCommand, inAnyWindowsShell, namesLauncher, serverCommand } from '../../../src/install/launchers';
 import { parseJsonObject } from '../../../src/install/text-edits';
 import { sandbox } from '../../support/sandbox';
 import { assertMode, programFile, runLauncher, skipOnWindows, symlink } from '../../support/system';
@@ -222,7 +223,7 @@ describe('connecting an agent', () => {
     const editor = box.write('the editor', '#!/bin/sh\necho "as node: $ELECTRON_RUN_AS_NODE"');
     chmodSync(editor, 0o755);
     const run = (runtimes) =>
-      execFileSync('/bin/sh', ['-c', launcherScript('surf-hook', source, runtimes, 'linux')], {
+      execFileSync('/bin/sh', ['-c', shellScript('surf-hook', source, runtimes)], {
         env: { PATH: box.home },
         encoding: 'utf8',
       });
@@ -235,7 +236,7 @@ describe('connecting an agent', () => {
     skipOnWindows(); // It has no /bin/sh.
     for (const folder of ['.', 'bin', '../my tools'])
       chmodSync(box.write(`${folder}/node`, `#!/bin/sh\necho ${folder}`), 0o755);
-    const script = launcherScript('surf', source, [], 'linux');
+    const script = shellScript('surf', source, []);
     const env = { PATH: `:.:bin:${join(box.base, 'my tools')}` };
     assert.equal(execFileSync('/bin/sh', ['-c', script], { cwd: box.root, env, encoding: 'utf8' }), '../my tools\n');
   });
@@ -244,6 +245,17 @@ describe('connecting an agent', () => {
     for (const command of [hookCommand('codex', 'win32'), serverCommand('win32').command]) {
       assert.match(command, /^C:\\Windows\\System32\\cmd\.exe/i);
     }
+  });
+
+  it('spells a Windows path so that both Git Bash and PowerShell start it', () => {
+    const names = ['José', 'Ana B', "O'Neil", "$a'b"];
+    const words = names.map((name) => inAnyWindowsShell(`C:\\Users\\${name}\\surf`));
+    assert.deepEqual(words, [
+      'C:/Users/José/surf',
+      'C:/"Users/Ana B/surf"',
+      `C:/"Users/O'Neil/surf"`,
+      `C:/'Users/$a'"'"'b/surf'`,
+    ]);
   });
 
   it('knows its own commands on Windows, and no look-alike', () => {

@@ -155,10 +155,10 @@ describe('the hook in Context Mode', () => {
 
   it('condenses output, and counts only what the agent would have read, once', async () => {
     const session = cutOff();
-    const run = async (id, response, command = 'npm test') =>
+    const run = async (id, response, command = 'npm test', tool_name = 'Bash') =>
       (
         await fire(session, 'PostToolUse', {
-          tool_name: 'Bash',
+          tool_name,
           tool_use_id: id,
           tool_input: { command },
           tool_response: response,
@@ -173,6 +173,8 @@ describe('the hook in Context Mode', () => {
     assert.equal(await run('four', { stdout: NOISE }, 'cat results.txt'), undefined);
     const { bytesSaved } = modeReport({ key: `claude-code:${session.id}`, root: box.root });
     assert.equal(bytesSaved, Buffer.byteLength(NOISE) - Buffer.byteLength(report));
+    assert.match(await run('six', { stdout: NOISE }, 'npm test', 'PowerShell'), /300 passing/);
+    assert.equal(await run('seven', { stdout: NOISE }, 'Get-Content results.txt', 'PowerShell'), undefined);
     await switchMode(box.root, false);
     assert.equal(await run('five', { stdout: NOISE }), undefined);
   });

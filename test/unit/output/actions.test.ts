@@ -6,7 +6,6 @@ import { readJournal, sessionJournal } from '../../../src/base/journal';
 import { asksForContent } from '../../../src/output/answers';
 import { condenseOutput, condenseStream } from '../../../src/output/deliver';
 import { bytesSaved } from '../../../src/output/raw-log';
-import { batchFileArguments } from '../../../src/output/run-program';
 import { sandbox } from '../../support/sandbox';
 import { noise } from '../secrets/samples';
 import { passingTests, times } from './samples';
@@ -151,16 +150,5 @@ describe('asksForContent', () => {
       commands.filter((command) => asksForContent(command) !== 'no'),
       [],
     );
-  });
-});
-
-describe('batchFileArguments', () => {
-  it('leaves nothing in an argument for cmd.exe to act on', () => {
-    const line = batchFileArguments('C:\\my tools\\npm.cmd', ['a&b', '%X%', 'q"', 'dir\\']).at(-1);
-    assert.equal(
-      line,
-      String.raw`"C:\my^ tools\npm.cmd ^^^"a^^^&b^^^" ^^^"^^^%X^^^%^^^" ^^^"q\^^^"^^^" ^^^"dir\\^^^""`,
-    );
-    assert.throws(() => batchFileArguments('npm.cmd', ['a\nb']), /line break/);
   });
 });
