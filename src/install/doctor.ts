@@ -10,7 +10,7 @@ import { isLaterVersion, memoized } from '../base/text';
 import { isOurs, type EntryState } from './entries';
 import { namingFile, entryState, skillState } from './file-change';
 import { hookLastRan } from './launchers';
-import type { Problem } from './obstacles';
+import { unreadSessions, type Problem } from './obstacles';
 import { agentName, dataFolder, placesOf } from './places';
 import { installedPlugin, pluginCommand, versionOf } from './plugin';
 import { skillFiles } from './skills';
@@ -100,7 +100,7 @@ function diagnoseAgent(connection: Connection, { root, settings, texts, trial }:
     (one) => one === parts.find(({ file, part }) => file === one.file && part === one.part),
   );
   const { isConnected, problems: obstacles, unapproved } = verdictOn(connection, root, trial);
-  const problems = [...scopes.flatMap((scope) => scope.problems), ...obstacles];
+  const problems = [...scopes.flatMap((scope) => scope.problems), ...obstacles, ...unreadSessions(connection)];
   const lastRan = Math.max(...[agent, ...alsoServes].map((id) => hookLastRan(id) ?? 0)) || null;
   const program = findAgentProgram(agent, connection.program, settings) ?? null;
   const { path } = dataFolder(connection);

@@ -21,7 +21,7 @@ import {
   type SettingsFile,
 } from './file-change';
 import { hookLastRan, launcherPath } from './launchers';
-import type { Problem } from './obstacles';
+import { unreadSessions, type Problem } from './obstacles';
 import { agentName, placesOf, type Places } from './places';
 import { installedPlugin, pluginCommand } from './plugin';
 import { skillFiles, type SkillFile } from './skills';
@@ -91,8 +91,9 @@ export function outcomeOf({ agent, direction, project }: InstallRequest, root: s
       text: `${name} is ${isConnected ? `still connected by ${rest}` : 'disconnected.'}`,
     };
   }
-  const { isConnected, problems, unapproved } = verdictOn(connection, project ?? root, faultInTrial);
-  const until = unapproved.length > 0 && problems.length === 0 ? ' until you approve it there' : '';
+  const { isConnected, problems: obstacles, unapproved } = verdictOn(connection, project ?? root, faultInTrial);
+  const problems = [...obstacles, ...unreadSessions(connection)];
+  const until = unapproved.length > 0 && obstacles.length === 0 ? ' until you approve it there' : '';
   const lines = [
     isConnected === null
       ? `${name} is set up, but has not run the hook since it changed. It may want your approval again.`

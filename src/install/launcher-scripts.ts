@@ -13,6 +13,7 @@ export interface Runtime {
   path: string;
   /** An editor's program, which acts as Node only when a variable tells it to. No program that we start gets that. */
   electron: boolean;
+  hasSqlite?: boolean;
 }
 
 /** The launchers for the build in the folder `copy`, after the files that they read. */

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
+import { hasSqlite } from '../agents/files/sqlite';
 import { SurfError } from '../base/errors';
 import { makeFolder, readTextIfPresent, replaceFile } from '../base/files';
 import { homePath, thisMachine } from '../base/home';
@@ -22,7 +23,10 @@ const RECORD = v.object({
   format: v.number(),
   version: v.optional(v.string(), '0'),
   build: v.optional(v.string(), ''),
-  runtimes: v.optional(v.array(v.object({ path: v.string(), electron: v.boolean() })), []),
+  runtimes: v.optional(
+    v.array(v.object({ path: v.string(), electron: v.boolean(), hasSqlite: v.optional(v.boolean()) })),
+    [],
+  ),
 });
 
 interface CopiedFile {
@@ -131,16 +135,21 @@ function batchStart(path: string, script: string): CopiedFile[] {
   return [...files.map((file) => copied(join(dirname(path), file), '')), copied(path, named)];
 }
 
-/** While a runtime that it names still exists, the copy is sound whichever runtime asks. */
+/** While a runtime that it names still exists, the copy is sound, unless the one that asks can read more. */
 function keptWhileUsable(known: Runtime[]): Runtime[] {
-  return known.some(exists) ? known : withRunning(known);
+  return known.some((runtime) => exists(runtime) && (runtime.hasSqlite || !hasSqlite())) ? known : withRunning(known);
 }
 
-/** The latest plain Node, which starts faster, and the latest editor. An update soon deletes the earlier ones. */
+/**
+ * The latest plain Node, which starts faster, and the latest editor. An update soon deletes the earlier ones.
+ * One that cannot open agents' stores gives way to one that can.
+ */
 function withRunning(known: Runtime[]): Runtime[] {
   const running = { path: process.execPath, electron: process.versions.electron !== undefined };
-  const usable = [running, ...known.filter(exists)];
-  return [false, true].flatMap((electron) => usable.find((runtime) => runtime.electron === electron) ?? []);
+  const ableFirst = (runtimes: Runtime[]): Runtime[] =>
+    runtimes.toSorted((one, other) => Number(!one.hasSqlite) - Number(!other.hasSqlite));
+  const usable = ableFirst([{ ...running, hasSqlite: hasSqlite() }, ...known.filter(exists)]);
+  return ableFirst([false, true].flatMap((electron) => usable.find((runtime) => runtime.electron === electron) ?? []));
 }
 
 function exists({ path }: Runtime): boolean {

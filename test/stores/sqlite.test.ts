@@ -45,3 +45,15 @@ describe('reading a SQLite store', () => {
     assert.throws(() => withStore(`${file}.gone`, count), { code: 'ENOENT' });
   });
 });
+
+describe('the launchers', () => {
+  it('move to a Node that can open stores, and stay there', () => {
+    const box = sandbox();
+    const install = (env) => box.surfJson(['install', 'claude-code', '--yes'], { env }).changes.length;
+    const canRead = () => JSON.parse(box.read(join(box.home, '.context-surf/app/current.json'))).runtimes[0].hasSqlite;
+    const older = { NODE_OPTIONS: '--no-experimental-sqlite' };
+    install(older);
+    assert.equal(canRead(), false);
+    assert.deepEqual([install({}), canRead(), install(older), canRead()], [1, true, 0, true]);
+  });
+});

@@ -48,7 +48,8 @@ export function storeFiles(file: string): string[] {
  */
 export function withStore<Result>(file: string, use: (store: Store) => Result): Result {
   fileStamp(file);
-  const { DatabaseSync } = loadSqlite();
+  const { DatabaseSync } = loadSqlite() ?? {};
+  if (!DatabaseSync) throw new Error(`reading it needs Node 22.13 or later, and this is ${process.version}`);
   let database: InstanceType<Sqlite['DatabaseSync']> | undefined;
   try {
     const opened = (database = new DatabaseSync(file, { readOnly: true }));
@@ -66,13 +67,14 @@ export function withStore<Result>(file: string, use: (store: Store) => Result): 
   }
 }
 
-function loadSqlite(): Sqlite {
+export const hasSqlite = (): boolean => loadSqlite() !== undefined;
+
+function loadSqlite(): Sqlite | undefined {
   // Node 22 warns that the module is experimental, which is nothing that a user can act on.
   const emitWarning = Object.getOwnPropertyDescriptor(process, 'emitWarning') ?? {};
   process.emitWarning = () => undefined;
   const sqlite = process.getBuiltinModule('node:sqlite') as Sqlite | undefined;
   Object.defineProperty(process, 'emitWarning', emitWarning);
-  if (!sqlite) throw new Error(`reading it needs Node 22.13 or later, and this is ${process.version}`);
   return sqlite;
 }
 
