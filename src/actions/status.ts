@@ -11,7 +11,7 @@ import { viewOfFile, workspaceSessions, type WorkspaceSessions } from '../health
 import { gauges, statusLine } from '../health/status';
 import { modeGauges, modeReport } from '../mode/journal';
 import type { ReadMemory } from '../record/read-session';
-import { lastPromptOf } from '../record/session';
+import { isEndUnknown, lacks, lastPromptOf } from '../record/session';
 import { defineAction, terminalOf, type Context, type Result } from './action';
 import { field, SESSION } from './input';
 import { block, commandOffer, reportText, type Block, type Item, type Report } from './report';
@@ -75,6 +75,7 @@ export function statusReport(view: SessionView): { headline: string; blocks: Blo
     ...labelled('Why', health.reasons),
     ...labelled('Busy', health.assessment.unsafeReasons),
     ...labelled('Last turn', session.error ? [`failed: ${session.error}`] : []),
+    ...labelled('Last turn', isEndUnknown(session) ? ['answered; whether it has ended is unknown'] : []),
     ...labelled('Note', view.notices),
     { label: 'Next', text: health.nextStep },
   ];
@@ -156,7 +157,7 @@ function sessionData(view: SessionView): JsonObject {
     toolCalls: session.toolCalls,
     toolCallsSinceCompaction: session.toolCallsSinceCompaction,
     zone: health.zone,
-    compactions: session.compactionCount,
+    compactions: lacks(session, 'compactions') ? null : session.compactionCount,
     context: { tokens, limit, limitSource, scale, ratio: ratio === null ? null : Number(ratio.toFixed(4)), compactsAt },
     filesEdited: session.filesEdited.map((file) => file.path),
     commands: session.actions
@@ -173,6 +174,7 @@ function sessionData(view: SessionView): JsonObject {
     contextMode: modeReport(view),
     nextStep: health.nextStep,
     notices: view.notices,
+    unrecorded: session.unrecorded ?? [],
     ...(view.isTailOnly && UNKNOWN_FROM_TAIL),
   };
 }

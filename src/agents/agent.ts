@@ -103,8 +103,8 @@ export interface Instructions {
   readsAboveRepository: boolean;
   /** Whether a subfolder's file is loaded once the agent works there. */
   readsSubfolders: boolean;
-  /** A workspace folder of further files, and the front matter key that limits one to some paths. */
-  ruleFolder?: { path: string; suffix: string; scopeKey: string; appliesWithoutScope: boolean };
+  /** A workspace folder of further files, and the front matter keys that limit one to some paths, or lift that. */
+  ruleFolder?: { path: string; suffix: string; scopeKey: string; alwaysKey?: string; appliesWithoutScope: boolean };
   /** In the agent's data folder, or by their whole paths. The first that exists is loaded. */
   userFiles: string[] | ((machine: Machine) => string[]);
   /** Whether `@path` pulls in another file. */
@@ -126,6 +126,8 @@ export interface Seed {
 export interface Launch {
   terminal?: {
     program: string;
+    /** Looked for when `program` is not installed. */
+    otherName?: string;
     takesSessionId?: true;
     args(seed: Seed): string[];
     /** Without a terminal, it takes the prompt on standard input. */
@@ -148,7 +150,15 @@ export interface Launch {
     view: { extension: string; path(threadId: string): string };
   };
   /** The agent's extension opens a new tab with the prompt filled in, but not sent. */
-  panel?: { extension: string; path: string; parameter: string };
+  panel?: {
+    extension: string;
+    path: string;
+    parameter: string;
+    /** The URI scheme of the editor that has it built in. */
+    builtInto?: string;
+    /** Its link is too short for a packet, so the prompt names a file that holds it. */
+    pointsToFile?: true;
+  };
   /** It is the editor's own Chat view. */
   chat?: true;
   /** How the user puts a session to rest by hand. */
@@ -283,6 +293,8 @@ export type Connection = ConnectionSetup & { agent: string; dialect: Hooks };
 interface McpClient {
   /** Matches the name that it gives when it connects. */
   name: RegExp;
+  /** The variable that lists its window's folders, with commas, where it starts servers in another folder. */
+  foldersVariable?: string;
   /** The key in a call's `_meta` that holds the session's id. */
   sessionKey?: string;
   /** The key that holds the main session's id, when a subagent is calling. */

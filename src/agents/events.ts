@@ -55,7 +55,11 @@ export interface SessionFacts {
   forkedFrom?: string;
   /** The file is a subagent's, and so no session. */
   subagent?: boolean;
+  unrecorded?: Unrecorded[];
 }
+
+/** What a format leaves out, so that its absence means nothing: calls' results, compactions, or some ends of turns. */
+export type Unrecorded = 'results' | 'compactions' | 'ends';
 
 export type TurnOutcome = 'done' | 'interrupted' | 'failed';
 
@@ -76,8 +80,11 @@ export type ToolAction =
   | { type: 'other'; target?: string };
 
 export interface ToolResult {
-  /** `denied`: a rule or the user stopped it, so it never ran. A command that exits with an error has `failed`. */
-  outcome: 'ok' | 'failed' | 'denied' | 'interrupted' | 'background';
+  /**
+   * `denied`: a rule or the user stopped it, so it never ran. A command that exits with an error has `failed`.
+   * `unknown`: it is over, and nothing says how it went, or even that it ran.
+   */
+  outcome: 'ok' | 'failed' | 'denied' | 'interrupted' | 'background' | 'unknown';
   /** Only where the transcript shows it, or where the agent's format makes success mean 0. */
   exitCode?: number;
   /** What a command or a subagent printed, or why a call failed. Other results, such as a file's text, are left out. */
@@ -90,6 +97,15 @@ export interface ToolResult {
   textNotFound?: boolean;
   /** The files that an edit changed, where the result knows better than the call. */
   paths?: string[];
+}
+
+/** Whether a call did what it was to do, or may have. */
+export function mayHaveWorked(outcome: ToolResult['outcome']): boolean {
+  return outcome === 'ok' || outcome === 'unknown';
+}
+
+export function outcomeWords(outcome: ToolResult['outcome']): string {
+  return outcome === 'unknown' ? 'result unknown' : outcome;
 }
 
 export interface Todo {

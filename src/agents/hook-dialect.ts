@@ -53,6 +53,8 @@ export interface Hooks {
   events: Record<string, HookEvent>;
   /** Whether the payload can only be this agent's. Some agents also run the hooks of others. */
   recognises(payload: JsonObject): boolean;
+  /** The payload in the fields that all agents share, where it has others. Undefined for a call to pass over. */
+  translate?(payload: JsonObject): JsonObject | undefined;
   /** Corrects and completes what `readHookCall` took from the fields that all agents share. */
   refine(call: HookCall, payload: JsonObject, homes: () => string[]): HookCall;
   answer(answer: HookAnswer, call: HookCall, payload: JsonObject): JsonObject;
@@ -63,6 +65,8 @@ export interface Hooks {
   replacesOutput: 'always' | 'on-success' | 'never';
   /** It shows an answer's `systemMessage` to the user. */
   showsMessages: boolean;
+  /** The call that greets a session whose start is not heard, where that is not its first prompt. */
+  greetsAt?: HookEvent;
   /** A session's start does not say that it follows a clear. */
   clearsUnmarked?: true;
   /** Neither a hook nor the transcript marks an orderly end, so a process that has gone is no sign of a crash. */
@@ -72,8 +76,14 @@ export interface Hooks {
 /** An agent's hooks, with its id. */
 export type HookDialect = Hooks & { agent: string };
 
-/** The call, or what is wrong with the payload. */
-export function readHookCall(dialect: HookDialect, payload: JsonObject, homes: () => string[]): HookCall | string {
+/** The call, what is wrong with the payload, or undefined for a call that is none of our business. */
+export function readHookCall(
+  dialect: HookDialect,
+  given: JsonObject,
+  homes: () => string[],
+): HookCall | string | undefined {
+  const payload = dialect.translate ? dialect.translate(given) : given;
+  if (!payload) return undefined;
   const eventName = asString(payload.hook_event_name);
   if (!eventName) return 'the input names no event';
   const event = Object.hasOwn(dialect.events, eventName) ? dialect.events[eventName] : undefined;
@@ -94,7 +104,7 @@ export function readHookCall(dialect: HookDialect, payload: JsonObject, homes: (
     // At the end of a turn, context forces another reply or fails the hook.
     heard: event === 'session-start' || event === 'prompt' || event === 'tool',
   };
-  return dialect.refine(call, payload, homes);
+  return dialect.refine(call, given, homes);
 }
 
 function absolute(value: unknown): string | null {

@@ -11,12 +11,13 @@ import { CLAUDE_CODE } from './claude-code/agent';
 import { CODEX } from './codex/agent';
 import { COPILOT_CHAT } from './copilot-chat/agent';
 import { COPILOT } from './copilot/agent';
+import { CURSOR } from './cursor/agent';
 import { GEMINI } from './gemini/agent';
 import type { HookDialect } from './hook-dialect';
 import { OPENCODE } from './opencode/agent';
 
 /** OpenCode comes after any other agent with a store, since it takes every SQLite file that is left. */
-export const AGENTS: Agent[] = [CLAUDE_CODE, CODEX, COPILOT, COPILOT_CHAT, GEMINI, OPENCODE];
+export const AGENTS: Agent[] = [CLAUDE_CODE, CODEX, COPILOT, COPILOT_CHAT, CURSOR, GEMINI, OPENCODE];
 
 /** More data folders by agent id, such as the one that the running editor keeps its chats in. */
 export type ExtraHomes = Record<string, string[]>;

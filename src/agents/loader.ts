@@ -34,6 +34,22 @@ export interface Loader {
   foldersOf?(place: string): string[];
   titleOf?(place: string, id: string): string | undefined;
   isArchived?(place: string): boolean;
+  /** Asked at each look at a session whose events hold no context figure. It changes without the session's stamp. */
+  beside?: { read(place: string, id: string): Beside; paths(place: string): string[] };
+}
+
+/** The latest facts that an agent keeps apart from a session's events. They are not yet redacted. */
+export interface Beside {
+  title?: string;
+  model?: string;
+  tokens?: number;
+  limit?: number;
+  /** When `tokens` was recorded. */
+  measuredAt?: number;
+  /** When the session last went on, where its events do not tell. */
+  activeAt?: number;
+  /** Why the store that holds them cannot be read, as a sentence. */
+  fault?: string;
 }
 
 export interface Listing {
@@ -98,6 +114,14 @@ export interface ReadResult {
   notices?: string[];
   /** Why the events do not tell how the session stands. It completes "Cannot read PLACE: ". */
   doubt?: string;
+}
+
+export function eventsOf({ title, model, tokens, limit }: Beside): SessionEvent[] {
+  return [
+    { kind: 'meta', title },
+    ...(model ? [{ kind: 'model', model } as const] : []),
+    { kind: 'usage', tokens, limit },
+  ];
 }
 
 export function sameStamp(first: Stamp, second: Stamp): boolean {

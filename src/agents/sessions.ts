@@ -8,7 +8,15 @@ import type { SessionEvent } from './events';
 import { HEAD_BYTES, readHead, whyUnrecognised, type Head } from './files/head';
 import { fileStamp, withSource } from './files/source';
 import { agentById, agentHomes, AGENTS } from './list';
-import { sameStamp, type Listener, type Reading, type ReadRequest, type ReadResult, type Stamp } from './loader';
+import {
+  sameStamp,
+  type Beside,
+  type Listener,
+  type Reading,
+  type ReadRequest,
+  type ReadResult,
+  type Stamp,
+} from './loader';
 
 /** How far a session has been read. */
 export interface Progress extends ReadResult {
@@ -34,6 +42,8 @@ export interface SessionReader {
   read(listener: Listener): Progress & { hasChanged: boolean };
   /** The events that follow those emitted, but may still change. They belong in what is shown, and in nothing stored. */
   held(): SessionEvent[];
+  /** What the agent keeps elsewhere, as it stands now. `id` is the one that the events gave. */
+  beside(id: string | null): Beside | undefined;
   cursor(): Cursor | undefined;
 }
 
@@ -62,6 +72,7 @@ export function openSession(place: string, saved?: Cursor): SessionReader {
   return {
     read,
     held: () => reading()?.held?.() ?? [],
+    beside: (id) => agent?.loader.beside?.read(place, id ?? agent.loader.idOf(place)),
     cursor: () => last && { ...last, reading: reading()?.cursor() },
   };
 }

@@ -135,12 +135,19 @@ function filesIn(root: string, { path, suffix }: RuleFolder): string[] {
     .sort();
 }
 
+/** Agents accept a bare `*.ts`, which YAML takes for an alias. */
+function withGlobsQuoted(text: string): string {
+  return text.replace(/^(\w+: +)(\*.*)/gm, (_, key: string, globs: string) => key + JSON.stringify(globs.trim()));
+}
+
 function appliesTo(
   text: string,
-  { scopeKey, appliesWithoutScope }: RuleFolder,
+  { scopeKey, alwaysKey, appliesWithoutScope }: RuleFolder,
   { root, touched }: InstructionSearch,
 ): boolean {
-  const scope = [readFrontMatter(text).data[scopeKey]].flat().flatMap((value) => asString(value)?.slice(0, 500) ?? []);
+  const { data } = readFrontMatter(withGlobsQuoted(text));
+  if (alwaysKey && data[alwaysKey] === true) return true;
+  const scope = [data[scopeKey]].flat().flatMap((value) => asString(value)?.slice(0, 500) ?? []);
   if (scope.length === 0) return appliesWithoutScope;
   const patterns = scope
     .flatMap((list) => list.match(/(?:\{[^{}]*\}|[^,\s])+/g) ?? [])

@@ -1,5 +1,6 @@
 // The next step of a recovery from drift, and the cold review that is its second step.
 import { existsSync } from 'node:fs';
+import { outcomeWords } from '../agents/events';
 import { SurfError } from '../base/errors';
 import { appendEntry, sessionJournal } from '../base/journal';
 import { displayPath } from '../base/paths';
@@ -176,7 +177,10 @@ function recentActions({ actions, cwd }: Session): string[] {
       : `run ${clip(oneLine(action.command), 160)}`;
   return actions
     .slice(-RECENT_ACTIONS)
-    .map((each) => `turn ${each.turn}: ${describe(each)}${each.outcome === 'ok' ? '' : ` (${each.outcome})`}`);
+    .map(
+      (each) =>
+        `turn ${each.turn}: ${describe(each)}${each.outcome === 'ok' ? '' : ` (${outcomeWords(each.outcome)})`}`,
+    );
 }
 
 /** The whole prompt for a model that has no history. */

@@ -179,7 +179,7 @@ export function isSentinelStale({ sentinel }: Parts): boolean {
   return sentinel.some(isKind('stale-sentinel'));
 }
 
-export const isFileList = isKind('files-edited', 'files-edited-earlier');
+export const isFileList = isKind('files-edited', 'files-tried', 'files-edited-earlier');
 
 export function editedFilesIn({ completed }: Parts): string[] {
   return completed

@@ -1,5 +1,5 @@
 // How a session is, why, and the one thing to do, in words for somebody who has read no manual.
-import { cutOffIn } from '../record/session';
+import { cutOffIn, lacks } from '../record/session';
 import { asSentence, describeCompactions, describeFill, explainCauses, explainSign, warningSigns } from './causes';
 import type { SessionView } from './session-view';
 import { brokenRule } from './signal-kinds';
@@ -118,6 +118,8 @@ function whyHealthy(view: SessionView): string {
   const fill = describeFill(health.context.ratio);
   if (session.compactionCount > 0) return `${fill}. ${describeCompactions(view)}`;
   const calm = signals.some(({ status }) => status === 'open') ? '' : ', and there is no warning sign';
+  if (lacks(session, 'compactions'))
+    return `${fill}${calm}. ${view.agentName} does not record whether it has been compacted${lacks(session, 'results') ? ', or how its commands and edits went' : ''}.`;
   return `${fill}. It still holds the whole conversation${calm}.`;
 }
 

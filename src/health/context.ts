@@ -3,7 +3,7 @@ import type { AgentSetup, Windows } from '../agents/agent';
 import type { Session } from '../record/session';
 import type { Thresholds } from './health';
 
-type LimitSource = 'setting' | 'transcript' | 'hook' | 'model-table' | 'inferred';
+type LimitSource = 'setting' | 'transcript' | 'store' | 'hook' | 'model-table' | 'inferred';
 
 export interface Context {
   tokens: number | null;
@@ -32,6 +32,7 @@ interface ContextSources {
 export const LIMIT_SOURCES: Record<LimitSource, string> = {
   setting: 'from your setting',
   transcript: 'from the transcript',
+  store: "from the agent's store",
   hook: 'reported by the agent',
   'model-table': 'from the table of models',
   inferred: 'inferred, since usage passed the assumed limit',
@@ -49,15 +50,16 @@ const SILENCE = { requests: 20, fewRequests: 3, characters: 80_000 };
 export function measureContext(session: Session, { windows, setup = {}, setting, reported }: ContextSources): Context {
   const { model, peakTokens, unmeasured } = session;
   const [tokens, stoppedAt] = hasStopped(unmeasured) ? [null, session.tokens] : [session.tokens, null];
+  const stated = session.beside?.statesLimit ? 'store' : 'transcript';
   const sources: [number | null | undefined, LimitSource][] = [
     [setting, 'setting'],
-    [session.statedLimit, 'transcript'],
+    [session.statedLimit, stated],
     [reported, 'hook'],
     [windows.limitOf(model, setup), 'model-table'],
   ];
   const [assumed, source] = sources.find(([value]) => value) ?? [];
   // A window that the agent states can be overrun, and then the session is full. Only an assumption can be disproved.
-  const isDisproved = assumed != null && peakTokens > assumed && source !== 'transcript';
+  const isDisproved = assumed != null && peakTokens > assumed && source !== stated;
   const limit = (isDisproved ? windows.known.find((window) => window >= peakTokens) : assumed) ?? null;
   const unmetered = {
     tokens,

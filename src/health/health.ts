@@ -5,7 +5,7 @@ import { clip, counted, oneLine, withThousands } from '../base/text';
 import { MINUTE } from '../base/time';
 import { checksIn, isUpload } from '../commands/classify';
 import { stepsOf } from '../commands/steps';
-import type { RunningCall, Session } from '../record/session';
+import { lacks, type RunningCall, type Session } from '../record/session';
 import { assess, CAUSE_KINDS, causesOf, type Assessment, type Cause, type Gauges } from './assess';
 import { contextLevels, measureContext, type Context } from './context';
 import { countsAsDrift, type Signal } from './signal-kinds';
@@ -168,7 +168,8 @@ export function unsafeReasons(session: Session, now: number): string[] {
   if (!isLive(session, now)) return [];
   // A command that the agent stopped asking about has most likely ended, and no record will ever say so.
   const followed = session.running.filter(({ polledInTurn = session.turns }) => polledInTurn === session.turns);
-  return followed.flatMap((call) => describeUnsafe(call) ?? []);
+  const state = lacks(session, 'results') ? 'may be running' : 'is running';
+  return followed.flatMap((call) => describeUnsafe(call, state) ?? []);
 }
 
 /** An agent that asks for its own handoff is waiting on that very command. */
@@ -181,12 +182,12 @@ export function isOwnCall({ action, name }: RunningCall): boolean {
   return action.type === 'command' ? isOwnCommand(action.command) : /surf/i.test(name);
 }
 
-function describeUnsafe({ action, background }: RunningCall): string | undefined {
-  if (action.type === 'edit') return `an edit is running: ${action.paths.map(baseName).join(', ')}`;
-  if (action.type === 'subagent') return `a subagent is running: ${clip(oneLine(action.task), 80)}`;
+function describeUnsafe({ action, background }: RunningCall, state: string): string | undefined {
+  if (action.type === 'edit') return `an edit ${state}: ${action.paths.map(baseName).join(', ')}`;
+  if (action.type === 'subagent') return `a subagent ${state}: ${clip(oneLine(action.task), 80)}`;
   if (action.type !== 'command') return undefined;
   if (isOwnCommand(action.command)) return undefined;
   // A server left in the background never ends, and is no reason to wait.
   if (background && checksIn(action.command).length === 0 && !isUpload(action.command)) return undefined;
-  return `a command is running: ${clip(oneLine(action.command), 80)}`;
+  return `a command ${state}: ${clip(oneLine(action.command), 80)}`;
 }

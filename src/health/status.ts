@@ -1,5 +1,6 @@
 // A session's status line and gauges, in words.
 import { withThousands } from '../base/text';
+import { lacks } from '../record/session';
 import { percent } from './assess';
 import { LIMIT_SOURCES } from './context';
 import type { SessionView } from './session-view';
@@ -7,14 +8,16 @@ import type { SessionView } from './session-view';
 export const WEAK_EVIDENCE = 'A live canary is weak evidence of health: it shows only that one instruction survives.';
 
 export interface LineFacts extends Pick<SessionView, 'isTailOnly'> {
-  session: Pick<SessionView['session'], 'canary' | 'turns'>;
+  session: Pick<SessionView['session'], 'canary' | 'turns' | 'unrecorded'>;
   health: Pick<SessionView['health'], 'state' | 'context' | 'limit' | 'causes'>;
 }
 
 /** `Julius · t14 · ctx ok · 42%`, and then any remarks. */
 export function statusLine(facts: LineFacts, ...remarks: (string | undefined)[]): string {
   const { state, context, limit } = facts.health;
-  const share = context.ratio === null ? undefined : percent(context.ratio);
+  // With neither a figure nor compactions to go by, the state alone would claim too much.
+  const noShare = lacks(facts.session, 'compactions') ? '?%' : undefined;
+  const share = context.ratio === null ? noShare : percent(context.ratio);
   const atLimit = limit?.hasReset ? 'usage limit has reset' : 'usage limit';
   const parts =
     state !== 'unknown'
@@ -52,10 +55,15 @@ export function gauges(view: SessionView): [string, string][] {
   const open = signals.filter((signal) => signal.status === 'open');
   return [
     ['Context', describeContext(view)],
-    ['Compactions', String(session.compactionCount)],
+    [
+      'Compactions',
+      lacks(session, 'compactions')
+        ? `unknown; ${view.agentName} does not record them`
+        : String(session.compactionCount),
+    ],
     [
       'Tool calls',
-      `${withThousands(session.toolCallsSinceCompaction)}${session.compactionCount ? ' since the last compaction' : ''} (${health.zone} zone)`,
+      `${withThousands(session.toolCallsSinceCompaction)}${session.compactionCount ? ' since the last compaction' : ''} (${health.zone} zone)${lacks(session, 'results') ? '; their results are unknown' : ''}`,
     ],
     ['Canary', describeCanary(view)],
     ['Signals', open.map((signal) => `${signal.label} (turn ${signal.turn})`).join('; ') || 'none'],
@@ -65,6 +73,7 @@ export function gauges(view: SessionView): [string, string][] {
 function describeContext({ health: { context }, session }: SessionView): string {
   const { tokens, limit, limitSource, scale, ratio, stoppedAt } = context;
   if (stoppedAt !== null) return `unknown; the latest requests recorded no figure`;
+  if (tokens === null && lacks(session, 'compactions')) return 'unknown; not recorded';
   if (tokens === null) return session.compactionCount > 0 ? 'unknown until the next request' : 'not recorded';
   if (limit === null || limitSource === null || ratio === null)
     return `${withThousands(tokens)} tokens; the limit is unknown`;

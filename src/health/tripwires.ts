@@ -1,9 +1,10 @@
 // Holds edits and commands against the tripwires of pinned rules.
+import { mayHaveWorked } from '../agents/events';
 import { isAbsolutePath, isInside, pathWithin, resolvePath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { branchesPushed, filesWritten } from '../commands/classify';
 import { gitCall, startOf, stepsOf, type Step } from '../commands/steps';
-import type { Action, Session } from '../record/session';
+import { lacks, type Action, type Session } from '../record/session';
 import { matchesGlob, proposeTripwire, type Tripwire } from '../rules/rule';
 
 export interface Hit {
@@ -28,7 +29,7 @@ export function hitsOn(tripwire: Tripwire, since: number, session: Session, root
     at ?? session.turnLog.find((record) => record.turn === turn)?.at ?? session.startedAt ?? 0;
   const edits = session.filesEdited.map(({ path, at, turn }): Deed & Pick<Action, 'at' | 'turn'> => ({
     action: { type: 'edit', paths: [path] },
-    outcome: 'ok',
+    outcome: lacks(session, 'results') ? 'unknown' : 'ok',
     at,
     turn,
   }));
@@ -88,8 +89,8 @@ function breachOf(tripwire: Tripwire, deed: Deed, cwd: string | null, root: stri
     return tripwire.paths.some(matches) ? (inside ?? whole) : undefined;
   };
   if (action.type === 'edit') {
-    const path = outcome === 'ok' ? action.paths.map(watched).find(Boolean) : undefined;
-    return path && `edited ${path}`;
+    const path = mayHaveWorked(outcome) ? action.paths.map(watched).find(Boolean) : undefined;
+    return path && `${outcome === 'unknown' ? 'tried to edit' : 'edited'} ${path}`;
   }
   if (outcome === 'denied') return undefined;
   // Of a chain that stopped, only some steps are known to have run.
@@ -100,11 +101,11 @@ function breachOf(tripwire: Tripwire, deed: Deed, cwd: string | null, root: stri
       all.slice(0, index).every(({ program }) => program === 'cd') ||
       (pushedTo.length > 0 && gitCall(step).verb === 'push'),
   );
-  const written = outcome === 'ok' ? ran.flatMap((step) => filesWritten(step, startOf(action, cwd))) : [];
+  const written = mayHaveWorked(outcome) ? ran.flatMap((step) => filesWritten(step, startOf(action, cwd))) : [];
   const breaks =
     tripwire.commands.some((pattern) => ran.some((step) => runs(pattern, step, pushedTo))) ||
     written.some((path) => !/^[$~]/.test(path) && watched(path) !== undefined);
-  return breaks ? `ran ${clip(oneLine(action.command), 200)}` : undefined;
+  return breaks ? `${outcome === 'unknown' ? 'tried to run' : 'ran'} ${clip(oneLine(action.command), 200)}` : undefined;
 }
 
 function argumentsOf(step: Step): string[] {

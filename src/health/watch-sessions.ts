@@ -117,7 +117,7 @@ export function watchWorkspace(
       .flatMap(({ agent, file }) => agent.loader.watchPaths(file));
     paths.follow(
       [...[...new Set(files)].slice(0, HINTED_TRANSCRIPTS), ...inputsOf(views)],
-      [...files, ...searchTriggers],
+      [...files, ...storesOf(views), ...searchTriggers],
     );
     const report = fingerprint(JSON.stringify(sessions));
     if (isSearch) {
@@ -163,6 +163,13 @@ function inputsOf(views: SessionView[]): string[] {
       ...[workspaceJournal(root), repositoryJournal(root)].map(journalPath),
     ]),
   ];
+}
+
+/** The stores that hold context figures. They are written far more often than those change, so they are only polled. */
+function storesOf(views: SessionView[]): string[] {
+  return views.flatMap(
+    ({ agent, file, session }) => (session.beside && agentById(agent)?.loader.beside?.paths(file)) ?? [],
+  );
 }
 
 function forgetOthers(memory: ReadMemory, views: SessionView[]): void {

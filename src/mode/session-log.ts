@@ -1,10 +1,10 @@
 // The session log: made from a record, and rendered as its file or as a resume text.
-import type { Todo, ToolAction } from '../agents/events';
+import { outcomeWords, type Todo, type ToolAction } from '../agents/events';
 import { displayPath } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { isoSeconds } from '../base/time';
 import { isOwnCommand } from '../health/health';
-import { isOpen, type Action, type Operation, type Session, type SessionRecord } from '../record/session';
+import { isOpen, lacks, type Action, type Operation, type Session, type SessionRecord } from '../record/session';
 
 /** One session's running log. Every text in it is redacted, and only the prompt has several lines. */
 export interface SessionLog {
@@ -121,12 +121,14 @@ function tasksOf(todos: Todo[]): Task[] {
 const timeOf = (at: number | null): string => (at === null ? UNKNOWN : isoSeconds(at));
 const short = (text: string): string => clip(oneLine(text.slice(0, 1000)), LONGEST.subject);
 
-function fileLines({ filesEdited, userWords }: SessionRecord, directory: string): LogLine[] {
+function fileLines(session: SessionRecord, directory: string): LogLine[] {
+  const { filesEdited, userWords } = session;
+  const doubt = lacks(session, 'results') ? ` (${outcomeWords('unknown')})` : '';
   return filesEdited.slice(-MOST.files).map(({ path, at, change = 'update', turn }) => {
     const request = userWords.findLast((said) => said.turn === turn && said.via === 'prompt')?.text;
     const purpose = request ? `, for "${clip(short(request), LONGEST.request)}"` : '';
     const subject = short(displayPath(directory, path));
-    return { time: timeOf(at), subject, outcome: `${CHANGES[change]} in turn ${turn}${purpose}` };
+    return { time: timeOf(at), subject, outcome: `${CHANGES[change]} in turn ${turn}${doubt}${purpose}` };
   });
 }
 
@@ -147,6 +149,7 @@ function outcomeOf({ outcome, exitCode, reason, judgement }: Operation): string 
   if (outcome === 'ok' && judgement?.verdict === 'nothing ran') return 'no test ran';
   if (outcome === 'ok')
     return judgement?.verdict === 'unknown' && judgement.isExitHidden ? 'exit code hidden' : 'success';
+  if (outcome === 'unknown') return outcomeWords(outcome);
   const cause = outcome === 'failed' ? (exitCode === null ? '' : `exit ${exitCode}`) : outcome;
   return `failed${cause && ` (${cause})`}${reason ? `: ${reason}` : ''}`;
 }
@@ -162,7 +165,8 @@ function lastActionOf({ actions, operations, running }: SessionRecord, directory
   }
   const last = actions.at(-1);
   if (!last) return '';
-  const verbs = last.action.type === 'edit' ? ['Edited', 'Failed to edit'] : ['Ran', 'Tried'];
+  const unsuccessful = last.outcome === 'unknown' ? 'Tried to edit' : 'Failed to edit';
+  const verbs = last.action.type === 'edit' ? ['Edited', unsuccessful] : ['Ran', 'Tried'];
   if (last.outcome === 'ok') return `${verbs[0]} ${objectOf(last.action)}.`;
   return `${verbs[1]} ${objectOf(last.action)} — ${outcomeOf(operations.findLast(({ id }) => id === last.id) ?? last)}`;
 }

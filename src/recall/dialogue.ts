@@ -1,4 +1,5 @@
 // A session's record as turns of messages: what was said and what was run, in order.
+import { outcomeWords } from '../agents/events';
 import type { Operation, SessionRecord, UserWords } from '../record/session';
 import { titleOf } from '../record/task';
 import { isHandoffPacket } from '../rules/sentences';
@@ -95,7 +96,7 @@ function fromOperation(operation: Operation, lastOutput: string | undefined): Me
     action.type === 'command' ? action.command : action.type === 'edit' ? action.paths.join('\n') : action.task;
   const printed = (output ?? lastOutput ?? errors ?? '').trim();
   const told = reason || judgement?.quote || '';
-  if (outcome !== 'ok') text += `\n[${exitCode ? `exit code ${exitCode}` : outcome}]`;
+  if (outcome !== 'ok') text += `\n[${exitCode ? `exit code ${exitCode}` : outcomeWords(outcome)}]`;
   if (!printed.includes(told)) text += `\n${told}`;
   return { at, speaker: action.type, text: printed ? `${text}\n${printed}` : text };
 }

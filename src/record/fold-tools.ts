@@ -1,5 +1,5 @@
 // How tool calls and their results change a session.
-import type { EventOf, ToolAction } from '../agents/events';
+import { mayHaveWorked, type EventOf, type ToolAction } from '../agents/events';
 import { resolvePath, samePath } from '../base/paths';
 import { asEdit, branchAfter, branchesPushed, checksIn } from '../commands/classify';
 import { folderOf, gitCall, startOf, stepsOf } from '../commands/steps';
@@ -36,6 +36,7 @@ export function foldToolStart(state: FoldState, event: EventOf<'tool-start'>): v
   if (action.type === 'read' || action.type === 'command')
     noteOpened(session, action.type === 'read' ? action.path : action.command);
   const call: RunningCall = { id, turn: session.turns, at, name, action, background: false };
+  if (at === null) call.number = session.toolCalls;
   if (history) call.position = history.operations.length;
   keepLatest(session.running, call, KEEP.running);
 }
@@ -56,7 +57,7 @@ export function foldToolEnd(state: FoldState, event: EventOf<'tool-end'>): void 
   const { id, turn } = call;
   const at = event.at ?? call.at;
   let action = asEdit(call.name, call.action);
-  if (action.type === 'read' && history && outcome === 'ok' && DOCUMENT.test(action.path)) {
+  if (action.type === 'read' && history && mayHaveWorked(outcome) && DOCUMENT.test(action.path)) {
     const path = cleanPath(resolvePath(session.cwd, action.path));
     touch(session, history.documentsRead, { path, at }, KEEP.documentsRead);
   }
@@ -70,6 +71,7 @@ export function foldToolEnd(state: FoldState, event: EventOf<'tool-end'>): void 
     action = { type: 'edit', paths, ...(action.change && { change: action.change }) };
   }
   const done: Action = { id, turn, at, action, outcome, exitCode };
+  if (at === null) done.number = call.number;
   if (action.type === 'command') foldCommand(state, done, action, event);
   else if (call.action.type === 'edit') foldEdit(state, action, event, at);
   keepLatest(session.actions, done, KEEP.actions);
@@ -89,7 +91,7 @@ function foldCommand(state: FoldState, done: Action, action: Command, event: Eve
 function foldEdit(state: FoldState, { paths, change }: Edit, event: EventOf<'tool-end'>, at: number | null): void {
   const { session } = state;
   if (event.textNotFound) detectEditMisses(state, paths, at);
-  if (event.outcome !== 'ok') return;
+  if (!mayHaveWorked(event.outcome)) return;
   for (const path of paths) touch(session, session.filesEdited, { path, at, change }, KEEP.filesEdited);
   if (paths[0] && !DOCUMENT.test(paths[0])) noteFolder(session, paths[0].replace(/[\\/][^\\/]*$/, ''));
 }

@@ -83,6 +83,7 @@ function foldMeta(session: Session, facts: EventOf<'meta'>): void {
   if (facts.branch) session.branch = cleanLine(facts.branch);
   if (facts.forkedFrom) session.forkedFrom = cleanLine(facts.forkedFrom);
   if (facts.subagent !== undefined) session.subagent = facts.subagent;
+  if (facts.unrecorded) session.unrecorded = facts.unrecorded;
 }
 
 function foldModel(session: Session, event: EventOf<'model'>): void {

@@ -1,7 +1,8 @@
 // Joins an agent's loader to the fold, and keeps each session's summary with the point that it was read to.
 import type { Agent } from '../agents/agent';
-import type { Emit } from '../agents/events';
+import type { Emit, SessionEvent } from '../agents/events';
 import { NothingWritten } from '../agents/files/head';
+import { eventsOf } from '../agents/loader';
 import {
   agentByPlace,
   openSession,
@@ -89,7 +90,9 @@ export function readSession(path: string, options: ReadOptions = {}): TrackedSes
     const { agent, stamp, isComplete, isSaveDue, notices = [], doubt } = readOn(reading, options.budgetMs, file);
     options.memory?.set(place, reading);
     if (isSaveDue) saveSummary(place, savedForm(reading));
-    const tracked = { ...identify(file, agent, stateSoFar(reading).session), modifiedAt: stamp.modifiedAt, notices };
+    const { session, notice } = stateSoFar(reading);
+    const all = notice ? [...notices, notice] : notices;
+    const tracked = { ...identify(file, agent, session), modifiedAt: stamp.modifiedAt, notices: all };
     if (!isComplete) return { ...tracked, partial: true, problem: NOT_READ_YET };
     return doubt ? { ...tracked, problem: redact(`Cannot read ${file}: ${doubt}.`) } : tracked;
   } catch (error) {
@@ -162,12 +165,28 @@ export function readOn(
   }
 }
 
-/** The fold as far as it was read, with what the reader still holds back. */
-export function stateSoFar({ reader, fold }: SessionReading): FoldState {
-  const held = reader.held();
-  const shown = held.length > 0 ? startFold(fold.save()) : fold;
-  for (const event of held) shown.apply(event);
-  return shown.save();
+/** The fold as far as it was read, with what the reader still holds back and what the agent keeps beside it. */
+export function stateSoFar({ reader, fold }: SessionReading): FoldState & { notice?: string } {
+  const state = afterEvents(fold.save(), reader.held());
+  const { sessionId, tokens, turnLog, compactions, lastActivityAt, unmeasured } = state.session;
+  const hasFigure = tokens !== null || turnLog.some((turn) => turn.tokens !== null);
+  const beside = hasFigure ? undefined : reader.beside(sessionId);
+  if (!beside) return state;
+  const { activeAt, measuredAt = Infinity, fault } = beside;
+  const isOutdated = measuredAt <= (compactions.at(-1)?.at ?? 0);
+  const shown = afterEvents(state, eventsOf(isOutdated ? { ...beside, tokens: undefined } : beside));
+  shown.session.beside = { statesLimit: Boolean(beside.limit) };
+  if (activeAt !== undefined) shown.session.lastActivityAt = Math.max(activeAt, lastActivityAt ?? 0);
+  if (!fault || unmeasured.requests === 0) return shown;
+  const effect = shown.session.tokens === null ? 'is missing' : 'may be out of date';
+  return { ...shown, notice: redact(`The context figure ${effect}. ${fault}`) };
+}
+
+function afterEvents(state: FoldState, events: SessionEvent[]): FoldState {
+  if (events.length === 0) return state;
+  const fold = startFold(state);
+  for (const event of events) fold.apply(event);
+  return fold.save();
 }
 
 export function savedForm({ reader, fold }: SessionReading): SavedReading {

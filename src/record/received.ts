@@ -1,7 +1,7 @@
 // A packet that a session got from the hook or from a file. No prompt holds it, so it is kept in the session's journal.
 import * as v from 'valibot';
 import { appendEntry, entriesOf, entryKind, readJournal, sessionJournal } from '../base/journal';
-import { intentFrameIn } from '../rules/sentences';
+import { handoffIdIn, intentFrameIn } from '../rules/sentences';
 import type { History, UserWords } from './session';
 
 const RECEIVED = entryKind(
@@ -28,9 +28,11 @@ export function receivedBy(key: string): (Received & { at: number }) | undefined
 /** The user's words as if they had pasted the packet, which is how the task and the rules are inherited. */
 export function withPacket(words: UserWords[], received: ReturnType<typeof receivedBy>): UserWords[] {
   if (!received?.packet) return words;
-  const { packet: text, afterTurn, at } = received;
-  const place = words.findLastIndex(({ turn }) => turn <= afterTurn) + 1;
-  return words.toSpliced(place, 0, { turn: Math.max(1, afterTurn), at, via: 'prompt', text });
+  const { packet: text, handoffId, afterTurn, at } = received;
+  // A prompt of ours that names the packet's file stands for the packet, and holds no words of the user's.
+  const own = words.filter((said) => said.turn > afterTurn || handoffIdIn(said.text) !== handoffId);
+  const place = own.findLastIndex(({ turn }) => turn <= afterTurn) + 1;
+  return own.toSpliced(place, 0, { turn: Math.max(1, afterTurn), at, via: 'prompt', text });
 }
 
 /** The same for a whole history, where the packet's intent frame counts too. */

@@ -1,4 +1,5 @@
 // The latest run of each check, and whether a later change has made it stale.
+import { mayHaveWorked } from '../agents/events';
 import { displayPath, isAbsolutePath, isCode, isInside, pathWithin, resolvePath, samePath } from '../base/paths';
 import type { ShellName } from '../base/shell';
 import { clip, oneLine } from '../base/text';
@@ -61,7 +62,7 @@ const EDITS = /\b(?:fix|implement|refactor|edit|rename|rewrite|migrate|apply|add
 export function effectiveOperations({ operations }: History): Operation[] {
   return operations
     .slice(-OPERATIONS_SEARCHED)
-    .filter(({ action, outcome }) => outcome === 'ok' || (outcome !== 'denied' && action.type !== 'edit'));
+    .filter(({ action, outcome }) => mayHaveWorked(outcome) || (outcome !== 'denied' && action.type !== 'edit'));
 }
 
 /** The latest run of each check, the newest first. Commands began in `cwd`, and are to be run again from `home`. */
@@ -119,24 +120,25 @@ function runCheckOf(
 
 function changeBy(operation: Operation, cwd: string | null): Change | undefined {
   const { action, turn } = operation;
+  const isCertain = operation.outcome !== 'unknown';
   // A command that failed may have changed files first.
   if (action.type === 'command') return changeBySteps(stepsOf(action.command), operation, cwd);
   if (action.type === 'subagent') {
     if (ONLY_LOOKS.test(action.task.slice(0, 200)) && !EDITS.test(action.task.slice(0, 200))) return undefined;
     return { turn, what: `subagent: ${clip(oneLine(action.task), 60)}`, isCertain: false };
   }
-  if (action.paths.length === 0) return { turn, what: "a tool's edit", isCertain: true };
+  if (action.paths.length === 0) return { turn, what: "a tool's edit", isCertain };
   const path = action.paths.find((edited) => matters(resolvePath(cwd, edited), cwd));
-  return path === undefined ? undefined : { turn, what: displayPath(cwd, path), isCertain: true };
+  return path === undefined ? undefined : { turn, what: displayPath(cwd, path), isCertain };
 }
 
-function changeBySteps(steps: Step[], { action, turn }: Operation, cwd: string | null): Change | undefined {
+function changeBySteps(steps: Step[], { action, turn, outcome }: Operation, cwd: string | null): Change | undefined {
   if (action.type !== 'command') return undefined;
   const start = startOf(action, cwd);
   const writes = (step: Step): boolean =>
     filesWritten(step, start).some((path) => matters(path, cwd) && !BUILD_OUTPUT.test(path));
   const step = steps.find((one) => writes(one) || mayChangeOtherFiles(one));
-  return step && { turn, what: clip(oneLine(step.text), 60), isCertain: writes(step) };
+  return step && { turn, what: clip(oneLine(step.text), 60), isCertain: writes(step) && outcome !== 'unknown' };
 }
 
 function matters(path: string, cwd: string | null): boolean {

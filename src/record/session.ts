@@ -1,5 +1,5 @@
 // The shapes of a session's summary and record, with the simplest queries on them.
-import type { Todo, ToolAction, ToolResult, TurnOutcome } from '../agents/events';
+import type { Todo, ToolAction, ToolResult, TurnOutcome, Unrecorded } from '../agents/events';
 import type { Judgement } from '../commands/verdict';
 import type { SuggestedRule } from '../rules/suggest';
 import type { Canary, CanaryState } from './canary';
@@ -18,6 +18,8 @@ export interface Session {
   branch: string | null;
   forkedFrom: string | null;
   subagent: boolean;
+  /** What its transcript's format leaves out. Ask `lacks`. */
+  unrecorded?: Unrecorded[];
   model: string | null;
   chosenModel: string | null;
   startedAt: number | null;
@@ -39,6 +41,8 @@ export interface Session {
   compactionCount: number;
   /** The last real request; null before the first, and between a compaction and the next. */
   tokens: number | null;
+  /** The transcript has no figure, and the agent has a store that may. */
+  beside?: { statesLimit: boolean };
   /** The largest request under the current model, which can disprove an assumed window. */
   peakTokens: number;
   /** The window, where the transcript states one. */
@@ -142,6 +146,8 @@ export interface Action {
   action: Extract<ToolAction, { type: 'command' | 'edit' }>;
   outcome: ToolResult['outcome'];
   exitCode: number | null;
+  /** Its place among the session's calls, where it has no time. */
+  number?: number;
   /** The branches that a command pushed to. */
   pushedTo?: string[];
 }
@@ -168,6 +174,7 @@ export interface RunningCall {
   background: boolean;
   /** The turn in which it was last seen running, where its end is recorded only if the agent asks again. */
   polledInTurn?: number;
+  number?: Action['number'];
   /** How many operations the history held when it began. */
   position?: number;
 }
@@ -228,6 +235,15 @@ export const KEEP = {
 export function keepLatest<Item>(list: Item[], item: Item, limit: number): void {
   list.push(item);
   if (list.length > limit) list.shift();
+}
+
+export function lacks({ unrecorded = [] }: Pick<Session, 'unrecorded'>, what: Unrecorded): boolean {
+  return unrecorded.includes(what);
+}
+
+/** The last thing in its transcript is a reply, and its format need not say whether the turn has ended. */
+export function isEndUnknown(session: Session): boolean {
+  return session.isEndAssumed && lacks(session, 'ends');
 }
 
 export function lastPromptOf(session: Session): string | null {

@@ -105,6 +105,7 @@ export const LABELS = {
   drift: ['Drift{more}'],
 
   'files-edited': ['Files edited, latest first', 'Files edited'],
+  'files-tried': ['Files edited with an unknown result, latest first'],
   'files-edited-earlier': ['Files edited earlier'],
   running: ['Still running when this was written, outcome unknown'],
   background: ['Started in the background, with no end recorded'],

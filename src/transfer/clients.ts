@@ -49,8 +49,10 @@ export function missingPrograms(): MissingProgram[] {
 }
 
 export function programOf(agent: string, cwd?: string): string | undefined {
-  const name = agentById(agent)?.launch?.terminal?.program;
-  return name && findAgentProgram(agent, name, loadSettings().settings, cwd);
+  const { program, otherName } = agentById(agent)?.launch?.terminal ?? {};
+  const find = (name?: string): string | undefined =>
+    name && findAgentProgram(agent, name, loadSettings().settings, cwd);
+  return find(program) ?? find(otherName);
 }
 
 export function requireProgram(

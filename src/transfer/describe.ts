@@ -29,6 +29,7 @@ const SENTINEL_WORDS: Record<SentinelRun, string> = {
   none: 'The sentinel has no command to run.',
   ran: 'The destination ran the sentinel.',
   failed: 'The destination ran the sentinel, and it failed.',
+  unknown: 'The destination called the sentinel, but its transcript has no result.',
   'not-run': 'The destination did not run the sentinel.',
 };
 

@@ -135,15 +135,22 @@ function arrivalOf(events: HandshakeEvent[], sentinel: string[], cwd: string | n
 function sentinelRunOf(sentinel: string[], calls: Call[], cwd: string | null): SentinelRun {
   if (sentinel.length === 0) return 'none';
   const outcomes = sentinel.map((check) => calls.map((call) => outcomeIn(call, check, cwd)).findLast(Boolean));
-  return outcomes.includes('failed') ? 'failed' : outcomes.includes(undefined) ? 'not-run' : 'ran';
+  return outcomes.includes('failed')
+    ? 'failed'
+    : outcomes.includes(undefined)
+      ? 'not-run'
+      : outcomes.includes('unknown')
+        ? 'unknown'
+        : 'ran';
 }
 
 /** What became of `check`, if this call ran it, however wrapped or piped. Printing or searching for it is no run. */
-function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'failed' | undefined {
+function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'failed' | 'unknown' | undefined {
   const { command, outcome, output = '' } = call;
-  if (outcome !== 'ok' && outcome !== 'failed') return undefined;
+  if (outcome !== 'ok' && outcome !== 'failed' && outcome !== 'unknown') return undefined;
   const steps = stepsOf(command);
   if (steps.some(({ text }) => /^surf handoff verify .*--approve/.test(text))) {
+    if (outcome === 'unknown') return outcome;
     const said = /^ *Sentinel (passed|failed)/m.exec(output)?.[1];
     return said === undefined ? undefined : said === 'passed' ? 'ran' : 'failed';
   }
@@ -160,6 +167,7 @@ function outcomeIn(call: Call, check: string, cwd: string | null): 'ran' | 'fail
     }),
   );
   if (!isRun) return undefined;
+  if (outcome === 'unknown') return outcome;
   const { verdict } = judge(command, { ...call, outcome });
   if (verdict === 'nothing ran') return undefined;
   if (verdict !== 'failed') return 'ran';

@@ -1,6 +1,7 @@
 // What is stored of a workspace's transfers, and what a session asks about them.
 import { existsSync, rmSync } from 'node:fs';
 import * as v from 'valibot';
+import { agentById } from '../agents/list';
 import { causeOf, SurfError } from '../base/errors';
 import { replaceFile } from '../base/files';
 import { ensureHomeFolder, homePath } from '../base/home';
@@ -165,6 +166,16 @@ export function backupPath({ id, path }: { id: string; path: string }): string {
   return homePath('backups', `${id}-${fingerprint(realPath(path)).slice(0, 8)}.md`);
 }
 
+/** Whether this way's prompt only names the packet. */
+export function pointsToFile({ way, agent }: { way: Transfer['way']; agent?: string | null }): boolean {
+  return way === 'panel' && agentById(agent)?.launch?.panel?.pointsToFile === true;
+}
+
+/** The copy of a packet that such a prompt names. */
+export function pointedPath(backup: string): string {
+  return backup.replace(/\.md$/, '-packet.md');
+}
+
 export function saveBackup(path: string, packet: string): void {
   ensureHomeFolder('backups');
   replaceFile(path, packet, { mode: 0o600 });
@@ -176,7 +187,7 @@ export function removeBackup(root: string, file: string): string[] {
     const path = backupPath({ id: transfer.handoffId, path: transfer.file });
     const existed = existsSync(path);
     try {
-      rmSync(path, { force: true });
+      for (const copy of [path, pointedPath(path)]) rmSync(copy, { force: true });
     } catch (error) {
       throw new SurfError(`Cannot remove ${path}: ${causeOf(error)}.`, { cause: error });
     }

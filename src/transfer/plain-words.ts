@@ -141,6 +141,7 @@ export function storyOf(transfer: Transfer, name: string): string[] {
 function doubtsOf({ sentinelRun, differences, editedBeforeVerdict }: Transfer): string[] {
   return [
     sentinelRun === 'not-run' && "It did not run the handoff's check command.",
+    sentinelRun === 'unknown' && "The result of the handoff's check command is not recorded.",
     sentinelRun === 'failed' && "The handoff's check command fails, and had last passed on older code.",
     differences === null && 'Context Surf could not compare the workspace itself.',
     editedBeforeVerdict && 'It edited files before it had checked.',

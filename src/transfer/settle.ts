@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { ExtraHomes } from '../agents/list';
 import { describeError, SurfError } from '../base/errors';
+import { readTextIfPresent } from '../base/files';
 import { logFault } from '../base/home';
 import { claimOnce } from '../base/journal';
 import { isRunning, nameOfProcess } from '../base/programs';
@@ -17,13 +18,14 @@ import { isSentinelStale } from '../handoff/model';
 import { recordPresence, recordSuccessor, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
 import { readEvents } from '../record/read-session';
-import { receivedBy } from '../record/received';
+import { receivedBy, recordReceived } from '../record/received';
 import { archiveSource } from './archive';
 import { agentName } from './describe';
 import { ARRIVAL_MINUTES, followArrival, judgeTransfer, type Arrival } from './handshake';
 import {
   changeTransfer,
   findTransfer,
+  pointsToFile,
   readTransfers,
   recordTransfer,
   transferJournal,
@@ -128,6 +130,8 @@ async function atFirstSight(
   arrival: Arrival,
 ): Promise<Partial<Transfer>> {
   const facts = { agent: view.agent, destination: { key: view.key, sessionId: view.id, transcript: view.file } };
+  const packet = pointsToFile(transfer) && transfer.backup && readTextIfPresent(transfer.backup);
+  if (packet) recordReceived(view.key, { handoffId: transfer.handoffId, packet, afterTurn: 1 });
   // A pasted packet was launched when it was sent. That is as good as now, until its session moves on.
   const isLaunch = transfer.way === 'copy' && view.live && !arrival.hasMovedOn && !arrival.editedBeforeVerdict;
   if (!isLaunch) return facts;

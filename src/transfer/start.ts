@@ -21,7 +21,16 @@ import { createThread, Misplaced, withAppServer } from './app-server';
 import { destinationVariables, requireProgram, serverOf, type Route } from './clients';
 import { agentName, STATE_WORDS } from './describe';
 import { firstPrompt } from './handshake';
-import { backupPath, changeTransfer, readTransfers, recordTransfer, saveBackup, transferAwayFrom } from './journal';
+import {
+  backupPath,
+  changeTransfer,
+  pointedPath,
+  pointsToFile,
+  readTransfers,
+  recordTransfer,
+  saveBackup,
+  transferAwayFrom,
+} from './journal';
 import { endTransfer, newTransfer, settleTransfers } from './settle';
 import {
   busyReasons,
@@ -199,7 +208,7 @@ async function prepare(
   const backedUp = changeTransfer(root, transfer, { backup, goalStatus });
   const { chosenModel, source } = handoff;
   const seed: Seed = {
-    prompt: promptOf(handoff, packet),
+    prompt: pointsToFile(route) ? pointerTo(handoff, packet, backup) : promptOf(handoff, packet),
     title: `Handoff: ${clip(handoff.goal, 90)}`,
     sessionId: randomUUID(),
     model: source?.agent === route.agent && chosenModel && MODEL_NAME.test(chosenModel) ? chosenModel : null,
@@ -216,6 +225,16 @@ async function prepare(
 /** The front matter can be anyone's, so only a name that a canary line could hold goes into the prompt. */
 export function promptOf({ canary }: LoadedHandoff, packet: string): string {
   return firstPrompt(packet, canary && !faultInName(canary.name) ? canary : null);
+}
+
+/** A short prompt, whose packet lies in a file of its own: the handshake tells the destination not to open the backup. */
+function pointerTo(handoff: LoadedHandoff, packet: string, backup: string): string {
+  const file = pointedPath(backup);
+  saveBackup(file, packet);
+  return promptOf(
+    handoff,
+    `Take over this handoff. First read all of its packet, which is in ${file}\n\nHandoff id: ${handoff.id}`,
+  );
 }
 
 export function refuseUnreadable({ health, session }: SessionView): void {

@@ -61,7 +61,7 @@ export const TRANSFER = v.object({
   sentinel: v.array(v.string()),
   /** It last passed on earlier code, so that a failure in the destination proves nothing. */
   isSentinelStale: v.optional(v.boolean()),
-  sentinelRun: v.nullable(v.picklist(['none', 'ran', 'failed', 'not-run'])),
+  sentinelRun: v.nullable(v.picklist(['none', 'ran', 'failed', 'not-run', 'unknown'])),
   editedBeforeVerdict: v.boolean(),
   /** The destination is past the turns in which a verdict counts, so it is not read again. */
   isHandshakeOver: v.optional(v.boolean()),

@@ -1,5 +1,6 @@
 // Says how the workspace and the source session have moved on since a handoff was written, and brings it up to date.
 import { statSync } from 'node:fs';
+import { mayHaveWorked } from '../agents/events';
 import { SurfError } from '../base/errors';
 import { replaceFile } from '../base/files';
 import { baseName, isCode, samePath } from '../base/paths';
@@ -163,7 +164,7 @@ async function compare(handoff: LoadedHandoff, root: string): Promise<SourceFind
   const { view, actions, inSource } = await compareSource(handoff);
   const isSourcesDoing = (path: string): boolean =>
     actions.some(({ action, outcome }) => {
-      if (outcome !== 'ok') return false;
+      if (!mayHaveWorked(outcome)) return false;
       if (action.type === 'edit') return action.paths.some((edited) => samePath(realPath(edited), path));
       return /\b(?:rm|mv|restore|checkout)\b|-Item/.test(action.command) && action.command.includes(baseName(path));
     });
@@ -180,7 +181,11 @@ function seenUntil({ drafted, created }: LoadedHandoff): number {
 }
 
 function laterActions(handoff: LoadedHandoff, { session }: SessionView): Action[] {
-  return session.actions.filter(({ at, turn }) => turn > (handoff.source?.turn ?? 0) || (at ?? 0) > seenUntil(handoff));
+  return session.actions.filter(
+    ({ at, turn, number = 0 }) =>
+      turn > (handoff.source?.turn ?? 0) ||
+      (at === null ? number > (handoff.drafted?.calls ?? Infinity) : at > seenUntil(handoff)),
+  );
 }
 
 function sourceChanges(handoff: LoadedHandoff, view: SessionView, actions: Action[]): string[] {

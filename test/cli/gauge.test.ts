@@ -92,6 +92,22 @@ describe('the context gauge', () => {
     assert.match(statusWith({}).notices[0], /config\.toml does not parse/);
   });
 
+  it('finds a sandboxed session of Gemini CLI, which goes by the usual settings', () => {
+    const box = sandbox();
+    const messages = [
+      { id: '1', type: 'user', content: 'Go' },
+      { id: '2', type: 'gemini', content: 'Done.', model: 'gemini-3-pro', tokens: { input: 1000 } },
+    ];
+    box.write(
+      '../home/.cache/.gemini/tmp/shop/chats/session-1.json',
+      JSON.stringify({ sessionId: 's', projectHash: 'h', messages }),
+    );
+    box.write('../home/.cache/.gemini/projects.json', JSON.stringify({ projects: { [box.root]: 'shop' } }));
+    box.write('../home/.gemini/settings.json', '{ "model": { "compressionThreshold": 0.25 } }');
+    const [{ sessionId, context }] = box.surfJson(['status']).sessions;
+    assert.deepEqual([sessionId, context.compactsAt], ['s', 262_144]);
+  });
+
   it("follows Gemini CLI's threshold", () => {
     const box = sandbox();
     const messages = [

@@ -19,7 +19,7 @@ require('node:test')('the cart', () => require('node:assert').ok(!existsSync(pro
   );
   const source = claudeSession({ home: box.home, root: join(box.root, folder) });
   source.prompt(TASK).run('node --test check.js', '# pass 1').reply(reply);
-  const bin = { 'claude-code': 'claude', codex: 'codex', copilot: 'copilot', gemini: 'gemini' };
+  const bin = { 'claude-code': 'claude', codex: 'codex', copilot: 'copilot', cursor: 'cursor-agent', gemini: 'gemini' };
   const programs = Object.fromEntries(Object.entries(bin).map(([agent, name]) => [agent, join(box.home, 'bin', name)]));
   const configure = (more) =>
     box.write(

@@ -5,6 +5,7 @@ import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName, resolvePath } from '../../base/paths';
 import type { Agent, Machine } from '../agent';
 import { COPILOT, COPILOT_HOOKS } from '../copilot/agent';
+import { editorsFolder } from '../editors';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { pathOfUri } from './document';
@@ -65,19 +66,15 @@ export const COPILOT_CHAT: Agent = {
   launch: { chat: true, manualClosing: () => "Archive the source in the Chat view's list of sessions." },
 };
 
-function homes({ platform, home, env }: Machine): string[] {
-  const settings = {
-    linux: env.XDG_CONFIG_HOME || resolvePath(home, '.config'),
-    darwin: resolvePath(home, 'Library/Application Support'),
-    win32: env.APPDATA || resolvePath(home, 'AppData/Roaming'),
-  }[platform];
+function homes(machine: Machine): string[] {
+  const { platform, home, env } = machine;
   const codeServer =
     platform === 'win32'
       ? resolvePath(env.LOCALAPPDATA || resolvePath(home, 'AppData/Local'), 'code-server/Data')
       : resolvePath(env.XDG_DATA_HOME || resolvePath(home, '.local/share'), 'code-server');
   return [
     ...(env.VSCODE_PORTABLE ? [resolvePath(env.VSCODE_PORTABLE, 'user-data')] : []),
-    ...EDITORS.map((editor) => resolvePath(env.VSCODE_APPDATA || settings, editor)),
+    ...EDITORS.map((editor) => resolvePath(editorsFolder(machine), editor)),
     codeServer,
     ...SERVERS.map((server) => resolvePath(home, `${server}/data`)),
   ].map((data) => resolvePath(data, 'User'));

@@ -4,8 +4,10 @@ import { baseName, isInside, resolvePath, samePath } from '../../base/paths';
 import { namedSessionArgs, PLUGIN_IN_PLACE, SERVER_NAME, type Agent } from '../agent';
 import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
+import { storeFiles } from '../files/sqlite';
 import { nestedAnswer, type FinishedCommand, type Hooks } from '../hook-dialect';
 import { PARSER } from './parser';
+import { lastRequestIn } from './store';
 
 const EVENTS_FILE = 'events.jsonl';
 // Copilot caps the prompt below the vendors' own windows. The first match wins.
@@ -34,7 +36,18 @@ export const LAYOUT: Layout = {
     const folder = scalarOf(yaml, 'cwd') || scalarOf(yaml, 'git_root');
     return folder ? [folder] : [];
   },
+  beside: {
+    paths: (file) => storeFiles(storeOf(file)),
+    read(file, id) {
+      const { value, fault } = lastRequestIn(storeOf(file), id);
+      return { ...value, fault };
+    },
+  },
 };
+
+function storeOf(file: string): string {
+  return resolvePath(file, `${baseName(file) === EVENTS_FILE ? '../' : ''}../../session-store.db`);
+}
 
 /** The Copilot runtime, in the CLI and in VS Code. PascalCase event names select the payloads that are read here. */
 export const COPILOT_HOOKS: Hooks = {

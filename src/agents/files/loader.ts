@@ -32,6 +32,7 @@ export function fileLoader(parser: Parser, layout: Layout): Loader & { parser: P
     foldersOf: (file) => layout.foldersOf?.(file, readNeighbour) ?? [],
     titleOf: (file, id) => layout.titleOf?.(file, id, readNeighbour),
     isArchived: layout.isArchived,
+    beside: layout.beside,
   };
 }
 

@@ -1,6 +1,7 @@
 // What an agent that keeps a JSONL or JSON file for each session gives to the shared loader.
 import type { JsonObject } from '../../base/json';
 import type { Emit } from '../events';
+import type { Loader } from '../loader';
 
 /** Turns an agent's records into events. It does no I/O. */
 export interface Parser {
@@ -60,7 +61,7 @@ export interface ParentHistory {
 export type ReadText = (path: string) => string | undefined;
 
 /** Where an agent's transcripts lie, and what their paths and neighbours tell. */
-export interface Layout {
+export interface Layout extends Pick<Loader, 'beside'> {
   /** The paths of transcripts below a home: one pattern for each segment. Subagents' folders do not match. */
   paths: RegExp[][];
   /** The session's id where its records hold none. */

@@ -9,6 +9,8 @@ import { PARSER } from './parser';
 
 const GEMMA = 256_000;
 const DEFAULT = 1_048_576;
+/** The settings of a sandboxed session stay in the usual folder. */
+const SANDBOXED = /\.cache[\\/](?=\.gemini$)/;
 const TRUST = 'Gemini CLI runs no hook in a folder until you trust that folder: answer its trust prompt there.';
 
 export const LAYOUT: Layout = {
@@ -32,9 +34,11 @@ export const LAYOUT: Layout = {
 export const GEMINI: Agent = {
   id: 'gemini',
   name: 'Gemini CLI',
-  // The variable replaces the user's home, not the `.gemini` folder.
+  // The variable replaces the user's home, not the `.gemini` folder. In the macOS sandbox it writes below `.cache`.
   homes: ({ home, env }) =>
-    [...new Set([env.GEMINI_CLI_HOME || home, home])].map((base) => resolvePath(base, '.gemini')),
+    [...new Set([env.GEMINI_CLI_HOME || home, home])].flatMap((base) =>
+      ['.gemini', '.cache/.gemini'].map((folder) => resolvePath(base, folder)),
+    ),
   loader: fileLoader(PARSER, LAYOUT),
   shellMarker: 'GEMINI_CLI',
   windows: {
@@ -42,7 +46,10 @@ export const GEMINI: Agent = {
     known: [GEMMA, DEFAULT, 2_097_152],
     meter: (limit, _model, { share = 0.5 }) => ({ scale: limit, compactsAt: Math.round(limit * share) }),
     readSetup({ home, cwd, json }) {
-      const share = [cwd ? json(`${cwd}/.gemini/settings.json`) : {}, json(`${home}/settings.json`)]
+      const share = [
+        cwd ? json(`${cwd}/.gemini/settings.json`) : {},
+        json(`${home.replace(SANDBOXED, '')}/settings.json`),
+      ]
         .map((settings) => asNumber(asObject(settings.model).compressionThreshold))
         .find((value) => value !== undefined && value > 0 && value <= 1);
       return { share };

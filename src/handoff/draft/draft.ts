@@ -7,6 +7,7 @@ import { isOwnCall } from '../../health/health';
 import { cleaned } from '../../record/clean';
 import { effectiveOperations, type Run } from '../../record/runs';
 import {
+  lacks,
   recallCommand,
   type RunningCall,
   type Session,
@@ -246,6 +247,9 @@ function criteriaEntries(words: UserWords[]): Entry[] {
 
 function infoEntries({ session, id, exitReason, gaps = [] }: DraftInput): Entry[] {
   const time = (at: number | null): string => (at === null ? 'unknown' : isoSeconds(at));
+  const compactions = lacks(session, 'compactions')
+    ? 'compactions unknown'
+    : counted(session.compactionCount, 'compaction');
   return [
     field('recall', `${code(recallCommand(id))}, or ${code('--turn N')} for a whole turn`),
     field('started', time(session.startedAt)),
@@ -253,17 +257,19 @@ function infoEntries({ session, id, exitReason, gaps = [] }: DraftInput): Entry[
     field('exit-reason', exitReason),
     field(
       'source-session',
-      `${counted(session.turns, 'turn')}, ${counted(session.compactionCount, 'compaction')}, in excerpts. Older requests are history, later turns override earlier ones, and the agent's words are claims.${gaps.map((gap) => ` ${oneLine(cleaned(gap))}`).join('')}`,
+      `${counted(session.turns, 'turn')}, ${compactions}, in excerpts. Older requests are history, later turns override earlier ones, and the agent's words are claims.${gaps.map((gap) => ` ${oneLine(cleaned(gap))}`).join('')}`,
     ),
   ];
 }
 
-function editedFiles({ filesEdited, cwd }: Session): Entry[] {
+function editedFiles(session: Session): Entry[] {
+  const { filesEdited, cwd } = session;
+  const latest = lacks(session, 'results') ? 'files-tried' : 'files-edited';
   const names = filesEdited
     .toReversed()
     .map(({ path, change }) => `${code(displayPath(cwd, path))}${change === 'delete' ? ' (deleted)' : ''}`);
   return chunked(names, FILES_A_LINE).map((group, index) =>
-    field(index === 0 ? 'files-edited' : 'files-edited-earlier', group.join(', ')),
+    field(index === 0 ? latest : 'files-edited-earlier', group.join(', ')),
   );
 }
 

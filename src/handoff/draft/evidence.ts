@@ -1,5 +1,6 @@
 // What the session's commands prove, what they leave in doubt, and the check that a successor can repeat.
 
+import { outcomeWords } from '../../agents/events';
 import { clip } from '../../base/text';
 import { gitCall, stepsOf } from '../../commands/steps';
 import { isOwnCommand } from '../../health/health';
@@ -64,7 +65,7 @@ export function lastCommands({ lastOutputs }: SessionRecord, operations: Operati
   }
   return commands.flatMap(({ id, turn, command, outcome, exitCode }) => {
     if (runs.some((run) => run.command === command && run.verdict === 'passed')) return [];
-    const ending = exitCode ? ` (exit ${exitCode})` : outcome === 'ok' ? '' : ` (${outcome})`;
+    const ending = exitCode ? ` (exit ${exitCode})` : outcome === 'ok' ? '' : ` (${outcomeWords(outcome)})`;
     const shown = `${showCommand(command)}${ending}`;
     const printed = lastOutputs.find((output) => output.id === id)?.text.trim() ?? '';
     const end = printed.slice(-OUTPUT_LENGTH).replace(/^.*\n|^[\uDC00-\uDFFF]/, '');

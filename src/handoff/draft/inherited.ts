@@ -25,6 +25,7 @@ const outlasts = isKind(
   'todo-started',
   'out-of-scope',
   'files-edited',
+  'files-tried',
   'failed-check',
   'hidden-failure',
 );

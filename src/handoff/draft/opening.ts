@@ -2,7 +2,7 @@
 
 import { counted, fingerprint, oneLine } from '../../base/text';
 import type { Run } from '../../record/runs';
-import type { Reply, SessionRecord, UserWords } from '../../record/session';
+import { isEndUnknown, type Reply, type SessionRecord, type UserWords } from '../../record/session';
 import { isIntention } from '../../rules/cues';
 import { code, field, fieldValue, inQuotes, isKind, quoted, unquoted } from '../../rules/handoff-entries';
 import { renderLine, withoutBullet, type Entry } from '../../rules/handoff-labels';
@@ -86,7 +86,7 @@ export function stateLine(
     run &&
     { passed: 'passed', failed: 'failed', 'nothing ran': 'ran no test', unknown: 'had no clear result' }[run.verdict];
   return [
-    `turn ${turns} ${ending}`,
+    `turn ${turns} ${ending}${isEndUnknown(session) ? ', with no end recorded' : ''}`,
     branch && `${isGit ? '' : 'last known '}branch ${code(clipAtWord(branch, 60))}`,
     isGit && changes,
     run && `last check ${verdict} in turn ${run.turn}${run.staleBy ? ', before later changes' : ''}`,

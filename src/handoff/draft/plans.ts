@@ -1,5 +1,6 @@
 // Decides which plan still travels, and what is kept of one that was carried out.
 
+import { mayHaveWorked } from '../../agents/events';
 import type { SessionRecord } from '../../record/session';
 import { pasted } from '../../rules/handoff-entries';
 import type { Entry } from '../../rules/handoff-labels';
@@ -19,7 +20,7 @@ function isCarriedOut(session: SessionRecord, planTurn: number, jobTurn: number)
   const edit = session.operations.find(
     ({ turn, action, outcome }) =>
       turn >= planTurn &&
-      outcome === 'ok' &&
+      mayHaveWorked(outcome) &&
       action.type === 'edit' &&
       action.paths.some((path) => !/\.md$/i.test(path)),
   );

@@ -56,7 +56,7 @@ export async function answerHook(
   if (!dialect) throw new SurfError('the input is from no agent that Context Surf knows');
   const call = readHookCall(dialect, payload, () => agentById(dialect.agent)?.homes(thisMachine()) ?? []);
   if (typeof call === 'string') throw new SurfError(call);
-  if (attempt(() => isSecondHook(dialect.agent, call))) return undefined;
+  if (!call || attempt(() => isSecondHook(dialect.agent, call))) return undefined;
   attempt(() => noteHookRan(dialect.agent));
   if (call.subagent && !call.command) return undefined;
 

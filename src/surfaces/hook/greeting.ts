@@ -60,13 +60,13 @@ function afterCompaction(hook: HookContext): string | undefined {
 
 /** Defined when this call is the one to greet the session. */
 export function causeOfStart(hook: HookContext): StartCause | undefined {
-  const { call, key } = hook;
+  const { call, key, dialect } = hook;
   if (call.event === 'session-start') {
     if (call.cause === 'clear') isFirstToSay(hook, BEGAN_BY_CLEAR);
     if (call.heard && (call.prompt !== null || !awaitsDestination(hook))) return call.cause;
     appendEntry(sessionJournal(key), PUT_OFF, { cause: call.cause });
   }
-  if (call.event !== 'prompt') return undefined;
+  if (call.event !== (dialect.greetsAt ?? 'prompt')) return undefined;
   const start = entriesOf(readJournal(sessionJournal(key)), PUT_OFF).at(-1);
   return start && isFirstToSay(hook, 'put-off', start.at) ? start.cause : undefined;
 }

@@ -3,7 +3,7 @@
 import type { Agent } from '../../agents/agent';
 import type { SessionEvent } from '../../agents/events';
 import { readHookCall } from '../../agents/hook-dialect';
-import { sameStamp } from '../../agents/loader';
+import { eventsOf, sameStamp } from '../../agents/loader';
 import type { Cursor } from '../../agents/sessions';
 import { readCache } from '../../base/cache';
 import { stampText } from '../../base/files';
@@ -38,8 +38,12 @@ export interface EventLimits extends Pick<Session, 'model' | 'cwd' | 'statedLimi
 
 export interface QuietLimits {
   at: number;
+  /** The name of the limits need not tell sessions apart: some payloads name theirs in a field of their own. */
+  sessionId: string;
   place: string;
   cursor: Cursor;
+  /** The id under which the context figure is looked up, where the transcript has none. */
+  besideId?: string;
   /** The journals and settings that the answer depended on, with their stamps. */
   files: Record<string, string>;
   window: number | undefined;
@@ -70,7 +74,7 @@ export function isQuiet(
   const agent = loadAgent(limits.cursor.agent);
   const dialect = agent.hooks && { ...agent.hooks, agent: agent.id };
   const call = dialect && readHookCall(dialect, payload, () => agent.homes(thisMachine()));
-  if (!dialect || typeof call !== 'object') return false;
+  if (!dialect || typeof call !== 'object' || call.sessionId !== limits.sessionId) return false;
   const isUsual = call.event === 'tool' || (call.event === 'prompt' && call.heard);
   if (!isUsual || (call.window !== undefined && call.window !== limits.window)) return false;
 
@@ -90,6 +94,16 @@ export function isStale({ at, files }: Pick<QuietLimits, 'at' | 'files'>, validF
 
 /** Undefined when the session was rewritten, has grown too much or is in doubt. */
 export function newEvents(
+  agent: Agent,
+  limits: Pick<QuietLimits, 'place' | 'cursor' | 'besideId'>,
+): SessionEvent[] | undefined {
+  const { place, besideId } = limits;
+  const events = newInTranscript(agent, limits);
+  const beside = events && besideId !== undefined && agent.loader.beside?.read(place, besideId);
+  return beside ? [...eventsOf(beside), ...events] : events;
+}
+
+function newInTranscript(
   { loader, name }: Agent,
   { place, cursor }: Pick<QuietLimits, 'place' | 'cursor'>,
 ): SessionEvent[] | undefined {

@@ -49,6 +49,7 @@ export function quietLimitsOf(
   const hasHadPrompt = call.event === 'prompt' || before?.hasHadPrompt === true;
   return {
     at: now,
+    sessionId: call.sessionId,
     ...sources,
     cursor,
     window: call.window ?? before?.window,
@@ -63,7 +64,7 @@ export function quietLimitsOf(
 export function storedSources(
   view: SessionView,
   journals: JournalId[] = [],
-): Pick<QuietLimits, 'place' | 'files'> | undefined {
+): Pick<QuietLimits, 'place' | 'besideId' | 'files'> | undefined {
   const { key, root } = view;
   const files = [
     ...[sessionJournal(key), openRuleBook(view).id, ...journals].map(journalPath),
@@ -72,7 +73,8 @@ export function storedSources(
   ];
   const place = realPath(view.file);
   if ([place, ...files].some((path) => redact(path) !== path)) return undefined;
-  return { place, files: Object.fromEntries(files.map((path) => [path, stampText(path)])) };
+  const besideId = view.session.beside && view.id;
+  return { place, besideId, files: Object.fromEntries(files.map((path) => [path, stampText(path)])) };
 }
 
 export function eventLimitsOf(

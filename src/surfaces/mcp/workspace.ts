@@ -1,8 +1,9 @@
 // Which workspace a call is about. Some agents start a plugin's server in the plugin's folder, and not in the workspace.
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Caller } from '../../agents/agent';
-import { agentHomes, AGENTS } from '../../agents/list';
+import { agentById, agentHomes, AGENTS } from '../../agents/list';
 import { attempt } from '../../base/errors';
 import { realPath, workspaceRoot } from '../../base/workspace';
 import { WAITS } from '../../actions/calling-session';
@@ -36,7 +37,10 @@ export function servedWorkspaces(): string[] {
 
 /** `named` is the session that the call's arguments name. Undefined when no session that is saved tells. */
 export async function workspaceOf(caller: Caller, named: string | undefined): Promise<string | undefined> {
-  if (!isInPlugin) return workspaceRoot(process.cwd());
+  const folders = process.env[agentById(caller.agent)?.mcpClient?.foldersVariable ?? ''];
+  // A folder's own name may hold a comma.
+  const given = [folders, folders?.split(',')[0]].find((folder) => folder && existsSync(folder));
+  if (given || !isInPlugin) return workspaceRoot(given ?? process.cwd());
   const ids = [caller.sessionId, caller.startedFor, named].filter((id) => id !== undefined);
   for (const wait of ids.length > 0 ? WAITS : []) {
     await pause(wait);

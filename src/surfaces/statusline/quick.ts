@@ -12,7 +12,7 @@ import { isStale, newEvents, staysWithin, type QuietLimits } from '../hook/quick
 const VALID_FOR = MINUTE;
 
 /** What a full look leaves behind. */
-export interface LastLine extends Pick<QuietLimits, 'at' | 'place' | 'cursor' | 'files' | 'events'> {
+export interface LastLine extends Pick<QuietLimits, 'at' | 'place' | 'cursor' | 'besideId' | 'files' | 'events'> {
   facts: LineFacts;
   step: string | undefined;
 }

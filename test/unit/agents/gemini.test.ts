@@ -152,7 +152,9 @@ describe('the Gemini locator', () => {
   it('puts a moved home first', () => {
     assert.deepEqual(GEMINI.homes({ platform: 'linux', home: '/h', env: { GEMINI_CLI_HOME: '/m' } }), [
       '/m/.gemini',
+      '/m/.cache/.gemini',
       '/h/.gemini',
+      '/h/.cache/.gemini',
     ]);
   });
 

@@ -30,7 +30,9 @@ export async function availableRoutes({ inBackground }: Host, usual: string | nu
   const [programs, isChatUsable] = await Promise.all([inBackground('transfer.routes'), hasChat()]);
   const inEditor = AGENTS.flatMap(({ id: agent, launch: { chat, panel } = {} }): Route[] => {
     if (chat && isChatUsable) return [{ agent, way: 'chat' }];
-    return panel && vscode.extensions.getExtension(panel.extension) ? [{ agent, way: 'panel' }] : [];
+    const isHere =
+      panel && (panel.builtInto === vscode.env.uriScheme || vscode.extensions.getExtension(panel.extension));
+    return isHere ? [{ agent, way: 'panel' }] : [];
   });
   return [...programs, ...inEditor].sort(
     (first, second) => Number(second.agent === usual) - Number(first.agent === usual),
