@@ -226,7 +226,7 @@ interface ConnectionParts {
   projectFiles: ConnectionFiles;
   /** What the user types before a slash command's name, and its file beside the folder of skills, with `*` for the name. */
   commands: { prefix: string; file: string };
-  /** What a hooks file that we create starts with. */
+  /** What a hooks file must hold beside its hooks. */
   hooksFileSeed?: JsonObject;
   /** On Windows its shell is Git Bash, or else PowerShell. So its hooks are given `args` there, and need no shell. */
   usesBashOnWindows?: true;
@@ -247,6 +247,8 @@ interface ConnectionParts {
   offSwitch?: { path: string[]; value: boolean };
   /** With anything else that plain JSON in UTF-8 lacks, it rejects the whole file. */
   acceptsInHooksFile?: JsonExtra[];
+  /** What else in that file makes it reject all of it. The answer completes "because ". */
+  faultInHooksFile?(content: JsonObject): string | undefined;
   /** The user's settings take a `statusLine` command. */
   hasStatusLine?: true;
   plugin?: PluginSetup;

@@ -66,12 +66,17 @@ export function hooksEntry(connection: Extract<Connection, { module?: never }>):
       events.reduce(
         (added, event) =>
           addJson(added, ['hooks', event], undefined, connection.hookEntry(launch.command, event, launch.args)),
-        draft,
+        withFields(draft, connection.hooksFileSeed),
       ),
     // From the last, so that the paths of the others stay right.
     remove: (text, found) => ourHandlers(text).reduceRight((left, { path }) => removeAndPrune(left, path, found), text),
     shown: `hooks on ${events.join(', ')}:\n  ${command}`,
   };
+}
+
+function withFields(draft: Draft, fields: JsonObject = {}): Draft {
+  const missing = Object.entries(fields).filter(([key]) => !(key in jsonOf(draft.text)));
+  return missing.reduce((added, [key, value]) => addJson(added, [], key, value), draft);
 }
 
 /** A group that holds only ours counts as one with it. `command` includes any `args`. */

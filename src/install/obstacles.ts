@@ -75,9 +75,12 @@ function rejectionOf(connection: Connection, file: string): Problem[] {
   const { acceptsInHooksFile: accepted } = connection;
   const content = accepted && attempt(() => readUsersFile(file));
   const refused = (content ? extrasIn(content) : []).filter((extra) => !accepted?.includes(extra));
-  if (refused.length === 0) return [];
-  const what = `${agentName(connection)} rejects all of ${file}, because it has ${refused.join(' and ')}.`;
-  return [{ what, fix: 'Save it as plain JSON in UTF-8.' }];
+  const because = (cause: string, fix: string): Problem[] => [
+    { what: `${agentName(connection)} rejects all of ${file}, because ${cause}.`, fix },
+  ];
+  if (refused.length > 0) return because(`it has ${refused.join(' and ')}`, 'Save it as plain JSON in UTF-8.');
+  const fault = connection.faultInHooksFile?.(settingsIn(file));
+  return fault ? because(fault, 'Correct that.') : [];
 }
 
 /** False only where the agent's own files show that it skips one of these hooks. */

@@ -174,6 +174,31 @@ describe('Cursor', () => {
     });
   });
 
+  describe('its connection', () => {
+    for (const hooks of ['', '{"hooks":{"stop":[{"command":"say done"}]}}', '{\r\n\t"version": 1\r\n}'])
+      it(`is added to ${JSON.stringify(hooks)}, and exactly undone`, () => {
+        const box = sandbox();
+        const inHome = (name) => join(box.home, '.cursor', name);
+        box.write(inHome('hooks.json'), hooks);
+        assert.match(box.surf(['install', 'cursor', '--yes']).stdout, /Cursor is connected/);
+        const { version, hooks: lists } = JSON.parse(box.read(inHome('hooks.json')));
+        assert.deepEqual([version, Object.keys(lists).sort()], [1, ['postToolUse', 'sessionStart', 'stop']]);
+        for (const list of Object.values(lists)) assert.deepEqual(Object.keys(list.at(-1)), ['command']);
+        assert.match(box.read(inHome('mcp.json')), /"mcpServers"[^]*surf-mcp/);
+        assert.match(box.read(inHome('skills/surf-handoff/SKILL.md')), /^name: surf-handoff$/m);
+        box.surf(['uninstall', 'cursor', '--yes']);
+        assert.deepEqual([readdirSync(inHome('')), box.read(inHome('hooks.json'))], [['hooks.json'], hooks]);
+      });
+
+    it("is not claimed while an entry of the user's disables the file", () => {
+      const box = sandbox();
+      box.write(join(box.home, '.cursor/hooks.json'), '{"version":1,"hooks":{"afterFileEdit":[{"hooks":[]}]}}');
+      const { status, stdout } = box.surf(['install', 'cursor', '--yes']);
+      assert.equal(status, 1);
+      assert.match(stdout, /not connected\.\nCursor rejects all of .*"afterFileEdit" is not a list of hooks/);
+    });
+  });
+
   describe('as a destination', () => {
     for (const program of ['cursor-agent', 'agent'])
       it(`is started as ${program}, and its check has no known result`, () => {

@@ -14,7 +14,7 @@ describe('surf install, uninstall and doctor', () => {
     const unasked = box.surf(['install', 'codex']);
     assert.deepEqual([unasked.status, /--yes/.test(unasked.stderr)], [2, true]);
     assert.deepEqual(readdirSync(box.home), []);
-    assert.match(box.surf(['install', 'emacs']).stderr, /claude-code, codex, copilot, gemini/);
+    assert.match(box.surf(['install', 'emacs']).stderr, /claude-code, codex, copilot, cursor, gemini/);
   });
 
   it('installs a hook that runs from an awkward path with nothing on the PATH, as the doctor then shows', () => {

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { claudeSession } from '../support/claude-session';
+import { assistant, call, cursorSession, query } from '../support/cursor-session';
 import { eventually } from '../support/eventually';
 import { answering, fakeProgram } from '../support/fake-clients';
 import { sandbox } from '../support/sandbox';
@@ -29,6 +31,18 @@ describe('surf mcp', () => {
       }
     };
   }
+
+  it("serves the folder of Cursor's window, and tells the caller by its open call", async () => {
+    const folder = dirname(box.write('../other/README.md', ''));
+    const calling = (what) => cursorSession(box, { folder }).add(query('Go'), assistant('', what));
+    const { id } = calling(call('CallMcpTool', { server: 'user-context-surf', toolName: 'surf_status' }));
+    calling(call('Shell', { command: 'ls' }));
+    const request = start({ WORKSPACE_FOLDER_PATHS: `${folder},${box.home}` });
+    const clientInfo = { name: 'cursor-vscode', version: '1' };
+    await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
+    const { content } = await request('tools/call', { name: 'surf_status', arguments: {} });
+    assert.match(content[0].text, new RegExp(`Cursor ${id}`));
+  });
 
   it('runs the cold review only once the user has agreed to what is sent', async () => {
     const { id } = claudeSession(box).turn('Add discount codes.');

@@ -7,7 +7,7 @@ import { fileLoader } from '../files/loader';
 import type { Layout } from '../files/parser';
 import { fileStamp } from '../files/source';
 import { storeFiles } from '../files/sqlite';
-import { HOOKS } from './hooks';
+import { faultInHooksFile, HOOKS } from './hooks';
 import { PARSER } from './parser';
 import { chatIn, storeFile } from './store';
 import { folderBySlug } from './workspace';
@@ -63,6 +63,24 @@ export const CURSOR: Agent = {
     imports: false,
   },
   hooks: HOOKS,
+  connection: {
+    program: 'cursor-agent',
+    userFiles: ({ path }) => ({
+      hooks: resolvePath(path, 'hooks.json'),
+      mcp: resolvePath(path, 'mcp.json'),
+      skills: resolvePath(path, 'skills'),
+    }),
+    projectFiles: { hooks: '.cursor/hooks.json', mcp: '.cursor/mcp.json', skills: '.cursor/skills' },
+    // A skill is a slash command, and must have its folder's name.
+    commands: { prefix: '/surf-', file: 'skills/surf-*/SKILL.md' },
+    hooksFileSeed: { version: 1 },
+    hookEntry: (command) => ({ command }),
+    approvals: {
+      user: [],
+      project: ["Cursor runs a project's hooks only once you trust its folder, and asks before it uses its server."],
+    },
+    faultInHooksFile,
+  },
   // A call names no session.
   mcpClient: { name: /^cursor/i, foldersVariable: 'WORKSPACE_FOLDER_PATHS' },
   launch: {

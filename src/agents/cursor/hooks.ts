@@ -2,9 +2,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors';
-import { asArray, asString } from '../../base/json';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json';
 import { baseName } from '../../base/paths';
 import type { Hooks } from '../hook-dialect';
+import { objectsIn } from '../parsing';
 
 // An answer to beforeSubmitPrompt can only block the prompt, and one to preCompact only reaches the user.
 const EVENTS: Hooks['events'] = { sessionStart: 'session-start', postToolUse: 'tool', stop: 'turn-end' };
@@ -47,6 +48,16 @@ export const HOOKS: Hooks = {
   greetsAt: 'tool',
   endsUnmarked: true,
 };
+
+/** One invalid entry disables the whole file. */
+export function faultInHooksFile({ version, hooks }: JsonObject): string | undefined {
+  if (typeof version !== 'number') return 'its "version" is no number';
+  const isValid = ({ type, command, prompt }: JsonObject): boolean =>
+    Boolean(asString(type === 'prompt' ? prompt : command));
+  const [event] =
+    Object.entries(asObject(hooks)).find(([, list]) => !Array.isArray(list) || !objectsIn(list).every(isValid)) ?? [];
+  return event && `${JSON.stringify(event)} is not a list of hooks that each have a command`;
+}
 
 /** On Windows it writes `/c:/work`. */
 function asPath(value: unknown): string | undefined {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { claudeSession } from '../../support/claude-session';
+import { call, cursorSession } from '../../support/cursor-session';
 import { eventually } from '../../support/eventually';
 import { page, screenshot } from '../support/page';
 import { press, primaryButtons } from '../support/report';
@@ -30,6 +31,15 @@ async function openPage(requests) {
 }
 
 describe("A session's page", () => {
+  it('says what Cursor does not record', async () => {
+    cursorSession(box).turn('Add cart totals', 'All tests pass.', call('Shell', { command: 'npm test' }));
+    await settle();
+    await execute('contextSurf.showTimeline');
+    await shows(region('State'), 'does not record whether it has been compacted, or how its commands and edits went');
+    await shows(region('Context'), 'how full it is cannot be told');
+    await screenshot('session-page-cursor');
+  });
+
   it('follows a session live, and marks what happens to it', async () => {
     const session = growingSession(6);
     await openPage(6);
