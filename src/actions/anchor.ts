@@ -180,7 +180,7 @@ function noteResult(note: Note): Result<Note> {
 }
 
 export function lostBlocks({ summary, turn, message }: LostReport): Block[] {
-  if (summary === 'none') return block.text('This session has not been compacted.');
+  if (summary === 'none') return block.text('No compaction of this session is recorded.');
   const subject = `The summary of the compaction in turn ${turn}`;
   if (message === null) return block.text(`${subject} mentions all that was open or in force, and every edited file.`);
   const finding =

@@ -1,5 +1,5 @@
 // How a session is, why, and the one thing to do, in words for somebody who has read no manual.
-import { cutOffIn, lacks } from '../record/session';
+import { cutOffIn, isEndUnknown, lacks } from '../record/session';
 import { asSentence, describeCompactions, describeFill, explainCauses, explainSign, warningSigns } from './causes';
 import type { SessionView } from './session-view';
 import { brokenRule } from './signal-kinds';
@@ -44,10 +44,15 @@ export function adviceOn(view: SessionView): Advice {
 /** Says what the state means, since "thin" and "aging" sound as if they were only about room. */
 function headlineOf(view: SessionView): string {
   const { contextState: state } = view.health;
-  if (state === 'ok') return 'This session is healthy';
+  if (state === 'ok') return `This session is ${conditionOf(view)}`;
   if (isOnlyOffTrack(view))
     return `The agent ${state === 'thin' ? 'has gone' : 'may be going'} off track, so this session counts as ${state}`;
   return `This session is ${CONDITIONS[state]}: ${state === 'thin' ? 'the agent is likely to forget things now' : 'still usable, but showing wear'}`;
+}
+
+function conditionOf({ session, health: { contextState, context } }: SessionView): string {
+  const isUnmeasured = context.ratio === null && lacks(session, 'compactions');
+  return contextState === 'ok' && isUnmeasured ? 'free of warning signs' : CONDITIONS[contextState];
 }
 
 function isOnlyOffTrack({ health }: SessionView): boolean {
@@ -89,7 +94,7 @@ function atLimit(view: SessionView, { hasReset, resetTime }: NonNullable<Health[
 /** Nobody is at work in it, so nothing is urgent. */
 function onInactive(view: SessionView): Advice {
   const { session, health } = view;
-  const condition = CONDITIONS[health.contextState];
+  const condition = conditionOf(view);
   const isOver = session.hasEnded === true || session.activity === 'closed';
   const cutOff = cutOffIn(session);
   const stopped = cutOff === 'mid-turn' ? ['It stopped in the middle of a turn.'] : [];
@@ -110,16 +115,24 @@ function reasonsOf(view: SessionView): string[] {
   // A sign may be open and yet too slight to change the state. The canary's is among the causes.
   const signs = signals.filter(({ status, kind }) => status === 'open' && kind !== 'canary').map(explainSign);
   const failure = session.error === null ? [] : [asSentence(`Its last turn failed: ${session.error}`)];
-  return [...new Set([...causes, ...signs, ...failure])];
+  return [...new Set([...causes, ...signs, ...failure, ...unknownsOf(view)])];
+}
+
+function unknownsOf({ session, agentName }: SessionView): string[] {
+  const unknown = [
+    lacks(session, 'compactions') && 'whether it has been compacted',
+    lacks(session, 'results') && 'how its commands and edits went',
+    isEndUnknown(session) && 'whether its last turn has ended',
+  ].filter(Boolean);
+  return unknown.length > 0 ? [`${agentName} does not record ${unknown.join(', or ')}.`] : [];
 }
 
 function whyHealthy(view: SessionView): string {
   const { session, health, signals } = view;
   const fill = describeFill(health.context.ratio);
   if (session.compactionCount > 0) return `${fill}. ${describeCompactions(view)}`;
+  if (lacks(session, 'compactions')) return `${fill}.`;
   const calm = signals.some(({ status }) => status === 'open') ? '' : ', and there is no warning sign';
-  if (lacks(session, 'compactions'))
-    return `${fill}${calm}. ${view.agentName} does not record whether it has been compacted${lacks(session, 'results') ? ', or how its commands and edits went' : ''}.`;
   return `${fill}. It still holds the whole conversation${calm}.`;
 }
 

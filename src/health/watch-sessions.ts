@@ -57,9 +57,12 @@ export function watchWorkspace(
   let mustSearch = true;
   let isClosed = false;
   let lastReport = '';
+  let lastFacts = '';
   let nextSearch: NodeJS.Timeout | undefined;
 
   function noticeChanges(changed: string[]): void {
+    const stores = storesOf(views);
+    if (changed.every((path) => stores.includes(path)) && factsBeside(views) === lastFacts) return;
     mustSearch ||= changed.some((path) => searchTriggers.has(path) && mayHaveGrown(path));
     void update();
   }
@@ -108,6 +111,7 @@ export function watchWorkspace(
   async function updateViews(): Promise<void> {
     if (isClosed) return;
     const [startedAt, isSearch] = [Date.now(), mustSearch];
+    lastFacts = factsBeside(views);
     const sessions = await read();
     if (isClosed) return;
     views = sessions.views;
@@ -169,6 +173,12 @@ function inputsOf(views: SessionView[]): string[] {
 function storesOf(views: SessionView[]): string[] {
   return views.flatMap(
     ({ agent, file, session }) => (session.beside && agentById(agent)?.loader.beside?.paths(file)) ?? [],
+  );
+}
+
+function factsBeside(views: SessionView[]): string {
+  return JSON.stringify(
+    views.map(({ agent, file, id, session }) => session.beside && agentById(agent)?.loader.beside?.read(file, id)),
   );
 }
 

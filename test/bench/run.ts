@@ -5,6 +5,7 @@ import { sandbox } from '../support/sandbox';
 import { added } from './cases/added';
 import { commands } from './cases/commands';
 import { editor } from './cases/editor';
+import { figures } from './cases/figures';
 import { large, many, review, untracked, write } from './cases/handoffs';
 import { cold, hook, huge, statusline, tail, warm } from './cases/reading';
 import { recall } from './cases/recall';
@@ -14,7 +15,7 @@ import { condense, find, idle } from './cases/workspace';
 import { markdownTable } from './measure';
 
 const MAIN_TARGETS = { hook, statusline, tail, cold, write, many, large, untracked, recall, added };
-const CASES = { ...MAIN_TARGETS, review, warm, huge, condense, find, idle, store, editor, rivals, commands };
+const CASES = { ...MAIN_TARGETS, review, warm, huge, condense, find, idle, store, figures, editor, rivals, commands };
 
 async function rowsOf(name) {
   const box = sandbox();

@@ -94,6 +94,16 @@ describe('Cursor', () => {
     assert.match(box.surf(['finish']).stdout, /npm test.*no known result/);
   });
 
+  it('reports an edit against a pinned rule as an attempt', () => {
+    const box = sandbox().initRepository();
+    const session = cursorSession(box).turn('Add cart totals');
+    box.surf(['rules', 'add', 'Never edit package.json']);
+    box.surf(['rules', 'tripwire', box.surfJson(['rules']).pinned[0].id, '--yes']);
+    const clock = '<timestamp>Monday, Jan 1, 2091, 3:01 PM (UTC)</timestamp>\n';
+    session.add(query('Go on', clock), assistant('', call('Write', { path: join(box.root, 'package.json') })));
+    assert.match(box.surfJson(['status']).sessions[0].signals[0].evidence, /^tried to edit package\.json/);
+  });
+
   it('follows a transcript that is rewritten', () => {
     const box = sandbox();
     const session = cursorSession(box).turn('One');

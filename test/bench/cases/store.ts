@@ -12,6 +12,8 @@ const STORE_SIZE = 500 * MB;
 const CALLS_IN_TURN = 10;
 const WRITE_EVERY_MS = 500;
 
+const isListed = (json) => JSON.parse(json).sessions.length >= SHOWN;
+
 /** Gives the session that was written last, and the function that adds a call to it. */
 function writeStore(box) {
   const { file, database, session: newSession } = createStore(usualStore(box));
@@ -43,7 +45,6 @@ export async function store(box) {
   writeOwnSessions(files);
   const transcript = writeTranscript(files, MB, { seed: SHOWN });
 
-  const isListed = (json) => JSON.parse(json).sessions.length >= SHOWN;
   const status = (where) => timeNode(where, surf('status', '--json'), { expect: { test: isListed } });
   const first = (where) => (status(where), forgetReadings(where, { keepsCode: true }), status(where));
   const cold = race(5, { store: () => first(box), files: () => first(files) });
@@ -60,22 +61,26 @@ export async function store(box) {
       hook(files, 'claude-code', { session_id: transcript.id, transcript_path: transcript.file }, transcript.call),
   });
 
+  const row = (work, { store, files }) => ratioRow(work, store.ms, ['files', files.ms]);
+  return [
+    row(`\`surf status\`, ${SHOWN} of ${SESSIONS} sessions in a store of ${Math.round(stored.size / MB)} MB`, warm),
+    row('… the first time', cold),
+    row('… a hook call', hooks),
+    ...(await compareWatching([box, files], () => (stored.addCall(), transcript.call()))),
+  ];
+}
+
+/** The first sandbox has a store, and the second only files. */
+export async function compareWatching(boxes, addCalls) {
   const watchBoth = () =>
-    Promise.all([box, files].map((where) => watchIdling(where, surf('status', '--watch', '--json'), isListed)));
+    Promise.all(boxes.map((where) => watchIdling(where, surf('status', '--watch', '--json'), isListed)));
   const idle = await watchBoth();
-  const writing = setInterval(() => (stored.addCall(), transcript.call()), WRITE_EVERY_MS);
+  const writing = setInterval(addCalls, WRITE_EVERY_MS);
   const busy = await watchBoth().finally(() => clearInterval(writing));
   const shareRow = (work, [inStore, inFiles]) => ({
     work,
     measured: `${inStore.percent.toFixed(2)}% of a core`,
     baseline: `files: ${inFiles.percent.toFixed(2)}%`,
   });
-  const row = (work, { store, files }) => ratioRow(work, store.ms, ['files', files.ms]);
-  return [
-    row(`\`surf status\`, ${SHOWN} of ${SESSIONS} sessions in a store of ${Math.round(stored.size / MB)} MB`, warm),
-    row('… the first time', cold),
-    row('… a hook call', hooks),
-    shareRow('… watching it, idle', idle),
-    shareRow('… watching it, with two calls a second', busy),
-  ];
+  return [shareRow('… watching it, idle', idle), shareRow('… watching it, with two calls a second', busy)];
 }
