@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { delimiter, isAbsolute, join, resolve, win32 } from 'node:path';
-import which from 'which';
+import type Which from 'which';
 import { errorCode, SurfError } from './errors';
 import { readTextIfPresent } from './files';
 import { isInside } from './paths';
@@ -54,6 +54,8 @@ export function findAgentProgram(agent: string, name: string, settings: Settings
 export function findProgram(name: string, folders = pathOutsideWorkspace()): string | undefined {
   const path = name.replace(/^~(?=[\\/])/, () => homedir());
   const places = /[\\/]/.test(path) ? [path].filter(isAbsolute) : folders.map((folder) => join(folder, path));
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It takes over 1 ms to load, and a status needs no program.
+  const which = require('which') as typeof Which;
   for (const place of places) {
     // Given a bare name, `which` would look in the current folder first on Windows.
     const found = which.sync(place, { nothrow: true, pathExt: STARTABLE });
