@@ -42,7 +42,16 @@ export function samePath(first: string, second: string): boolean {
 
 /** `path` made absolute against `folder`, where that is known. */
 export function resolvePath(folder: string | null, path: string): string {
-  return folder === null || isAbsolutePath(path) ? path : rulesFor(folder).join(folder, path);
+  if (folder === null) return path;
+  if (!isAbsolutePath(path)) return rulesFor(folder).join(folder, path);
+  return isWindowsPath(folder) ? spelledLike(folder, path) : path;
+}
+
+/** In one session the same place can be `C:\shop`, `c:/shop` and Git Bash's `/c/shop`. */
+function spelledLike(folder: string, path: string): string {
+  const [, drive, bashDrive, rest] = /^(?:([a-z]):|\/([a-z]))([\\/].*|$)/is.exec(path) ?? [];
+  if ((drive ?? bashDrive)?.toLowerCase() !== folder.charAt(0).toLowerCase()) return path;
+  return win32.join(folder.slice(0, 2), '\\', rest ?? '');
 }
 
 /** Short inside `folder`, whole outside it. */
@@ -62,6 +71,22 @@ export function isLitter(path: string): boolean {
 /** Whether a check may depend on this file. The path is from the workspace. */
 export function isCode(path: string): boolean {
   return !PROSE_FILE.test(path) && !LITTER.test(path) && !TOOL_FOLDER.test(path);
+}
+
+/** Node can make such a file on Windows, and then neither git nor Explorer can remove it. */
+const DEVICE_NAME = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
+
+/**
+ * Agents and tools load files such as `AGENTS.md` and `requirements.txt` by name, and any file in folders such as
+ * `.clinerules` and `conf.d`. So a repository may name only a `.log` file, in folders without a dot or in our own.
+ */
+export function isPlainLogPath(path: string): boolean {
+  const segments = path.replace(/^(?:\.[\\/])?(?:\.context-surfing[\\/])?/, '').split(/[\\/]/);
+  if (segments.some((name) => DEVICE_NAME.test(name))) return false;
+  // On Windows a colon names a part of another file, and a tilde the short name of any folder.
+  return (
+    /\.log$/i.test(segments.pop() ?? '') && !/[:~]/.test(path) && segments.every((folder) => /^[^.]+$/.test(folder))
+  );
 }
 
 /** The names that we give to a handoff's other renderings and to checkpoints. Their slug can hold any word. */

@@ -6,6 +6,7 @@ import { attempt, describeError, SurfError } from './errors';
 import { readTextIfPresent, replaceFile } from './files';
 import { ensureHomeFolder, homePath } from './home';
 import { asArray, asNumber, isObject, parseJson, type JsonObject } from './json';
+import { isPlainLogPath } from './paths';
 import { workspaceRoot } from './workspace';
 
 interface Setting<Value> {
@@ -64,18 +65,6 @@ const logPath = (value: string, description: string): Setting<string> => ({
     fault: 'must name a .log file in folders without a dot, outside your user settings',
   },
 });
-
-/**
- * Agents and tools load files such as `AGENTS.md` and `requirements.txt` by name, and any file in folders such as
- * `.clinerules` and `conf.d`. So a repository may name only a `.log` file, in folders without a dot or in our own.
- */
-function isPlainLogPath(path: string): boolean {
-  const segments = path.replace(/^(?:\.[\\/])?(?:\.context-surfing[\\/])?/, '').split(/[\\/]/);
-  // On Windows a colon names a part of another file, and a tilde the short name of any folder.
-  return (
-    /\.log$/i.test(segments.pop() ?? '') && !/[:~]/.test(path) && segments.every((folder) => /^[^.]+$/.test(folder))
-  );
-}
 
 /** Every `contextSurf.*` setting. `npm run manifest` copies them into `package.json`. */
 export const SETTING_TABLE = {

@@ -115,12 +115,14 @@ export function destinationVariables(agent: string, handoffId: string): Record<s
 }
 
 /** Ends a program that was started with `OWN_TREE`, and its children: an npm launcher is only the real one's parent. */
-export function killTree({ pid, exitCode }: ChildProcess): void {
+export function killTree(child: ChildProcess): void {
+  const { pid, exitCode } = child;
   if (pid === undefined) return;
   if (process.platform === 'win32') {
     const options = { env: childEnvironment(), windowsHide: true };
     if (exitCode === null) spawnSync(windowsProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], options);
-    return;
+    // Where taskkill has failed, at least the program itself ends.
+    return void child.kill();
   }
   sendSignal(-pid, 'SIGKILL');
 }

@@ -25,6 +25,15 @@ const sectionOf = (packet, title) => packet.split(`## ${title}\n`)[1].split('\n#
 const finish = (box, { file }) => box.surf(['finish', '--transcript', file]);
 
 describe('a check that passed', () => {
+  for (const spelling of ['/c/shop', 'c:/shop']) {
+    it(`is not verified on Windows once it has failed in ${spelling}`, () => {
+      const box = sandbox();
+      const session = claudeSession({ home: box.home, root: 'C:\\shop' }).prompt('Add tax.');
+      session.run('npm test', '12 passing').run(`cd ${spelling} && npm test`, '1 failing', 1).reply('It fails.');
+      assert.doesNotMatch(packetOf(box, session), /^- VERIFIED|Check: `/m);
+    });
+  }
+
   for (const [name, change, isVerified, options] of [
     ['nothing', () => {}, true],
     [

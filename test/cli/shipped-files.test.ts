@@ -128,7 +128,14 @@ describe('what a repository ships', () => {
     it('names no file that an agent or a tool loads', () => {
       const box = cloneWith({});
       const loaded = ['AGENTS.override.md', 'CLAUDE.local.md', '.claude/commands/go.md', 'requirements.txt'];
-      const folders = ['.clinerules/a.log', 'conf.d/a.log', 'AGENTS.md/a.log', `${OURS}/../.roo/a.log`, 'GIT~1/a.log'];
+      const folders = [
+        '.clinerules/a.log',
+        'conf.d/a.log',
+        'AGENTS.md/a.log',
+        `${OURS}/../.roo/a.log`,
+        'GIT~1/a.log',
+        'nul.log',
+      ];
       for (const path of [...loaded, ...folders, 'AGENTS.md:a.log']) {
         box.commit(setting(path));
         assert.equal(logAfterSwitch(box), 'session.log', path);
