@@ -49,7 +49,8 @@ function listFiles(home: string, paths: RegExp[][]): Listing {
   return listing;
 }
 
-function namesIn(folder: string, listing: Listing): string[] {
+/** A folder that cannot be read is a problem, and one that can is watched. */
+export function namesIn(folder: string, listing: Listing): string[] {
   try {
     const names = readdirSync(folder);
     listing.watchPaths.push(folder);

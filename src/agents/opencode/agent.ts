@@ -94,7 +94,7 @@ export const OPENCODE: Agent = {
 };
 
 function placeOfSession(id: string, homes: string[]): string | null {
-  const stores = homes.flatMap(storesIn);
+  const stores = homes.flatMap((home) => storesIn(home));
   const store = stores.length === 1 ? stores[0] : stores.find((one) => attempt(() => storedSession(one, id)));
   return store === undefined ? null : placeIn(store, id);
 }

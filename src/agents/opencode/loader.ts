@@ -71,8 +71,8 @@ function sessionAt(place: string): StoredSession {
 }
 
 function list(home: string): Listing {
-  const stores = storesIn(home);
   const problems: string[] = [];
+  const stores = storesIn(home, problems);
   const placesOf = (store: string): string[] => mainSessionsIn(store).map((id) => placeIn(store, id));
   const places = stores.flatMap((store) => {
     try {

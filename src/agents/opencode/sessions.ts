@@ -1,8 +1,8 @@
 // The sessions in OpenCode's stores, and how each one stands, without reading a message.
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { attempt } from '../../base/errors';
 import { asNumber, asString } from '../../base/json';
+import { namesIn } from '../files/loader';
 import { storeFiles, withStore, type Row } from '../files/sqlite';
 import type { Stamp } from '../loader';
 
@@ -36,8 +36,10 @@ export function isStoreName(name: string): boolean {
 }
 
 /** Unofficial builds each have a store of their own. */
-export function storesIn(home: string): string[] {
-  return (attempt(() => readdirSync(home)) ?? []).filter(isStoreName).map((name) => join(home, name));
+export function storesIn(home: string, problems: string[] = []): string[] {
+  return namesIn(home, { places: [], watchPaths: [], problems })
+    .filter(isStoreName)
+    .map((name) => join(home, name));
 }
 
 export function mainSessionsIn(store: string): string[] {
