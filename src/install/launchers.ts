@@ -39,9 +39,9 @@ export function hookCommand(agent: string, platform: Platform, usesBashOnWindows
 
 /** Starts a batch file as a hook. */
 export function windowsLaunch(script: string, words: string[], takesArgs = false): HookLaunch {
-  // This means the same to cmd and to PowerShell.
-  if (!takesArgs) return { command: [windowsProgram('cmd.exe'), '/d /c call', `"${script}"`, ...words].join(' ') };
   const { command, args } = startCommand(script, 'win32');
+  // This means the same to cmd and to PowerShell, which keeps the quotes only around a space.
+  if (!takesArgs) return { command: [command, ...args.with(-1, `"${args.at(-1)}"`), ...words].join(' ') };
   // Other agents read these settings too, and may give `command` alone to a shell. A bare cmd would then run the hook's
   // input as commands. Spelled with a space, it is a program that no shell finds.
   return { command: withSpace(command), args: [...args, ...words] };

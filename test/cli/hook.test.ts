@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
 import { runHook, sandbox } from '../support/sandbox';
-import { programFile } from '../support/system';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
 
@@ -58,7 +57,7 @@ describe('the hook bundle', () => {
     const { stdout } = await runHook(box, 'claude-code', payload('SessionStart', { source: 'compact' }), { PATH: '' });
     const text = JSON.parse(stdout).hookSpecificOutput.additionalContext;
     assert.match(text, /^This session is aging .*\. Save a checkpoint/m);
-    assert.ok(text.endsWith(`Run it as ${programFile(join(box.home, '.context-surf/bin/surf'))}`), text);
+    assert.ok(text.endsWith(`Run it as ${join(box.home, '.context-surf/bin/surf').replaceAll('\\', '/')}`), text);
   });
 
   it('reminds until surf dismiss', async () => {

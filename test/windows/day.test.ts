@@ -48,6 +48,9 @@ for (const name of ['Ana Maria', '张伟', 'José&Co(2)']) {
     it("starts Codex's hook from its line, and the MCP server", async () => {
       const [{ command }] = settingsOf('.codex/hooks.json').hooks.Stop[0].hooks;
       assert.match(box.inCmd(command.replace(/codex$/, '--trial'), { input: '{}' }).stdout, /context-surf/);
+      // PowerShell reads the words, and quotes anew only those with a space.
+      const [program, ...words] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+      assert.match(box.start(program, words.with(-1, '--trial'), { input: '{}' }).stdout, /context-surf/);
       const server = settingsOf('.claude.json').mcpServers['context-surf'];
       assert.match(await callTool(box, server, 'surf_status'), /Add cart totals/);
     });
