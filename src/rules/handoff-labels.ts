@@ -21,7 +21,7 @@ export interface Entry {
   origin?: 'earlier-session' | 'checkpoint' | 'earlier-code';
   /** How it was said. Without it, a prompt or a turn's final reply. */
   via?: 'mid-turn' | 'answer' | 'rejection' | 'command' | 'note' | 'at-work' | 'stopped';
-  request?: 'first' | 'latest' | 'task';
+  request?: 'first' | 'latest' | 'task' | 'former';
   /** Where a check ran. */
   shell?: ShellName;
   /** Release 0.1.0 kept a claim that was taken back, with the turn and the words of the correction. */
@@ -206,7 +206,12 @@ export const SLOTS: Record<string, Slot> = {
   },
   request: {
     field: 'request',
-    wordings: { first: ' (first request)', latest: ' (latest request)', task: ' (the task)' },
+    wordings: {
+      first: ' (first request)',
+      latest: ' (latest request)',
+      task: ' (the task)',
+      former: ' (the task before)',
+    },
   },
   revisedIn: { field: 'revisedIn', wordings: { '#': ' (partly revised in turn #', later: ' (partly revised later' } },
   correction: { field: 'correction', wordings: { '*': ': “*”)', '': ')' }, free: '[^“”]+' },

@@ -73,12 +73,13 @@ export function inheritedFrom(said: UserWords): Inherited | undefined {
 
 /**
  * What the session hands on of that packet. Rules, decisions and dead ends go on for good, and the task and its plan
- * while they are the job. All else goes on once, so that packets do not grow along a chain. A session that `isIdle`
+ * while they are the job. So does the task before, which a short follow-up relies on. All else goes on once, so that packets do not grow along a chain. A session that `isIdle`
  * has done nothing, and does not count.
  */
 export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean; isSameJob: boolean }): Parts {
   const isFresh = (entry: Entry): boolean => isIdle || !isOlder(entry);
   const isTask = ({ request, speaker }: Entry): boolean => isSameJob && (request === 'task' || speaker === undefined);
+  const isFormer = ({ request }: Entry): boolean => request === (isSameJob ? 'former' : 'task');
   const dialogue = [...parts.open, ...parts.request].filter(({ speaker }) => speaker !== undefined);
   // Its checks are stale by now, but a commit or a pull request is still worth knowing of.
   const published = parts.completed
@@ -103,8 +104,8 @@ export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean;
     open: [
       ...published,
       ...[...parts.open, ...parts.request.filter((entry) => !isTask(entry))]
-        .filter((entry) => isFresh(entry) && !isPlan(entry) && !isDecided(entry))
-        .map((entry) => changed(entry, { request: undefined })),
+        .filter((entry) => isFormer(entry) || (isFresh(entry) && !isPlan(entry) && !isDecided(entry)))
+        .map((entry) => changed(entry, { request: isFormer(entry) ? 'former' : undefined })),
     ],
     next: isIdle ? parts.next : [],
     failures: parts.failures,
@@ -164,7 +165,7 @@ function earlier(entry: Entry): Entry {
     ...words,
     kind: kind === 'last-reply' ? 'reply' : kind,
     turn: turn === undefined && via !== 'note' ? undefined : 'earlier',
-    request: request === 'task' ? request : undefined,
+    request: request === 'task' || request === 'former' ? request : undefined,
     revisedIn: revisedIn !== undefined && correction ? 'later' : undefined,
     correction: correction || undefined,
     origin: status === 'unverified' && !showsItsAge ? 'earlier-session' : origin,

@@ -198,7 +198,7 @@ function scoreUser(settings: Setting[], passages: Passage[]): number[] {
       ...setting,
       base: 1,
       task: entry.request === 'task',
-      first: entry.request === 'first',
+      first: entry.request === 'first' || entry.request === 'former',
       opensMessage: fading(start, 400),
       closesMessage: !place && fading(toEnd, 150),
       answer: entry.via !== undefined,

@@ -63,6 +63,18 @@ describe('a chain of handoffs', () => {
     assert.doesNotMatch(packetOf(resumed(first), job('Export the orders as CSV', 'Done.')), /Use cookies/);
   });
 
+  it('keeps the task before for as long as its follow-up is the job', () => {
+    const first = packetOf(job('Implement the discount, in whole cents', 'Shall I use the formula?'));
+    let packet = packetOf(resumed(first), job('Apply the formula', 'Applied.'));
+    for (let count = 0; count < 3; count++) {
+      packet = packetOf(resumed(packet), turn('go on'));
+      assert.match(packet, /\(the task before\):\n> Implement the discount, in whole cents/);
+    }
+    packet = packetOf(resumed(packet), job('Export the orders as CSV', 'Done.'));
+    assert.match(packet, /\(the task before\):\n> Apply the formula/);
+    assert.doesNotMatch(packet, /whole cents/);
+  });
+
   it('hands on a task that the user set, also on a finished draft', () => {
     const events = job('Add a cart', 'Added.');
     const task = { task: 'Ship the shop' };
