@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { contributes } from '../../package.json';
 import { COMMAND_GROUPS } from '../../src/surfaces/cli/commands';
-import { removePlace, restore } from '../compatibility/stored-sample';
+import { FORMATS } from '../compatibility/stored-sample';
 import { fixture } from '../support/sandbox';
 
 const LIST = fixture('public-names.txt');
@@ -35,7 +35,7 @@ function keysOf(value, path = []) {
 }
 
 function printedNames() {
-  const box = restore(JSON.parse(readFileSync(fixture('stored', '0.1.0.json'), 'utf8')));
+  const box = FORMATS.restore(fixture('stored', '0.1.0.json'));
   const [{ path }] = box.surfJson(['handoff', 'list']).handoffs;
   const own = ['--session', 'source-session'];
   const ofSession = [
@@ -66,7 +66,7 @@ function printedNames() {
 }
 
 describe('the public names', () => {
-  after(removePlace);
+  after(FORMATS.removePlace);
 
   it('all still exist, and each new one is listed', () => {
     const current = new Set([...declaredNames(), ...printedNames()]);

@@ -109,6 +109,8 @@ for (const name of readdirSync(fixture('everyday'))) {
     });
 
     it('shows each transfer as it was left, and settles those that were under way', () => {
+      // It would count as silent by now.
+      claudeSession(box, { id: 'destination' }).remark('Still reading.');
       assert.deepEqual(states().sort(), ['arrived', 'copied', 'failed', 'regression', 'silent', 'verified']);
       claudeSession(box, { id: 'destination' }).reply('HANDOFF VERIFIED');
       claudeSession(box).turn(box.read(inHome('clipboard.txt')), 'HANDOFF VERIFIED');
