@@ -1,7 +1,8 @@
 // Finds the session that is calling a tool.
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Caller } from '../agents/agent';
-import { UsageError } from '../base/errors';
+import { whyUnreadable } from '../agents/list';
+import { SurfError, UsageError } from '../base/errors';
 import { clip, oneLine } from '../base/text';
 import { describeAge } from '../base/time';
 import type { SessionView } from '../health/session-view';
@@ -25,6 +26,8 @@ export const WAITS = [0, 50, 100, 150, 300, 600, 800, 1000];
 export async function callingSession(context: CallerContext, tool: string, named?: string): Promise<SessionView> {
   if (named !== undefined) return namedSession(context, named.trim());
   const { agent, sessionId } = context.caller;
+  const unreadable = whyUnreadable(agent);
+  if (unreadable) throw new SurfError(`${unreadable} Tell the user to run surf doctor.`);
   for (const wait of (agent ?? sessionId) === undefined ? [] : (context.waits ?? WAITS)) {
     await pause(wait);
     const view = await sessionShowingCall(context, tool);

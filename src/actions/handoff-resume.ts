@@ -1,5 +1,5 @@
 // Starting a fresh session with a handoff from a terminal, and following it until it has arrived.
-import { agentById, AGENTS, hasAgentsEnvironment } from '../agents/list';
+import { agentById, AGENTS, hasAgentsEnvironment, whyUnreadable } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { asObject } from '../base/json';
 import { displayPath } from '../base/paths';
@@ -187,10 +187,12 @@ async function resumeFile(resuming: Resuming, context: Context): Promise<Result>
   const canAsk = terminal.canAsk && !terminal.isJson;
   const request = { file, cwd: context.cwd, route, isInteractive: canAsk && terminal.isScreen, approval, accepts };
   const start = await terminal.interruptible((signal) => startTransfer(request, signal));
+  const unreadable = whyUnreadable(route.agent);
   switch (start.outcome) {
     case 'ready':
       if (start.accepted.length > 0)
         context.warn(['Brought the handoff up to date.', ...(resuming.hasSeenChanges ? [] : start.accepted)].join(' '));
+      if (unreadable) context.warn(`${unreadable} So the handoff's arrival is not seen here, and it stays pending.`);
       return launch(start, context);
     case 'incompatible': {
       const headline = `${start.message} The prompt to copy follows.`;

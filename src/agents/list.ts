@@ -32,6 +32,13 @@ export function agentById(id: string | null | undefined): Agent | undefined {
   return AGENTS.find((agent) => agent.id === id);
 }
 
+/** Why this runtime can read no session of the agent, even before there is one, as a sentence. */
+export function whyUnreadable(agentId: string | undefined): string | undefined {
+  const agent = agentById(agentId);
+  const cause = agent?.loader.obstacle?.();
+  return cause && `Cannot read ${agent?.name}'s sessions: ${cause}.`;
+}
+
 export function instructionsFor(agentId: string): Instructions {
   const agent = agentById(agentId);
   if (!agent) throw new SurfError(`The instruction files of "${agentId}" are not known.`);

@@ -11,6 +11,8 @@ import type { Head } from './files/head';
 export interface Loader {
   /** The sessions in one of the agent's data folders. It does not throw. */
   list(home: string): Listing;
+  /** Why this runtime can read none of its sessions, to follow "Cannot read them: ". */
+  obstacle?(): string | undefined;
   /** The data folder that holds a session, judged by its place alone. */
   homeOf(place: string): string | undefined;
   /**

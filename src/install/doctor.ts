@@ -82,7 +82,11 @@ export function diagnose(source: string, root: string | null, mayStart = true): 
     isOurs(state) && (part !== 'plugin' || version !== null);
   const user = agents.find(({ connected }) => connected.some(needsCopy));
   if (user && stale.length > 0) {
-    const fault = isCopyEarlier ? `still version ${version}` : version ? 'out of date or damaged' : 'missing';
+    const fault = isCopyEarlier
+      ? `still version ${version}`
+      : version
+        ? 'out of date, damaged or on an older Node'
+        : 'missing';
     const what = `The copy that agents run, in ${folder}, is ${fault}.`;
     problems.push({ what, fix: installAdvice(user.agent, user.connected[0]?.scope) });
   }
@@ -100,10 +104,12 @@ function diagnoseAgent(connection: Connection, { root, settings, texts, trial }:
     (one) => one === parts.find(({ file, part }) => file === one.file && part === one.part),
   );
   const { isConnected, problems: obstacles, unapproved } = verdictOn(connection, root, trial);
-  const problems = [...scopes.flatMap((scope) => scope.problems), ...obstacles, ...unreadSessions(connection)];
+  const problems = [...scopes.flatMap((scope) => scope.problems), ...obstacles];
   const lastRan = Math.max(...[agent, ...alsoServes].map((id) => hookLastRan(id) ?? 0)) || null;
   const program = findAgentProgram(agent, connection.program, settings) ?? null;
   const { path } = dataFolder(connection);
+
+  if (connected.length > 0 || existsSync(path)) problems.push(...unreadSessions(connection));
 
   const spare = byUser?.isEnabled && connected.find(({ part, state }) => part !== 'statusLine' && isOurs(state));
   const hints = spare ? [`The plugin has the same parts. To drop these: ${installAdvice(agent, spare.scope)}`] : [];

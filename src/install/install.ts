@@ -91,14 +91,13 @@ export function outcomeOf({ agent, direction, project }: InstallRequest, root: s
       text: `${name} is ${isConnected ? `still connected by ${rest}` : 'disconnected.'}`,
     };
   }
-  const { isConnected, problems: obstacles, unapproved } = verdictOn(connection, project ?? root, faultInTrial);
-  const problems = [...obstacles, ...unreadSessions(connection)];
-  const until = unapproved.length > 0 && obstacles.length === 0 ? ' until you approve it there' : '';
+  const { isConnected, problems, unapproved } = verdictOn(connection, project ?? root, faultInTrial);
+  const until = unapproved.length > 0 && problems.length === 0 ? ' until you approve it there' : '';
   const lines = [
     isConnected === null
       ? `${name} is set up, but has not run the hook since it changed. It may want your approval again.`
       : `${name} is ${isConnected ? 'connected' : `not connected${until}`}.`,
-    ...problems.map(({ what, fix }) => `${what} ${fix}`),
+    ...[...problems, ...unreadSessions(connection)].map(({ what, fix }) => `${what} ${fix}`),
   ];
   return { isConnected: isConnected === true, problems, text: lines.join('\n') };
 }

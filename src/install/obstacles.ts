@@ -1,7 +1,7 @@
 // The places that give an agent our hooks, and what would keep it from calling them.
 import { join } from 'node:path';
 import { PLUGIN_ID, type Connection, type HookPlace } from '../agents/agent';
-import { agentById } from '../agents/list';
+import { agentById, whyUnreadable } from '../agents/list';
 import { attempt } from '../base/errors';
 import { readUsersFile } from '../base/users-file';
 import { ourHandlers } from './entries';
@@ -67,8 +67,13 @@ export function obstaclesTo(connection: Connection, { scope, file }: HookSource,
 
 /** What keeps us from the agent's sessions, such as a Node that cannot open its store. Its hooks have little to say then. */
 export function unreadSessions(connection: Connection): Problem[] {
+  const what = whyUnreadable(connection.agent);
+  if (what)
+    return [
+      { what, fix: `Run "surf install ${connection.agent}" with a newer Node, or Connect Agents in the editor.` },
+    ];
   const faults = agentById(connection.agent)?.loader.list(dataFolder(connection).path).problems ?? [];
-  return faults.map((what) => ({ what, fix: `Put that right, then run "surf install ${connection.agent}" again.` }));
+  return faults.map((what) => ({ what, fix: 'Close what holds it, repair it, or update Context Surf.' }));
 }
 
 function rejectionOf(connection: Connection, file: string): Problem[] {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
+import { fakeProgram } from '../support/fake-clients';
 import { usualStore } from '../support/opencode-store';
 import { sandbox } from '../support/sandbox';
 
@@ -23,12 +24,19 @@ describe('OpenCode', () => {
     const { status, stdout, stderr } = box.surf(['status'], WITHOUT_SQLITE);
     assert.equal(status, 0);
     assert.match(stdout, /Fix the cart total/);
-    assert.match(stderr, /^surf: Cannot read OpenCode's sessions in .*: reading it needs Node 22\.13 or later.*\n$/);
-    for (const args of [['install', 'opencode', '--yes'], ['doctor']]) {
-      const said = box.surf(args, WITHOUT_SQLITE);
-      assert.equal(said.status, 1);
-      assert.match(said.stdout, /needs Node 22\.13/);
-    }
+    assert.match(stderr, /^surf: Cannot read OpenCode's sessions in .*: that needs Node 22\.13 or later.*\n$/);
+  });
+
+  it('gets that line before it has a session, from an install, the doctor and a handoff', () => {
+    claudeSession(box).prompt('Fix the cart total.').reply('It is fixed.');
+    box.surf(['config', 'set', 'agents.programs.opencode', fakeProgram(box, 'opencode', '').path]);
+    const commands = [['install', 'opencode', '--yes'], ['doctor'], ['handoff', 'now', '--agent', 'opencode']];
+    const codes = commands.map((args) => {
+      const { status, stdout, stderr } = box.surf(args, WITHOUT_SQLITE);
+      assert.match(stdout + stderr, /Cannot read OpenCode's sessions: that needs Node 22\.13/);
+      return status;
+    });
+    assert.deepEqual(codes, [0, 1, 1]);
   });
 
   it('is connected by a plugin, which is renewed when it differs and leaves nothing behind', () => {

@@ -3,6 +3,7 @@ import { fileStamp } from './source';
 
 /** A writer holds its lock for milliseconds. One that holds it longer is reported, not waited for. */
 const LOCK_PATIENCE_MS = 200;
+export const NO_SQLITE = `that needs Node 22.13 or later, and this is ${process.version}`;
 const LOCKED = 'another program has locked it';
 const DAMAGED = 'it is damaged, or no SQLite database';
 /** By SQLite's primary result code. */
@@ -49,7 +50,7 @@ export function storeFiles(file: string): string[] {
 export function withStore<Result>(file: string, use: (store: Store) => Result): Result {
   fileStamp(file);
   const { DatabaseSync } = loadSqlite() ?? {};
-  if (!DatabaseSync) throw new Error(`reading it needs Node 22.13 or later, and this is ${process.version}`);
+  if (!DatabaseSync) throw new Error(NO_SQLITE);
   let database: InstanceType<Sqlite['DatabaseSync']> | undefined;
   try {
     const opened = (database = new DatabaseSync(file, { readOnly: true }));

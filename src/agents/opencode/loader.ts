@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { attempt, causeOf } from '../../base/errors';
 import { asObject, asString, isObject, parseJson } from '../../base/json';
 import { counted } from '../../base/text';
-import { storeFiles, withStore, type Row, type Store } from '../files/sqlite';
+import { hasSqlite, NO_SQLITE, storeFiles, withStore, type Row, type Store } from '../files/sqlite';
 import type { Listing, Loader, Reading, ReadRequest, ReadResult } from '../loader';
 import { readMessage, startMarks, type Marks, type Part } from './parser';
 import { isStoreName, mainSessionsIn, storedSession, storesIn, type StoredSession } from './sessions';
@@ -30,6 +30,7 @@ export const placeIn = (store: string, id: string): string => `${store}#${id}`;
 
 export const LOADER: Loader = {
   list,
+  obstacle: () => (hasSqlite() ? undefined : NO_SQLITE),
   homeOf(place) {
     const { store } = partsOf(place);
     return isStoreName(basename(store)) ? dirname(store) : undefined;

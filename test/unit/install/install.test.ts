@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { connections } from '../../../src/agents/list';
+import { connections, whyUnreadable } from '../../../src/agents/list';
 import { connectedFor } from '../../../src/install/connected';
 import { diagnose } from '../../../src/install/doctor';
 import { applyInstall, installCommandLine, planInstall, refreshInstalledCopy } from '../../../src/install/install';
@@ -50,7 +50,9 @@ describe('connecting an agent', () => {
         assert.deepEqual(install(agent, where).changes, []);
         assert.deepEqual(
           diagnose(source, box.root, false).agents.flatMap(({ problems }) => problems.map(({ what }) => what)),
-          agent === 'codex' ? [`Our hooks (${where.project ? 'project' : 'user'}) are not approved.`] : [],
+          agent === 'codex'
+            ? [`Our hooks (${where.project ? 'project' : 'user'}) are not approved.`]
+            : [whyUnreadable(agent)].filter(Boolean),
         );
         uninstall(agent, where);
         assert.equal(connectedFor(agent, box.root).hooks, false);
