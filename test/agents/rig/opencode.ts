@@ -39,6 +39,11 @@ export const OPENCODE = {
         return session.post('message', { parts: [{ type: 'text', text }] });
       },
       say: (prompt, ...replies) => world.turn(prompt, replies, () => session.type(prompt)),
+      /** Answers the first `permission` or `question` that waits. */
+      async answer(kind, body) {
+        const id = await eventually(async () => (await (await fetch(`${address}/${kind}`)).json())[0].id);
+        await post(`/${kind}/${id}/reply`, body);
+      },
       compact: () => session.post('summarize', MODEL),
       clear: async () => void (session.id = (await post('/session')).id),
       end: () => program.kill(),

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
+import { readSession } from '../../../src/record/read-session';
 import { eventually } from '../../support/eventually';
 import { CLAUDE_CODE } from '../rig/claude-code';
 import { OPENCODE } from '../rig/opencode';
@@ -101,6 +102,45 @@ describe('the real OpenCode', () => {
       assert.match(world.surf(['uninstall', 'opencode', '--yes']).stdout, /OpenCode is disconnected/);
       assert.equal(world.read(`${world.home}/.config/opencode/opencode.json`), settings);
       assert.ok(!existsSync(`${world.home}/.config/opencode/plugins`));
+    }),
+  );
+
+  it(
+    'is read right when the user answers, refuses and interrupts, and when its model fails',
+    withClient(OPENCODE, async (world) => {
+      world.write('opencode.json', JSON.stringify({ permission: { bash: { '*': 'allow', 'git push*': 'ask' } } }));
+      const session = await world.enter().open();
+      const read = () => readSession(statusOf(world, session).transcript).session;
+      const options = ['VAT', 'None'].map((label) => ({ label, description: label }));
+      const question = {
+        call: { name: 'question', input: { questions: [{ question: 'Which tax?', header: 'Tax', options }] } },
+      };
+      const first = session.say('Add the tax.', question, OPENCODE.shell('git push'), 'I will not push.');
+      await session.answer('question', { answers: [['VAT']] });
+      await session.answer('permission', { reply: 'reject', message: 'Never push to main.' });
+      await first;
+      assert.deepEqual(
+        read().prompts.map(({ via, text }) => `${via}: ${text}`),
+        ['prompt: Add the tax.', 'answer: VAT', 'rejection: Never push to main.'],
+      );
+
+      const second = session.say('Publish it.', OPENCODE.shell('git push --tags'));
+      await session.answer('permission', { reply: 'reject' });
+      await second;
+      assert.equal(read().activity, 'interrupted');
+
+      const third = session.say('Wait for the build.', OPENCODE.shell('sleep 600'));
+      await eventually(() => assert.equal(read().running.length, 1));
+      await session.post('abort');
+      await third;
+      assert.deepEqual([read().activity, read().running], ['interrupted', []]);
+      assert.deepEqual(
+        read().actions.map(({ outcome }) => outcome),
+        ['denied', 'denied', 'interrupted'],
+      );
+
+      await session.say('Try again.', { error: { status: 400, body: { error: { message: 'No such model.' } } } });
+      assert.deepEqual([read().turns, read().activity, read().error], [4, 'failed', 'No such model.']);
     }),
   );
 
