@@ -89,7 +89,7 @@ export interface Context {
   /** False only on the command line, when neither `--session` nor `--transcript` is given. */
   namesSession: boolean;
   /** The one session that is meant. The surface's own error says when there is none, or several. */
-  session(options?: { tailFirst: boolean }): Promise<SessionView>;
+  session(options?: { tailFirst?: boolean; withChain?: boolean }): Promise<SessionView>;
   /** Undefined when there is none, or with `mustBeLive` when none is named or live, or with `mustBeClear` when several could be meant. */
   optionalSession(options?: { mustBeLive?: true; mustBeClear?: true }): Promise<SessionView | undefined>;
   warn(text: string): void;

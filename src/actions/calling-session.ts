@@ -5,8 +5,8 @@ import { whyUnreadable } from '../agents/list';
 import { SurfError, UsageError } from '../base/errors';
 import { clip, oneLine } from '../base/text';
 import { describeAge } from '../base/time';
+import { meantAmong } from '../health/meant';
 import type { SessionView } from '../health/session-view';
-import { liveOrAll } from '../health/status';
 import { redact } from '../secrets/redact';
 
 export interface CallerContext {
@@ -39,7 +39,7 @@ export async function callingSession(context: CallerContext, tool: string, named
     sessionId === undefined
       ? 'Cannot tell which session is calling.'
       : 'Your session has not been saved in this workspace yet, which can take a minute. Try again later.';
-  throw askForSession(why, liveOrAll(await context.sessions()));
+  throw askForSession(why, meantAmong(await context.sessions()));
 }
 
 async function namedSession(context: CallerContext, id: string): Promise<SessionView> {

@@ -7,10 +7,10 @@ import { readText } from '../base/files';
 import { asObject } from '../base/json';
 import { describeAge } from '../base/time';
 import { workspaceRoot } from '../base/workspace';
+import { meantAmong, successorsOf } from '../health/meant';
 import type { SessionView } from '../health/session-view';
 import { sessionInFile, workspaceSessions } from '../health/sessions';
 import { readRecord } from '../record/stored-record';
-import { isSuperseded, transferAwayFrom } from '../transfer/journal';
 import type { Terminal } from './action';
 import { sessionLines } from './status-brief';
 
@@ -21,6 +21,8 @@ interface SessionRequest {
   transcript?: string;
   /** How much of a named `transcript` will be needed. Making the record gives the summary too, in one reading. */
   needs?: 'tail' | 'summary' | 'record';
+  /** The sessions whose work it carries on will be read with it, so they are no rivals. */
+  withChain?: boolean;
 }
 
 export interface SessionChoice {
@@ -31,7 +33,13 @@ export interface SessionChoice {
 }
 
 /** The sessions that could be meant. It throws only when a session was named and does not exist. */
-export async function findSession({ cwd, sessionId, transcript, needs }: SessionRequest): Promise<SessionChoice> {
+export async function findSession({
+  cwd,
+  sessionId,
+  transcript,
+  needs,
+  withChain,
+}: SessionRequest): Promise<SessionChoice> {
   if (sessionId !== undefined && transcript !== undefined) {
     throw new UsageError('Name the session by its id or by its transcript, not both.');
   }
@@ -47,12 +55,9 @@ export async function findSession({ cwd, sessionId, transcript, needs }: Session
   if (callers.candidates.length > 0) return callers;
   const { views, problems } = await workspaceSessions([root]);
   const live = withoutClosed(views.filter((view) => view.live));
-  const current = live.filter((view) => !isSuperseded(root, view));
-  if (current.length > 0) return choiceAmong(current, problems);
-  // A destination whose program has exited is still where the work went.
-  const successors = new Set(live.map(({ key }) => transferAwayFrom(root, key)?.destination?.key));
-  const handedTo = views.filter(({ key }) => successors.has(key));
-  return choiceAmong([handedTo, live].find((group) => group.length > 0) ?? views, problems);
+  const meant = meantAmong(views, live);
+  const isCovered = (view: SessionView): boolean => successorsOf(view, views).some((later) => meant.includes(later));
+  return choiceAmong(withChain ? meant.filter((view) => !isCovered(view)) : meant, problems);
 }
 
 /** The one session that is meant. Several are a `UsageError` that lists them, and none is a `SurfError`. */

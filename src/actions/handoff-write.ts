@@ -1,9 +1,11 @@
 // Writing a session's state down: as a handoff for a fresh session, or as its checkpoint.
 
 import { SurfError, UsageError } from '../base/errors';
-import { baseName } from '../base/paths';
+import { baseName, displayPath } from '../base/paths';
+import { quoteWord } from '../base/shell';
 import { handoffFromCheckpoint } from '../handoff/after-crash';
 import { writeCheckpoint } from '../handoff/checkpoint';
+import { pendingHandoffs } from '../handoff/folder';
 import {
   describeRedactions,
   draftHandoff,
@@ -211,8 +213,11 @@ function writtenResult(
 }
 
 /** An agent passes on to its user how to open the fresh session. */
-function whatNext({ surface }: Context, path: string, view: SessionView | undefined): string | undefined {
+function whatNext({ surface, root, cwd }: Context, path: string, view: SessionView | undefined): string {
   if (surface === 'chat') return EDIT_AND_RESUME;
   const isFromAgent = surface === 'tool' || (view !== undefined && callingKeys().includes(view.key));
-  return isFromAgent && view ? `Nothing was started. Tell the user: ${howToGoOn(view, path)}` : undefined;
+  if (isFromAgent && view) return `Nothing was started. Tell the user: ${howToGoOn(view, path)}`;
+  const pending = pendingHandoffs(root);
+  const isOnly = pending.length === 1 && pending[0]?.path === path;
+  return `Nothing was started. To go on: surf handoff resume${isOnly ? '' : ` ${quoteWord(displayPath(cwd, path))}`}`;
 }

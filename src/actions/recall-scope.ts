@@ -52,7 +52,7 @@ export async function sessionAndChain(naming: Naming, context: Context, alone = 
   const reachFrom = (roots: string[]): Reach => (reach ??= reachOf(roots, context.homes));
   const { session, transcript } = naming;
   const named = session?.trim() && transcript === undefined ? namedIn(reachFrom(context.roots), session) : undefined;
-  const start = named ?? (await surfacesSession(context));
+  const start = named ?? (await surfacesSession(context, !alone));
   if (alone) return scopeOf([start], [], reach);
   const { sessions, isBroken } = chainOf(start, () => reachFrom([start.root]));
   return scopeOf(sessions, isBroken ? [BROKEN_CHAIN, ...(reach?.problems ?? [])] : [], reach);
@@ -72,8 +72,8 @@ function namedIn(reach: Reach, name: string): ReadSource | undefined {
   return record && { ...source, record };
 }
 
-async function surfacesSession(context: Context): Promise<ReadSource> {
-  const view = await context.session();
+async function surfacesSession(context: Context, withChain: boolean): Promise<ReadSource> {
+  const view = await context.session({ withChain });
   if (view.health.state === 'unknown' && view.session.turns === 0) view.health.reasons.forEach(context.warn);
   return { key: view.key, file: view.file, root: view.root ?? context.root, record: recordOf(view) };
 }

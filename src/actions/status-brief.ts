@@ -3,8 +3,11 @@ import { clip, counted } from '../base/text';
 import { describeAge } from '../base/time';
 import { branchAt } from '../base/workspace';
 import { pendingHandoffs } from '../handoff/folder';
+import { isAtWork } from '../health/meant';
 import { workplaceOf, type SessionView } from '../health/session-view';
-import { statusLine } from '../health/status';
+import { activeAt, isOver, statusLine } from '../health/status';
+import { hasHandoffSince, transfersOfFile } from '../transfer/journal';
+import { isUnderWay } from '../transfer/transfer';
 import type { Context } from './action';
 import { block, type Report } from './report';
 
@@ -28,28 +31,38 @@ export function sessionLines(views: SessionView[], width = Infinity): string[] {
     const widest = Math.max(0, ...cells.map(({ length }) => length));
     return widest === 0 ? [] : [cells.map((cell) => cell.padEnd(widest + 2))];
   });
-  return views.map(({ title, live, session, modifiedAt }, index) => {
+  return views.map((view, index) => {
     const start = columns.map((cells) => cells[index]).join('');
-    const age = describeAge(session.lastActivityAt ?? modifiedAt, Date.now());
-    const end = live ? '' : ` (${session.hasEnded || session.activity === 'closed' ? 'ended ' : ''}${age})`;
-    return `${start}${clip(title, Math.max(SHORTEST_JOB, width - start.length - end.length))}${end}`;
+    const end = endOfLine(view);
+    return `${start}${clip(view.title, Math.max(SHORTEST_JOB, width - start.length - end.length))}${end}`;
   });
 }
 
-/** The live sessions first, then the one thing to do. */
+function endOfLine(view: SessionView): string {
+  if (view.continuedIn) return ' (handed off)';
+  const ending = view.hasCrashed ? 'cut off ' : isOver(view) ? 'ended ' : '';
+  return view.live ? '' : ` (${ending}${describeAge(activeAt(view), Date.now())})`;
+}
+
+/** The sessions at work first, then what there is to do. */
 export function briefReportOf(views: SessionView[], { root, terminal }: Context): Report {
-  const live = views.filter((view) => view.live);
-  const ordered = [...live, ...views.filter((view) => !view.live)];
-  // The latest session matters even when it is not live: a limit can last for days.
-  const troubled = ordered.find(
-    (view) => view.health.state !== 'ok' && (view.live || (view === views[0] && view.health.limit?.hasReset === false)),
-  );
-  const pending = live.length === 0 ? pendingHandoffs(root).length : 0;
+  const ordered = [...views.filter(isAtWork), ...views.filter((view) => !isAtWork(view))];
+  const pending = pendingHandoffs(root);
+  const waiting = pending.filter(({ path }) => !transfersOfFile(root, path).some(isUnderWay)).length;
+  const needsAdvice = (view: SessionView): boolean => {
+    if (view.health.state === 'ok' || view.continuedIn || (pending.length > 0 && hasHandoffSince(view))) return false;
+    // The latest session matters even when it is not live: a limit can last for days.
+    return view.live || (view === views[0] && view.health.limit?.hasReset === false);
+  };
+  const troubled = ordered.find(needsAdvice);
   const whose = troubled && views.length > 1 ? `, for "${clip(troubled.title, 30)}"` : '';
   const command = troubled?.health.state === 'thin' ? ' To do so: surf handoff now' : '';
+  const steps = [
+    troubled && `Next${whose}: ${troubled.health.nextStep}${command}`,
+    waiting > 0 && `${counted(waiting, 'handoff')} pending. To go on: surf handoff resume`,
+  ];
   const next =
-    (pending > 0 && `${counted(pending, 'handoff')} pending. To go on: surf handoff resume`) ||
-    (troubled && `Next${whose}: ${troubled.health.nextStep}${command}`) ||
+    steps.filter(Boolean).join('\n') ||
     (views.length === 0 && 'Start an agent in this folder, then run surf again. To see a replay first: surf demo');
   const lines = sessionLines(ordered, terminal?.columns);
   return {

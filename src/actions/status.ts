@@ -6,6 +6,7 @@ import type { JsonObject } from '../base/json';
 import { describeAge, isoSeconds } from '../base/time';
 import { removeExpired } from '../handoff/expiry';
 import { adviceOn } from '../health/advice';
+import { isAtWork } from '../health/meant';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile, workspaceSessions, type WorkspaceSessions } from '../health/sessions';
 import { gauges, statusLine } from '../health/status';
@@ -112,11 +113,11 @@ function chatReport(view: SessionView): Report {
   return { headline: statusLine(view), blocks };
 }
 
-/** Live sessions in full, or else the latest; the rest in a line each. */
+/** Sessions at work in full, or else the latest; the rest in a line each. */
 function sessionsReport(views: SessionView[], root: string): Report {
   if (views.length === 0) return noSessionReport(root);
-  const live = views.filter((view) => view.live || view.health.state === 'unknown');
-  const detailed = views.some((view) => view.live) ? live : [...new Set([...views.slice(0, 1), ...live])];
+  const live = views.filter((view) => isAtWork(view) || view.health.state === 'unknown');
+  const detailed = views.some(isAtWork) ? live : [...new Set([...views.slice(0, 1), ...live])];
   const earlier = views.filter((view) => !detailed.includes(view)).map(summaryLine);
   return {
     blocks: [
@@ -130,7 +131,7 @@ function sessionsReport(views: SessionView[], root: string): Report {
 
 function summaryLine(view: SessionView): string {
   const age = describeAge(view.session.lastActivityAt ?? view.modifiedAt, Date.now());
-  return `${statusLine(view)}  ${view.agentName} ${view.id}, ${age}: ${view.title}`;
+  return `${statusLine(view, view.continuedIn && 'handed off')}  ${view.agentName} ${view.id}, ${age}: ${view.title}`;
 }
 
 function statusData({ views, problems }: WorkspaceSessions): JsonObject {

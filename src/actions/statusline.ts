@@ -69,7 +69,7 @@ function answerFor(payload: JsonObject, memory?: ReadMemory): StatusAnswer {
     return asObject(payload.context_window).total_input_tokens === 0 ? NOT_STARTED : UNKNOWN;
   if (tracked.problem === undefined) noteSetup(tracked, sent?.window);
   const { view } = viewInPlace(tracked);
-  const step = [briefCause(view), stepFor(view)].filter(Boolean).join(' · ');
+  const step = view.continuedIn ? 'handed off' : [briefCause(view), stepFor(view)].filter(Boolean).join(' · ');
   return { line: statusLine(view, step), view, step };
 }
 

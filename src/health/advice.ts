@@ -3,6 +3,7 @@ import { cutOffIn, isEndUnknown, lacks } from '../record/session';
 import { asSentence, describeCompactions, describeFill, explainCauses, explainSign, warningSigns } from './causes';
 import type { SessionView } from './session-view';
 import { brokenRule } from './signal-kinds';
+import { isOver } from './status';
 import type { Health } from './health';
 
 export interface Advice {
@@ -95,15 +96,16 @@ function atLimit(view: SessionView, { hasReset, resetTime }: NonNullable<Health[
 function onInactive(view: SessionView): Advice {
   const { session, health } = view;
   const condition = conditionOf(view);
-  const isOver = session.hasEnded === true || session.activity === 'closed';
   const cutOff = cutOffIn(session);
   const stopped = cutOff === 'mid-turn' ? ['It stopped in the middle of a turn.'] : [];
   const step =
-    health.contextState === 'thin' || cutOff !== undefined
+    health.contextState === 'thin' || cutOff !== undefined || view.hasCrashed
       ? { todo: `If you want to go on with this work, start a fresh session ${WITH_A_HANDOFF}.`, action: HAND_OFF }
       : { todo: 'There is nothing to do.', action: null };
   return {
-    headline: isOver ? `This session was ${condition} when it ended` : `This session is idle, and was ${condition}`,
+    headline: isOver(view)
+      ? `This session was ${condition} when it ended`
+      : `This session is idle, and was ${condition}`,
     reasons: [...reasonsOf(view), ...stopped],
     ...step,
   };

@@ -37,6 +37,10 @@ export interface SessionView {
   live: boolean;
   /** The name of the agent in which a fresh session has taken its work over, while nothing more was asked of this one. */
   continuedIn?: string;
+  /** The session that last took its work over, whatever was asked of this one since. */
+  successorKey?: string;
+  /** Its program was seen to fail, and had not said goodbye. */
+  hasCrashed?: true;
   /** Only the context figure is known so far. The state is `unknown`, and the counts say nothing. */
   isTailOnly?: true;
   session: Session;
@@ -99,6 +103,8 @@ export function viewSession(
     modifiedAt,
     live: isLive(session, now),
     ...(continuedIn && { continuedIn }),
+    ...(successor?.key && { successorKey: successor.key }),
+    ...(session.hasEnded && recordedEnd(journal)?.isCrash && { hasCrashed: true }),
     ...(tracked.isTailOnly && { isTailOnly: true }),
     session,
     health: tracked.isTailOnly
@@ -110,7 +116,10 @@ export function viewSession(
 }
 
 /** The session's work, as it stood in that turn, has verifiably arrived elsewhere. */
-const SUCCESSOR = entryKind('successor', v.object({ turn: v.number(), agentName: v.string() }));
+const SUCCESSOR = entryKind(
+  'successor',
+  v.object({ turn: v.number(), agentName: v.string(), key: v.optional(v.string()) }),
+);
 
 export function recordSuccessor(key: string, successor: v.InferOutput<typeof SUCCESSOR.schema>): void {
   appendEntry(sessionJournal(key), SUCCESSOR, successor);
@@ -194,17 +203,24 @@ export function recordSetup(
 /** The session's program has ended after so many turns, or has been started again. */
 const PRESENCE_ENTRY = entryKind(
   'presence',
-  v.object({ hasEnded: v.boolean(), turns: v.nullable(v.number()), isCleared: v.optional(v.boolean()) }),
+  v.object({
+    hasEnded: v.boolean(),
+    turns: v.nullable(v.number()),
+    isCleared: v.optional(v.boolean()),
+    isCrash: v.optional(v.boolean()),
+  }),
 );
 /** A client may write its last records just after it has said goodbye. */
 const LAST_WRITES = 5 * SECOND;
 
-export function recordPresence(key: string, hasEnded: boolean, turns: number | null, isCleared?: boolean): void {
-  appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns, isCleared });
+type Manner = Pick<v.InferOutput<typeof PRESENCE_ENTRY.schema>, 'isCleared' | 'isCrash'>;
+
+export function recordPresence(key: string, hasEnded: boolean, turns: number | null, manner?: Manner): void {
+  appendEntry(sessionJournal(key), PRESENCE_ENTRY, { hasEnded, turns, ...manner });
 }
 
 /** Defined when the last word on the session's program is that it ended. */
-export function recordedEnd(journal: Journal): { at: number; turns: number | null; isCleared?: boolean } | undefined {
+export function recordedEnd(journal: Journal): (Manner & { at: number; turns: number | null }) | undefined {
   const last = entriesOf(journal, PRESENCE_ENTRY).at(-1);
   return last?.hasEnded ? last : undefined;
 }

@@ -88,9 +88,8 @@ function describeCanary({ session: { canary } }: SessionView): string {
   return `${canary.state}${generation}${canary.reason ? `: ${canary.reason}` : ''}`;
 }
 
-/** The sessions that an action could mean: ended ones are no candidates while one is live. */
-export function liveOrAll(views: SessionView[]): SessionView[] {
-  return views.some(({ live }) => live) ? views.filter(({ live }) => live) : views;
+export function isOver({ session }: SessionView): boolean {
+  return session.hasEnded === true || session.activity === 'closed';
 }
 
 export function activeAt({ session, modifiedAt }: SessionView): number {

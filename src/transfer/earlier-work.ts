@@ -67,7 +67,7 @@ export async function workToContinue(newcomer: Newcomer): Promise<Candidate[]> {
 /** Where its agent told no hook of that end, it is recorded now, or the session would count as live for a while. */
 function justCleared(earlier: EarlierWork[], { now }: Newcomer): EarlierWork | undefined {
   const cleared = clearedAmong(earlier, now);
-  if (cleared?.view.live) recordPresence(cleared.key, true, cleared.session.turns, true);
+  if (cleared?.view.live) recordPresence(cleared.key, true, cleared.session.turns, { isCleared: true });
   return cleared;
 }
 
@@ -99,8 +99,8 @@ async function earlierWork(newcomer: Newcomer): Promise<EarlierWork[]> {
     .filter((view) => view.key !== key && view.session.turns > 0 && belongsTo(root, view))
     .map((view) => {
       const known = { key: view.key, session: view.session, ...lifeOf(view.key) };
-      // A server that several terminals share outlives an orderly exit, which is then no clear.
-      const hasExited = known.ended?.by === 'exit' && !newcomer.afterClear;
+      // A server that several terminals share outlives an exit, which is then no clear.
+      const hasExited = known.ended !== undefined && known.ended.by !== 'clear' && !newcomer.afterClear;
       return {
         ...known,
         view,

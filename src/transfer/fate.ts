@@ -17,7 +17,7 @@ export const RESUMED_WITHIN = 7 * DAY;
 /** What its hooks have recorded of a session's program. */
 export interface Life {
   host?: { process: string; isSure: boolean };
-  ended?: { by: 'clear' | 'exit'; at: number };
+  ended?: { by: 'clear' | 'exit' | 'crash'; at: number };
 }
 
 /** The session that is starting. */
@@ -43,7 +43,8 @@ export interface Earlier extends Life {
 export function lifeOf(key: string): Life {
   const journal = readJournal(sessionJournal(key));
   const [host, ended] = [entriesOf(journal, HOST).at(-1), recordedEnd(journal)];
-  return { ...(host && { host }), ...(ended && { ended: { by: ended.isCleared ? 'clear' : 'exit', at: ended.at } }) };
+  const by = ended?.isCleared ? 'clear' : ended?.isCrash ? 'crash' : 'exit';
+  return { ...(host && { host }), ...(ended && { ended: { by, at: ended.at } }) };
 }
 
 export function recordHost(key: string, host: NonNullable<Life['host']>): void {
@@ -74,7 +75,7 @@ export function fateOf(earlier: Life & Pick<Earlier, 'key' | 'session'>, { proce
   // Another window's clear is for that window to resume.
   if (ended?.by === 'clear') return runs === true ? 'live' : afterClear ? 'cleared' : 'over';
   const wasCutOff = cutOffIn(session) !== undefined;
-  if (hasEnded) return wasCutOff ? 'crashed' : 'over';
+  if (hasEnded) return wasCutOff || ended?.by === 'crash' ? 'crashed' : 'over';
   if (runs ?? isLive(session, now)) return 'live';
   const endsUnmarked = AGENTS.some(({ id, hooks }) => hooks?.endsUnmarked && key.startsWith(`${id}:`));
   return wasCutOff || (runs === false && !endsUnmarked) ? 'crashed' : 'over';

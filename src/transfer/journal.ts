@@ -123,12 +123,6 @@ export function transferAwayFrom(root: string, key: string): Transfer | undefine
   return readTransfers(root).transfers.findLast((transfer) => sourceKeyOf(transfer) === key && hasLeft(transfer));
 }
 
-/** Whether its work has verifiably gone on elsewhere, and nobody has prompted it since. */
-export function isSuperseded(root: string, { key, session }: Required<KnownSession>): boolean {
-  const transfer = transferAwayFrom(root, key);
-  return transfer?.state === 'verified' && transfer.source?.turn === session.turns && session.activity !== 'working';
-}
-
 /** The warning for a session that goes on editing after it was handed off. Only one caller ever gets it. */
 export function takeSourceWarning(root: string, { key, session }: Required<KnownSession>): string | undefined {
   const transfer = transferAwayFrom(root, key);

@@ -17,6 +17,7 @@ import { describeHandoffs, holdsHandoff, loadHandoff, type LoadedHandoff } from 
 import { isSentinelStale } from '../handoff/model';
 import { recordPresence, recordSuccessor, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
+import { isOver } from '../health/status';
 import { readEvents } from '../record/read-session';
 import { receivedBy, recordReceived } from '../record/received';
 import { archiveSource } from './archive';
@@ -97,7 +98,12 @@ async function settle(root: string, before: Transfer, search: Search): Promise<T
   if (settled.state === 'verified' && holdsHandoff(transfer.file, transfer.handoffId)) consumeHandoff(transfer.file);
   changeTransfer(root, before, settled);
   const sourceKey = settled.state === 'verified' && sourceKeyOf(settled);
-  if (sourceKey) recordSuccessor(sourceKey, { turn: settled.source?.turn ?? 0, agentName: agentName(settled.agent) });
+  if (sourceKey)
+    recordSuccessor(sourceKey, {
+      turn: settled.source?.turn ?? 0,
+      agentName: agentName(settled.agent),
+      key: settled.destination?.key,
+    });
   const mayArchive = settled.state === 'verified' && settled.source && loadSettings().settings['handoff.archiveSource'];
   if (mayArchive && claimOnce(transferJournal(root), `archive ${transfer.key}`)) {
     await archiveSource({ root, file: transfer.file, isRequested: false, waiveVisibility: false });
@@ -170,7 +176,9 @@ export async function endTransfer(
   if (settled && isUnderWay(settled) && problems.length > 0) throw new SurfError(problems.join(' '));
   const isProgram = settled?.way === 'terminal' || settled?.way === 'thread';
   const destination = isProgram && ending.cause !== CANCELLED ? await viewIfPresent(settled.destination) : undefined;
-  if (destination) recordPresence(destination.key, true, destination.session.turns);
+  // The session's own word on its end counts for more: the program may have gone on to another session.
+  if (destination && !isOver(destination))
+    recordPresence(destination.key, true, destination.session.turns, { isCrash: ending.isFault });
   return settled;
 }
 

@@ -24,7 +24,7 @@ describe('a first minute with surf', () => {
       't1 · ctx ok · 10%    Claude Code          Fix the footer. (2 hours ago)',
       '',
     ]);
-    assert.match(box.surf([]).stdout, /Next, for "Add cart totals\.": .*surf handoff now\n$/);
+    assert.match(box.surf([]).stdout, /Next, for "Add cart totals\.": .*surf handoff now\n1 handoff pending.*\n$/);
     assert.equal(box.surfJson([]).sessions[0].branch, 'totals');
   });
 

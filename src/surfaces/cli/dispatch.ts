@@ -73,9 +73,9 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>,
     const view = found.view ?? (picked ??= await pickedView(found, process.cwd(), terminal));
     return complete?.(view) ?? view;
   }
-  async function choice(tailFirst = false): Promise<SessionChoice> {
+  async function choice({ tailFirst = false, withChain = false } = {}): Promise<SessionChoice> {
     const needs = tailFirst ? 'tail' : needsOnlySummary ? 'summary' : 'record';
-    const found = await findSession({ cwd: process.cwd(), ...named, needs });
+    const found = await findSession({ cwd: process.cwd(), ...named, needs, withChain });
     found.problems.forEach(warn);
     return found;
   }
@@ -95,7 +95,7 @@ function contextOf({ needsOnlySummary }: Action, input: Record<string, unknown>,
     // Every bundle lies in a folder of `dist`.
     packageFolder: resolve(__dirname, '..', '..'),
     namesSession,
-    session: async (options) => settle(await choice(options?.tailFirst)),
+    session: async (options) => settle(await choice(options)),
     async optionalSession(options) {
       const found = await choice();
       if (options?.mustBeClear && !namesSession) return found.view && settle(found);

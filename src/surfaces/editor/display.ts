@@ -2,6 +2,7 @@
 import { oneLine, plainText } from '../../base/text';
 import { DAY, describeAge } from '../../base/time';
 import { briefCause } from '../../health/causes';
+import { isAtWork } from '../../health/meant';
 import type { SessionView } from '../../health/session-view';
 import { activeAt, statusLine } from '../../health/status';
 
@@ -37,14 +38,9 @@ export function nameOf({ agentName, title }: SessionName): string {
   return `${agentName} session "${title}"`;
 }
 
-/** A session that is over, or whose work has gone on elsewhere, needs no attention. */
-export function isAtWork({ live, continuedIn }: SessionView): boolean {
-  return live && continuedIn === undefined;
-}
-
-/** The live sessions that the user may mean instead of a pinned one that has long been idle. */
+/** The live sessions that the user may mean instead of a pinned one that has long been idle, or was handed off. */
 export function liveInsteadOf(pinned: SessionView | undefined, views: SessionView[]): SessionView[] {
-  return pinned && !pinned.live ? views.filter(isAtWork) : [];
+  return pinned && !isAtWork(pinned) ? views.filter(isAtWork) : [];
 }
 
 /** The worst of the other sessions at work, if it is worse off than this one. */
@@ -65,7 +61,7 @@ export interface SessionChoice {
 export function sessionChoice(view: SessionView): SessionChoice {
   return {
     label: asLabel(view.title),
-    description: asLabel(statusLine(view, briefCause(view))),
+    description: asLabel(statusLine(view, view.continuedIn ? 'handed off' : briefCause(view))),
     detail: asLabel(`${view.agentName} · ${describeActivity(view)} · ${view.id}`),
     sessionKey: view.key,
   };
@@ -85,6 +81,6 @@ export function sessionToShow(
   now: number,
 ): SessionView | undefined {
   const shown = views.find((view) => view.key === shownKey);
-  if (shown?.live && shown.session.activity === 'working') return shown;
-  return views.find((view) => view.live) ?? views.find((view) => now - view.modifiedAt < DAY);
+  if (shown && isAtWork(shown) && shown.session.activity === 'working') return shown;
+  return views.find(isAtWork) ?? views.find((view) => view.live) ?? views.find((view) => now - view.modifiedAt < DAY);
 }

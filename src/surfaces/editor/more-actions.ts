@@ -1,7 +1,7 @@
 // Keeps the context keys that choose the palette's commands, and lists the other commands in More Actions.
 import * as vscode from 'vscode';
 import type { SessionView } from '../../health/session-view';
-import { liveOrAll } from '../../health/status';
+import { meantAmong } from '../../health/meant';
 import { orCancel } from './commands';
 import { asLabel, nameOf } from './display';
 import type { Host } from './host';
@@ -29,7 +29,7 @@ export function registerMoreActions(host: Host): vscode.Disposable {
 
 /** The facts of one session, or of those that a command could mean. */
 function factsOf({ sessions, handoffs }: Host, view = sessions.pinned): Record<Fact, boolean> {
-  const meant = view ? [view] : liveOrAll(sessions.views);
+  const meant = view ? [view] : meantAmong(sessions.views);
   return {
     canWrite: vscode.workspace.isTrusted && workspaceRoots().length > 0,
     hasSession: meant.length > 0,

@@ -4,8 +4,9 @@ import { SurfError } from '../../base/errors';
 import { asObject, asString } from '../../base/json';
 import { baseName } from '../../base/paths';
 import { describeAge } from '../../base/time';
+import { meantAmong } from '../../health/meant';
 import type { SessionView } from '../../health/session-view';
-import { activeAt, liveOrAll } from '../../health/status';
+import { activeAt } from '../../health/status';
 import { orCancel, type Background } from './commands';
 import { asLabel, liveInsteadOf, nameOf, sessionChoice } from './display';
 import type { Host, RunAction } from './host';
@@ -55,7 +56,7 @@ export async function pickSessionIfAny(
   const { pinned, views } = sessions;
   const live = use === 'writes' ? liveInsteadOf(pinned, views) : [];
   if (pinned && (live.length === 0 || (await isPinMeant(pinned, live, title)))) return pinned;
-  const candidates = pinned ? live : liveOrAll(views);
+  const candidates = pinned ? live : meantAmong(views);
   return candidates.length <= 1 ? candidates[0] : askForSession(sessions, title, candidates);
 }
 

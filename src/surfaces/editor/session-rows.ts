@@ -12,10 +12,11 @@ import {
   nameSign,
 } from '../../health/causes';
 import type { HealthState } from '../../health/health';
+import { isAtWork } from '../../health/meant';
 import type { SessionView } from '../../health/session-view';
 import type { Signal } from '../../health/signal-kinds';
 import { activeAt, canaryWords } from '../../health/status';
-import { asMarkdown, isAtWork, type Reading } from './display';
+import { asMarkdown, type Reading } from './display';
 import { sessionTooltip } from './session-tooltip';
 import { toldApart } from './told-apart';
 import type { Row } from './tree';

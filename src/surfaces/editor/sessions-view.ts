@@ -1,7 +1,7 @@
 // The Sessions view.
 import * as vscode from 'vscode';
+import { isAtWork } from '../../health/meant';
 import type { SessionView } from '../../health/session-view';
-import { isAtWork } from './display';
 import type { Host } from './host';
 import { askAmongAll, askForSession, pickSession } from './pickers';
 import { sessionRow } from './session-rows';

@@ -2,9 +2,10 @@
 import * as vscode from 'vscode';
 import { briefCause } from '../../health/causes';
 import type { HealthState } from '../../health/health';
+import { isAtWork } from '../../health/meant';
 import type { SessionView } from '../../health/session-view';
 import { statusLine } from '../../health/status';
-import { asLabel, isAtWork, nameOf, sessionToShow, worseThan, type Reading } from './display';
+import { asLabel, nameOf, sessionToShow, worseThan, type Reading } from './display';
 import type { Host } from './host';
 import { sessionTooltip } from './session-tooltip';
 import { showMenu } from './status-menu';

@@ -2,9 +2,10 @@
 import * as vscode from 'vscode';
 import { adviceOn } from '../../health/advice';
 import { briefCause } from '../../health/causes';
+import { isAtWork } from '../../health/meant';
 import type { SessionView } from '../../health/session-view';
 import { statusLine } from '../../health/status';
-import { asLabel, isAtWork, nameOf, worseThan } from './display';
+import { asLabel, nameOf, worseThan } from './display';
 import type { Host } from './host';
 
 const MOST_ACTIONS = 5;

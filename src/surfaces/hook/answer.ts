@@ -138,7 +138,8 @@ function recordReports(
   const journal = readJournal(sessionJournal(key));
   const hasEnded = event === 'session-end';
   const isBack = event !== 'tool' && event !== 'turn-end' && recordedEnd(journal) !== undefined;
-  if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null, hasEnded && cause === 'clear');
+  const isCleared = hasEnded && cause === 'clear';
+  if (hasEnded || isBack) recordPresence(key, hasEnded, tracked?.session.turns ?? null, { isCleared });
   noteHost(key, event === 'session-start');
 }
 

@@ -5,7 +5,17 @@ import { CLI } from '../../support/sandbox';
 import { CLAUDE_CODE } from '../rig/claude-code';
 import { CLIENTS } from '../rig/clients';
 import { CODEX } from '../rig/codex';
-import { CHECK, endProcessesOf, FOR_A_TERMINAL, handOff, HANDSHAKE, surf, transferOf, VERDICT } from '../rig/transfers';
+import {
+  CHECK,
+  endProcessesOf,
+  FOR_A_TERMINAL,
+  handOff,
+  HANDSHAKE,
+  processesOf,
+  surf,
+  transferOf,
+  VERDICT,
+} from '../rig/transfers';
 import { surfInTerminal, withClient } from '../rig/world';
 
 function commitAll(world) {
@@ -59,6 +69,27 @@ describe('life between writing and resuming, with real clients', () => {
       } finally {
         await endProcessesOf(world);
       }
+    }),
+  );
+
+  it(
+    '"continue" gets the work of a session that surf started and that was killed',
+    withClient(CLAUDE_CODE, async (world) => {
+      assert.equal(world.surf(['install', 'claude-code', '--yes']).status, 0);
+      const { source, file } = await handOff(world, CLAUDE_CODE);
+      await source.end();
+      FOR_A_TERMINAL['claude-code'](world);
+      world.model.script(HANDSHAKE, `${VERDICT}\n\nThe tax is still to do.`);
+      const terminal = surfInTerminal(world, ['handoff', 'resume']);
+      try {
+        await eventually(() => assert.ok(existsSync(`${file}.consumed`), terminal.screen().slice(-2000)));
+        const { pid } = processesOf(world).find(({ command }) => /^[^\0]*claude/.test(command));
+        process.kill(pid, 'SIGKILL');
+        await eventually(() => assert.match(world.surf([]).stdout, /\(cut off /));
+      } finally {
+        await endProcessesOf(world);
+      }
+      assert.match((await (await world.open()).say('continue', VERDICT)).text, /was cut off[^]*tax is still to do/);
     }),
   );
 

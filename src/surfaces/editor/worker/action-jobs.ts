@@ -11,6 +11,7 @@ import { whatWasLost } from '../../../anchor/lost';
 import { readAnchor } from '../../../anchor/read-anchor';
 import { SurfError } from '../../../base/errors';
 import { clip, fenced } from '../../../base/text';
+import { meantAmong } from '../../../health/meant';
 import type { SessionView } from '../../../health/session-view';
 import { workspaceSessions } from '../../../health/sessions';
 import { statusLine } from '../../../health/status';
@@ -134,7 +135,7 @@ async function sessionsAt({ roots, editorHome }: Place, idPrefix?: string): Prom
   return (await workspaceSessions(roots, { homes: editorHomes(editorHome), idPrefix })).views;
 }
 
-/** The sessions that can be meant: the named one, else this chat, else the pinned one, else the live ones, else all. */
+/** The sessions that can be meant: the named one, else this chat, else the pinned one, else as everywhere. */
 async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage, writes = false): Promise<SessionView[]> {
   const views = await sessionsAt(place, named);
   if (named !== undefined && views.length === 0)
@@ -145,7 +146,7 @@ async function candidatesFor({ place, named, chatId, pinnedKey }: ChatMessage, w
       ? [
           views.filter(({ id }) => id === chatId),
           pinned ? [pinned, ...(writes ? liveInsteadOf(pinned, views) : [])] : [],
-          views.filter(({ live }) => live),
+          meantAmong(views),
         ]
       : [views.filter(({ id }) => id === named)];
   return choices.find((choice) => choice.length > 0) ?? views;
