@@ -21,7 +21,7 @@ const PURE = [
   'agents/(events|hook-dialect|loader|parsing)[.]',
   'record/(canary|clean|corrections|detect|fold.*|history|runs|session|task|usage-limit)[.]',
   'health/(advice|assess|causes|context|health|recovery|signal-kinds|status|tripwires)[.]',
-  'output/(answers|blocks|excerpts|failures|lines)[.]',
+  'output/answers[.]',
   'anchor/(anchor|intent|plan|plan-choice)[.]',
   'handoff/(model|parse|render|substance|validate)[.]',
   'transfer/transfer[.]',

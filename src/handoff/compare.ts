@@ -15,6 +15,7 @@ import type { Change, WorkspaceIdentity } from './model';
 /** In plain sentences. */
 export interface Changes {
   moved: string[];
+  /** What is known to be gone. An empty list does not show that all is there. */
   lost: string[];
 }
 
@@ -72,6 +73,11 @@ export async function compareWorkspace(
   const commits = await lostCommits(states);
   const files = [...altered.map(({ path }) => path), ...others];
   const edited = files.filter((path) => !gone.includes(path) && !commits.files.includes(path));
+  // Only a hash was recorded, so an edit that builds on the work looks the same as one that destroys it.
+  const rewritten = altered
+    .map(({ path }) => path)
+    .filter((path) => edited.includes(path) && existsSync(join(states.top, path)))
+    .filter((path) => !isSourcesDoing(join(states.top, path)));
   const place = placeChanges(states);
   const moved = [
     ...place,
@@ -79,6 +85,7 @@ export async function compareWorkspace(
     ...(edited.length > 0
       ? [`${counted(edited.length, 'file is', 'files are')} new or changed: ${named(edited)}.`]
       : []),
+    ...(rewritten.length > 0 ? [`The uncommitted work in ${named(rewritten)} may have been overwritten.`] : []),
   ];
   const lost = [
     ...commits.lost,

@@ -8,10 +8,11 @@ import { effectiveOperations, freshSince, latestRuns, withFileTimes, type FileTi
 import { recordOf } from '../record/stored-record';
 import { workplaceOf, type SessionView } from './session-view';
 
-export async function runsOf(view: SessionView): Promise<Run[]> {
+/** `withEarlier` adds the runs that came before the session's own. */
+export async function runsOf(view: SessionView, withEarlier = (own: Run[]): Run[] => own): Promise<Run[]> {
   const { checkout, cwd } = workplaceOf(view);
   const operations = effectiveOperations(recordOf(view));
-  const runs = latestRuns(operations, view.session.cwd, cwd);
+  const runs = withEarlier(latestRuns(operations, view.session.cwd, cwd));
   const since = freshSince(runs);
   if (checkout === null || since === undefined) return runs;
   const edited = view.session.filesEdited.map(({ path }) => path);

@@ -3,9 +3,9 @@ import { parseJson } from '../base/json';
 import { checkOf, checksIn, filesWritten, isSetupStep, isReader } from '../commands/classify';
 import { isLogEntry, isTableRow } from '../commands/line-kinds';
 import { gitCall, stepsOf, type Step } from '../commands/steps';
-import type { Block } from './blocks';
-import type { Failures } from './failures';
-import type { Line } from './lines';
+import type { Block } from '../commands/printed/blocks';
+import type { Failures } from '../commands/printed/failures';
+import type { Line } from '../commands/printed/lines';
 
 const GIT_QUERIES =
   /^(?:diff|show|log|blame|grep|status|branch|tag|reflog|shortlog|ls-\w+|cat-file|stash (?:show|list)|range-diff|format-patch)(?: |$)/;

@@ -5,9 +5,9 @@ import { countsFailures, countsPassedTests, isProgress, isTableRow } from '../co
 import { judge } from '../commands/verdict';
 import { findSecrets, replaceSecrets } from '../secrets/redact';
 import { findAnswers, purposeOf, WIDEST_ANSWER, type Answers, type Purpose } from './answers';
-import { excerpter, type Excerpts, type Interest } from './excerpts';
-import { findFailures } from './failures';
-import { distinctBy, isFailure, isNoise, readLine, readLines, WIDEST_LINE, type Line } from './lines';
+import { excerpter, type Excerpts, type Interest } from '../commands/printed/excerpts';
+import { findFailures } from '../commands/printed/failures';
+import { distinctBy, isFailure, isNoise, readLine, readLines, WIDEST_LINE, type Line } from '../commands/printed/lines';
 
 export const FILTERS = ['blocks', 'keywords'] as const;
 export type Filter = (typeof FILTERS)[number];

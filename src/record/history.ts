@@ -2,6 +2,7 @@
 import type { EventOf, ToolAction } from '../agents/events';
 import { clip } from '../base/text';
 import { checksIn, mayHoldCheck } from '../commands/classify';
+import { failureDigest } from '../commands/printed/digest';
 import { errorLines, failureLine, judge } from '../commands/verdict';
 import { handoffIdIn, intentFrameIn } from '../rules/sentences';
 import { cleanAction, cleaned, cleanLine, cleanPath, cleanText, LENGTH } from './clean';
@@ -14,6 +15,7 @@ const OUTPUT_END = 12_000;
 const OUTPUT_START = 20_000;
 const OUTPUT_KEPT = 2000;
 const ERRORS_KEPT = 1000;
+const FAILURE_KEPT = 600;
 
 export function emptyHistory(): History {
   return {
@@ -87,6 +89,8 @@ export function addOperation(history: History, done: Operation, call: RunningCal
     const end = start && output.length <= OUTPUT_START ? '' : cleaned(endOf(output));
     operation.errors = errorLines(`${start}\n${end}`.trim(), ERRORS_KEPT);
   }
+  if (judgement.verdict === 'failed' && checksIn(action.command).length > 0)
+    operation.failure = cleaned(failureDigest(output, FAILURE_KEPT));
   if (output && MAY_PUBLISH.test(action.command)) operation.output = cleaned(endOf(output));
   // A check in the background tested the code as it was when it began.
   const isPlacedAtStart = call.background && checksIn(action.command).length > 0;

@@ -19,11 +19,15 @@ export interface FileTime {
 
 /** The latest run of a check. Its texts are redacted. */
 export interface Run extends Judgement {
+  /** The call's id. */
+  id: string;
   turn: number;
   at: number | null;
   exitCode: number | null;
   wasInterrupted: boolean;
   command: string;
+  /** The folder in which the command began, unless the session works there. */
+  startedIn?: string;
   shell?: ShellName;
   checks: RunCheck[];
   staleBy?: Change;
@@ -83,12 +87,17 @@ export function latestRuns(operations: Operation[], cwd: string | null, home = c
         const later = steps.slice(steps.findLastIndex((step) => step === checks.at(-1)?.step) + 1);
         runs.push({
           ...judgement,
+          id: operation.id,
           quote: clip(judgement.quote, 160),
           turn,
           at,
           exitCode,
           wasInterrupted: outcome === 'interrupted',
           command: action.command,
+          ...(start !== null &&
+            cwd !== null &&
+            !samePath(cwd, start) &&
+            !samePath(home ?? cwd, start) && { startedIn: displayPath(home, start) }),
           ...(action.shell && { shell: action.shell }),
           checks: checks.map((check) => runCheckOf(check, start, cwd, home)),
           staleBy: changeBySteps(later, operation, cwd) ?? staleBy,
@@ -116,6 +125,15 @@ function runCheckOf(
   const line = certainty === 'safe' && !isLeftBehind ? aloneFrom(step, isHere ? '.' : displayPath(home, from)) : null;
   const isWhole = line !== null && line.length <= LONGEST_RERUN && !/…|\[REDACTED/.test(line);
   return { kind, text: step.text, folder, rerun: isWhole ? line : null };
+}
+
+/** The first of the operations that changed code, or may have. */
+export function firstChange(operations: Operation[], cwd: string | null): Change | undefined {
+  for (const operation of operations) {
+    const change = changeBy(operation, cwd);
+    if (change) return change;
+  }
+  return undefined;
 }
 
 function changeBy(operation: Operation, cwd: string | null): Change | undefined {
@@ -185,6 +203,11 @@ export function freshSince(runs: Run[]): number | undefined {
 /** It passed, on the code as it is now. */
 export function isSound({ verdict, staleBy }: Run): boolean {
   return verdict === 'passed' && !staleBy;
+}
+
+/** It is not sound, and nor is any later run that checked as much. `runs` are the newest first. */
+export function isUnsettled(run: Run, runs: Run[]): boolean {
+  return !isSound(run) && !runs.slice(0, runs.indexOf(run)).some((later) => isSound(later) && coversRun(later, run));
 }
 
 /** Whether one run checked all that another did, as a whole suite does for a part of it. */

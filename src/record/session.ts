@@ -161,6 +161,8 @@ export interface Operation extends Omit<Action, 'action'> {
   reason?: string;
   /** What a failed command printed, or of a long output the lines that report errors. */
   errors?: string;
+  /** Of a check that failed: the names of its first failures, with their messages and values. */
+  failure?: string;
   /** The end of what a commit, a push or the opening of a pull request printed. */
   output?: string;
 }

@@ -62,6 +62,22 @@ const STILL_TO_DO = anyOf(
 );
 const NOTHING_LEFT = /\b(?:no|nothing|none|all(?: the)?)\b(?: \w+){0,2} (?:remain|left|outstanding|to-?do)/i;
 
+/** The forms of `STILL_TO_DO` that can mean nothing else: a label, or a statement about work. */
+const OWED = [
+  /^\W*(?:still (?:to do|open|missing|pending|outstanding)|left to do|to[- ]?dos?|what['’]s left|(?:remaining|outstanding)(?: work| tasks?| items?| steps?)?|not (?:yet )?(?:done|implemented)(?: yet)?)[*_ ]*(?::|$)/i,
+  anyOf(
+    '(?:I|we) still (?:need|have) to|(?:I|we) have yet to|still (?:to do|to be \\w+|needs? to be)|(?:is|are) still missing|remains? to be (?!seen)\\w+|(?:is|are) left to do',
+    "(?:I|we) (?:have not|haven't) (?:yet \\w+|(?:\\S+ ){1,6}yet)|(?:is|are)(?: not|n't) (?:yet (?:done|implemented|written|finished)|(?:done|implemented|written|finished) yet)",
+    "next,? I(?:'ll| will)",
+  ),
+];
+/** Advice, offers and conditions, and the steps that follow a review. */
+const NOT_OWED = anyOf(
+  'you|your|if|once|when|whether|unless|until|optional(?:ly)?|could|would|might|later|future|follow-up|separate(?:ly)?',
+  '(?:commit|push|merg|deploy|releas|publish|review|stag)\\w*|PRs?|pull request',
+);
+const NONE = /(?:^|:)[\W_]*(?:none|nothing|n\/a|0)\b|\b(?:no|nothing|none)\b(?: \w+){0,2} (?:is|are|still)\b/i;
+
 export const OUT_OF_SCOPE = anyOf('out[ -]of[ -]scope|outside (?:the|this) scope');
 
 export const REQUIREMENT = anyOf('must|make sure|ensure|done when|has to|have to');
@@ -84,4 +100,15 @@ export function isDeadEnd(sentence: string): boolean {
 
 export function namesOpenWork(sentence: string): boolean {
   return STILL_TO_DO.test(sentence) && !NOTHING_LEFT.test(sentence);
+}
+
+/** The agent says outright that some of its own work is not done. Fit for an alarm, as `namesOpenWork` is not. */
+export function admitsOpenWork(sentence: string): boolean {
+  const own = sentence.replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, 'it');
+  return namesOpenWork(own) && OWED.some((form) => form.test(own)) && mayBeOwed(own);
+}
+
+/** Whether what follows such a label is work of the agent's. */
+export function mayBeOwed(text: string): boolean {
+  return !NOT_OWED.test(text) && !NOTHING_LEFT.test(text) && !NONE.test(text) && !OUT_OF_SCOPE.test(text);
 }

@@ -93,7 +93,7 @@ function updateCommand({ path }: LoadedHandoff, root: string): string {
   return `surf handoff update ${displayPath(root, path)}`;
 }
 
-/** Whether work was lost, and the way on. */
+/** What is known to be lost or to have changed, and the way on. */
 async function meaningOf(differences: string[], handoff: LoadedHandoff, root: string): Promise<string[]> {
   const { identity } = handoff;
   if (!identity || identity.kind === 'unknown') return [];
@@ -107,7 +107,7 @@ async function meaningOf(differences: string[], handoff: LoadedHandoff, root: st
   const update = updateCommand(handoff, root);
   return lost.length > 0
     ? [...lost, `Restore it, or go on without it: ${update} --accept-loss`]
-    : [`No work is lost. If these changes are meant, bring the handoff up to date: ${update}`];
+    : [...moved, `If these changes are meant, bring the handoff up to date: ${update}`];
 }
 
 /** The one place where a handoff's text reaches a shell: a sentinel is a shell line, which the user has read. */

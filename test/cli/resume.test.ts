@@ -77,13 +77,24 @@ describe('resuming after things have moved on', () => {
     assert.equal(claude.calls()[0].cwd, box.root);
   });
 
+  it('does not vouch for uncommitted work whose file has changed', () => {
+    const box = handedOff();
+    box.write('check.js', 'oops');
+    const { stdout } = box.surf(['handoff', 'verify', box.file]);
+    assert.match(stdout, /The uncommitted work in check.js may have been overwritten/);
+    assert.doesNotMatch(stdout, /lost/);
+  });
+
   it('verifies a commit of the same work, and tells further changes from a loss', () => {
     const box = handedOff();
     const verify = () => box.surf(['handoff', 'verify', box.file]).stdout;
     box.commit();
     assert.match(verify(), /^HANDOFF VERIFIED\n.*content match.\n.*1 new commit/);
     box.write('tax.js', 'rate');
-    assert.match(verify(), /^HANDOFF REGRESSION[^]*No work is lost.*surf handoff update/);
+    assert.match(
+      verify(),
+      /^HANDOFF REGRESSION[^]*changed: tax.js.\n.*If these changes are meant.*surf handoff update/,
+    );
     assert.match(box.surf(['handoff', 'update']).stdout, /^Brought .* up to date[^]*tax.js/);
     assert.match(verify(), /^HANDOFF VERIFIED/);
     box.git('reset', '--hard', 'HEAD~');

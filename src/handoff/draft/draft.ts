@@ -44,6 +44,7 @@ import {
   type Message,
   type Review,
 } from './reviewed';
+import { withoutSettled } from './unsettled';
 import { transferParts } from './workspace';
 
 /** What the user adds to a draft. */
@@ -150,7 +151,12 @@ function allParts(input: DraftInput): Parts {
     drift: driftEntries(input),
     next,
     criteria: criteriaEntries(words.filter(({ turn }) => turn >= jobTurn)),
-    open: [...doubtfulChecks(runs), ...unbackedClaim(replies, runs), ...(carried?.open ?? []), ...said.open],
+    open: [
+      ...doubtfulChecks(runs),
+      ...unbackedClaim(replies, runs),
+      ...withoutSettled(carried?.open ?? [], session, runs, anchor.plan?.text),
+      ...said.open,
+    ],
     ...transferParts(input.identity, sentinelCheck(runs), cleaned(input.transcript)),
   };
   const sources = [anchorParts(anchor), carried && { ...stillHolding(carried, input), next: [], open: [] }, drafted];
@@ -224,7 +230,7 @@ function chosenTaskEntry(text: string): Entry {
 }
 
 /** The user's own words, apart from a packet that they pasted at the start. */
-function separateInherited(all: UserWords[]): { words: UserWords[]; inherited?: Inherited } {
+export function separateInherited(all: UserWords[]): { words: UserWords[]; inherited?: Inherited } {
   let inherited: Inherited | undefined;
   const words = all.flatMap((said) => {
     const packet = !inherited && said.turn <= 2 ? inheritedFrom(said) : undefined;

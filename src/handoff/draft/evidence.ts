@@ -4,7 +4,7 @@ import { outcomeWords } from '../../agents/events';
 import { clip } from '../../base/text';
 import { gitCall, stepsOf } from '../../commands/steps';
 import { isOwnCommand } from '../../health/health';
-import { coversRun, describeChange, isSound, type Run, type RunCheck } from '../../record/runs';
+import { coversRun, describeChange, isSound, isUnsettled, type Run, type RunCheck } from '../../record/runs';
 import type { Operation, Reply, SessionRecord } from '../../record/session';
 import { code, field, quoted } from '../../rules/handoff-entries';
 import type { Entry, EntryKind } from '../../rules/handoff-labels';
@@ -13,6 +13,7 @@ import { GAP, proseSentences } from './passages';
 const SHOWN = 4;
 const COMMAND_LENGTH = 180;
 const LAST_COMMANDS = 3;
+const FAILURES_QUOTED = 2;
 const OUTPUT_LENGTH = 500;
 
 const PASS_CLAIM =
@@ -33,16 +34,43 @@ const MILESTONES: { fact: string; command: RegExp; proof: RegExp }[] = [
 
 const REWRITES_HISTORY = /\bgit (?:-C \S+ )?(?:reset|revert|rebase|commit)\b/;
 
+const STALE = '; stale, as afterwards ';
+const VERDICTS: Partial<Record<EntryKind, Run['verdict']>> = {
+  'verified-check': 'passed',
+  'passed-check': 'passed',
+  'failed-check': 'failed',
+  'hidden-failure': 'failed',
+  'empty-check': 'nothing ran',
+  'unknown-check': 'unknown',
+};
+
+/** A check as a handoff lists it. */
+interface ListedCheck extends Pick<Run, 'command' | 'verdict' | 'isProof'> {
+  folder: string | undefined;
+  isStale: boolean;
+}
+
 export interface SentinelCheck {
   command: string;
   run: Run;
 }
 
-function showResult({ command, exitCode, isExitHidden, wasInterrupted, verdict, quote }: Run): string {
+function showResult({ command, startedIn, exitCode, isExitHidden, wasInterrupted, verdict, quote }: Run): string {
   const exit = exitCode === null ? 'no exit code recorded' : `exit ${exitCode}`;
   const isAnothers = exitCode !== null && (isExitHidden || (verdict === 'passed' && exitCode !== 0));
   const status = wasInterrupted ? 'interrupted' : isAnothers ? 'a pipe or a later command hides its exit code' : exit;
-  return `${showCommand(command)} → ${status}${quote && `, ${code(quote)}`}`;
+  return `${showCommand(command)}${startedIn ? ` in ${code(startedIn)}` : ''} → ${status}${quote && `, ${code(quote)}`}`;
+}
+
+export const isCheck = ({ kind }: Entry): boolean => kind in VERDICTS;
+
+/** Reads back what `showResult` and `doubtfulChecks` wrote. Undefined for any other entry. */
+export function checkIn({ kind, text, origin }: Entry): ListedCheck | undefined {
+  const verdict = VERDICTS[kind];
+  const [, , command, , folder] = /^(`+) ?(.+?) ?\1(?: in (`+) ?(.+?) ?\3)? → /.exec(text) ?? [];
+  if (!verdict || command === undefined) return undefined;
+  const isStale = origin === 'earlier-code' || text.includes(STALE);
+  return { command: command.replaceAll(' ⏎ ', '\n'), folder, verdict, isProof: kind === 'verified-check', isStale };
 }
 
 function showCommand(command: string): string {
@@ -53,23 +81,31 @@ function showCommand(command: string): string {
   );
 }
 
-/** The last commands with the end of what they printed, apart from checks that passed, which are listed as such. */
+/**
+ * The last commands with what they printed, after the checks that still fail. Of a failure that is its cause, and of
+ * anything else the end. Checks that passed are listed as such, and of a repeated command only the last run counts.
+ */
 export function lastCommands({ lastOutputs }: SessionRecord, operations: Operation[], runs: Run[]): Entry[] {
-  // Telling our own calls takes the tokenizer, so only as many commands are looked at as are needed.
+  const failing = runs.filter((run) => run.verdict === 'failed' && isUnsettled(run, runs)).slice(0, FAILURES_QUOTED);
   const commands: (Operation & { command: string })[] = [];
+  let looked = 0;
   for (const operation of operations.toReversed()) {
-    const { action } = operation;
-    if (action.type === 'command' && !isOwnCommand(action.command))
+    const { id, action, failure } = operation;
+    if (action.type !== 'command') continue;
+    // Telling our own calls takes the tokenizer, so only as many commands are looked at as are needed.
+    const isLast = looked < LAST_COMMANDS && !isOwnCommand(action.command);
+    if (isLast) looked++;
+    const isWanted = isLast || (failure && failing.some((run) => run.id === id));
+    if (isWanted && commands.every(({ command }) => command !== action.command))
       commands.unshift({ ...operation, command: action.command });
-    if (commands.length === LAST_COMMANDS) break;
   }
-  return commands.flatMap(({ id, turn, command, outcome, exitCode }) => {
+  return commands.flatMap(({ id, turn, command, outcome, exitCode, failure }) => {
     if (runs.some((run) => run.command === command && run.verdict === 'passed')) return [];
     const ending = exitCode ? ` (exit ${exitCode})` : outcome === 'ok' ? '' : ` (${outcomeWords(outcome)})`;
     const shown = `${showCommand(command)}${ending}`;
     const printed = lastOutputs.find((output) => output.id === id)?.text.trim() ?? '';
-    const end = printed.slice(-OUTPUT_LENGTH).replace(/^.*\n|^[\uDC00-\uDFFF]/, '');
-    const text = printed.length <= OUTPUT_LENGTH ? printed : `${GAP}\n${end}`;
+    const end = failure || printed.slice(-OUTPUT_LENGTH).replace(/^.*\n|^[\uDC00-\uDFFF]/, '');
+    const text = printed.length <= OUTPUT_LENGTH && (printed || !failure) ? printed : `${GAP}\n${end}`;
     const fields = { status: 'unverified', turn } as const;
     return text ? quoted('output', text, { ...fields, detail: shown }) : field('command', shown, fields);
   });
@@ -92,12 +128,17 @@ function failedLater(run: Run, runs: Run[]): boolean {
 /** Checks whose last run failed, proves nothing, or came before a change to code. */
 export function doubtfulChecks(runs: Run[]): Entry[] {
   const fresh = runs.filter((run) => !run.staleBy && !isProven(run));
-  const stale = runs.filter(({ staleBy }) => staleBy).slice(0, runs.some(isProven) ? 1 : 3);
+  // What no later run has settled goes first, since the successor knows only of what is listed.
+  const urgency = (run: Run): number => (isUnsettled(run, runs) ? 1 + Number(run.verdict === 'failed') : 0);
+  const stale = runs
+    .filter(({ staleBy }) => staleBy)
+    .sort((one, other) => urgency(other) - urgency(one))
+    .slice(0, runs.some(isProven) ? 1 : 3);
   const failuresFirst = fresh.toSorted((one, other) => Number(isSound(one)) - Number(isSound(other)));
   return [...failuresFirst.slice(0, SHOWN), ...stale].map((run) => {
     const { verdict, staleBy, turn } = run;
     const unproven = isSound(run) ? '; its output shows no test that ran' : '';
-    const why = staleBy ? `; stale, as afterwards ${describeChange(staleBy, code)}` : unproven;
+    const why = staleBy ? `${STALE}${describeChange(staleBy, code)}` : unproven;
     const later = verdict === 'passed' ? undefined : passedLater(run, runs);
     const since = later ? `; a later run with other arguments passed (turn ${later.turn})` : '';
     return field(kindOfRun(run), `${showResult(run)}${why}${since}`, { status: 'unverified', turn });

@@ -6,7 +6,9 @@ import { changed, entryOf, fieldValue, isKind, quoted, splitBlocks, unquoted } f
 import { isBullet, renderLine, withoutBullet, type Entry } from '../../rules/handoff-labels';
 import { handoffIdIn, intentFrameIn } from '../../rules/sentences';
 import { isVerified, mapParts, PACKET_HEADINGS, partsWith, type PartName, type Parts } from '../model';
+import { isCheck } from './evidence';
 import { GAP, proseSentences } from './passages';
+import { isTodo } from './unsettled';
 
 /** The packet that a session began with. */
 export interface Inherited {
@@ -19,16 +21,7 @@ export interface Inherited {
 }
 
 /** Open work that still matters a session later. */
-const outlasts = isKind(
-  'reviewed',
-  'todo',
-  'todo-started',
-  'out-of-scope',
-  'files-edited',
-  'files-tried',
-  'failed-check',
-  'hidden-failure',
-);
+const outlasts = isKind('reviewed', 'todo', 'todo-started', 'out-of-scope', 'files-edited', 'files-tried');
 /** These describe the earlier session, or its workspace at the time. */
 const isAboutSession = isKind(
   ...(['task', 'latest-request', 'state', 'last-word', 'next', 'recall', 'exit-reason', 'source-session'] as const),
@@ -66,7 +59,9 @@ export function inheritedFrom(said: UserWords): Inherited | undefined {
     ...found,
     request: found.request.filter((entry) => !isAboutSession(entry)),
     criteria: isOurs ? withoutFrame(found.criteria, intentFrameIn(prompt)) : found.criteria,
-    open: found.open.filter((entry) => !isOurs || entry.speaker || outlasts(entry) || isPlan(entry) || isOlder(entry)),
+    open: found.open.filter(
+      (entry) => !isOurs || entry.speaker || outlasts(entry) || isCheck(entry) || isPlan(entry) || isOlder(entry),
+    ),
   };
   return { prompt: said, task, parts, ownWords };
 }
@@ -74,17 +69,19 @@ export function inheritedFrom(said: UserWords): Inherited | undefined {
 /**
  * What the session hands on of that packet. Rules, decisions and dead ends go on for good, and the task and its plan
  * while they are the job. So does the task before, which a short follow-up relies on. All else goes on once, so that packets do not grow along a chain. A session that `isIdle`
- * has done nothing, and does not count.
+ * has done nothing, and does not count. Checks and the job's todo items go on until `withoutSettled` ends them.
  */
 export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean; isSameJob: boolean }): Parts {
-  const isFresh = (entry: Entry): boolean => isIdle || !isOlder(entry);
+  const isOwed = (entry: Entry): boolean => isCheck(entry) || (isSameJob && isTodo(entry));
+  const isFresh = (entry: Entry): boolean => isIdle || !isOlder(entry) || isOwed(entry);
   const isTask = ({ request, speaker }: Entry): boolean => isSameJob && (request === 'task' || speaker === undefined);
   const isFormer = ({ request }: Entry): boolean => request === (isSameJob ? 'former' : 'task');
   const dialogue = [...parts.open, ...parts.request].filter(({ speaker }) => speaker !== undefined);
-  // Its checks are stale by now, but a commit or a pull request is still worth knowing of.
+  // A commit or a pull request is still worth knowing of.
   const published = parts.completed
     .filter((entry) => isVerified(entry) && entry.kind !== 'verified-check')
     .map((entry) => changed(entry, { status: 'unverified', turn: undefined }));
+  const passed = parts.completed.filter(isCheck).map((entry) => changed(entry, { status: 'unverified' }));
   const constraints = parts.constraints.filter((entry) => !isAboutFiles(entry) && !isPlan(entry));
   const known = new Set(constraints.map(({ text }) => text));
   const isDecided = ({ topic }: Entry): boolean => topic === 'decision';
@@ -103,7 +100,7 @@ export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean;
       .map((entry) => changed(entry, { kind: 'inherited-plan', detail: undefined, status: undefined })),
     open: [
       ...published,
-      ...[...parts.open, ...parts.request.filter((entry) => !isTask(entry))]
+      ...[...parts.open, ...passed, ...parts.request.filter((entry) => !isTask(entry))]
         .filter((entry) => isFormer(entry) || (isFresh(entry) && !isPlan(entry) && !isDecided(entry)))
         .map((entry) => changed(entry, { request: isFormer(entry) ? 'former' : undefined })),
     ],

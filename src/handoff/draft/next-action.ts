@@ -4,7 +4,7 @@ import { counted } from '../../base/text';
 import type { Run } from '../../record/runs';
 import type { Reply, SessionRecord, UserWords } from '../../record/session';
 import { requestsIn } from '../../record/task';
-import { CLOSING, namesOpenWork } from '../../rules/cues';
+import { admitsOpenWork, CLOSING, mayBeOwed, namesOpenWork } from '../../rules/cues';
 import { bullet, code, inQuotes, quoted } from '../../rules/handoff-entries';
 import { isBullet, withoutBullet, type Entry } from '../../rules/handoff-labels';
 import { accepts, clipAtWord, requestLine, SHORT_ANSWER, wordingOf } from '../../rules/requests';
@@ -27,6 +27,9 @@ export interface Outlook {
 const QUOTE_LENGTH = 500;
 const TURNS_LOOKED_BACK = 4;
 const MOST_WAITING = 3;
+const LEFT_OPEN = 'Do what the agent left open';
+const FINISH = 'Finish the request';
+const ASK_TO_GO_ON = 'Ask whether to go on with what the user interrupted';
 
 /** The last turn has its final reply. */
 export function isAnswered({ turns, activity }: SessionRecord, replies: Reply[]): boolean {
@@ -42,7 +45,7 @@ export function nextAction(outlook: Outlook): Entry[] {
   if (words.length > 0 && !isAnswered(session, replies)) return unfinishedRequest(outlook);
   const [run] = runs;
   const steps = [
-    ...instruction('Do what the agent left open', openWorkOf(outlook)),
+    ...instruction(LEFT_OPEN, openWorkOf(outlook)),
     ...openQuestionIn(lastReply?.text ?? ''),
     ...(run?.verdict === 'failed' && run.turn >= session.turns ? [failingCheck(run)] : []),
     ...instruction('Take up the first open item', openItems[0]),
@@ -85,11 +88,7 @@ function unfinishedRequest(outlook: Outlook): Entry[] {
   const wasStopped = session.activity === 'interrupted';
   const edited = session.filesEdited.filter(({ turn }) => turn >= (said?.turn ?? 0) && turn > answeredUpTo).length;
   const progress = edited > 0 ? ` (under way, ${counted(edited, 'file')} edited)` : '';
-  const verb = wasStopped
-    ? 'Ask whether to go on with what the user interrupted'
-    : isTask || edited > 0
-      ? 'Finish the request'
-      : "Act on the user's last message";
+  const verb = wasStopped ? ASK_TO_GO_ON : isTask || edited > 0 ? FINISH : "Act on the user's last message";
   const finish = [
     ...(offer && said
       ? instruction(`Act on the answer ${inQuotes(requestLine(said.text, 60))}${progress} to`, offer)
@@ -99,7 +98,7 @@ function unfinishedRequest(outlook: Outlook): Entry[] {
       .flatMap(({ text }) => instruction('Asked before it, with no final reply', requestLine(text, 200))),
   ];
   const open = [
-    ...instruction('Do what the agent left open', waiting.length === 0 && !offer ? openWorkOf(outlook) : undefined),
+    ...instruction(LEFT_OPEN, waiting.length === 0 && !offer ? openWorkOf(outlook) : undefined),
     ...instruction('Go on with the open item', openItems[0]),
   ];
   const isNamed = isTask || waiting.slice(-MOST_WAITING, -1).some(({ text }) => text === task?.text);
@@ -132,12 +131,29 @@ function openWorkOf({ session, replies, task }: Outlook): string | undefined {
   return undefined;
 }
 
+/** Of a reply's open work, what the agent says outright that it owes. */
+export function admittedWorkIn(reply: string): string | undefined {
+  const lines = openWorkIn(reply, admitsOpenWork)?.split('\n').filter(mayBeOwed) ?? [];
+  const isBareLabel = (line: string): boolean => /:[*_]*$|^#|^\*\*[^*.]*\*\*$/.test(line);
+  return lines.every(isBareLabel) ? undefined : lines.join('\n');
+}
+
+/** The request that a next action says to finish. */
+export function requestToFinish(next: Entry[]): string | undefined {
+  return next.find(({ detail }) => detail?.startsWith(FINISH) || detail?.startsWith(ASK_TO_GO_ON))?.text;
+}
+
+/** The agent's own words on open work, among a next action's. */
+export function leftOpenIn(next: Entry[]): string | undefined {
+  return next.find(({ detail }) => detail === LEFT_OPEN)?.text;
+}
+
 /** The sentences that name open work, each with the list under it. */
-export function openWorkIn(reply: string): string | undefined {
+export function openWorkIn(reply: string, isOpenWork = namesOpenWork): string | undefined {
   const passages = splitPassages(reply.slice(-CLOSING * 2));
   const end = passages.at(-1)?.end ?? 0;
   const namesIt = ({ kind, text, end: at }: Passage): boolean =>
-    kind !== 'code' && !text.startsWith('|') && !isQuestion(text) && end - at < CLOSING && namesOpenWork(text);
+    kind !== 'code' && !text.startsWith('|') && !isQuestion(text) && end - at < CLOSING && isOpenWork(text);
   const isLabel = ({ text }: Passage): boolean =>
     text.length < 50 && !/[.!。]\W*$/.test(text) && !isBullet(text.trim());
   const open: Passage[] = [];

@@ -20,7 +20,7 @@ import {
   setIntent,
   setTripwire,
 } from '../../../src/anchor/edit';
-import { finishSession } from '../../../src/anchor/finish';
+import { finishSession } from '../../../src/handoff/finish';
 import { readAnchor } from '../../../src/anchor/read-anchor';
 import { recoveryOf, reportOutcome, submitReview } from '../../../src/anchor/recovery';
 import { filesToReread, recitalOf } from '../../../src/anchor/reminder';

@@ -82,7 +82,7 @@ describe('a chain of handoffs', () => {
       assert.equal(goalOf(draft([resumed(renderPacket(handoff)), turn('go on')]).parts), 'Ship the shop');
   });
 
-  it('passes on files, a commit and a failure once, and rules unless they are lifted', () => {
+  it('passes on files and a commit once, a failure until it is run again, and rules unless they are lifted', () => {
     const first = packetOf(
       prompt('Add a cart. Never touch the migrations. Always use pnpm.'),
       edit('cart.ts'),
@@ -92,10 +92,13 @@ describe('a chain of handoffs', () => {
     );
     const second = packetOf(resumed(first), turn('You can touch the migrations now.'));
     assert.deepEqual(second.match(/(?<=Rule in force.*\n> ).*/g), ['Always use pnpm.']);
-    for (const kept of [/Files edited.*cart\.ts/, /UNVERIFIED.*1a2b3c4/, /Failed in an earlier session: `npm test`/]) {
+    for (const kept of [/Files edited.*cart\.ts/, /UNVERIFIED.*1a2b3c4/]) {
       assert.match(second, kept);
       assert.doesNotMatch(packetOf(resumed(second), turn('Add the tax')), kept);
     }
+    const failure = /Failed in an earlier session: `npm test`/;
+    assert.match(packetOf(resumed(second), turn('Add the tax')), failure);
+    assert.doesNotMatch(packetOf(resumed(second), run('npm test', '2 passing'), reply('Done.')), failure);
   });
 
   it('loses nothing in a session that only shook hands', () => {

@@ -82,6 +82,6 @@ function verdictOn({ verified, differences }: Verification, changes: Changes | n
   if (changes.lost.length > 0)
     return ['Work is gone', 'Restore it, and check again. Or resume without it: the handoff then says what is lost.'];
   return differences.length > 0
-    ? ['The workspace has changed', 'No work is lost. Resuming brings the handoff up to date first.']
+    ? ['The workspace has changed', 'If these changes are meant, resume: that brings the handoff up to date first.']
     : ['The check failed', 'The files match the handoff, but its check fails. Fix the cause, and check again.'];
 }

@@ -1,7 +1,7 @@
 // Output as lines of a known kind.
-import { plainText } from '../base/text';
-import { bodyOf, kindOf, type LineKind } from '../commands/line-kinds';
-import { findSecrets } from '../secrets/redact';
+import { plainText } from '../../base/text';
+import { bodyOf, kindOf, type LineKind } from '../line-kinds';
+import { findSecrets } from '../../secrets/redact';
 import { countLines, type Excerpt } from './excerpts';
 
 export const WIDEST_LINE = 400;

@@ -1,11 +1,5 @@
 // Which blocks of a command's output are its failures.
-import {
-  claimsFailure,
-  countsFailures,
-  countsPassedTests,
-  isErrorMessage,
-  mentionsTrouble,
-} from '../commands/line-kinds';
+import { claimsFailure, countsFailures, countsPassedTests, isErrorMessage, mentionsTrouble } from '../line-kinds';
 import { findBlocks, fit, headWithPlace, type Block } from './blocks';
 import { distinctBy, likenessOf, type Line } from './lines';
 

@@ -1,5 +1,5 @@
 // Groups a failure with the lines that explain it, and fits such blocks into a report.
-import { mentionsTrouble } from '../commands/line-kinds';
+import { mentionsTrouble } from '../line-kinds';
 import { distinctBy, isFailure, isNoise, likenessOf, WIDEST_LINE, type Line } from './lines';
 
 /** A line that reports something, with the lines that lead up to it and those that explain it. */
@@ -19,7 +19,7 @@ const WHOLE = 30;
 const MOST_DIFFERENCES = 30;
 const FRAMES_AT_EACH_END = 5;
 
-const isDifference = ({ body }: Line): boolean => /^(?:[-+>?!](?!-{3})|[\d ]*[|│] [-+] )/.test(body);
+export const isDifference = ({ body }: Line): boolean => /^(?:[-+>?!](?!-{3})|[\d ]*[|│] [-+] )/.test(body);
 const isCaret = ({ body }: Line): boolean => /^(?:[\d ]*[|│])?[\s|_-]*[\^~]/.test(body);
 
 // Agents cut a tool's result at about 30,000 characters, and would cut ours in the wrong place.
