@@ -32,10 +32,6 @@ export function finishReport(
     return {
       headline: `The work is ready for review${caveats.length > 0 ? `, though ${caveats.join(' and ')}` : ''}.`,
     };
-  if (openItems.length + staleChecks.length + obstacles.length === 0)
-    return {
-      headline: `Nothing is known to be open, but nothing shows that the work is ready: ${caveats.join(', and ')}.`,
-    };
   const checks = (haveFailed: boolean): string[] =>
     staleChecks
       .filter(({ failed }) => failed === haveFailed)

@@ -1,20 +1,11 @@
 // Whether a session's work is ready for review, with what it took over from a handoff.
 import { readAnchor } from '../anchor/read-anchor';
 import { SurfError } from '../base/errors';
-import { isCode } from '../base/paths';
 import { clip, oneLine } from '../base/text';
 import { runsOf } from '../health/checks';
 import { isOwnCall } from '../health/health';
 import type { SessionView } from '../health/session-view';
-import {
-  describeChange,
-  effectiveOperations,
-  firstChange,
-  isSound,
-  isUnsettled,
-  outcomeOf,
-  type Run,
-} from '../record/runs';
+import { describeChange, isSound, isUnsettled, outcomeOf, type Run } from '../record/runs';
 import type { SessionRecord } from '../record/session';
 import { recordOf } from '../record/stored-record';
 import { fieldValue, inQuotes } from '../rules/handoff-entries';
@@ -23,7 +14,7 @@ import { separateInherited } from './draft/draft';
 import { admittedWorkIn, leftOpenIn, requestToFinish } from './draft/next-action';
 import { withoutOwnCommands } from './draft/own-commands';
 import { handedRun, isStillToDo, isTodo, repliesAfterWork } from './draft/unsettled';
-import { editedFilesIn, partsWith, type Parts } from './model';
+import { partsWith, type Parts } from './model';
 
 export interface FinishReport {
   ready: boolean;
@@ -32,7 +23,7 @@ export interface FinishReport {
   staleChecks: { command: string; turn: number; why: string; failed: boolean }[];
   /** A request without an answer, work that is still running or said to be open, and parts of the anchor that are gone. */
   obstacles: string[];
-  /** What could not be checked. With nothing else listed, the first says why the work is not known to be ready. */
+  /** What could not be checked. */
   caveats: string[];
 }
 
@@ -76,26 +67,13 @@ export async function finishSession(view: SessionView, isFromInside = false): Pr
     ...(anchor.plan && !anchor.plan.hasCheckboxes ? ['the plan has no checkboxes to go by'] : []),
     ...(view.root === null ? ["the session's folder is not on this machine"] : []),
   ];
-  const isClear = openItems.length + staleChecks.length + obstacles.length === 0;
-  return {
-    ready: isClear && (runs.some(isSound) || wroteOnlyDocuments(record, handed)),
-    openItems,
-    staleChecks,
-    obstacles,
-    caveats,
-  };
+  const ready = openItems.length + staleChecks.length + obstacles.length === 0;
+  return { ready, openItems, staleChecks, obstacles, caveats };
 }
 
 function sinceThen({ staleBy, turn }: Run): string {
   if (!staleBy) return '';
   return `, and then ${turn === 0 && staleBy.what === '' ? 'the code may have changed' : describeChange(staleBy)}`;
-}
-
-/** The one kind of work that no test or build could speak for. */
-function wroteOnlyDocuments(record: SessionRecord, handed: Parts): boolean {
-  const before = editedFilesIn({ ...handed, completed: handed.open });
-  const hasChangedCode = before.some(isCode) || firstChange(effectiveOperations(record), record.cwd) !== undefined;
-  return before.length + record.filesEdited.length > 0 && !hasChangedCode;
 }
 
 /** What the agent's latest word says is open, else what the handoff did. Work that is done since outdates either. */

@@ -91,14 +91,10 @@ describe('surf finish after a handoff', () => {
 });
 
 describe('surf finish', () => {
-  it('needs evidence, unless only documents were written', () => {
-    const { box, session, isNotReady } = begun();
-    const noEvidence = /nothing shows that the work is ready: no test or build was recorded/;
-    isNotReady(session.reply('Done.'), noEvidence);
-    isNotReady(handedOn(box, session).prompt('Describe it.').edit('README.md').reply('Done.'), noEvidence);
-    isNotReady(claudeSession(box).prompt('Hello.').reply('Hello.'), noEvidence);
-    const writer = claudeSession(box).prompt('Describe it.').edit('README.md').reply('Done.');
-    assert.equal(box.surf(['finish', '--transcript', writer.file]).status, 0);
+  it('says when no check was recorded, which a project without tests cannot help', () => {
+    const { box, session } = begun();
+    const { status, stdout } = box.surf(['finish', '--transcript', session.reply('Done.').file]);
+    assert.deepEqual([status, stdout], [0, 'The work is ready for review, though no test or build was recorded.\n']);
   });
 
   it("believes the agent's word that work is left", () => {
