@@ -28,6 +28,12 @@ export async function repackWithoutChatApi(vsix) {
   }
   box.write('package.json', JSON.stringify({ ...JSON.parse(box.read('package.json')), files: ['**'] }));
   const packagePath = join(box.base, 'without-chat-api.vsix');
-  await createVSIX({ cwd: box.root, packagePath, dependencies: false, allowMissingRepository: true });
+  await createVSIX({
+    cwd: box.root,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
   return packagePath;
 }
