@@ -105,6 +105,14 @@ describe('an OpenCode store', () => {
     assert.deepEqual(stands(), [2, 10_000, 'Round it instead.']);
   });
 
+  it('reads a session of many pages whole', () => {
+    for (let turn = 2; turn <= 300; turn++) {
+      session.ask(`Job ${turn}.`);
+      session.step({}, text('Done.'));
+    }
+    assert.deepEqual([follow().turns, follow().prompts.at(-1).text], [300, 'Job 300.']);
+  });
+
   it('goes on after a reply that a crash left open', () => {
     session.ask('Run the tests.');
     session.begin(call('bash', { command: 'npm test' }, { status: 'running' }));

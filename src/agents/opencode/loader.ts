@@ -1,15 +1,16 @@
 // Reads OpenCode's sessions from its SQLite store. The store also has tables of credentials, which no query names.
 import { basename, dirname } from 'node:path';
 import { attempt, causeOf } from '../../base/errors';
-import { asObject, asString, isObject, parseJson } from '../../base/json';
+import { asObject, asString, isObject, parseJson, type JsonObject } from '../../base/json';
 import { counted } from '../../base/text';
-import { hasSqlite, NO_SQLITE, storeFiles, withStore, type Row, type Store } from '../files/sqlite';
+import { hasSqlite, NO_SQLITE, storeFiles, withStore, type Store } from '../files/sqlite';
 import type { Listing, Loader, Reading, ReadRequest, ReadResult } from '../loader';
 import { readMessage, startMarks, type Marks, type Part } from './parser';
 import { isStoreName, mainSessionsIn, storedSession, storesIn, type StoredSession } from './sessions';
 
 const PLACE = /^(.+)#(ses_[\w-]+)$/s;
 const STORE_FILE = /\.(?:db|sqlite3?)$/i;
+const AFTER = 'FROM message WHERE session_id = ? AND (time_created, id) > (?, ?)';
 const PAGE = 200;
 const MOST_NAMED = 5;
 
@@ -125,49 +126,51 @@ function wasCut({ get }: Store, id: string, { settled, count, marks }: Cursor): 
 
 /** Reads up to what the user has undone, or into the first message that is still being written. False when stopped. */
 function readOn(
-  { get, all }: Store,
+  tables: Store,
   id: string,
   cursor: Cursor,
   undone: { message?: string; part?: string },
   { emit, shouldStop }: ReadRequest,
 ): boolean {
-  const after = 'FROM message WHERE session_id = ? AND (time_created, id) > (?, ?)';
   if (undone.message === cursor.settled[1]) return true;
-  for (
-    let rows: Row[];
-    (rows = all(
-      `SELECT id, time_created, data ${after} ORDER BY time_created, id LIMIT ${PAGE}`,
-      id,
-      ...cursor.settled,
-    )).length > 0;
-  ) {
-    for (const row of rows) {
-      const position: Position = [Number(row.time_created), String(row.id)];
-      const isUndone = row.id === undone.message;
-      if (isUndone && !undone.part) return true;
-      const stored = all('SELECT id, data FROM part WHERE message_id = ? ORDER BY id', position[1]);
-      const kept = isUndone ? stored.filter((part) => String(part.id) < (undone.part ?? '')) : stored;
-      const parts = kept.flatMap((part): Part | [] => {
-        const data = parseJson(String(part.data));
-        return isObject(data) ? { id: String(part.id), data } : [];
-      });
-      const data = parseJson(String(row.data));
-      const { role, time } = asObject(data);
-      // A prompt's parts follow it, and one can be queued behind a reply. After a crash, a reply is never completed.
-      const isFollowed = (by: string): boolean => get(`SELECT 1 ${after} ${by}`, id, ...position) !== undefined;
-      const isSettled =
-        asObject(time).completed !== undefined ||
-        isUndone ||
-        isFollowed(role === 'assistant' ? `AND data LIKE '%"role":"assistant"%'` : '');
-      readMessage({ id: position[1], at: position[0], data: asObject(data), parts, isSettled }, cursor.marks, emit);
-      if (!isSettled) return true;
-      cursor.damaged += kept.length - parts.length + (isObject(data) ? 0 : 1);
-      Object.assign(cursor, { settled: position, count: cursor.count + 1 });
-      if (isUndone) return true;
-      if (shouldStop?.()) return false;
-    }
+  for (const { position, data } of messagesAfter(tables, id, cursor.settled)) {
+    const [at, messageId] = position;
+    const isUndone = messageId === undone.message;
+    if (isUndone && !undone.part) return true;
+    const stored = tables.all('SELECT id, data FROM part WHERE message_id = ? ORDER BY id', messageId);
+    const kept = isUndone ? stored.filter((part) => String(part.id) < (undone.part ?? '')) : stored;
+    const parts = kept.flatMap((part): Part | [] => {
+      const fields = parseJson(String(part.data));
+      return isObject(fields) ? { id: String(part.id), data: fields } : [];
+    });
+    const isSettled = isUndone || canChangeNoMore(tables, id, position, asObject(data));
+    readMessage({ id: messageId, at, data: asObject(data), parts, isSettled }, cursor.marks, emit);
+    if (!isSettled) return true;
+    cursor.damaged += kept.length - parts.length + (isObject(data) ? 0 : 1);
+    Object.assign(cursor, { settled: position, count: cursor.count + 1 });
+    if (isUndone) return true;
+    if (shouldStop?.()) return false;
   }
   return true;
+}
+
+function* messagesAfter({ all }: Store, id: string, start: Position): Iterable<{ position: Position; data: unknown }> {
+  const page = `SELECT id, time_created, data ${AFTER} ORDER BY time_created, id LIMIT ${PAGE}`;
+  for (let position = start, isFull = true; isFull;) {
+    const rows = all(page, id, ...position);
+    isFull = rows.length === PAGE;
+    for (const row of rows) {
+      position = [Number(row.time_created), String(row.id)];
+      yield { position, data: parseJson(String(row.data)) };
+    }
+  }
+}
+
+/** A prompt's parts follow it, and one can be queued behind a reply. After a crash, a reply is never completed. */
+function canChangeNoMore({ get }: Store, id: string, position: Position, { role, time }: JsonObject): boolean {
+  if (asObject(time).completed !== undefined) return true;
+  const byWhat = role === 'assistant' ? `AND data LIKE '%"role":"assistant"%'` : '';
+  return get(`SELECT 1 ${AFTER} ${byWhat}`, id, ...position) !== undefined;
 }
 
 function resultOf({ get }: Store, id: string, { damaged, count, marks }: Cursor, isComplete: boolean): ReadResult {
