@@ -1,6 +1,5 @@
-import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installFromCondaForge } from '../editor/harness/editors';
+import { installOnce } from '../editor/harness/editors';
 import { testCache } from './sandbox';
 
 const VERSION = '22.22';
@@ -9,10 +8,6 @@ const VERSION = '22.22';
 export function nodeWithSqlite() {
   if (Number.parseInt(process.versions.node) >= 22 && process.getBuiltinModule('node:sqlite')) return process.execPath;
   const prefix = testCache(`node-${VERSION}`);
-  const installed = join(prefix, '.installed');
-  if (!existsSync(installed)) {
-    installFromCondaForge(prefix, `nodejs=${VERSION}`);
-    writeFileSync(installed, '');
-  }
+  installOnce(prefix, `nodejs=${VERSION}`);
   return join(prefix, process.platform === 'win32' ? 'node.exe' : 'bin/node');
 }

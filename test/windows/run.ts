@@ -1,20 +1,11 @@
 // npm run test:windows [-- NAME… [--grep TEXT]]: runs NAME.test.ts, or all, in the Windows build of Node under wine.
 import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  closeSync,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import which from 'which';
-import { installFromCondaForge } from '../editor/harness/editors';
+import { installOnce } from '../editor/harness/editors';
 import { isolation } from '../editor/harness/launch';
 import { PROJECT, testCache } from '../support/sandbox';
 
@@ -29,11 +20,7 @@ const IN_NEW_WINDOWS = String.raw`{ wine wineboot -i && wine reg add 'HKCU\Softw
 function windowsNode() {
   if (!which.sync('wine', { nothrow: true })) throw new Error('They need wine (apt-get install wine wine64).');
   const prefix = testCache(`windows-node-${NODE_VERSION}`);
-  const installed = join(prefix, '.installed');
-  if (!existsSync(installed)) {
-    installFromCondaForge(prefix, `nodejs=${NODE_VERSION}`, ['--platform', 'win-64', '--no-deps']);
-    writeFileSync(installed, '');
-  }
+  installOnce(prefix, `nodejs=${NODE_VERSION}`, ['--platform', 'win-64', '--no-deps']);
   return join(prefix, 'node.exe');
 }
 

@@ -56,12 +56,16 @@ export function condaCodeServer(version = CODE_SERVER_VERSION) {
   // The package's own launcher takes whichever Node is on the PATH, and splits arguments at spaces.
   const cli = [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
   const editor = codeServer(`code-server ${version}`, cli);
-  const installed = join(prefix, '.installed');
-  if (!existsSync(installed)) {
-    installFromCondaForge(prefix, `code-server=${version}`);
-    writeFileSync(installed, '');
-  }
+  installOnce(prefix, `code-server=${version}`);
   return editor;
+}
+
+/** Leaves a finished install alone, and begins again with one that was cut off. */
+export function installOnce(prefix, spec, options = []) {
+  const installed = join(prefix, '.installed');
+  if (existsSync(installed)) return;
+  installFromCondaForge(prefix, spec, options);
+  writeFileSync(installed, '');
 }
 
 export function installFromCondaForge(prefix, spec, options = []) {
