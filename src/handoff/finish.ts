@@ -13,7 +13,7 @@ import { readableReplies } from './draft/dialogue';
 import { separateInherited } from './draft/draft';
 import { admittedWorkIn, leftOpenIn, requestToFinish } from './draft/next-action';
 import { withoutOwnCommands } from './draft/own-commands';
-import { handedRun, isStillToDo, isTodo, repliesAfterWork } from './draft/unsettled';
+import { handedRun, repliesAfterWork, stillToDo } from './draft/unsettled';
 import { partsWith, type Parts } from './model';
 
 export interface FinishReport {
@@ -43,7 +43,7 @@ export async function finishSession(view: SessionView, isFromInside = false): Pr
   const anchor = readAnchor(view);
   const openItems = [
     ...anchor.openItems.filter(({ status }) => status !== 'unknown'),
-    ...handed.open.filter((entry) => isTodo(entry) && isStillToDo(entry, record, anchor.plan?.text)),
+    ...stillToDo(handed.open, record, anchor.plan?.text),
   ].map(({ text }) => text);
   const staleChecks = runs
     .filter((run) => isUnsettled(run, runs))

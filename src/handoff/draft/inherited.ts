@@ -68,8 +68,9 @@ export function inheritedFrom(said: UserWords): Inherited | undefined {
 
 /**
  * What the session hands on of that packet. Rules, decisions and dead ends go on for good, and the task and its plan
- * while they are the job. So does the task before, which a short follow-up relies on. All else goes on once, so that packets do not grow along a chain. A session that `isIdle`
- * has done nothing, and does not count. Checks and the job's todo items go on until `withoutSettled` ends them.
+ * while they are the job. So does the task before, which a short follow-up relies on. All else goes on once, so that
+ * packets do not grow along a chain. A session that `isIdle` has done nothing, and does not count. Checks and the job's
+ * todo items go on until `withoutSettled` ends them.
  */
 export function passedOn(parts: Parts, { isIdle, isSameJob }: { isIdle: boolean; isSameJob: boolean }): Parts {
   const isOwed = (entry: Entry): boolean => isCheck(entry) || (isSameJob && isTodo(entry));

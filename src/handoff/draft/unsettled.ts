@@ -37,14 +37,18 @@ export function handedRun(entry: Entry, session: SessionRecord, own: Run[], at: 
 }
 
 /** A todo list of the session's own replaces the packet's. Without one, the plan or the agent must speak of the item. */
-export function isStillToDo({ text }: Entry, session: SessionRecord, plan = ''): boolean {
-  if (session.todos.length > 0) return false;
+export function stillToDo(open: Entry[], session: SessionRecord, plan = ''): Entry[] {
+  const todos = open.filter(isTodo);
+  if (todos.length === 0 || session.todos.length > 0) return [];
   const boxes = plan.split('\n').filter((line) => /\[[ xX-]\]/.test(line));
   const reports = repliesAfterWork(session)
     .flatMap(proseSentences)
     .filter((sentence) => !namesOpenWork(sentence));
-  const terms = termsOf(text);
-  return ![...boxes, ...reports].some((line) => coverage(terms, termsOf(line)) >= 0.8);
+  const spokenOf = [...boxes, ...reports].map((line) => termsOf(line));
+  return todos.filter(({ text }) => {
+    const terms = termsOf(text);
+    return !spokenOf.some((line) => coverage(terms, line) >= 0.8);
+  });
 }
 
 /** The latest final replies since the session first changed something. */
@@ -60,10 +64,11 @@ export function repliesAfterWork(session: SessionRecord): string[] {
 
 /** The packet's open entries, without the checks and todo items that the session has settled. */
 export function withoutSettled(open: Entry[], session: SessionRecord, runs: Run[], plan?: string): Entry[] {
+  const todos = stillToDo(open, session, plan);
   let room = MOST_CHECKS;
   return open.flatMap((entry) => {
     const listed = checkIn(entry);
-    if (!listed) return isTodo(entry) && !isStillToDo(entry, session, plan) ? [] : entry;
+    if (!listed) return isTodo(entry) && !todos.includes(entry) ? [] : entry;
     const run = handedRun(entry, session, runs, null);
     if (!run || isSound(run) || room-- <= 0) return [];
     return listed.verdict === 'passed' && !listed.isStale ? changed(entry, { origin: 'earlier-code' }) : entry;
