@@ -7,6 +7,7 @@ import { clip, oneLine } from '../base/text';
 import { describeAge } from '../base/time';
 import { meantAmong } from '../health/meant';
 import type { SessionView } from '../health/session-view';
+import { activeAt } from '../health/status';
 import { redact } from '../secrets/redact';
 
 export interface CallerContext {
@@ -87,9 +88,9 @@ function only(views: SessionView[]): SessionView | undefined {
 
 function askForSession(why: string, candidates: SessionView[]): UsageError {
   if (candidates.length === 0) return new UsageError(`${why} No session was found here, so there is nothing to go by.`);
-  const rows = candidates.slice(0, MOST_CANDIDATES).map(({ id, agentName, session, modifiedAt, title }) => {
-    const age = describeAge(session.lastActivityAt ?? modifiedAt, Date.now());
-    return `- ${id} (${agentName}, ${age}): ${clip(oneLine(title), 60)}`;
+  const rows = candidates.slice(0, MOST_CANDIDATES).map((view) => {
+    const age = describeAge(activeAt(view), Date.now());
+    return `- ${view.id} (${view.agentName}, ${age}): ${clip(oneLine(view.title), 60)}`;
   });
   const rest = candidates.length > rows.length ? [`- and ${candidates.length - rows.length} older`] : [];
   const advice = 'If one of these is surely yours, call again with its id as "session". If in doubt, ask the user.';

@@ -10,6 +10,7 @@ import { workspaceRoot } from '../base/workspace';
 import { meantAmong, successorsOf } from '../health/meant';
 import type { SessionView } from '../health/session-view';
 import { sessionInFile, workspaceSessions } from '../health/sessions';
+import { activeAt } from '../health/status';
 import { readRecord } from '../record/stored-record';
 import type { Terminal } from './action';
 import { sessionLines } from './status-brief';
@@ -124,8 +125,8 @@ function choiceAmong(candidates: SessionView[], problems: string[]): SessionChoi
 }
 
 function listOf(views: SessionView[]): string {
-  const row = ({ id, agentName, session, modifiedAt, title }: SessionView): string =>
-    `  ${id}  ${agentName}, ${describeAge(session.lastActivityAt ?? modifiedAt, Date.now())}: ${title}`;
+  const row = (view: SessionView): string =>
+    `  ${view.id}  ${view.agentName}, ${describeAge(activeAt(view), Date.now())}: ${view.title}`;
   return views.map(row).join('\n');
 }
 

@@ -187,13 +187,14 @@ async function resumeFile(resuming: Resuming, context: Context): Promise<Result>
   const canAsk = terminal.canAsk && !terminal.isJson;
   const request = { file, cwd: context.cwd, route, isInteractive: canAsk && terminal.isScreen, approval, accepts };
   const start = await terminal.interruptible((signal) => startTransfer(request, signal));
-  const unreadable = whyUnreadable(route.agent);
   switch (start.outcome) {
-    case 'ready':
+    case 'ready': {
       if (start.accepted.length > 0)
         context.warn(['Brought the handoff up to date.', ...(resuming.hasSeenChanges ? [] : start.accepted)].join(' '));
+      const unreadable = whyUnreadable(route.agent);
       if (unreadable) context.warn(`${unreadable} So the handoff's arrival is not seen here, and it stays pending.`);
       return launch(start, context);
+    }
     case 'incompatible': {
       const headline = `${start.message} The prompt to copy follows.`;
       return { data: start, report: { headline, blocks: block.verbatim(start.prompt) }, exitCode: 1 };

@@ -9,7 +9,7 @@ import { adviceOn } from '../health/advice';
 import { isAtWork } from '../health/meant';
 import type { SessionView } from '../health/session-view';
 import { viewOfFile, workspaceSessions, type WorkspaceSessions } from '../health/sessions';
-import { gauges, statusLine } from '../health/status';
+import { activeAt, gauges, statusLine } from '../health/status';
 import { modeGauges, modeReport } from '../mode/journal';
 import type { ReadMemory } from '../record/read-session';
 import { isEndUnknown, lacks, lastPromptOf } from '../record/session';
@@ -130,7 +130,7 @@ function sessionsReport(views: SessionView[], root: string): Report {
 }
 
 function summaryLine(view: SessionView): string {
-  const age = describeAge(view.session.lastActivityAt ?? view.modifiedAt, Date.now());
+  const age = describeAge(activeAt(view), Date.now());
   return `${statusLine(view, view.continuedIn && 'handed off')}  ${view.agentName} ${view.id}, ${age}: ${view.title}`;
 }
 

@@ -52,6 +52,14 @@ export function savedState(state: { marks: object }): JsonObject {
 
 export const objectsIn = (list: unknown): JsonObject[] => asArray(list).map(asObject);
 
+/** The words that several agents' todo tools share. */
+export const COMMON_TODO_STATUSES = new Map<unknown, Todo['status']>([
+  ['pending', 'pending'],
+  ['in_progress', 'in-progress'],
+  ['completed', 'done'],
+  ['cancelled', 'dropped'],
+]);
+
 /** A whole todo list, numbered from 1. A status that `statuses` lacks is pending. */
 export function todoList(items: unknown, textField: string, statuses: Map<unknown, Todo['status']>): Todo[] {
   return objectsIn(items).map((item, index) => ({

@@ -40,6 +40,11 @@ interface WriteOptions {
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
+/** False too for what cannot be looked at. */
+export function isFolder(path: string): boolean {
+  return attempt(() => statSync(path).isDirectory()) ?? false;
+}
+
 /** A text file in any encoding that editors save. Throws a `SurfError` that names the file and the cause. */
 export function readText(path: string, limit = 8 * MEGABYTE): string {
   const text = readTextIfPresent(path, limit);

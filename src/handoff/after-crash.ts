@@ -10,6 +10,7 @@ import { resolvePath } from '../base/paths';
 import { DAY, isoSeconds } from '../base/time';
 import { relatedCheckout } from '../base/workspace';
 import { cutOffOf, type SessionView } from '../health/session-view';
+import { activeAt } from '../health/status';
 import { sessionKey } from '../record/read-session';
 import { changed } from '../rules/handoff-entries';
 import { redactJson } from '../secrets/redact';
@@ -56,13 +57,13 @@ export function strandedWork(root: string, views: SessionView[], now = Date.now(
 }
 
 function crashedWork(root: string, view: SessionView): StrandedWork | undefined {
-  const { key, title, file, session, modifiedAt } = view;
+  const { key, title, file, session } = view;
   const cutOff = cutOffOf(view);
   if (!cutOff || session.turns === 0) return undefined;
   const reason = CUT_OFF[cutOff];
   const path = checkpointPath(root, view);
   const checkpoint = existsSync(path) ? path : null;
-  return { key, title, reason, at: session.lastActivityAt ?? modifiedAt, transcript: file, checkpoint };
+  return { key, title, reason, at: activeAt(view), transcript: file, checkpoint };
 }
 
 function orphanedWork({ path, name, modifiedAt }: ListedFile, unreadable: Set<string>): StrandedWork | undefined {

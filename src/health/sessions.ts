@@ -1,9 +1,9 @@
 // The views of a workspace's sessions, or of one named transcript.
-import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { agentHomes, AGENTS, type ExtraHomes } from '../agents/list';
 import { describeError, errorCode } from '../base/errors';
+import { isFolder } from '../base/files';
 import { settingsFor, type Settings } from '../base/settings';
 import { realPath, workspaceRoot } from '../base/workspace';
 import { catalogueOf } from '../record/catalogue';
@@ -153,12 +153,4 @@ export function viewInPlace(tracked: TrackedSession): { view: SessionView; probl
   const { settings, problems } = settingsFor(root);
   const view = viewTracked(tracked, root, settings);
   return { view, problems };
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -6,6 +6,7 @@ import { realPath } from '../base/workspace';
 import { describeHandoffs, type HandoffSummary } from '../handoff/load';
 import { cutOffOf, recordPresence, type SessionView } from '../health/session-view';
 import { workspaceSessions } from '../health/sessions';
+import { activeAt } from '../health/status';
 import { cutOffIn } from '../record/session';
 import { clearedAmong, endedAt, fateOf, hostRuns, lifeOf, RESUMED_WITHIN, type Earlier, type Newcomer } from './fate';
 import { readTransfers, transferAwayFrom } from './journal';
@@ -105,7 +106,7 @@ async function earlierWork(newcomer: Newcomer): Promise<EarlierWork[]> {
         ...known,
         view,
         fate: fateOf(hasExited ? { ...known, host: undefined } : known, newcomer),
-        activeAt: view.session.lastActivityAt ?? view.modifiedAt,
+        activeAt: activeAt(view),
         handoff: handoffs.find(({ agent, sessionId }) => agent === view.agent && sessionId === view.id),
       };
     });

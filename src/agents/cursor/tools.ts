@@ -1,7 +1,7 @@
 // Which of Cursor's calls are commands, edits, reads or subagents. No result of any is recorded.
 import { asObject, asString, type JsonObject } from '../../base/json';
 import type { Emit, Todo, ToolAction } from '../events';
-import { objectsIn, patchEdit } from '../parsing';
+import { COMMON_TODO_STATUSES, objectsIn, patchEdit } from '../parsing';
 
 /** Calls have no ids, so they are numbered. The last `open` of them may still be running. */
 export const FIRST_MARKS = { hasBegun: false, working: false, calls: 0, open: 0 };
@@ -12,12 +12,6 @@ export interface State {
 }
 
 const MOST_OPEN = 200;
-const STATUSES = new Map<unknown, Todo['status']>([
-  ['pending', 'pending'],
-  ['in_progress', 'in-progress'],
-  ['completed', 'done'],
-  ['cancelled', 'dropped'],
-]);
 
 export function readCall(name: string, input: unknown, state: State): void {
   const { marks, emit } = state;
@@ -76,6 +70,6 @@ function todosIn({ todos }: JsonObject): Partial<Todo>[] {
   return objectsIn(todos).map(({ id, content, status }) => ({
     id: asString(id),
     text: asString(content) || undefined,
-    status: STATUSES.get(status),
+    status: COMMON_TODO_STATUSES.get(status),
   }));
 }

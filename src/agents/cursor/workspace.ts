@@ -1,8 +1,8 @@
 // Which folder a session works in. No record says so, and the slug in its path can stand for several folders.
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors';
-import { readTextIfPresent, stampText } from '../../base/files';
+import { isFolder, readTextIfPresent, stampText } from '../../base/files';
 import { asObject, asString, parseJson } from '../../base/json';
 import { isAbsolutePath, isInside, pathWithin, resolvePath, samePath } from '../../base/paths';
 import { memoized } from '../../base/text';
@@ -63,10 +63,6 @@ function theOnly(folders: string[]): string[] {
 
 function checkoutOnDisk(folder: string): string | undefined {
   return isFolder(folder) ? checkoutOf(realPath(folder)) : undefined;
-}
-
-function isFolder(path: string): boolean {
-  return attempt(() => statSync(path).isDirectory()) ?? false;
 }
 
 /** The terminal program notes the folder that the user trusted. */

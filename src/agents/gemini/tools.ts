@@ -1,7 +1,7 @@
 // Gemini CLI's calls and their results.
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json';
-import { toolEnd, type SessionEvent, type Todo, type ToolAction, type ToolResult } from '../events';
-import { objectsIn, todoList } from '../parsing';
+import { toolEnd, type SessionEvent, type ToolAction, type ToolResult } from '../events';
+import { COMMON_TODO_STATUSES, objectsIn, todoList } from '../parsing';
 
 const TEXT_NOT_FOUND = /0 occurrences found|could not find the string to replace/i;
 const DENIED = /User (?:denied|did not allow)|denied by policy|Tool execution (?:denied|blocked)/i;
@@ -9,11 +9,6 @@ const BACKGROUND = /^Command (?:is running in|moved to) (?:the )?background/;
 const PLAN_FILE = /[\\/]\.gemini[\\/]tmp[\\/].*[\\/]plans[\\/][^\\/]+\.md$/;
 const WRAPPER_END = '\n</untrusted_context>';
 const TRAILER = /^(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): /;
-const STATUSES = new Map<unknown, Todo['status']>([
-  ['in_progress', 'in-progress'],
-  ['completed', 'done'],
-  ['cancelled', 'dropped'],
-]);
 
 /** Everything that one call says, as far as it has got. */
 export function callEvents(call: JsonObject, fallbackId: string): SessionEvent[] {
@@ -105,7 +100,8 @@ function splitTrailer(body: string): { lead: string; trailer: string[] } {
 }
 
 function effectsOf(name: string, args: JsonObject, text: string): SessionEvent[] {
-  if (name === 'write_todos') return [{ kind: 'todos', items: todoList(args.todos, 'description', STATUSES) }];
+  if (name === 'write_todos')
+    return [{ kind: 'todos', items: todoList(args.todos, 'description', COMMON_TODO_STATUSES) }];
   if (name === 'ask_user') return answersOf(args, text);
   if (name === 'exit_plan_mode') {
     const [feedback] = text.split('Plan rejected. User feedback: ')[1]?.split('\n\nThe plan is stored at', 1) ?? [];

@@ -1,7 +1,7 @@
 // OpenCode's calls and their results.
 import { asArray, asNumber, asObject, asString, type JsonObject } from '../../base/json';
-import { timed, toolEnd, type SessionEvent, type Todo, type ToolAction, type ToolResult } from '../events';
-import { objectsIn, patchEdit, tagged, todoList } from '../parsing';
+import { timed, toolEnd, type SessionEvent, type ToolAction, type ToolResult } from '../events';
+import { COMMON_TODO_STATUSES, objectsIn, patchEdit, tagged, todoList } from '../parsing';
 
 /** Our plugin adds the hook's message to a call's result, after this. */
 export const OUR_ADDITION = '\n\n<context-surf>\n';
@@ -10,11 +10,6 @@ const TEXT_NOT_FOUND = /Could not find oldString|oldString not found|Failed to f
 const DENIED = /^The user (?:rejected permission|has specified a rule|dismissed this question)/;
 const FEEDBACK = ' with the following feedback: ';
 const PLAN_FILE = /[\\/]\.?opencode[\\/]plans[\\/][^\\/]+\.md$/;
-const STATUSES = new Map<unknown, Todo['status']>([
-  ['in_progress', 'in-progress'],
-  ['completed', 'done'],
-  ['cancelled', 'dropped'],
-]);
 
 export function startEvent(id: string, part: JsonObject): SessionEvent {
   const { input, time } = asObject(part.state);
@@ -84,7 +79,7 @@ function resultOf(name: unknown, metadata: JsonObject, text: string): ToolResult
 
 function effectsOf(name: unknown, state: JsonObject): SessionEvent[] {
   const input = asObject(state.input);
-  if (name === 'todowrite') return [{ kind: 'todos', items: todoList(input.todos, 'content', STATUSES) }];
+  if (name === 'todowrite') return [{ kind: 'todos', items: todoList(input.todos, 'content', COMMON_TODO_STATUSES) }];
   if (name === 'question') {
     const answers = asArray(asObject(state.metadata).answers);
     return objectsIn(input.questions).flatMap(({ question }, index): SessionEvent[] => {
