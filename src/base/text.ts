@@ -11,6 +11,11 @@ export function clip(text: string, limit: number): string {
   return `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
+/** The whole lines within the last `limit` characters. */
+export function endOf(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(-limit).replace(/^.*\n?/, '');
+}
+
 export function oneLine(text: string): string {
   // Leaving single spaces alone is several times faster than replacing them.
   return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();

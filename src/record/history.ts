@@ -1,6 +1,6 @@
 // What the fold adds to a session's history, when it is asked for one. Text is redacted as it comes in.
 import type { EventOf, ToolAction } from '../agents/events';
-import { clip } from '../base/text';
+import { clip, endOf } from '../base/text';
 import { checksIn, mayHoldCheck } from '../commands/classify';
 import { failureDigest } from '../commands/printed/digest';
 import { errorLines, failureLine, judge } from '../commands/verdict';
@@ -81,17 +81,17 @@ export function addOperation(history: History, done: Operation, call: RunningCal
   if (start) operation.reason = cleanLine(failureLine(start));
   if (action.type !== 'command') return void operations.push(operation);
 
-  keepLatest(lastOutputs, { id: done.id, turn: done.turn, text: endOf(output) }, KEEP.lastOutputs);
+  keepLatest(lastOutputs, { id: done.id, turn: done.turn, text: endOf(output, OUTPUT_END) }, KEEP.lastOutputs);
   const isTelling = outcome !== 'ok' || mayHoldCheck(action.command);
   const judgement = judge(action.command, { outcome, exitCode, output: isTelling ? output : '' });
   operation.judgement = { ...judgement, quote: judgement.quote && cleanLine(judgement.quote) };
   if (output && (outcome === 'failed' || judgement.verdict === 'failed')) {
-    const end = start && output.length <= OUTPUT_START ? '' : cleaned(endOf(output));
+    const end = start && output.length <= OUTPUT_START ? '' : cleaned(endOf(output, OUTPUT_END));
     operation.errors = errorLines(`${start}\n${end}`.trim(), ERRORS_KEPT);
   }
   if (judgement.verdict === 'failed' && checksIn(action.command).length > 0)
     operation.failure = cleaned(failureDigest(output, FAILURE_KEPT));
-  if (output && MAY_PUBLISH.test(action.command)) operation.output = cleaned(endOf(output));
+  if (output && MAY_PUBLISH.test(action.command)) operation.output = cleaned(endOf(output, OUTPUT_END));
   // A check in the background tested the code as it was when it began.
   const isPlacedAtStart = call.background && checksIn(action.command).length > 0;
   operations.splice((isPlacedAtStart ? call.position : undefined) ?? operations.length, 0, operation);
@@ -102,10 +102,6 @@ export function cleanOutputs(history: History, alreadyClean: Set<unknown>): void
   history.lastOutputs = history.lastOutputs.map((output) =>
     alreadyClean.has(output) ? output : { ...output, text: endOf(cleaned(output.text), OUTPUT_KEPT) },
   );
-}
-
-function endOf(output: string, length = OUTPUT_END): string {
-  return output.length <= length ? output : output.slice(-length).replace(/^.*\n?/, '');
 }
 
 export function addResultSize({ largestResults }: History, call: RunningCall, size: number): void {

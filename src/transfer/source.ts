@@ -1,8 +1,9 @@
 // The source of a handoff: its session, its Goal and its checkout.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sessionExists } from '../agents/sessions';
 import { SurfError } from '../base/errors';
+import { isFolder } from '../base/files';
 import { isAbsolutePath } from '../base/paths';
 import { SECOND } from '../base/time';
 import { realPath, relatedCheckout, workspaceRoot } from '../base/workspace';
@@ -103,7 +104,7 @@ export function removedWorktreeNotes({ formerWorktree, identity }: LoadedHandoff
 /** A file's word never starts a program outside the file's own workspace and its worktrees. */
 export function isFolderOf(root: string, folder: string): boolean {
   try {
-    return statSync(realPath(folder)).isDirectory() && relatedCheckout(root, folder) !== undefined;
+    return isFolder(realPath(folder)) && relatedCheckout(root, folder) !== undefined;
   } catch {
     return false;
   }

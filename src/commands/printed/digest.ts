@@ -1,5 +1,5 @@
 // A failed check's output in a few lines: what failed, and why.
-import { clip, oneLine } from '../../base/text';
+import { clip, endOf, oneLine } from '../../base/text';
 import { redact } from '../../secrets/redact';
 import { bodyOf, mentionsTrouble } from '../line-kinds';
 import { isDifference, type Block } from './blocks';
@@ -67,5 +67,5 @@ export function failureDigest(output: string, limit: number): string {
 function bothEnds(output: string): string {
   if (output.length <= 2 * READ_AT_EACH_END) return output;
   const start = output.slice(0, READ_AT_EACH_END);
-  return start.slice(0, start.lastIndexOf('\n') + 1) + output.slice(-READ_AT_EACH_END).replace(/^.*\n?/, '');
+  return start.slice(0, start.lastIndexOf('\n') + 1) + endOf(output, READ_AT_EACH_END);
 }
