@@ -13,7 +13,7 @@ import { readableReplies } from './draft/dialogue';
 import { separateInherited } from './draft/draft';
 import { admittedWorkIn, leftOpenIn, requestToFinish } from './draft/next-action';
 import { withoutOwnCommands } from './draft/own-commands';
-import { handedRun, repliesAfterWork, stillToDo } from './draft/unsettled';
+import { handedRuns, repliesAfterWork, stillToDo } from './draft/unsettled';
 import { partsWith, type Parts } from './model';
 
 export interface FinishReport {
@@ -36,9 +36,7 @@ export async function finishSession(view: SessionView, isFromInside = false): Pr
   const handed = inherited?.parts ?? partsWith({});
   const runs = await runsOf(view, (own) => [
     ...own,
-    ...[...handed.completed, ...handed.open].flatMap(
-      (entry) => handedRun(entry, record, own, inherited?.prompt.at ?? null) ?? [],
-    ),
+    ...handedRuns([...handed.completed, ...handed.open], record, own, inherited?.prompt.at ?? null).values(),
   ]);
   const anchor = readAnchor(view);
   const openItems = [

@@ -45,7 +45,7 @@ const VERDICTS: Partial<Record<EntryKind, Run['verdict']>> = {
 };
 
 /** A check as a handoff lists it. */
-interface ListedCheck extends Pick<Run, 'command' | 'verdict' | 'isProof'> {
+export interface ListedCheck extends Pick<Run, 'command' | 'verdict' | 'isProof'> {
   folder: string | undefined;
   isStale: boolean;
 }
