@@ -60,7 +60,7 @@ async function sessionShowingCall(context: CallerContext, tool: string): Promise
   if (sessionId !== undefined) return sessionWithId(context, sessionId);
   const views = (await context.sessions()).filter((view) => view.agent === agent);
   if (callId !== undefined) return only(views.filter(({ session }) => session.running.some(({ id }) => id === callId)));
-  const atWork = views.filter(isAtWork);
+  const atWork = views.filter(isInTurn);
   const asking = atWork.filter(({ session }) => session.running.some(({ name }) => name.endsWith(tool)));
   if (startedFor === undefined) return only(asking) ?? only(atWork);
   return atWork.find(({ id }) => id === startedFor) ?? only(asking);
@@ -71,14 +71,14 @@ async function sessionOfServer(context: CallerContext): Promise<SessionView | un
   const { sessionId, callId, startedFor } = context.caller;
   const view = startedFor === undefined ? undefined : await sessionWithId(context, startedFor);
   // A session at rest did not make a call that has ids of its own: it was cleared, and the server has outlived it.
-  return view && (isAtWork(view) || (sessionId ?? callId) === undefined) ? view : undefined;
+  return view && (isInTurn(view) || (sessionId ?? callId) === undefined) ? view : undefined;
 }
 
 async function sessionWithId(context: CallerContext, id: string): Promise<SessionView | undefined> {
   return only((await context.sessions(id)).filter((view) => view.id === id));
 }
 
-function isAtWork({ live, session }: SessionView): boolean {
+function isInTurn({ live, session }: SessionView): boolean {
   return live && session.activity === 'working';
 }
 

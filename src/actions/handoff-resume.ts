@@ -300,10 +300,10 @@ async function waitUntilDue({ file, title }: SessionView, context: Context): Pro
     throw new SurfError('--when-ready needs contextSurf.handoff.standingAuthorization in your own settings.');
   }
   context.warn(`Waiting until "${title}" is ready to hand off.`);
-  const isOver = (view: SessionView): boolean => view.session.activity === 'closed';
+  const isClosed = (view: SessionView): boolean => view.session.activity === 'closed';
   const view = await terminalOf(context).interruptible((signal) =>
-    waitForSession(file, (now) => isDueForHandoff(now) || isOver(now), signal),
+    waitForSession(file, (now) => isDueForHandoff(now) || isClosed(now), signal),
   );
-  if (isOver(view)) throw new SurfError('The session has ended. Nothing was started.');
+  if (isClosed(view)) throw new SurfError('The session has ended. Nothing was started.');
   if (!claimAutomaticHandoff(view)) throw new SurfError('This session has been handed off already.');
 }

@@ -26,7 +26,7 @@ export interface Progress extends ReadResult {
 }
 
 /** Redacted plain JSON from which `openSession` carries on. */
-export interface Cursor {
+export interface ReadCursor {
   agent: string;
   stamp: Stamp;
   result: ReadResult;
@@ -44,11 +44,11 @@ export interface SessionReader {
   held(): SessionEvent[];
   /** What the agent keeps elsewhere, as it stands now. `id` is the one that the events gave. */
   beside(id: string | null): Beside | undefined;
-  cursor(): Cursor | undefined;
+  cursor(): ReadCursor | undefined;
 }
 
-export function openSession(place: string, saved?: Cursor): SessionReader {
-  let last: Omit<Cursor, 'reading'> | undefined = saved;
+export function openSession(place: string, saved?: ReadCursor): SessionReader {
+  let last: Omit<ReadCursor, 'reading'> | undefined = saved;
   let agent = saved && agentById(saved.agent);
   let opened: Reading | undefined;
   const reading = (): Reading | undefined => (opened ??= agent?.loader.open(place, saved?.reading));

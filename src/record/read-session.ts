@@ -9,7 +9,7 @@ import {
   placeOf,
   stampIfReadable,
   tailOf,
-  type Cursor,
+  type ReadCursor,
   type Progress,
   type SessionReader,
 } from '../agents/sessions';
@@ -61,7 +61,7 @@ export interface SessionReading {
 }
 
 export interface SavedReading {
-  cursor: Cursor | undefined;
+  cursor: ReadCursor | undefined;
   fold: FoldState;
 }
 

@@ -17,7 +17,7 @@ const MOST_NAMED = 5;
 type Position = [createdAt: number, id: string];
 
 /** It holds only ids, counts and a model's name, so there is nothing to redact. */
-interface Cursor {
+interface StoreCursor {
   /** The last message that can change no more, and how many lie up to it. */
   settled: Position;
   count: number;
@@ -94,7 +94,7 @@ function list(home: string): Listing {
 function open(place: string, saved?: unknown): Reading {
   const { store, id } = partsOf(place);
   // Only `cursor` below writes what is saved, and the cache vouches for the bytes.
-  let cursor = structuredClone(saved) as Cursor | undefined;
+  let cursor = structuredClone(saved) as StoreCursor | undefined;
   return {
     read: (request) =>
       withStore(store, (tables) => {
@@ -115,7 +115,7 @@ function open(place: string, saved?: unknown): Reading {
 }
 
 /** Whether a message that was read has been deleted, as the prompt after an undo does. */
-function wasCut({ get }: Store, id: string, { settled, count, marks }: Cursor): boolean {
+function wasCut({ get }: Store, id: string, { settled, count, marks }: StoreCursor): boolean {
   const kept = get(
     'SELECT count(*) AS n FROM message WHERE session_id = ? AND (time_created, id) <= (?, ?)',
     id,
@@ -128,7 +128,7 @@ function wasCut({ get }: Store, id: string, { settled, count, marks }: Cursor): 
 function readOn(
   tables: Store,
   id: string,
-  cursor: Cursor,
+  cursor: StoreCursor,
   undone: { message?: string; part?: string },
   { emit, shouldStop }: ReadRequest,
 ): boolean {
@@ -173,7 +173,7 @@ function canChangeNoMore({ get }: Store, id: string, position: Position, { role,
   return get(`SELECT 1 ${AFTER} ${byWhat}`, id, ...position) !== undefined;
 }
 
-function resultOf({ get }: Store, id: string, { damaged, count, marks }: Cursor, isComplete: boolean): ReadResult {
+function resultOf({ get }: Store, id: string, { damaged, count, marks }: StoreCursor, isComplete: boolean): ReadResult {
   const notices = damaged > 0 ? [`Passed over ${counted(damaged, 'damaged row')} of the store.`] : [];
   // This table is empty today, and is where a coming format keeps its messages.
   const hasMoved =

@@ -4,7 +4,7 @@ import type { Agent } from '../../agents/agent';
 import type { SessionEvent } from '../../agents/events';
 import { readHookCall } from '../../agents/hook-dialect';
 import { eventsOf, sameStamp } from '../../agents/loader';
-import type { Cursor } from '../../agents/sessions';
+import type { ReadCursor } from '../../agents/sessions';
 import { readCache } from '../../base/cache';
 import { stampText } from '../../base/files';
 import { thisMachine } from '../../base/home';
@@ -41,7 +41,7 @@ export interface QuietLimits {
   /** The name of the limits need not tell sessions apart: some payloads name theirs in a field of their own. */
   sessionId: string;
   place: string;
-  cursor: Cursor;
+  cursor: ReadCursor;
   /** The id under which the context figure is looked up, where the transcript has none. */
   besideId?: string;
   /** The journals and settings that the answer depended on, with their stamps. */
