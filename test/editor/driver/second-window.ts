@@ -24,7 +24,7 @@ async function serve({ isBusy }) {
     try {
       const { command, args } = await json(request);
       if (command) await vscode.commands.executeCommand(command, ...args);
-      response.end(JSON.stringify({ isBusy: isBusy() }));
+      response.end(JSON.stringify({ isBusy: isBusy(), hasFolder: Boolean(vscode.workspace.workspaceFolders?.length) }));
     } catch (error) {
       response.end(JSON.stringify({ error: error.message }));
     }

@@ -10,6 +10,8 @@ import { portFileOf } from '../driver/second-window';
 import { page, turnToPage } from './page';
 import { box, execute, turnToHost } from './workspace';
 
+const MOST_RELOADS = 3;
+
 /**
  * Opens another window on the same folder, with an extension host of its own. It takes a workspace file,
  * since the editor opens no folder twice. Unlike the first window, which runs the tests, it can be reloaded.
@@ -29,6 +31,17 @@ export async function openSecondWindow() {
     execute: (command, ...args) => ask(port, { command, args }),
     isBusy: async () => (await ask(port, {})).isBusy,
   };
+  async function reload() {
+    rmSync(portFileOf(file));
+    // Its extension host ends before it can answer.
+    host.execute('workbench.action.reloadWindow').catch(() => {});
+    port = await readPort();
+  }
+  // Now and then code-server opens a new workspace file without its folders, and never adds them.
+  for (let reloads = 0; !(await ask(port, {})).hasFolder; reloads++) {
+    if (reloads === MOST_RELOADS) throw new Error('The editor opened the second window without its folder.');
+    await reload();
+  }
   return {
     /** Runs `steps` with `page`, `execute` and the workbench's helpers turned to this window. */
     async within(steps) {
@@ -41,12 +54,7 @@ export async function openSecondWindow() {
         turnToHost();
       }
     },
-    async reload() {
-      rmSync(portFileOf(file));
-      // Its extension host ends before it can answer.
-      host.execute('workbench.action.reloadWindow').catch(() => {});
-      port = await readPort();
-    },
+    reload,
     close: () => second.close(),
   };
 }
