@@ -10,9 +10,10 @@ import { box } from '../support/workspace';
 
 describe("A session in OpenCode's store", () => {
   let store;
-  afterEach(() => {
+  afterEach(async () => {
     store?.database.close();
-    rmSync(dirname(usualStore(box)), { recursive: true, force: true });
+    // SQLite puts files beside the store whenever the extension reads it.
+    await eventually(() => rmSync(dirname(usualStore(box)), { recursive: true, force: true }), RUN.patience);
   });
 
   it('is shown beside a damaged store, followed, and opened', async () => {
@@ -29,7 +30,10 @@ describe("A session in OpenCode's store", () => {
     session.step({ tokens: 150_000 }, text('They pass.'));
     await eventually(async () => assert.match(await ui.statusText(), /t2 · ctx aging · 75%/), RUN.patience);
     const view = await ui.openViewAlone('contextSurf.sessions', 'Sessions');
-    await eventually(async () => assert.match((await view.rows()).join('\n'), /OpenCode's sessions/), RUN.patience);
+    // A click before the redraw would follow the old row's element, which the editor reuses for another row.
+    await view.shows(/^aging 75% .* Cart totals$/);
+    await view.shows('Save a Checkpoint');
+    await view.shows("Cannot read OpenCode's sessions");
     await view.row('Cart totals').click();
     await page.getByRole('tab', { name: 'Cart totals' }).waitFor();
     await screenshot('opencode');
