@@ -1,13 +1,13 @@
 // A session's record as turns of messages: what was said and what was run, in order.
 import { outcomeWords } from '../agents/events';
-import type { Operation, SessionRecord, UserWords } from '../record/session';
+import type { Operation, Placed, SessionRecord, UserWords } from '../record/session';
 import { titleOf } from '../record/task';
 import { isHandoffPacket } from '../rules/sentences';
 
 /** `handoff` is a packet that was given as a prompt, and `summary` is what an agent wrote at a compaction. */
 export type Speaker = 'user' | 'agent' | 'plan' | 'summary' | 'handoff' | 'command' | 'edit' | 'subagent';
 
-export interface Message {
+export interface Message extends Placed {
   at: number | null;
   speaker: Speaker;
   text: string;
@@ -34,6 +34,7 @@ export interface Turn {
 const RECALL_CALL = /\bsurf(?:\.cmd)?["']? recall\b|surf_recall$/;
 
 export const SHORT_ID = 8;
+const LAST = Number.MAX_SAFE_INTEGER;
 
 /** `key` is `<agent>:<id>`. */
 export function idOf({ key }: { key: string }): string {
@@ -67,30 +68,30 @@ export function turnsOf(record: SessionRecord, session: NamedSession): Turn[] {
   }
   for (const said of record.userWords) for (const message of fromUser(said)) add(said.turn, message);
   for (const done of record.operations) add(done.turn, fromOperation(done, outputs.get(done.id)));
-  for (const { turn, at = null, text, isFinal } of record.replies)
-    add(turn, { at, speaker: 'agent', text, isInterim: !isFinal });
-  for (const { turn, text } of record.plans) add(turn, { at: null, speaker: 'plan', text });
+  for (const { turn, at = null, place, text, isFinal } of record.replies)
+    add(turn, { at, place, speaker: 'agent', text, isInterim: !isFinal });
+  for (const { turn, text } of record.plans) add(turn, { at: null, place: LAST, speaker: 'plan', text });
   const latest = record.compactions.at(-1);
   const summaries = latest ? [{ ...latest, text: record.compactionSummary ?? '' }] : [];
   for (const { turn, at, text } of [...record.earlierSummaries, ...summaries])
-    add(turn, { at, speaker: 'summary', text });
+    add(turn, { at, place: LAST, speaker: 'summary', text });
   for (const { messages } of turns.values()) messages.sort(byTime);
   return [...turns.values()].sort((one, other) => one.number - other.number);
 }
 
-/** What has no time follows the rest of its turn, in the order in which it was added. */
+/** What has no time follows the rest of its turn. Equal times keep the transcript's order. */
 function byTime(one: Message, other: Message): number {
-  return (one.at ?? Number.MAX_SAFE_INTEGER) - (other.at ?? Number.MAX_SAFE_INTEGER);
+  return (one.at ?? LAST) - (other.at ?? LAST) || (one.place ?? 0) - (other.place ?? 0);
 }
 
-function fromUser({ at, text, question, isAside }: UserWords): Message[] {
+function fromUser({ at, place, text, question, isAside }: UserWords): Message[] {
   if (isAside) return [];
-  const said: Message = { at, speaker: isHandoffPacket(text) ? 'handoff' : 'user', text };
-  return question ? [{ at, speaker: 'agent', text: question }, said] : [said];
+  const said: Message = { at, place, speaker: isHandoffPacket(text) ? 'handoff' : 'user', text };
+  return question ? [{ at, place, speaker: 'agent', text: question }, said] : [said];
 }
 
 function fromOperation(operation: Operation, lastOutput: string | undefined): Message | undefined {
-  const { at, action, outcome, exitCode, reason, judgement, errors, output } = operation;
+  const { at, place, action, outcome, exitCode, reason, judgement, errors, output } = operation;
   if (action.type === 'command' && RECALL_CALL.test(action.command)) return undefined;
   let text =
     action.type === 'command' ? action.command : action.type === 'edit' ? action.paths.join('\n') : action.task;
@@ -98,7 +99,7 @@ function fromOperation(operation: Operation, lastOutput: string | undefined): Me
   const told = reason || judgement?.quote || '';
   if (outcome !== 'ok') text += `\n[${exitCode ? `exit code ${exitCode}` : outcomeWords(outcome)}]`;
   if (!printed.includes(told)) text += `\n${told}`;
-  return { at, speaker: action.type, text: printed ? `${text}\n${printed}` : text };
+  return { at, place, speaker: action.type, text: printed ? `${text}\n${printed}` : text };
 }
 
 /** The turn in which the agent is calling recall, if it still has all of that turn before it. */

@@ -35,10 +35,19 @@ export function emptyHistory(): History {
   };
 }
 
+function nextPlace({ userWords, replies, operations }: History): number {
+  return userWords.length + replies.length + operations.length;
+}
+
 export function addWords(history: History, said: UserWords): void {
   const { turn, question, isAside } = said;
   const text = cleaned(said.text);
-  history.userWords.push({ ...said, text, ...(question && { question: cleaned(question) }) });
+  history.userWords.push({
+    ...said,
+    place: nextPlace(history),
+    text,
+    ...(question && { question: cleaned(question) }),
+  });
   if (isAside) return;
   // A packet quotes an earlier session and adds our own instructions. Neither is this user's voice.
   if (!handoffIdIn(text)) return addIntentBlocks(history, turn, text);
@@ -48,7 +57,7 @@ export function addWords(history: History, said: UserWords): void {
 
 export function addReply(history: History, turn: number, { text: reply, at, isInterim }: EventOf<'reply'>): void {
   const text = cleaned(reply);
-  history.replies.push({ turn, ...(at !== undefined && { at }), text, isFinal: !isInterim });
+  history.replies.push({ turn, ...(at !== undefined && { at }), place: nextPlace(history), text, isFinal: !isInterim });
   addIntentBlocks(history, turn, text);
 }
 
@@ -76,7 +85,7 @@ export function addPlan(history: History, turn: number, { text, path }: EventOf<
 export function addOperation(history: History, done: Operation, call: RunningCall, output = ''): void {
   const { operations, lastOutputs } = history;
   const { action, outcome, exitCode } = done;
-  const operation = { ...done, action: cleanAction(action, LENGTH.commandInHistory) };
+  const operation = { ...done, place: nextPlace(history), action: cleanAction(action, LENGTH.commandInHistory) };
   const start = outcome === 'ok' ? '' : cleanText(output, OUTPUT_START);
   if (start) operation.reason = cleanLine(failureLine(start));
   if (action.type !== 'command') return void operations.push(operation);

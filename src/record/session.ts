@@ -109,7 +109,13 @@ export interface UsageLimit {
   resetsAt: number | null;
 }
 
-export interface UserWords {
+/** Its place among all that the history holds as said or run. Times do not tell that: they can be equal or missing. */
+export interface Placed {
+  /** A record of release 0.1.0 has none, nor has a packet that came by a hook. */
+  place?: number;
+}
+
+export interface UserWords extends Placed {
   turn: number;
   at: number | null;
   via: 'prompt' | 'mid-turn' | 'answer' | 'rejection' | 'command';
@@ -119,7 +125,7 @@ export interface UserWords {
   isAside?: true;
 }
 
-export interface Reply {
+export interface Reply extends Placed {
   turn: number;
   /** A record of release 0.1.0 has none. */
   at?: number;
@@ -153,7 +159,7 @@ export interface Action {
 }
 
 /** An action or a subagent, with what its output showed. */
-export interface Operation extends Omit<Action, 'action'> {
+export interface Operation extends Omit<Action, 'action'>, Placed {
   action: Extract<ToolAction, { type: 'command' | 'edit' | 'subagent' }>;
   /** The verdict on a command. */
   judgement?: Judgement;

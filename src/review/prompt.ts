@@ -90,11 +90,10 @@ function packed(pieces: Piece[], size: number): string[] {
   return parts.map((part) => part.join('\n\n'));
 }
 
-/** By turn and then by time, where the record has every time of that turn. A plan has none, and comes last. */
+/** As the transcript has them. A plan comes last in its turn. */
 function inOrder(messages: Message[]): Message[] {
-  const untimed = new Set(messages.flatMap(({ turn, at, manner }) => (at || manner === 'a plan' ? [] : turn)));
-  const timeOf = ({ turn, at }: Message): number => (untimed.has(turn) ? 0 : (at ?? Number.MAX_SAFE_INTEGER));
-  return messages.toSorted((one, other) => one.turn - other.turn || timeOf(one) - timeOf(other));
+  const placeOf = ({ place = 0, manner }: Message): number => (manner === 'a plan' ? Number.MAX_SAFE_INTEGER : place);
+  return messages.toSorted((one, other) => one.turn - other.turn || placeOf(one) - placeOf(other));
 }
 
 /** The last turns come first, then the user's words, then final replies. */

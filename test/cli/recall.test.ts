@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../support/claude-session';
+import { assistant, call, cursorSession, ended, query } from '../support/cursor-session';
 import { fixture, sandbox } from '../support/sandbox';
 import { noise } from '../unit/secrets/samples';
 
@@ -72,6 +73,21 @@ describe('surf recall', () => {
     assert.equal(turn, [...lines, '> 3 passing', 'Agent:', '> It passes.', ''].join('\n'));
     assert.match(recall('--turn', '2', 'Redis'), /^No good match in 1 turn/);
     assert.match(refusal(1, '--turn', '3'), /There is no turn 3: the session has 2 turns/);
+  });
+
+  it('keeps the order of a turn whose times are all the same, or not recorded', () => {
+    session.prompt('Check it.').remark('Lint first.').run('npm run lint', '').remark('Now the tests.');
+    session.run('npm test', '').reply('Both ran.');
+    const untimed = cursorSession(box).add(
+      query('Check it.'),
+      assistant('Lint first.', call('Shell', { command: 'npm run lint' })),
+      assistant('Now the tests.', call('Shell', { command: 'npm test' })),
+      assistant('Both ran.'),
+      ended(),
+    );
+    const quoted = ({ id }, turn) => recall('--session', id, '--turn', turn).match(/(?<=^> )\w.*/gm);
+    const inOrder = ['Check it.', 'Lint first.', 'npm run lint', 'Now the tests.', 'npm test', 'Both ran.'];
+    assert.deepEqual([quoted(session, '2'), quoted(untimed, '1')], [inOrder, inOrder]);
   });
 
   it('follows a chain to its start, and puts the original before the packets that repeat it', () => {

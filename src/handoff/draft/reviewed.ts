@@ -1,7 +1,7 @@
 // Sets a model's checked entries into a draft, and takes the claims that it found withdrawn out of it.
 
 import { counted, fingerprint } from '../../base/text';
-import type { SessionRecord, UserWords } from '../../record/session';
+import type { Placed, SessionRecord, UserWords } from '../../record/session';
 import { field, isKind } from '../../rules/handoff-entries';
 import { renderLine, type Entry, type Topic } from '../../rules/handoff-labels';
 import {
@@ -27,9 +27,8 @@ export interface Review extends NonNullable<HandoffFacts['review']> {
 }
 
 /** Something that can be quoted. */
-export interface Message {
+export interface Message extends Placed {
   turn: number;
-  at?: number | null;
   speaker: 'user' | 'agent';
   /** How it was said, where it is neither a prompt nor a turn's final reply. */
   manner?: string;
@@ -64,13 +63,13 @@ export const isReviewed = isKind('reviewed');
 /** All that was said, by turn. `words` are the user's own, without a packet that they pasted. */
 export function messagesOf({ replies, plans }: SessionRecord, words: UserWords[]): Message[] {
   return [
-    ...words.flatMap(({ turn, at, via, text, question }): Message[] => [
-      ...(question ? [{ turn, at, speaker: 'agent', manner: 'asking', text: withinReach(question) } as const] : []),
-      { turn, at, speaker: 'user', manner: MANNERS[via], text },
+    ...words.flatMap(({ turn, place, via, text, question }): Message[] => [
+      ...(question ? [{ turn, place, speaker: 'agent', manner: 'asking', text: withinReach(question) } as const] : []),
+      { turn, place, speaker: 'user', manner: MANNERS[via], text },
     ]),
     ...plans.map(({ turn, text }): Message => ({ turn, speaker: 'agent', manner: 'a plan', text: withinReach(text) })),
-    ...replies.map(({ turn, at, isFinal, text }): Message => {
-      return { turn, at, speaker: 'agent', manner: isFinal ? undefined : 'while at work', text: plainReply(text) };
+    ...replies.map(({ turn, place, isFinal, text }): Message => {
+      return { turn, place, speaker: 'agent', manner: isFinal ? undefined : 'while at work', text: plainReply(text) };
     }),
   ].filter(({ text }) => text !== '');
 }

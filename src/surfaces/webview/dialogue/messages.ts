@@ -24,10 +24,12 @@ function messageElement({ speaker, at, kind, before, marked, after }: ShownMessa
 function runElement(run: ShownMessage[]): HTMLElement {
   const isOpen = run.some(({ marked }) => marked);
   const at = run[0]?.at ?? '';
+  // Some agents record no times, or one for a whole turn.
+  const fold = `${at} ${run[0]?.before.slice(0, 80)}`;
   const summary = html('summary', {}, counted(run.length, 'tool call'));
   return html(
     'details',
-    { 'data-at': at, 'data-fold': at, ...(isOpen && { open: '' }) },
+    { 'data-at': at, 'data-fold': fold, ...(isOpen && { open: '' }) },
     summary,
     ...run.map(messageElement),
   );
