@@ -1,6 +1,13 @@
 // A session's record as turns of messages: what was said and what was run, in order.
 import { outcomeWords } from '../agents/events';
-import type { Operation, Placed, SessionRecord, UserWords } from '../record/session';
+import {
+  byPlace,
+  LAST_PLACE,
+  type Operation,
+  type Placed,
+  type SessionRecord,
+  type UserWords,
+} from '../record/session';
 import { titleOf } from '../record/task';
 import { isHandoffPacket } from '../rules/sentences';
 
@@ -34,7 +41,6 @@ export interface Turn {
 const RECALL_CALL = /\bsurf(?:\.cmd)?["']? recall\b|surf_recall$/;
 
 export const SHORT_ID = 8;
-const LAST = Number.MAX_SAFE_INTEGER;
 
 /** `key` is `<agent>:<id>`. */
 export function idOf({ key }: { key: string }): string {
@@ -70,18 +76,18 @@ export function turnsOf(record: SessionRecord, session: NamedSession): Turn[] {
   for (const done of record.operations) add(done.turn, fromOperation(done, outputs.get(done.id)));
   for (const { turn, at = null, place, text, isFinal } of record.replies)
     add(turn, { at, place, speaker: 'agent', text, isInterim: !isFinal });
-  for (const { turn, text } of record.plans) add(turn, { at: null, place: LAST, speaker: 'plan', text });
+  for (const { turn, text } of record.plans) add(turn, { at: null, place: LAST_PLACE, speaker: 'plan', text });
   const latest = record.compactions.at(-1);
   const summaries = latest ? [{ ...latest, text: record.compactionSummary ?? '' }] : [];
   for (const { turn, at, text } of [...record.earlierSummaries, ...summaries])
-    add(turn, { at, place: LAST, speaker: 'summary', text });
+    add(turn, { at, place: LAST_PLACE, speaker: 'summary', text });
   for (const { messages } of turns.values()) messages.sort(byTime);
   return [...turns.values()].sort((one, other) => one.number - other.number);
 }
 
 /** What has no time follows the rest of its turn. Equal times keep the transcript's order. */
 function byTime(one: Message, other: Message): number {
-  return (one.at ?? LAST) - (other.at ?? LAST) || (one.place ?? 0) - (other.place ?? 0);
+  return (one.at ?? Number.MAX_SAFE_INTEGER) - (other.at ?? Number.MAX_SAFE_INTEGER) || byPlace(one, other);
 }
 
 function fromUser({ at, place, text, question, isAside }: UserWords): Message[] {

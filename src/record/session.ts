@@ -245,6 +245,13 @@ export function keepLatest<Item>(list: Item[], item: Item, limit: number): void 
   if (list.length > limit) list.shift();
 }
 
+/** For a plan or a summary, which follows all that was said and run in its turn. */
+export const LAST_PLACE = Number.MAX_SAFE_INTEGER;
+
+export function byPlace(one: Placed, other: Placed): number {
+  return (one.place ?? 0) - (other.place ?? 0);
+}
+
 export function lacks({ unrecorded = [] }: Pick<Session, 'unrecorded'>, what: Unrecorded): boolean {
   return unrecorded.includes(what);
 }

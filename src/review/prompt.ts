@@ -3,7 +3,7 @@
 import { clip, fingerprint, oneLine } from '../base/text';
 import type { Message } from '../handoff/draft/reviewed';
 import { effectiveOperations } from '../record/runs';
-import type { SessionRecord } from '../record/session';
+import { byPlace, type SessionRecord } from '../record/session';
 
 /** What the model is told beside the record. */
 export interface Briefing {
@@ -90,10 +90,8 @@ function packed(pieces: Piece[], size: number): string[] {
   return parts.map((part) => part.join('\n\n'));
 }
 
-/** As the transcript has them. A plan comes last in its turn. */
 function inOrder(messages: Message[]): Message[] {
-  const placeOf = ({ place = 0, manner }: Message): number => (manner === 'a plan' ? Number.MAX_SAFE_INTEGER : place);
-  return messages.toSorted((one, other) => one.turn - other.turn || placeOf(one) - placeOf(other));
+  return messages.toSorted((one, other) => one.turn - other.turn || byPlace(one, other));
 }
 
 /** The last turns come first, then the user's words, then final replies. */

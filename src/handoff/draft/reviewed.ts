@@ -1,7 +1,7 @@
 // Sets a model's checked entries into a draft, and takes the claims that it found withdrawn out of it.
 
 import { counted, fingerprint } from '../../base/text';
-import type { Placed, SessionRecord, UserWords } from '../../record/session';
+import { LAST_PLACE, type Placed, type SessionRecord, type UserWords } from '../../record/session';
 import { field, isKind } from '../../rules/handoff-entries';
 import { renderLine, type Entry, type Topic } from '../../rules/handoff-labels';
 import {
@@ -67,7 +67,9 @@ export function messagesOf({ replies, plans }: SessionRecord, words: UserWords[]
       ...(question ? [{ turn, place, speaker: 'agent', manner: 'asking', text: withinReach(question) } as const] : []),
       { turn, place, speaker: 'user', manner: MANNERS[via], text },
     ]),
-    ...plans.map(({ turn, text }): Message => ({ turn, speaker: 'agent', manner: 'a plan', text: withinReach(text) })),
+    ...plans.map(({ turn, text }): Message => {
+      return { turn, place: LAST_PLACE, speaker: 'agent', manner: 'a plan', text: withinReach(text) };
+    }),
     ...replies.map(({ turn, place, isFinal, text }): Message => {
       return { turn, place, speaker: 'agent', manner: isFinal ? undefined : 'while at work', text: plainReply(text) };
     }),
